@@ -1,0 +1,35 @@
+"""Writing a file whole, or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from brierboard.errors import InputError
+
+
+def write_file(path: Path, pieces: Iterable[bytes]) -> None:
+    """If anything fails, a file that was there stays as it was."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device has nothing to keep, and must not be replaced
+            with path.open("wb") as stream:
+                stream.writelines(pieces)
+        else:
+            _replace(path.resolve(), pieces)
+    except OSError as error:
+        raise InputError(f"{path} can't be written: {error.strerror}. Choose another place.") from None
+
+
+def _replace(path: Path, pieces: Iterable[bytes]) -> None:
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as stream:
+            stream.writelines(pieces)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,85 @@
+"""Reliability bins and their intervals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.scoring.groups import Sample
+from brierboard.scoring.tally import Tally
+
+_Z = 1.959963984540054
+_DECIMALS = 12  # so that 1 - 0.7 sits with 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """Closed on the right, the first holding 0 too. Mean, rate and interval are NaN in a bin with no weight."""
+
+    edges: np.ndarray
+    records: np.ndarray
+    yes: np.ndarray
+    weight: np.ndarray
+    mean: np.ndarray
+    rate: np.ndarray
+    rate_low: np.ndarray
+    rate_high: np.ndarray
+
+    @property
+    def ece(self) -> float:
+        return float(np.nansum(self.weight * np.abs(self.rate - self.mean)) / self.weight.sum())
+
+
+def equal_width_edges(count: int) -> np.ndarray:
+    return np.arange(count + 1) / count
+
+
+def equal_count_edges(tally: Tally, count: int) -> np.ndarray:
+    """Ties are never split, so there may be fewer bins than asked for."""
+    running = np.cumsum(tally.counts)
+    last_in_bin = (int(running[-1]) - 1) * np.arange(1, count) // count
+    inner = np.unique(tally.p[np.searchsorted(running, last_in_bin, side="right")].round(_DECIMALS))
+    return np.concatenate([[0], inner[inner < tally.p[-1].round(_DECIMALS)], [1]])
+
+
+def place(p: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.searchsorted(edges[1:-1].round(_DECIMALS), p.round(_DECIMALS))
+
+
+def bin_totals(tally: Tally, edges: np.ndarray, *values: np.ndarray) -> list[np.ndarray]:
+    """The sums over each bin of values that go with the tally's probabilities."""
+    where = place(tally.p, edges)
+    return [np.bincount(where, each, len(edges) - 1) for each in values]
+
+
+def make_bins(tally: Tally, edges: np.ndarray, p: np.ndarray, sample: Sample) -> Bins:
+    records, yes, weight, yes_weight, p_weight = bin_totals(
+        tally, edges, tally.counts, tally.yes_count, tally.weights, tally.yes, tally.weights * tally.p
+    )
+    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+        rate = yes_weight / weight
+        size = records if sample.is_plain else _effective_size(place(p, edges), sample, weight, rate)
+        return Bins(edges, records.astype(int), yes.astype(int), weight, p_weight / weight, rate, *wilson(rate, size))
+
+
+def wilson(rate: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    pull = _Z**2 / size
+    centre = (rate + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+
+
+def _effective_size(where: np.ndarray, sample: Sample, weight: np.ndarray, rate: np.ndarray) -> np.ndarray:
+    """How many independent, equally weighted records each bin is worth."""
+    count = len(weight)
+    share = np.nan_to_num(sample.weighted(np.ones(len(where))) / weight[where])
+    if_independent = 1 / np.bincount(where, share**2, count)
+    if sample.group is None:
+        return if_independent
+    cells, cell = np.unique(sample.group.astype(np.int64) * count + where, return_inverse=True)
+    cell_bin, h = cells % count, np.bincount(cell, share)
+    u = np.bincount(cell, share * sample.y) - h * rate[cell_bin]
+    groups = np.bincount(cell_bin, h > 0, count)
+    variance = (groups - 1) / groups * np.bincount(cell_bin, (u / (1 - h)) ** 2, count)
+    if_alike = 1 / np.bincount(cell_bin, h**2, count)
+    measured = (groups > 1) & (variance > 1e-24)  # rounding leaves a trace where V is 0
+    return np.where(measured, np.clip(rate * (1 - rate) / variance, if_alike, if_independent), if_alike)
