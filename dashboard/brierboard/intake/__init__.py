@@ -1,0 +1,1 @@
+"""Tables and the user's choices to a full plan or open questions, and then to Entries."""

@@ -1,0 +1,135 @@
+"""One file's column roles while they are being worked out: the user's choices first, then presets, then guesses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from brierboard.errors import Answer, InputError, Question
+from brierboard.intake import presets
+from brierboard.plan import Plan, Source
+from brierboard.reading.table import Column, Table
+from brierboard.text import find_name, flag_name, quoted, quoted_list
+
+SINGLE_ROLES = ("outcome", "model", "predicted", "time", "deadline", "resolved")
+COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
+
+
+@dataclass
+class Draft:
+    table: Table
+    source: Source
+    preset: presets.Preset | None
+    reserved: set[str]  # columns that a rule uses, or that the user ruled out
+    roles: dict[str, list[Column]] = field(default_factory=dict)  # a role that is absent is still to be guessed
+
+    def get(self, role: str) -> list[Column]:
+        return self.roles.get(role, [])
+
+    def free(self) -> list[Column]:
+        taken = self.reserved | {column.name for columns in self.roles.values() for column in columns}
+        return [column for column in self.table.columns.values() if column.name not in taken]
+
+    def finished(self) -> Source:
+        names = {role: tuple(column.name for column in self.get(role)) for role in COLUMN_ROLES}
+        roles = {role: "".join(named) if role in SINGLE_ROLES else named for role, named in names.items()}
+        return self.source.model_copy(update={"file": self.table.name, "sheet": self.table.sheet, **roles})
+
+
+def stem(name: str) -> str:
+    path = PurePath(name.removesuffix(".gz"))
+    return str(path.with_suffix("")) if path.name else name
+
+
+def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Question]]:
+    drafts, questions = [], []
+    known_archives = {table.archive for table in tables if table.archive and presets.recognise(table)}
+    for table, source in zip(tables, match_sources(tables, plan.sources), strict=True):
+        preset = presets.recognise(table)
+        if preset is None and table.archive in known_archives and not source.file:
+            source = Source(skip=True)  # the scores and comments that come with a known download
+        if plan.percent is not None:
+            source = source.model_copy(update={"percent": plan.percent})
+        rule_columns = [*plan.ignore, plan.weight]
+        draft = Draft(table, source, preset, {column.name for column in map(table.find, rule_columns) if column})
+        if not source.skip:
+            questions += _fill_given(draft, plan)
+        drafts.append(draft)
+    used = [draft.table for draft in drafts if not draft.source.skip]
+    for role in COLUMN_ROLES:
+        for name in _names(getattr(plan, role)):
+            if not any(table.find(name) for table in used):
+                rest = [other for other in _names(getattr(plan, role)) if other != name]
+                questions.append(no_such_column(name, used, role, rest or None))
+    return drafts, questions
+
+
+def no_such_column(name: str, tables: Sequence[Table], choice: str, without: Any = None) -> Question:
+    columns = list(dict.fromkeys(column for table in tables for column in table.columns))
+    files = tables[0].name if len(tables) == 1 else "these files"
+    return Question(
+        f"There is no column {quoted(name)} ({flag_name(choice)}) in {files}. "
+        f"Name one of {quoted_list(columns, 20, 'or')}.",
+        (Answer("Drop this choice", {choice: without}, typed=""),),
+    )
+
+
+def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[Source]:
+    """Each table's source: the one with its name or, for a plan used on new files, the one whose columns it has."""
+    named = {source.file: source for source in sources}
+    matched = {table.name: named[table.name] for table in tables if table.name in named}
+    spare = [source for source in sources if source not in matched.values()]
+    new = [table for table in tables if table.name not in matched]
+    # The sources that ask the most choose first, since an outcomes file's few columns may fit any table.
+    for source in sorted(spare, key=lambda source: -len(_named_columns(source))):
+        fitting = [table for table in new if _named_columns(source) and all(map(table.find, _named_columns(source)))]
+        if len(fitting) > 1 and source.names:
+            raise InputError(
+                f"The plan renames the forecasts of {source.file}, which is not among the files, and "
+                f"{quoted_list([table.name for table in fitting])} all have its columns. "
+                "Put the new file's name in the plan's [[sources]]."
+            )
+        if fitting:
+            matched[fitting[0].name] = source
+            new.remove(fitting[0])
+            spare.remove(source)
+    # What is left is paired off, so that a missing column is reported and not guessed around.
+    matched |= zip((table.name for table in new), (source for source in spare if not source.skip), strict=False)
+    return [matched.get(table.name, Source()) for table in tables]
+
+
+def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
+    table = draft.table
+    for role in COLUMN_ROLES:
+        everywhere, here = getattr(plan, role), getattr(draft.source, role)
+        if everywhere not in (None, ()):
+            given = everywhere
+        elif here is not None:
+            given = here
+            for name in _names(here):
+                if not table.find(name):
+                    kept = [s.model_copy(update={role: None}) if s == draft.source else s for s in plan.sources]
+                    yield Question(
+                        f"The plan takes {quoted(name)} for the {role} column, but {table.name} has only "
+                        f"{quoted_list(list(table.columns), 20)}. Rename the column, or change the plan.",
+                        (Answer("Guess it instead", {"sources": kept}, typed=""),),
+                    )
+        elif draft.preset:
+            given = draft.preset.roles.get(role)
+        else:
+            continue
+        found = (find_name(name, table.columns) for name in _names(given))
+        draft.roles[role] = [table.columns[name] for name in dict.fromkeys(found) if name]
+    for role in ("id", "outcome", "model", "predicted"):
+        for column in draft.get(role):
+            if column in draft.get("forecast") or (role != "outcome" and column in draft.get("outcome")):
+                other = "forecast" if column in draft.get("forecast") else "outcome"
+                yield Question(f"{table.name}: {quoted(column.name)} can't be both the {role} and the {other} column.")
+
+
+def _names(given: str | Sequence[str] | None) -> list[str]:
+    return [name for name in ([given] if isinstance(given, str) else given or []) if name]
+
+
+def _named_columns(source: Source) -> list[str]:
+    return [name for role in COLUMN_ROLES for name in _names(getattr(source, role))]

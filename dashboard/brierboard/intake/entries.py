@@ -1,0 +1,132 @@
+"""All the files, parsed and joined once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from brierboard.errors import Finding, InputError, refuse
+from brierboard.intake.draft import no_such_column
+from brierboard.intake.faults import Fault
+from brierboard.intake.join import Join, join
+from brierboard.intake.record_columns import RANGES, Labels, Moments, RecordColumn, split_period
+from brierboard.intake.record_outcomes import RecordOutcomes, read_outcomes
+from brierboard.intake.series import Series, read_series
+from brierboard.intake.understand import Understanding
+from brierboard.plan import Plan
+from brierboard.text import counted, fold, quoted, quoted_list
+from brierboard.work import memo
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    joined: Join
+    outcomes: RecordOutcomes
+    forecasts: Mapping[str, Series]
+    faults: tuple[Fault, ...]  # those that matter whichever forecasts are compared
+    notes: tuple[Finding, ...]
+    date_order: str | None
+
+    @property
+    def count(self) -> int:
+        return self.joined.count
+
+    @memo()
+    def _column(self, folded: str) -> RecordColumn | None:
+        holders = [(link, column) for link in self.joined.links if (column := link.table.find(folded))]
+        return RecordColumn(self.joined, tuple(holders), self.date_order) if holders else None
+
+    def find(self, name: str) -> RecordColumn | None:
+        exact = any(name in link.table.columns for link in self.joined.links)
+        return self._column(name if exact else fold(name))
+
+    def column(self, name: str, choice: str, without: object = None) -> RecordColumn:
+        """`choice` is the plan's field that names the column, and `without` its value with that name dropped."""
+        if (column := self.find(name)) is None:
+            question = no_such_column(name, [link.table for link in self.joined.links], choice, without)
+            raise InputError(question.text, *(question.answers if choice in Plan.model_fields else ()))
+        return column
+
+    def labels(self, spec: str, choice: str, *, exact: bool = False) -> Labels:
+        """The labels that `COLUMN`, `COLUMN:month` or `COLUMN:range` gives."""
+        name, period = (spec, None) if self.find(spec) else split_period(spec)
+        column = self.column(name, choice)
+        if period is None:
+            return column.labels(exact)
+        if period == RANGES:
+            return column.ranges
+        refuse(column.moments.doubts)
+        return column.periods(period)
+
+    def role_names(self, *roles: str) -> set[str]:
+        return {column.name for link in self.joined.links for role in roles for column in link.draft.get(role)}
+
+    @memo()
+    def moments(self, role: str) -> Moments | None:
+        """Each record's `deadline` or `resolved` time."""
+        holders = tuple((link, column) for link in self.joined.links for column in link.draft.get(role))
+        return RecordColumn(self.joined, holders, self.date_order).moments if holders else None
+
+    @cached_property
+    def own_columns(self) -> list[RecordColumn]:
+        """The user's columns that are neither a forecast nor the outcome nor the whole id."""
+        names: dict[str, str] = {}
+        for link in self.joined.links:
+            draft = link.draft
+            used = [c for role in ("outcome", "forecast", "model") for c in draft.get(role)]
+            used += draft.get("id") if len(draft.get("id")) == 1 else []
+            used += filter(None, map(draft.table.find, draft.preset.machinery)) if draft.preset else []
+            for column in link.table.columns.values():
+                if column.named and column not in used and len(column.sample):
+                    names.setdefault(fold(column.name), column.name)
+        return [self.column(name, "where") for name in names.values()]
+
+
+def read_entries(understanding: Understanding, plan: Plan) -> Entries:
+    refuse(understanding.questions)
+    joined = join(understanding.used)
+    outcomes = read_outcomes(joined, plan)
+    forecasts, faults = read_series(joined, outcomes, plan)
+    notes = (*understanding.notes, *_notes(joined, outcomes, forecasts))
+    return Entries(joined, outcomes, forecasts, (*joined.faults, *outcomes.faults, *faults), notes, plan.date_order)
+
+
+def _notes(joined: Join, outcomes: RecordOutcomes, forecasts: Mapping[str, Series]) -> Iterator[Finding]:
+    for series in forecasts.values():
+        if series.snapped:
+            summary = (
+                f"{counted(series.snapped, 'value')} of {quoted(series.name)} lay up to 0.000001 outside 0 to 1, and "
+                "now stand at the nearer end. That is rounding noise, and needs nothing from you."
+            )
+            yield Finding("rounded", "note", summary, series.name)
+    for link in joined.links:
+        if link.draft.get("forecast"):
+            by_column: dict[str, int] = {}
+            for series in forecasts.values():
+                if (origin := series.origins[-1]).link is link:
+                    by_column[origin.column.name] = by_column.get(origin.column.name, 0) + series.repeats
+            repeats = max(by_column.values(), default=0)
+        else:
+            repeats = len(link.records) - np.count_nonzero(np.bincount(link.records))
+        if repeats:
+            summary = f"{link.table.name}: {counted(repeats, 'row')} only repeated an earlier one. Each counts once."
+            yield Finding("repeated-records", "note", summary)
+        if link.rows is not None and (unused := link.table.rows - len(np.unique(link.rows))):
+            summary = f"{link.table.name}: {counted(unused, 'row')} matched no record with a forecast, and went unused."
+            yield Finding("skipped-lines", "note", summary)
+    if outcomes.predicted:
+        yield Finding("predicted-label", "note", _predicted_note(joined, outcomes))
+
+
+def _predicted_note(joined: Join, outcomes: RecordOutcomes) -> str:
+    labels = quoted_list(sorted({column.name for link in joined.links for column in link.draft.get("predicted")}))
+    reading = (
+        f"There are more than two classes, so YES means that the prediction in {labels} was right."
+        if outcomes.top_label
+        else f"Confidence in the label in {labels} was turned into the probability of YES."
+    )
+    return (
+        f"{reading} A token's probability, or a chatbot's stated certainty, is no probability of the event until it "
+        "has been checked as one: look at its reliability before you rely on it."
+    )

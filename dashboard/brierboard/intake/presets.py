@@ -1,0 +1,64 @@
+"""Known layouts: column roles that are recognised by a file's headers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from brierboard.reading.table import Table
+
+LEDGER_COLUMNS = (
+    "id", "forecast", "forecast_time", "probability", "reference", "reference_probability", "outcome", "weight",
+    "group", "status", "filled", "squared_error", "reference_squared_error", "source",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A role or rule is used only if the file has its column."""
+
+    title: str
+    headers: tuple[str, ...]
+    roles: Mapping[str, Any]
+    rules: Mapping[str, str] = field(default_factory=dict)
+    yes_or_no: tuple[str, str] | None = None  # the column and value that mark a yes-or-no question
+    machinery: tuple[str, ...] = ()  # columns that are not the user's own, to show or slice by
+
+
+LEDGER = Preset(
+    "a Brierboard ledger",
+    ("id", "forecast", "probability", "reference", "reference_probability", "outcome", "status", "filled"),
+    {"id": ["id"], "model": "forecast", "forecast": ["probability"], "outcome": "outcome", "time": "forecast_time"},
+    {"weight": "weight", "group": "group"},
+    machinery=tuple(name for name in LEDGER_COLUMNS if name != "group"),
+)
+FATEBOOK = Preset(
+    "a Fatebook export",
+    ("Question title", "Forecast created by", "Forecast (scale = 0-1)", "Resolution"),
+    {
+        "id": ["Question title", "Question created at"],
+        "model": "Forecast created by",
+        "forecast": ["Forecast (scale = 0-1)"],
+        "outcome": "Resolution",
+        "time": "Forecast created at",
+        "deadline": "Question resolve by",
+        "resolved": "Resolved at",
+    },
+    yes_or_no=("Multiple choice option", ""),
+    machinery=("Your Brier score for this question", "Your relative Brier score for this question"),
+)
+METACULUS_FORECASTS = Preset(
+    "Metaculus forecasts",
+    ("Question ID", "Forecaster Username", "Start Time", "Probability Yes"),
+    {"id": ["Question ID"], "model": "Forecaster Username", "forecast": ["Probability Yes"], "time": "Start Time"},
+)
+METACULUS_QUESTIONS = Preset(
+    "Metaculus questions",
+    ("Question ID", "Question Title", "Question Type", "Resolution"),
+    {"id": ["Question ID"], "outcome": "Resolution", "deadline": "Close Time", "resolved": "Resolution Known Time"},
+    yes_or_no=("Question Type", "binary"),
+)
+_PRESETS = (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_QUESTIONS)
+
+
+def recognise(table: Table) -> Preset | None:
+    return next((preset for preset in _PRESETS if all(map(table.find, preset.headers))), None)

@@ -1,0 +1,73 @@
+"""A column's cells as probabilities: its scale, its missing values and its rounding noise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard.intake.draft import stem
+from brierboard.intake.outcomes import folded_values
+from brierboard.intake.vocabulary import says_percent
+from brierboard.plan import Plan, Source
+from brierboard.reading.numbers import Numbers, parse_numbers
+from brierboard.reading.table import Column, Table
+from brierboard.text import fold, fold_value
+from brierboard.work import memo
+
+NOISE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    values: np.ndarray  # NaN where missing or bad
+    bad_rows: np.ndarray
+    snapped_rows: np.ndarray
+
+
+@memo(2)
+def numbers_of(column: Column, na: tuple[str, ...]) -> Numbers:
+    """The column's numbers, with the user's own marks for "missing" taken out."""
+    numbers = column.numbers
+    if not na:
+        return numbers
+    marked = np.isin(numbers.values, parse_numbers(pa.array(na)).values)
+    if numbers.unreadable.any():
+        marked |= np.isin(folded_values(column), [fold_value(value) for value in na])[column.coded.codes]
+    return Numbers(np.where(marked, np.nan, numbers.values), numbers.unreadable & ~marked, numbers.percent)
+
+
+def named_as_percent(table: Table, column: Column, plan: Plan) -> bool:
+    return bool({fold(column.name), fold(stem(table.name)), fold(table.name)} & set(map(fold, plan.percent_column)))
+
+
+def headed_as_percent(column: Column) -> bool:
+    return says_percent(column.name) or says_percent(column.unit)
+
+
+def is_percent(table: Table, column: Column, source: Source, plan: Plan) -> bool:
+    if named_as_percent(table, column, plan):
+        return True
+    return headed_as_percent(column) if source.percent is None else source.percent
+
+
+def scaled(numbers: Numbers, percent: bool) -> np.ndarray:
+    if not percent and not numbers.percent.any():
+        return numbers.values
+    return np.where(percent | numbers.percent, tidied(numbers.values / 100), numbers.values)
+
+
+def tidied(computed: np.ndarray) -> np.ndarray:
+    """Undo the last-digit error of a division or subtraction, so that 1 - 0.9 meets a threshold of 0.1."""
+    rounded = np.clip(computed, -1e3, 1e3).round(15)
+    return np.where(np.abs(rounded - computed) <= 1e-9 * np.abs(computed), rounded, computed)
+
+
+def read_probabilities(column: Column, percent: bool, na: tuple[str, ...]) -> Probabilities:
+    numbers = numbers_of(column, na)
+    values = scaled(numbers, percent)
+    outside = (values < 0) | (values > 1)
+    if not outside.any():
+        return Probabilities(values, np.flatnonzero(numbers.unreadable), np.array([], int))
+    far = (values < -NOISE) | (values > 1 + NOISE)
+    snapped = np.where(far, np.nan, np.clip(values, 0, 1))
+    return Probabilities(snapped, np.flatnonzero(numbers.unreadable | far), np.flatnonzero(outside & ~far))

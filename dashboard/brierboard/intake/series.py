@@ -1,0 +1,252 @@
+"""Each forecast's entries: long arrays of record, time and probability."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from brierboard import limits
+from brierboard.errors import Answer, Question
+from brierboard.intake.draft import stem
+from brierboard.intake.faults import Fault, bad_cells
+from brierboard.intake.guess_forecasts import percent_answer
+from brierboard.intake.join import Join, Link
+from brierboard.intake.outcomes import Outcome
+from brierboard.intake.probabilities import is_percent, read_probabilities, tidied
+from brierboard.intake.record_columns import NOT_A_DATE, date_doubts, times_of
+from brierboard.intake.record_outcomes import RecordOutcomes
+from brierboard.plan import Plan
+from brierboard.reading.dates import NO_TIME
+from brierboard.reading.table import Coded, Column
+from brierboard.scoring.tally import run_starts
+from brierboard.text import counted, quoted
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where some of a forecast's entries come from."""
+
+    link: Link
+    column: Column
+    name: str  # before any renaming
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    origins: tuple[Origin, ...]
+    record: np.ndarray
+    p: np.ndarray
+    row: np.ndarray
+    origin: np.ndarray  # positions in `origins`
+    time: np.ndarray | None
+    date_only: np.ndarray | None
+    faults: tuple[Fault, ...] = ()
+    time_doubts: tuple[Question, ...] = ()
+    snapped: int = 0
+    repeats: int = 0  # rows that only repeated an earlier one
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        """Whether some record was forecast more than once."""
+        if self.origins[0].link.is_identity or not len(self.record):
+            return False
+        return bool(np.bincount(self.record).max() > 1)
+
+    def subset(self, kept: np.ndarray) -> "Series":
+        arrays = {name: getattr(self, name) for name in ("record", "p", "row", "origin", "time", "date_only")}
+        return replace(self, **{name: values[kept] for name, values in arrays.items() if values is not None})
+
+    def where(self, entry: int) -> str:
+        origin = self.origins[self.origin[entry]]
+        return origin.link.table.where(self.row[entry], origin.column.name)
+
+
+def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dict[str, Series], list[Fault]]:
+    """The forecasts by name, and faults that belong to none of them."""
+    links = [link for link in joined.links if link.draft.get("forecast")]
+    splits = {link: _split_by_model(link) for link in links}
+    count = len({(c.name, model) for link in links for c in link.draft.get("forecast") for model in splits[link]})
+    _check_count(count, joined)
+    wide = Counter(c.name for link in links if not link.draft.get("model") for c in link.draft.get("forecast"))
+    pieces: dict[str, list[Series]] = {}
+    faults = []
+    for link in links:
+        if link.draft.get("model") and (unnamed := splits[link].pop("", None)) is not None:
+            faults += bad_cells(link.table, link.draft.get("model")[0], *link.pairs(unnamed), "names no forecaster")
+        for column in link.draft.get("forecast"):
+            whole = _read_column(joined, link, column, outcomes, plan)
+            for model, rows in splits[link].items():
+                name = _name(link, column, model, several_files=len(links) > 1, taken=wide[column.name] > 1)
+                series = whole.for_rows(rows, Origin(link, column, name))
+                pieces.setdefault(link.draft.source.names.get(name) or name, []).append(series)
+    _check_count(len(pieces), joined)
+    return {name: _without_repeats(_merged(name, parts), joined, plan) for name, parts in pieces.items()}, faults
+
+
+def _check_count(forecasts: int, joined: Join) -> None:
+    where = joined.links[-1].table.name if len(joined.links) == 1 else "This set of files"
+    limits.check(where, forecasts, limits.FORECASTS, "forecasts", "Keep fewer, or check which column names them.")
+    limits.check(where, forecasts * joined.count, limits.FORECAST_CELLS, "record-by-forecast cells")
+
+
+def _name(link: Link, column: Column, model: str, several_files: bool, taken: bool) -> str:
+    alone = len(link.draft.get("forecast")) == 1
+    if model:
+        return model if alone else f"{model} {column.name}"
+    if several_files and alone:
+        return stem(link.table.name)
+    return f"{stem(link.table.name)} {column.name}" if taken else column.name
+
+
+def _split_by_model(link: Link) -> dict[str, np.ndarray | None]:
+    """Each forecaster's rows. None stands for all rows."""
+    if not link.draft.get("model"):
+        return {"": None}
+    coded = Coded.of(link.text(link.draft.get("model")[0]))
+    limits.check(
+        link.table.name, len(coded.values) - 1, limits.FORECASTS, "forecasts", "Check which column names them."
+    )
+    rows = np.split(np.argsort(coded.codes.astype(np.uint16), kind="stable"), np.cumsum(np.bincount(coded.codes))[:-1])
+    return dict(zip(coded.values.to_pylist(), rows, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class _ForecastColumn:
+    """One column for all of a file's rows, before it is split by forecaster."""
+
+    link: Link
+    p: np.ndarray
+    time: np.ndarray | None
+    date_only: np.ndarray | None
+    complaints: Sequence[tuple[Column, np.ndarray, str]]  # a column, its bad rows, and what is wrong with them
+    answers: "_Remedies"
+    doubts: tuple[Question, ...]
+    snapped_rows: np.ndarray
+
+    def for_rows(self, rows: np.ndarray | None, origin: Origin) -> Series:
+        link = self.link
+        faults = []
+        for column, bad, complaint in self.complaints:
+            mine = bad if rows is None else bad[np.isin(bad, rows, assume_unique=True)]
+            answers = self.answers if column is origin.column else lambda rows: ()
+            faults += bad_cells(link.table, column, *link.pairs(mine), complaint, answers)
+        snapped = len(self.snapped_rows if rows is None else np.intersect1d(self.snapped_rows, rows))
+        numbers = link.records if link.is_identity else np.arange(link.table.rows, dtype=np.int32)
+        first = np.broadcast_to(np.int16(0), link.table.rows)
+        series = Series(
+            origin.name, (origin,), link.records, self.p, numbers, first, self.time, self.date_only,
+            tuple(faults), self.doubts, snapped,
+        )  # fmt: skip
+        series = series if rows is None else series.subset(rows)
+        return series.subset(~missing) if (missing := np.isnan(series.p)).any() else series
+
+
+@dataclass(frozen=True, eq=False)
+class _Remedies:
+    """What a forecast's bad cells might really be."""
+
+    joined: Join
+    link: Link
+    column: Column
+    plan: Plan
+
+    def __call__(self, rows: np.ndarray) -> Iterator[Answer]:
+        draft, values = self.link.draft, self.column.numbers.values
+        if draft.source.percent is None and ((values[rows] > 1) & (values[rows] <= 100)).all():
+            if not ((values > 0) & (values < 1)).any():
+                yield percent_answer(draft, [self.column], [link.draft for link in self.joined.links], self.plan)
+        elif len(marks := set(self.column.text.take(rows[:1000]).to_pylist())) == 1:
+            yield Answer(f"{quoted(min(marks))} stands for missing", {"na": [*self.plan.na, *marks]})
+
+
+def _read_column(joined: Join, link: Link, column: Column, outcomes: RecordOutcomes, plan: Plan) -> _ForecastColumn:
+    percent = is_percent(link.table, column, link.draft.source, plan)
+    read = read_probabilities(column, percent, plan.na)
+    p = read.values
+    complaints = [(column, read.bad_rows, f"is not a probability ({'0 to 100%' if percent else '0 to 1'})")]
+    if (label := outcomes.predicted.get(link)) is not None:
+        unknown = np.flatnonzero((label > Outcome.YES) & ~np.isnan(p))
+        complaints.append((link.draft.get("predicted")[0], unknown, "is not one of the outcome's classes"))
+        p = np.select([label == Outcome.YES, label == Outcome.NO], [p, tidied(1 - p)], np.nan)
+    time = date_only = None
+    doubts: list[Question] = []
+    for made in link.draft.get("time"):
+        times = times_of(link, made, plan.date_order)
+        time, date_only, doubts = times.values, times.date_only, date_doubts(link, made, times)
+        complaints.append((made, np.flatnonzero(times.unreadable & ~np.isnan(p)), NOT_A_DATE))
+        p = np.where(times.unreadable, np.nan, p) if times.unreadable.any() else p
+    remedies = _Remedies(joined, link, column, plan)
+    return _ForecastColumn(link, p, time, date_only, complaints, remedies, tuple(doubts), read.snapped_rows)
+
+
+def _merged(name: str, parts: Sequence[Series]) -> Series:
+    """Entries under one name are one forecast, as when each month has a file of its own."""
+    if len(parts) == 1:
+        return replace(parts[0], name=name)
+    timed = any(part.time is not None for part in parts)
+    times = [np.full(len(part.p), NO_TIME) if part.time is None else part.time for part in parts]
+    date_only = [np.zeros(len(part.p), bool) if part.date_only is None else part.date_only for part in parts]
+    return Series(
+        name,
+        tuple(part.origins[0] for part in parts),
+        np.concatenate([part.record for part in parts]),
+        np.concatenate([part.p for part in parts]),
+        np.concatenate([part.row for part in parts]),
+        np.repeat(np.arange(len(parts), dtype=np.int16), [len(part.p) for part in parts]),
+        np.concatenate(times) if timed else None,
+        np.concatenate(date_only) if timed else None,
+        tuple(fault for part in parts for fault in part.faults),
+        tuple(doubt for part in parts for doubt in part.time_doubts),
+        sum(part.snapped for part in parts),
+    )
+
+
+def _without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
+    """One entry for each record and time: an exact repeat counts once, and a different value is a fault."""
+    if (len(series.origins) == 1 and series.origins[0].link.is_identity) or not len(series.p):
+        return series
+    time = np.zeros(len(series.p), np.int64) if series.time is None else series.time.view(np.int64)
+    hashes = np.sort(series.record.astype(np.uint64) * _MIX + time.view(np.uint64))
+    if len(run_starts(hashes)) == len(hashes):  # the usual case, settled without the slow sort below
+        return series
+    order = np.lexsort((time, series.record))
+    repeated = (np.diff(series.record[order]) == 0) & (time[order][1:] == time[order][:-1])
+    earlier, later = order[:-1][repeated], order[1:][repeated]
+    differs = series.p[earlier] != series.p[later]
+    faults = _conflicts(series, earlier[differs], later[differs], joined, plan)
+    kept = series.subset(np.delete(np.arange(len(order)), later))
+    return replace(kept, faults=(*series.faults, *faults), repeats=int(np.count_nonzero(~differs)))
+
+
+def _conflicts(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join, plan: Plan) -> list[Fault]:
+    def ask(positions: np.ndarray) -> Question:
+        first, second = earlier[positions[0]], later[positions[0]]
+        more = f" {counted(len(positions) - 1, 'more row is', 'more rows are')} like it." * (len(positions) > 1)
+        return Question(
+            f"{quoted(series.name)} has two forecasts for record {joined.name(series.record[first])}"
+            f"{'' if series.time is None else ' at one time'}: {series.where(first)} gives {series.p[first]:.10g}, "
+            f"but {series.where(second)} gives {series.p[second]:.10g}.{more} "
+            "Remove one, or say what tells them apart.",
+            tuple(_tellers_apart(series, first, second)),
+        )
+
+    return [Fault(series.record[later], ask, skippable=False)] if len(later) else []
+
+
+def _tellers_apart(series: Series, first: int, second: int) -> Iterator[Answer]:
+    if series.origin[first] != series.origin[second]:
+        return
+    draft = series.origins[series.origin[first]].link.draft
+    ids = [column.name for column in draft.get("id")]
+    differing = [c for c in draft.free() if c.named and c.cell(series.row[first]) != c.cell(series.row[second])]
+    for column in [c for c in differing if c.is_dates or not c.is_numeric or not (c.numbers.values % 1 > 0).any()][:3]:
+        if column.is_dates and series.time is None:
+            yield Answer(f"{quoted(column.name)} is when each forecast was made", {"time": column.name})
+        elif not draft.get("model"):
+            yield Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name})
+        yield Answer(f"Each {quoted(column.name)} is a record of its own", {"id": [*ids, column.name]})

@@ -1,0 +1,81 @@
+"""From tables and the user's choices to a plan with every role filled in, or to the questions that stand between."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from brierboard.errors import Answer, Finding, Question
+from brierboard.intake import presets
+from brierboard.intake.draft import Draft, start_drafts
+from brierboard.intake.guess_forecasts import guess_forecasts
+from brierboard.intake.guess_keys import guess_ids, guess_model, guess_outcome, guess_times
+from brierboard.plan import ROLES, Plan, Source
+from brierboard.reading.table import Table
+from brierboard.text import counted, listed
+
+# The plan's fields that decide how files are read. The others are rules, which re-read nothing.
+READING_CHOICES = frozenset(
+    [*ROLES, "sources", "ignore", "percent_column", "na", "yes", "no", "void", "others", "date_order", "weight"]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Understanding:
+    drafts: tuple[Draft, ...]
+    questions: tuple[Question, ...]
+    notes: tuple[Finding, ...]
+
+    @property
+    def used(self) -> list[Draft]:
+        return [draft for draft in self.drafts if not draft.source.skip]
+
+    def complete(self, plan: Plan) -> Plan:
+        """The plan with each role under its file, and with the rules that a known layout brings."""
+        sources = [Source(file=d.table.name, skip=True) if d.source.skip else d.finished() for d in self.drafts]
+        changes: dict[str, Any] = {**dict.fromkeys(ROLES), "ignore": None, "sources": sources}
+        for draft in self.used:
+            for rule, name in draft.preset.rules.items() if draft.preset else ():
+                if getattr(plan, rule) is None and (column := draft.table.find(name)) and len(column.sample):
+                    changes[rule] = column.name
+        return plan.changed(**changes, where=list(dict.fromkeys([*self.preset_filters, *plan.where])))
+
+    @property
+    def preset_filters(self) -> list[str]:
+        marks = [(draft.table, draft.preset.yes_or_no) for draft in self.used if draft.preset]
+        return [f"{mark[0]} = {mark[1]}".rstrip() for table, mark in marks if mark and table.find(mark[0])]
+
+
+def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Understanding:
+    drafts, questions = start_drafts(tables, plan)
+    used = [draft for draft in drafts if not draft.source.skip]
+    if questions or not used:
+        return Understanding(tuple(drafts), tuple(questions or [Question("There is no file to score. Add one.")]), ())
+    questions += guess_outcome(used)
+    questions += guess_ids(used, beside)
+    guess_times(used)
+    about_forecasts, notes = guess_forecasts(used, plan)
+    for draft in used:
+        if draft.get("forecast"):
+            questions += guess_model(draft)
+    return Understanding(tuple(drafts), (*questions, *about_forecasts), (*notes, *_reading_notes(drafts, plan)))
+
+
+def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
+    for draft in drafts:
+        table = draft.table
+        if draft.source.skip:
+            yield Finding("skipped-lines", "note", f"{table.name} holds no forecasts or outcomes, and was not used.")
+        elif table.skipped:
+            yield Finding(
+                "skipped-lines",
+                "note",
+                f"{table.name}: {counted(len(table.skipped), table.place)} left out as a title, note, repeated header, "
+                f"units or totals: {table.place} {listed(table.skipped, 10)}. Check that none is a record.",
+            )
+        if draft.preset is presets.METACULUS_QUESTIONS and table.find("Question Weight") and not plan.weight:
+            yield Finding(
+                "ignored-column",
+                "note",
+                'Every question counts the same: "Question Weight" is used only if you ask.',
+                remedies=(Answer("Use the question weights", {"weight": "Question Weight"}),),
+            )

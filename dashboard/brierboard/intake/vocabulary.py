@@ -1,0 +1,110 @@
+"""What headers say about their columns, in English and Spanish."""
+
+from brierboard.text import words
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_OUTCOME = _set(
+    "outcome truth actual target obs observed observation result resolution winner gold groundtruth ytrue "
+    "desenlace resultado observado ganador resolucion"
+)
+_OUTCOME_PHRASES = {"y true", "y test", "resolved to", "true label", "true class", "true y", "y obs"}
+_OUTCOME_FILLER = _set("ground final true real label class value binary event the flag yes no y n of 0 1")
+_LABEL = {"label", "y", "class", "etiqueta"}
+_PREDICTED = _set("pred predicted prediction preds yhat hat guess prediccion")
+_NEVER_OUTCOME = _PREDICTED | _set("resolved settled closed correct hit")
+_PROBABILITY = _set(
+    "p pr prob probs proba probability probabilities chance risk likelihood confidence conf certainty forecast pop "
+    "probabilidad riesgo prevision pronostico confianza"
+)
+_MAYBE_PROBABILITY = _PREDICTED | _set("price score estimate model precio")
+_NOT_PROBABILITY = _set("horizon lead day days hour hours count rank date time year number n factor factors group")
+_PERCENT = _set("% pct percent percentage porcentaje")
+_ERROR = _set("error errors err loss logloss brier residual resid mse sqerr perdida")
+_WEIGHT = _set("weight weights wt wgt peso")
+_ID = _set("id uuid guid key identifier identificador")
+_MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
+_EVENT = _set("event race game match question market patient subject site cluster group evento partido paciente")
+_MOMENT = _set("at on date time datetime timestamp ts utc fecha hora de")
+_TIME_ROLES = {
+    "time": _set("forecast forecasted forecastdate prediction predicted made issued issue snapshot asof emision"),
+    "deadline": _set("deadline due close closes expiry expires expiration vencimiento"),
+    "resolved": _set("resolved resolution settled settlement known resolucion resuelto"),
+}
+_TIME_PHRASES = {"as of": "time", "as of date": "time", "resolve by": "deadline", "outcome date": "resolved"}
+
+
+def says_outcome(header: str) -> bool:
+    named = words(header)
+    rest = [word for word in named if word not in _OUTCOME and not word.isdigit()]
+    return " ".join(named) in _OUTCOME_PHRASES or (bool(_OUTCOME & set(named)) and _OUTCOME_FILLER.issuperset(rest))
+
+
+def hints_at_outcome(header: str) -> bool:
+    return bool(_OUTCOME.intersection(words(header)))
+
+
+def says_label(header: str) -> bool:
+    return " ".join(words(header)) in _LABEL
+
+
+def says_predicted(header: str) -> bool:
+    return bool(_PREDICTED.intersection(words(header)))
+
+
+def never_outcome(header: str) -> bool:
+    """Whether a question resolved, or a prediction was right, is not what happened."""
+    return bool(_NEVER_OUTCOME.intersection(words(header)))
+
+
+def says_probability(header: str) -> bool:
+    named = set(words(header))
+    return bool(named & _PROBABILITY) and not named & _NOT_PROBABILITY
+
+
+def may_say_probability(header: str) -> bool:
+    return bool(_MAYBE_PROBABILITY.intersection(words(header)))
+
+
+def says_percent(header: str) -> bool:
+    return bool(_PERCENT.intersection(words(header)))
+
+
+def says_error(header: str) -> bool:
+    return bool(_ERROR.intersection(words(header)))
+
+
+def says_weight(header: str) -> bool:
+    return bool(_WEIGHT.intersection(words(header))) or words(header) == ["w"]
+
+
+def says_id(header: str) -> bool:
+    return bool(_ID.intersection(words(header)))
+
+
+def says_row_number(header: str) -> bool:
+    return " ".join(words(header)) in {"", "unnamed 0", "index", "idx", "row", "row number", "n", "no", "x", "line"}
+
+
+def says_model(header: str) -> bool:
+    named = [word for word in words(header) if word not in ("name", "id", "username")]
+    return bool(named) and _MODEL.issuperset(named)
+
+
+def says_event(header: str) -> bool:
+    """`race`, `event id` or `event group`, but not `age group`."""
+    named = [word for word in words(header) if word not in ("name", "id", "slug")]
+    return bool(named) and _EVENT.issuperset(named)
+
+
+def time_role(header: str) -> str | None:
+    """`time`, `deadline` or `resolved`, where the header says which. A bare `date` could be any of them."""
+    named = words(header)
+    if named in (["time"], ["timestamp"]):
+        return "time"
+    rest = set(named) - _MOMENT
+    roles = (role for role, vocabulary in _TIME_ROLES.items() if rest and rest <= vocabulary)
+    return _TIME_PHRASES.get(" ".join(named)) or next(roles, None)

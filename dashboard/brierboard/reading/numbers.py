@@ -1,0 +1,97 @@
+"""Cells to numbers, as people write them: 0.25, 0,25, 25 %, 1,234.5."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+# Cells whose mark can only be the decimal one: 0,125 and 12,5 and 1.234,5, but not 1,234.
+_DECIMAL = r"^[+-]?(0?{m}\d+|\d+{m}(\d\d?|\d{{4,}})|\d{{4,}}{m}\d+|\d{{1,3}}({o}\d{{3}})+{m}\d+)([eE][+-]?\d+)? ?%?$"
+_GROUPED = r"^[+-]?[1-9]\d{{0,2}}({o}\d{{3}})+({m}\d*)?$"
+_MARKS = {".": {"m": r"\.", "o": ","}, ",": {"m": ",", "o": r"\."}}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """`values` is NaN for a cell that is missing or unreadable. A cell's % sign is noted, not yet applied."""
+
+    values: np.ndarray
+    unreadable: np.ndarray
+    percent: np.ndarray
+
+    @property
+    def missing(self) -> np.ndarray:
+        return np.isnan(self.values) & ~self.unreadable
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that most of these cells show beyond doubt."""
+    marked = [cell.strip() for cell in cells if "." in cell or "," in cell]
+    points, commas = (sum(map(bool, map(re.compile(_DECIMAL.format(**_MARKS[m])).match, marked))) for m in ".,")
+    return None if points == commas == 0 else "." if points >= commas else ","
+
+
+def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None) -> Numbers:
+    for prepare in (_from_commas,) if decimal == "," else (lambda plain: plain, _without_missing):
+        if (values := _try_cast(cells, prepare)) is not None:
+            infinite = np.isinf(values)
+            finite = np.where(infinite, np.nan, values) if infinite.any() else values
+            return Numbers(finite, infinite, np.zeros(len(values), bool))
+    return _parse_any(cells, decimal)
+
+
+def _try_cast(cells: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> np.ndarray | None:
+    try:
+        pc.cast(prepare(cells[:200]), pa.float64())  # Arrow is slow to fail on a long column of words
+        return pc.cast(prepare(cells), pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _without_missing(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_in(cells, pa.array(["", "NA"])), pa.scalar(None, pa.string()), cells)
+
+
+def _from_commas(cells: pa.Array) -> pa.Array:
+    if pc.any(pc.match_substring(cells, ".")).as_py():
+        raise pa.ArrowInvalid("a point may separate thousands")
+    return _without_missing(pc.replace_substring(cells, ",", "."))
+
+
+def _parse_any(cells: pa.Array, decimal: str | None) -> Numbers:
+    text = pc.utf8_trim_whitespace(cells)
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+        text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
+    missing = _mask(pc.is_in(pc.ascii_lower(text), pa.array(sorted(MISSING))))
+    percent = _mask(pc.ends_with(text, "%"))
+    if percent.any():
+        text = pc.replace_substring_regex(text, " *%$", "")
+    if decimal == "," or pc.any(pc.match_substring_regex(text, "[, ']")).as_py():
+        text = _with_decimal_points(text, decimal)
+    readable = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, pa.scalar(None, pa.string()))
+    values = pc.cast(readable, pa.float64()).to_numpy(zero_copy_only=False)
+    values = np.where(np.isinf(values), np.nan, values)
+    return Numbers(values, np.isnan(values) & ~missing, percent)
+
+
+def _with_decimal_points(text: pa.Array, decimal: str | None) -> pa.Array:
+    """Drop thousands separators. With no sign of the decimal mark, 1,234 could be either, and stays unreadable."""
+    spaced = pc.match_substring_regex(text, _GROUPED.format(o="[ ']", m="[.,]"))
+    text = pc.if_else(spaced, pc.replace_substring_regex(text, "[ ']", ""), text)
+    shown = [m for m in ".," if pc.any(pc.match_substring_regex(text, _DECIMAL.format(**_MARKS[m]))).as_py()]
+    mark = shown[0] if len(shown) == 1 else decimal
+    if mark is None:
+        doubtful = pc.match_substring_regex(text, _GROUPED.format(**_MARKS["."]))
+        return pc.if_else(doubtful, text, pc.replace_substring(text, ",", "."))
+    grouped = pc.match_substring_regex(text, _GROUPED.format(**_MARKS[mark]))
+    text = pc.if_else(grouped, pc.replace_substring(text, "," if mark == "." else ".", ""), text)
+    return pc.replace_substring(text, ",", ".")
+
+
+def _mask(flags: pa.Array) -> np.ndarray:
+    return flags.to_numpy(zero_copy_only=False)

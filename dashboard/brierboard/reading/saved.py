@@ -1,0 +1,68 @@
+"""A saved evaluation: a zip of the inputs, the plan and a list of contents. It holds data only."""
+
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+
+from brierboard import limits
+from brierboard.errors import InputError
+from brierboard.plan import Plan
+from brierboard.reading.formats import ZIP, open_zip
+from brierboard.reading.source_file import SourceFile, as_utf8
+
+FORMAT = 1
+SUFFIX = ".brierboard"
+_CONTENTS = "brierboard.json"
+_PLAN = "plan.toml"
+
+
+def save(files: Sequence[SourceFile], plan: Plan) -> bytes:
+    limits.check_size("The saved evaluation", sum(file.size for file in files) + (1 << 20))
+    listing = [{"name": file.name, "member": f"inputs/{at}", "sha256": file.sha256} for at, file in enumerate(files)]
+    members = {
+        _CONTENTS: json.dumps({"format": FORMAT, "files": listing}, indent=1).encode(),
+        _PLAN: plan.to_toml().encode(),
+        **{entry["member"]: file.read() for entry, file in zip(listing, files, strict=True)},
+    }
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for member, data in members.items():  # a bare ZipInfo has a fixed date, so equal work gives equal bytes
+            archive.writestr(zipfile.ZipInfo(member), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return stream.getvalue()
+
+
+def is_saved(file: SourceFile) -> bool:
+    start = file.read(64)
+    return file.name.lower().endswith(SUFFIX) or (start.startswith(ZIP) and _CONTENTS.encode() in start)
+
+
+def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
+    damaged = f"{saved.name} is a damaged saved evaluation: %s. Save it again, or use the original files."
+    with open_zip(saved.name, saved.read()) as archive:
+        try:
+            contents = json.loads(archive.read(_CONTENTS))
+            version, listing = contents["format"], contents.get("files")
+            if version == FORMAT:
+                files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]
+                changed = [f.name for f, entry in zip(files, listing, strict=True) if f.sha256 != entry["sha256"]]
+                plan = SourceFile(f"The plan in {saved.name}", archive.read(_PLAN))
+        except (KeyError, TypeError, ValueError):
+            raise InputError(damaged % "a part is missing or unreadable") from None
+    if version != FORMAT:
+        raise InputError(
+            f"{saved.name} has format version {version}, and this Brierboard reads version {FORMAT}. "
+            "If a newer Brierboard wrote it, upgrade."
+        )
+    if changed:
+        raise InputError(damaged % f"{changed[0]} does not match its checksum")
+    return files, read_plan(plan)
+
+
+def is_plan(file: SourceFile) -> bool:
+    return file.name.lower().endswith(".toml")
+
+
+def read_plan(file: SourceFile) -> Plan:
+    limits.check(file.name, file.size, 4 << 20, "bytes a plan", "Check that it is a plan.")
+    return Plan.from_toml(as_utf8(file.name, file.read()).decode(), file.name)

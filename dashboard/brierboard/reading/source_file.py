@@ -1,0 +1,70 @@
+"""A file that the user gave us, on disk or in memory."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import charset_normalizer
+
+from brierboard import limits
+from brierboard.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    """A file on disk is read again when its bytes are needed, so that they don't stay in memory beside its table."""
+
+    name: str
+    content: bytes | Path = field(repr=False)
+    stamp: tuple[int, int] | None = None
+
+    @classmethod
+    def open(cls, path: Path, name: str) -> "SourceFile":
+        try:
+            if path.is_file():
+                limits.check_size(name, path.stat().st_size)
+                return cls(name, path.absolute(), _stamp(path))
+            with path.open("rb") as stream:  # a pipe can be read only once
+                return cls(name, stream.read(limits.FILE_BYTES + 1))
+        except OSError as error:
+            raise _unopened(path, error) from None
+
+    def read(self, most: int | None = None) -> bytes:
+        if isinstance(self.content, bytes):
+            return self.content[:most]
+        try:
+            if _stamp(self.content) != self.stamp:
+                raise InputError(f"{self.name} has changed since it was evaluated. Evaluate it again.")
+            with self.content.open("rb") as stream:
+                return stream.read(most)
+        except OSError as error:
+            raise _unopened(self.content, error) from None
+
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.stamp[0] if self.stamp else 0
+
+    @property
+    def may_be_workbook(self) -> bool:
+        return self.read(2) == b"PK"
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.read()).hexdigest()
+
+
+def as_utf8(name: str, data: bytes) -> bytes:
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _unopened(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path} can't be opened: {error.strerror}. Check the path.")

@@ -1,0 +1,121 @@
+"""One file's cells, all as text, and the way back from a row to its line."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brierboard.reading.dates import Times, parse_times
+from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
+from brierboard.text import find_name, fold_value, quoted
+from brierboard.work import memo
+
+_SAMPLE_RUNS, _RUN_LENGTH = 20, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Text as a number for each cell and a list of the distinct values."""
+
+    codes: np.ndarray
+    values: pa.Array
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> "Coded":
+        encoded = pc.dictionary_encode(cells)
+        return cls(encoded.indices.to_numpy(), encoded.dictionary)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: pa.ChunkedArray
+    unit: str = ""  # from a row of units under the header
+    decimal: str | None = None  # the decimal mark that the file uses elsewhere
+    named: bool = True
+
+    @cached_property
+    def text(self) -> pa.Array:
+        return pc.utf8_trim_whitespace(self.cells).combine_chunks()
+
+    @cached_property
+    def coded(self) -> Coded:
+        return Coded.of(self.text)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return parse_numbers(self.cells, self.decimal)
+
+    @memo(3)
+    def times(self, order: str | None) -> Times:
+        return parse_times(self.text, order)
+
+    @cached_property
+    def sample(self) -> pa.Array:
+        """Cells with a value from all through the column: enough to tell what kind of column it is."""
+        if len(self.cells) <= _SAMPLE_RUNS * _RUN_LENGTH:
+            return _with_value(self.text)
+        starts = np.linspace(0, len(self.cells) - _RUN_LENGTH, _SAMPLE_RUNS, dtype=int)
+        runs = [chunk for start in starts for chunk in self.cells.slice(start, _RUN_LENGTH).chunks]
+        sample = _with_value(pc.utf8_trim_whitespace(pa.concat_arrays(runs)))
+        return sample if len(sample) >= _RUN_LENGTH else _with_value(self.text)[: _SAMPLE_RUNS * _RUN_LENGTH]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * np.count_nonzero(~parse_numbers(self.sample, self.decimal).unreadable) >= len(self.sample) > 0
+
+    @cached_property
+    def is_dates(self) -> bool:
+        return not self.is_numeric and self.may_be_dates
+
+    @cached_property
+    def may_be_dates(self) -> bool:
+        """Numbers such as 45672 are dates only where a header or a rule says so."""
+        return 2 * np.count_nonzero(parse_times(self.sample, None).unreadable) < len(self.sample)
+
+    @cached_property
+    def few_values(self) -> frozenset[str] | None:
+        """The distinct values, folded and without the missing ones; None if there are more than 30."""
+        if len(pc.unique(self.sample)) > 30 or len(self.coded.values) > 100:
+            return None
+        values = frozenset(map(fold_value, self.coded.values.to_pylist())) - MISSING
+        return values if len(values) <= 30 else None
+
+    def cell(self, row: int) -> str:
+        return str(self.cells[int(row)].as_py()).strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: Mapping[str, Column]
+    find_lines: Callable[[], np.ndarray] = field(repr=False)
+    place: str = "line"  # what the user's editor calls it: workbooks and Parquet have rows
+    skipped: tuple[int, ...] = ()  # the lines of titles, notes, units and totals
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    archive: str | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values())).cells)
+
+    @cached_property
+    def lines(self) -> np.ndarray:
+        """The line on which each row starts."""
+        return self.find_lines()
+
+    def find(self, name: str | None) -> Column | None:
+        found = find_name(name, self.columns) if name else None
+        return None if found is None else self.columns[found]
+
+    def where(self, row: int, column: str | None = None) -> str:
+        line = f"{self.name}, {self.place} {self.lines[row]}"
+        return line if column is None else f"{line}, column {quoted(column)}"
+
+
+def _with_value(cells: pa.Array) -> pa.Array:
+    return cells.filter(pc.invert(pc.is_in(pc.utf8_lower(cells), pa.array(sorted(MISSING)))))
