@@ -1,0 +1,157 @@
+"""`evaluate`, and the Evaluation that it returns."""
+
+import html
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from brierboard.errors import InputError
+from brierboard.evaluation import as_json
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.comparisons import comparisons
+from brierboard.evaluation.decisions import Decision, decisions
+from brierboard.evaluation.inputs import gather
+from brierboard.evaluation.pipeline import Pipeline
+from brierboard.evaluation.scores import Coverage, Score, coverage, scores
+from brierboard.ledger.export import ledger_frame
+from brierboard.output import write_file
+from brierboard.plan import Plan
+from brierboard.reading.saved import save
+from brierboard.text import listed, quoted
+from brierboard.views import sentences, tables
+
+PathLike = str | os.PathLike[str]
+Input = PathLike | pd.DataFrame
+
+
+def evaluate(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None = None, **choices: Any) -> "Evaluation":
+    """Score the forecasts in paths or DataFrames. A mapping gives each its name.
+
+    Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and where a wrong guess
+    would give a wrong number.
+    """
+    return Evaluation(Pipeline().run(*gather(files, plan, choices)))
+
+
+class Evaluation:
+    """The results of `evaluate`. Each part is worked out when first asked for; an undefined figure is NaN."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._ledger = analysis.ledger
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that was used, with every guess filled in."""
+        return self._analysis.plan
+
+    @property
+    def verdict(self) -> str:
+        return sentences.headline(self._analysis)
+
+    @property
+    def reference(self) -> str | None:
+        return self._ledger.reference
+
+    @property
+    def records(self) -> dict[str, Any]:
+        """How many records were read and scored, and why the others were not."""
+        return as_json.record_counts(self._ledger)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Forecasts and baselines on the records that all share, best first."""
+        return _of_dataclass(Score, list(scores(self._analysis).values()))
+
+    @property
+    def coverage(self) -> pd.DataFrame:
+        """Each forecast on all the records that it covers. This is no ranking."""
+        return _of_dataclass(Coverage, coverage(self._ledger))
+
+    @property
+    def comparisons(self) -> pd.DataFrame:
+        rows = [as_json.comparison_data(each) for each in comparisons(self._ledger)]
+        frame = pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p", "verdict", "borderline"])
+        return frame.astype(dict.fromkeys(["low", "high", "p"], float))
+
+    @property
+    def decisions(self) -> pd.DataFrame:
+        """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
+        return _of_dataclass(Decision, decisions(self._analysis))
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        return pd.DataFrame(as_json.finding_data(self._ledger), columns=["code", "level", "forecast", "message"])
+
+    def mistakes(self, top: int | None = 20) -> pd.DataFrame:
+        """The most confident mistakes, worst first. None gives all."""
+        return pd.DataFrame(as_json.mistake_columns(self._analysis, top))
+
+    def reliability(self, bins: int = 10, binning: Literal["width", "count"] = "width") -> pd.DataFrame:
+        """A row for each forecast and bin."""
+        forecasts = as_json.reliability_data(self._analysis, bins, binning)["forecasts"]
+        return pd.DataFrame([{"forecast": each["name"], **row} for each in forecasts for row in each["bins"]])
+
+    def segments(self, by: str) -> pd.DataFrame:
+        """A row for each segment and forecast. `by` is a column, or `COLUMN:month` and the like."""
+        rows = []
+        for segment in as_json.segment_data(self._ledger, by):
+            shared = {"segment": segment.pop("name"), **segment}
+            rows += [shared | {"forecast": score.pop("name"), **score} for score in shared.pop("scores")]
+        return pd.DataFrame(rows)
+
+    def ledger(self) -> pd.DataFrame:
+        """A row for each record and forecast, with its status and its squared error."""
+        return ledger_frame(self._ledger)
+
+    def check(self) -> dict[str, Any]:
+        """The plan's acceptance criteria, as `brierboard check --json` gives them."""
+        return as_json.strict(as_json.check_data(self._analysis))
+
+    def to_dict(self, by: str | None = None) -> dict[str, Any]:
+        """What `brierboard score --json` prints."""
+        return as_json.strict(as_json.score_data(self._analysis, by))
+
+    def chart(self, name: str = "scores") -> Any:
+        """An Altair chart: scores, differences, constants, decomposition, reliability, roc, errors, murphy or
+        net-benefit."""
+        from brierboard.views.charts.catalogue import CHARTS
+        from brierboard.views.charts.export import titled
+
+        if name not in CHARTS:
+            raise InputError(f"There is no chart {quoted(name)}. Name {listed(list(CHARTS), len(CHARTS), 'or')}.")
+        if not len(self._ledger.scored) or (figure := CHARTS[name](self._analysis)) is None:
+            raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
+        return titled(figure, sentences.basis(self._ledger))
+
+    def report(self, path: PathLike, *, by: str | None = None, records: bool = True) -> None:
+        """Write one self-contained HTML page. Without `records` it holds no ids and no record-level text."""
+        from brierboard.views.report import report
+
+        write_file(Path(path), [report(self._analysis, by=by, with_records=records).encode()])
+
+    def save(self, path: PathLike) -> None:
+        """Write the inputs and the plan as one file, which `evaluate` and the dashboard open again."""
+        write_file(Path(path), [save(self._analysis.files, self.plan)])
+
+    def __repr__(self) -> str:
+        return f"{self._summary()}\n{self._leaderboard().to_string(index=False)}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self._summary())}</p>{self._leaderboard().to_html(index=False)}"
+
+    def _summary(self) -> str:
+        return f"{self.verdict} {sentences.standing(self._analysis)} {sentences.record_count(self._ledger)}"
+
+    def _leaderboard(self) -> pd.DataFrame:
+        sheet = tables.leaderboard(self._analysis) if len(self._ledger.scored) else tables.coverage_table(self._ledger)
+        return pd.DataFrame(sheet.text_rows(), columns=sheet.table.column_names)
+
+
+def _of_dataclass(kind: type, rows: list[Any]) -> pd.DataFrame:
+    frame = pd.DataFrame(map(asdict, rows), columns=[field.name for field in fields(kind)])
+    return frame.astype({field.name: float for field in fields(kind) if field.type == float | None})

@@ -1,0 +1,116 @@
+"""Acceptance criteria. Too little evidence, an undefined figure and overlap with the training set never pass."""
+
+from dataclasses import dataclass
+
+from brierboard.errors import Answer, InputError
+from brierboard.evaluation.analysis import Analysis, paired
+from brierboard.evaluation.findings.training import overlap
+from brierboard.evaluation.scores import scores
+from brierboard.ledger.baselines import unknown_name
+from brierboard.ledger.model import Ledger
+from brierboard.plan import CRITERIA, Plan
+from brierboard.scoring.paired import Paired
+from brierboard.text import find_name, flag_name, listed, quoted
+
+_FIGURES = {
+    "max_brier": "brier", "min_skill": "skill", "min_precision": "precision", "min_recall": "recall",
+    "max_flagged": "flagged",
+}  # fmt: skip
+_ROUNDING = 1e-12  # a figure that is exactly on its limit passes
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str  # the flag, without its dashes
+    limit: float
+    value: float | None  # for a comparison: the upper end of the interval of candidate - rival
+    passed: bool
+    rival: str | None = None
+    comparison: Paired | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    candidate: str
+    criteria: list[Criterion]
+
+    @property
+    def passed(self) -> bool:
+        return all(criterion.passed for criterion in self.criteria)
+
+
+def has_criteria(plan: Plan) -> bool:
+    return any(getattr(plan, field) not in (None, ()) for field in CRITERIA)
+
+
+def check(analysis: Analysis) -> Check:
+    plan, ledger = analysis.plan, analysis.ledger
+    _require_complete(plan, ledger)
+    candidate = _candidate(plan, ledger)
+    score = scores(analysis).get(candidate)
+    figures = {field: getattr(score, figure, None) for field, figure in _FIGURES.items()}
+    figures["min_events"] = ledger.sample.yes_with_weight
+    criteria = [
+        _limit(field, getattr(plan, field), figures[field])
+        for field in CRITERIA
+        if field in figures and getattr(plan, field) is not None
+    ]
+    for field in ("beats", "not_worse_than"):
+        criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
+    if shared := len(overlap(ledger)):
+        criteria.append(Criterion("train-overlap", 0, shared, False))
+    return Check(candidate, criteria)
+
+
+def _limit(field: str, limit: float, value: float | None) -> Criterion:
+    slack = _ROUNDING * abs(limit)
+    passed = value is not None and (value <= limit + slack if field.startswith("max") else value >= limit - slack)
+    return Criterion(field.replace("_", "-"), limit, value, passed)
+
+
+def _comparison(analysis: Analysis, candidate: str, field: str, wanted: str) -> Criterion:
+    ledger = analysis.ledger
+    if (rival := ledger.find(wanted)) is None:
+        raise unknown_name(wanted, field, ledger.forecasts)
+    if rival == candidate:
+        raise InputError(
+            f"{quoted(candidate)} can't be compared with itself ({flag_name(field)}). Name another forecast.",
+            Answer("Drop this criterion", {field: None}, typed=""),
+        )
+    name, limit = field.replace("_", "-"), 0.0 if field == "beats" else analysis.plan.margin or 0.0
+    if not len(ledger.scored):
+        return Criterion(name, limit, None, False, rival)
+    result = paired(ledger, candidate, rival, 1)
+    high = result.interval[1] if result.interval else None
+    if field == "beats":
+        passed = result.verdict == "better" and result.difference < 0
+    else:
+        passed = result.verdict != "too-little-evidence" and high is not None and high <= limit
+    return Criterion(name, limit, high, passed, rival, result)
+
+
+def _candidate(plan: Plan, ledger: Ledger) -> str:
+    if plan.candidate:
+        if (name := find_name(plan.candidate, ledger.forecasts)) is None:
+            raise unknown_name(plan.candidate, "candidate", ledger.forecasts)
+        return name
+    if len(ledger.forecasts) > 1:
+        answers = [Answer(f"It is {quoted(name)}", {"candidate": name}) for name in ledger.forecasts[:8]]
+        raise InputError("Which forecast do the criteria apply to (--candidate)?", *answers)
+    return ledger.forecasts[0]
+
+
+def _require_complete(plan: Plan, ledger: Ledger) -> None:
+    if not has_criteria(plan):
+        flags = listed([flag_name(field) for field in CRITERIA], len(CRITERIA), "or")
+        raise InputError(f"There is no criterion to check. Give at least one: {flags}.")
+    if plan.min_skill is not None and ledger.reference is None:
+        raise InputError(
+            "A lowest skill (--min-skill) needs a reference to measure skill against. Choose one (--reference).",
+            Answer("Drop this criterion", {"min_skill": None}, typed=""),
+        )
+    if plan.not_worse_than and plan.margin is None:
+        raise InputError(
+            '"Not worse than" (--not-worse-than) needs a margin (--margin): how far behind, in Brier score, is still '
+            "acceptable. Finding no difference is no proof that there is none."
+        )

@@ -1,0 +1,74 @@
+"""When a forecast says 70%, does it happen 70% of the time?"""
+
+from typing import Literal
+
+import numpy as np
+
+from brierboard import limits
+from brierboard.errors import InputError
+from brierboard.evaluation.analysis import tally
+from brierboard.ledger.model import Ledger
+from brierboard.scoring.bins import Bins, bin_totals, equal_count_edges, equal_width_edges, make_bins, place
+from brierboard.scoring.isotonic import Band, consistency_band
+from brierboard.scoring.logistic import LogisticFit, fit_logistic
+from brierboard.scoring.thresholds import Confusion, confusion, roc_thresholds
+from brierboard.work import memo
+
+Binning = Literal["width", "count"]
+_RARE = 0.1
+_ROUND_LIMITS = [step * 10.0**power for power in range(-6, 0) for step in (1, 2, 3, 5)] + [1.0]
+
+
+@memo(256)
+def bins(ledger: Ledger, name: str, count: int, binning: Binning) -> Bins:
+    if not 1 <= count <= limits.BINS or count != int(count):
+        raise InputError(f"There can't be {count} bins (--bins). Choose a whole number from 1 to {limits.BINS:,}.")
+    if binning not in ("width", "count"):
+        raise InputError(f'Bins are of equal "width" or equal "count" (--binning), not "{binning}".')
+    own = tally(ledger, name)
+    edges = equal_width_edges(int(count)) if binning == "width" else equal_count_edges(own, int(count))
+    return make_bins(own, edges, ledger.p(name), ledger.sample)
+
+
+def in_bin(ledger: Ledger, name: str, of: Bins, index: int) -> np.ndarray:
+    return np.flatnonzero(place(ledger.p(name), of.edges) == index)
+
+
+@memo()
+def logistic(ledger: Ledger, name: str) -> LogisticFit:
+    return fit_logistic(tally(ledger, name))
+
+
+@memo()
+def band(ledger: Ledger, name: str) -> Band | None:
+    """None with weights or groups: the band is too narrow for them."""
+    return consistency_band(tally(ledger, name)) if ledger.sample.is_plain else None
+
+
+@memo()
+def roc(ledger: Ledger, name: str) -> Confusion:
+    return confusion(tally(ledger, name), roc_thresholds(tally(ledger, name)))
+
+
+@memo(64)
+def histogram(ledger: Ledger, name: str, top: float) -> tuple[np.ndarray, np.ndarray]:
+    """Edges from 0 to `top`, and the share of weight between each two. What lies above `top` is not in it."""
+    own = tally(ledger, name)
+    edges = np.linspace(0, top, 41)
+    [weights] = bin_totals(own, np.append(edges, 2), own.weights)
+    return edges, weights[:-1] / own.weight
+
+
+def is_rare(ledger: Ledger) -> bool:
+    """Rare events read best on zoomed axes with equal-count bins."""
+    return (ledger.sample.rate or 0) < _RARE
+
+
+def round_limit(value: float) -> float:
+    """A round end for an axis of probabilities."""
+    return next((limit for limit in _ROUND_LIMITS if limit >= value), 1.0)
+
+
+def zoom_limit(shown: list[Bins]) -> float:
+    """Far enough to show every bin's dot."""
+    return round_limit(1.15 * max(float(np.nanmax([each.mean, each.rate])) for each in shown))

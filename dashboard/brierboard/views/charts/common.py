@@ -1,0 +1,157 @@
+"""What all charts share: colours, the Figure that carries one, and two kinds of plot."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.ledger.model import Ledger
+from brierboard.reading.dates import format_times
+from brierboard.views.sheet import PROBABILITY, Sheet
+from brierboard.work import memo
+
+# After Okabe and Ito, with the darkest and lightest brought in so that each reads on white and on black.
+COLOURS = ("#2a7fc1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#9c9417")
+GREY, FAINT = "#808893", "#aab0b9"
+YES_COLOUR, NO_COLOUR = "#b5484f", "#4f9aa3"
+MOST_SHOWN = len(COLOURS)
+SQUARE = 290
+PERCENT = ".4~%"
+_DASHES = ((6, 3), (2, 2), (8, 2, 2, 2))
+
+Chart = Any  # Altair's chart classes share no useful base
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    dash: tuple[int, ...] = (1, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    title: str
+    chart: Chart
+    reading: str  # how to read it; also its alt text
+    numbers: Sheet
+    legend: Mapping[str, Style] = field(default_factory=dict)
+    square: bool = False
+    basis: str | None = None  # what it rests on, where that is not the scored records
+
+
+@memo()
+def colours(ledger: Ledger) -> dict[str, str]:
+    """By the files' order, so that a filter changes no colour. With many forecasts, the best few get one."""
+    read = list(ledger.entries.forecasts)
+    everyone = read + [f"{name} ({ledger.plan.recalibrate})" for name in read if ledger.recalibrated]
+    if len(everyone) > MOST_SHOWN:
+        best = ranked_forecasts(ledger)[:MOST_SHOWN]
+        everyone = [name for name in ledger.forecasts if name in best]
+    return dict(zip(everyone, COLOURS, strict=False))
+
+
+def colour_of(ledger: Ledger, name: str) -> str:
+    return colours(ledger).get(name, FAINT) if name in ledger.forecasts else GREY
+
+
+def styles(ledger: Ledger, names: Iterable[str]) -> dict[str, Style]:
+    """Baselines are grey, and told apart by their dashes."""
+    found: dict[str, Style] = {}
+    for name in names:
+        greys = sum(style.colour in (GREY, FAINT) for style in found.values())
+        is_coloured = name in colours(ledger)
+        found[name] = Style(colours(ledger)[name]) if is_coloured else Style(GREY, _DASHES[greys % len(_DASHES)])
+    return found
+
+
+def colour_channel(legend: Mapping[str, Style], column: str = "name") -> alt.Color:
+    scale = alt.Scale(domain=list(legend), range=[style.colour for style in legend.values()])
+    return alt.Color(f"{column}:N", scale=scale, title=None)
+
+
+def fixed_colour() -> alt.Color:
+    return alt.Color("colour:N", scale=None)
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    format: str = ".4~f"
+    domain: Sequence[float] | None = None
+    zero: bool = True
+    kind: str = "linear"  # or utc, sqrt or log
+    reverse: bool = False
+
+    def channel(self, channel: Any, column: str) -> Any:
+        if self.kind == "utc":
+            return channel(f"{column}:T", title=self.title, scale=alt.Scale(type="utc"), axis=alt.Axis(tickCount=5))
+        ends: dict[str, Any] = {"domain": list(self.domain), "nice": False} if self.domain else {"zero": self.zero}
+        scale = alt.Scale(type=self.kind, reverse=self.reverse, **ends)  # type: ignore[arg-type]
+        return channel(f"{column}:Q", title=self.title, scale=scale, axis=alt.Axis(format=self.format, tickCount=5))
+
+    def tooltip(self, column: str) -> alt.Tooltip:
+        if self.kind == "utc":
+            return alt.Tooltip("moment:N", title=self.title)
+        return alt.Tooltip(f"{column}:Q", title=self.title, format=".3~%" if "%" in self.format else ",.4~r")
+
+
+def lines(
+    series: Mapping[str, tuple[Any, Any]],
+    legend: Mapping[str, Style],
+    x: Axis,
+    y: Axis,
+    *,
+    dots: bool = False,
+    **mark: Any,
+) -> tuple[Chart, Sheet]:
+    """One line for each name, and the same numbers as a table."""
+    frame = pd.concat([pd.DataFrame({"name": name, "x": xs, "y": ys}) for name, (xs, ys) in series.items()])
+    frame = frame[np.isfinite(frame["y"].astype(float))].reset_index(drop=True).rename_axis("step").reset_index()
+    if x.kind == "utc":
+        frame["moment"] = format_times(
+            frame["x"].to_numpy().astype("datetime64[s]").astype("datetime64[us]")
+        ).to_pylist()
+        frame["x"] = frame["x"].astype("datetime64[ms]").astype("int64").astype(float)
+    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), colour_channel(legend))
+    dashes = alt.Scale(domain=list(legend), range=[list(style.dash) for style in legend.values()])
+    drawn = base.mark_line(clip=True, strokeWidth=2, **mark).encode(
+        alt.StrokeDash("name:N", scale=dashes, title=None), alt.Order("step:Q")
+    )
+    tips = [alt.Tooltip("name:N", title="Name"), x.tooltip("x"), y.tooltip("y")]
+    points = base.mark_circle(size=50, opacity=int(dots), clip=not dots).encode(tooltip=tips)
+    shown_x = frame["moment" if x.kind == "utc" else "x"]
+    table = pa.table([pa.array(frame["name"], pa.string()), shown_x, frame["y"]], names=["Name", x.title, y.title])
+    formats = dict.fromkeys([y.title] if x.kind == "utc" else [x.title, y.title], PROBABILITY)
+    return alt.layer(drawn, points).properties(height=300), Sheet(table, formats)
+
+
+def row_axis(column: str = "name") -> alt.Y:
+    """Rows in the data's own order."""
+    return alt.Y(
+        f"{column}:N", sort=None, title=None, axis=alt.Axis(labelLimit=130, ticks=False, domain=False, labelPadding=8)
+    )
+
+
+def rule_at(value: float, direction: str = "x") -> Chart:
+    chart = alt.Chart(pd.DataFrame({"at": [value]})).mark_rule(color=GREY, strokeDash=[4, 3])
+    return chart.encode(**{direction: "at:Q"})
+
+
+def diagonal(top: float, label: str) -> Chart:
+    line = alt.Chart(pd.DataFrame({"x": [0, top], "y": [0, top]})).mark_line(
+        color=GREY, strokeDash=[4, 3], strokeWidth=1
+    )
+    words = alt.Chart(pd.DataFrame({"x": [0.86 * top], "y": [0.86 * top]})).mark_text(
+        text=label, angle=315, dy=-7, color=GREY, fontSize=10
+    )
+    return alt.layer(line, words).encode(x="x:Q", y="y:Q")
+
+
+def tooltips(**titles: str) -> list[alt.Tooltip]:
+    """For columns that hold text ready to show."""
+    return [alt.Tooltip(f"{column}:N", title=title) for column, title in titles.items()]

@@ -1,0 +1,51 @@
+"""A Figure that stands alone: in a notebook, in the report, or as a picture."""
+
+import re
+import textwrap
+from typing import Any
+
+import altair as alt
+
+from brierboard.views.charts.common import Chart, Figure
+
+_WIDTH = 520
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PAPER: dict[str, Any] = {
+    "font": "Helvetica, Arial, Liberation Sans, sans-serif",
+    "view": {"stroke": None},
+    "axis": {
+        "gridColor": "#e9ebef", "domainColor": "#c5c9d0", "tickColor": "#c5c9d0", "labelColor": "#4a5160",
+        "titleColor": "#4a5160", "titleFontWeight": 400, "labelFontSize": 11, "titleFontSize": 12,
+    },
+    "legend": {"orient": "top", "columns": 3, "labelFontSize": 12, "symbolOpacity": 1},
+    "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#4a5160", "offset": 12},
+}  # fmt: skip
+
+
+def titled(figure: Figure, basis: str) -> Chart:
+    """With its own title, and what it rests on."""
+    subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.square else 100)
+    return _sized(figure).properties(title=alt.Title(figure.title, subtitle=subtitle))
+
+
+def _sized(figure: Figure) -> Chart:
+    return figure.chart.properties(description=figure.reading, **({} if figure.square else {"width": _WIDTH}))
+
+
+def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:
+    """With no `basis`, the page around it gives the title and the legend."""
+    spec: dict[str, Any] = (_sized(figure) if basis is None else titled(figure, basis)).to_dict(validate=False)
+    config = _PAPER | {"axis": _PAPER["axis"] | spec.get("config", {}).get("axis", {})}
+    return spec | {"background": "white", "config": config | ({"legend": {"disable": True}} if basis is None else {})}
+
+
+def as_svg(figure: Figure, basis: str | None) -> str:
+    import vl_convert
+
+    return _NOT_IN_XML.sub("", vl_convert.vegalite_to_svg(_on_paper(figure, basis), allowed_base_urls=[]))
+
+
+def as_png(figure: Figure, basis: str) -> bytes:
+    import vl_convert
+
+    return vl_convert.svg_to_png(as_svg(figure, basis), scale=2)

@@ -1,0 +1,145 @@
+"""Reliability diagrams and ROC curves."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from brierboard.evaluation import reliability
+from brierboard.evaluation.analysis import curve
+from brierboard.ledger.model import Ledger
+from brierboard.scoring.bins import Bins
+from brierboard.text import percent, shorten
+from brierboard.views import tables
+from brierboard.views.charts.common import (
+    GREY,
+    PERCENT,
+    SQUARE,
+    Axis,
+    Chart,
+    Figure,
+    colour_of,
+    diagonal,
+    lines,
+    styles,
+    tooltips,
+)
+
+PICKED_BIN = "picked_bin"
+_MOST_LABELS = 15
+_CURVE_POINTS = 300
+
+
+def diagram(ledger: Ledger, name: str, bins: Bins, top: float = 1.0, *, with_curve: bool = False) -> Figure:
+    colour = colour_of(ledger, name)
+    x, y = _axes(top)
+    layers = [_bin_marks(bins, colour, x, y, top), diagonal(top, "perfectly reliable")]
+    layers = [*_curve(ledger, name, colour), *layers] if with_curve else layers
+    chart = alt.vconcat(
+        alt.layer(*layers).properties(width=SQUARE, height=SQUARE), _histogram(ledger, name, colour, top), spacing=4
+    )
+    reading = "Each dot is a bin, with its count and 95% interval. Under the diagonal, the forecast was too high."
+    return Figure(shorten(name, 40), chart, reading, tables.bin_table(bins), square=True)
+
+
+def overlay(ledger: Ledger, binned: dict[str, Bins], top: float, title: str) -> Figure:
+    legend = styles(ledger, binned)
+    series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
+    chart, numbers = lines(series, legend, *_axes(top), dots=True)
+    chart = (chart + diagonal(top, "perfectly reliable")).properties(width=SQUARE, height=SQUARE)
+    return Figure(
+        title, chart, "Each dot is a bin. Nearer the diagonal is more reliable.", numbers, legend, square=True
+    )
+
+
+def roc(ledger: Ledger, names: Sequence[str]) -> Figure:
+    legend, curves = styles(ledger, names), {name: reliability.roc(ledger, name) for name in names}
+    series = {name: (each.false_alarm_rate, each.recall) for name, each in curves.items()}
+    chart, numbers = lines(
+        series, legend, Axis("NO records flagged", PERCENT, (0, 1)), Axis("YES records flagged", PERCENT, (0, 1))
+    )
+    chart = (chart + diagonal(1, "chance")).properties(width=SQUARE, height=SQUARE)
+    reading = "Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration."
+    return Figure("ROC curves", chart, reading, numbers, legend, square=True)
+
+
+def _axes(top: float) -> tuple[Axis, Axis]:
+    return Axis("Forecast probability", PERCENT, (0, top)), Axis("How often it happened", PERCENT, (0, top))
+
+
+def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, top: float) -> Chart:
+    shown = np.flatnonzero(~np.isnan(bins.rate))
+    frame = pd.DataFrame(
+        {
+            "bin": shown,
+            "x": bins.mean[shown],
+            "y": bins.rate[shown],
+            "low": bins.rate_low[shown],
+            "high": np.minimum(bins.rate_high[shown], top),
+            "range": [tables.bin_label(bins, at) for at in shown],
+            "count": [_compact(bins.records[at]) for at in shown],
+            "held": [f"{bins.records[at]:,}, of which {bins.yes[at]:,} YES" for at in shown],
+            "interval": [f"{percent(bins.rate_low[at])} to {percent(bins.rate_high[at])}" for at in shown],
+        }
+    )
+    picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
+    base = alt.Chart(frame).encode(x.channel(alt.X, "x"))
+    spans = base.mark_rule(color=colour, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
+    tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
+    dots = base.mark_circle(color=colour, size=95, cursor="pointer").encode(
+        y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
+    )
+    labels = (
+        alt.Chart(_spaced(frame, top))
+        .mark_text(color=GREY, fontSize=10, dy=-7)
+        .encode(x="x:Q", y="high:Q", text="count:N")
+    )
+    return alt.layer(spans, labels, dots.add_params(picked))
+
+
+def _spaced(frame: pd.DataFrame, top: float) -> pd.DataFrame:
+    """The bins whose counts can be written without running into each other. All are in the tooltip and the table."""
+    kept: list[int] = []
+    for at, (x, y) in enumerate(zip(frame["x"] / top, frame["high"] / top, strict=True)):
+        if all(abs(x - frame["x"][k] / top) > 0.07 or abs(y - frame["high"][k] / top) > 0.04 for k in kept):
+            kept.append(at)
+    return frame.loc[kept[: 2 * _MOST_LABELS]]
+
+
+def _compact(count: int) -> str:
+    return f"{count}" if count < 10_000 else f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.1f}M"
+
+
+def _curve(ledger: Ledger, name: str, colour: str) -> list[Chart]:
+    p, rate = curve(ledger, name).corners()
+    kept = np.unique(np.linspace(0, len(p) - 1, _CURVE_POINTS).round().astype(int))
+    line = alt.Chart(pd.DataFrame({"x": p[kept], "y": rate[kept]})).mark_line(color=colour, clip=True, strokeWidth=1.5)
+    layers = [line.encode(x="x:Q", y="y:Q")]
+    if band := reliability.band(ledger, name):
+        kept = np.unique(np.linspace(0, len(band.p) - 1, _CURVE_POINTS).round().astype(int))
+        frame = pd.DataFrame({"x": band.p[kept], "y": band.low[kept], "y2": band.high[kept]})
+        layers.insert(
+            0, alt.Chart(frame).mark_area(color=GREY, opacity=0.2, clip=True).encode(x="x:Q", y="y:Q", y2="y2:Q")
+        )
+    return layers
+
+
+def _histogram(ledger: Ledger, name: str, colour: str, top: float) -> Chart:
+    edges, shares = reliability.histogram(ledger, name, top)
+    frame = pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0})
+    frame["range"] = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
+    y = Axis("Records", ".0%")
+    return (
+        alt.Chart(frame[frame["y"] > 0])
+        .mark_rect(color=colour, opacity=0.6)
+        .encode(
+            alt.X("x:Q", scale=alt.Scale(domain=[0, top]), axis=None),
+            alt.X2("x2:Q"),
+            alt.Y("y:Q", title=y.title, axis=alt.Axis(format=y.format, tickCount=2, grid=False)),
+            alt.Y2("base:Q"),
+            tooltip=[*tooltips(range="Forecast"), y.tooltip("y")],
+        )
+        .properties(width=SQUARE, height=45)
+    )

@@ -1,0 +1,139 @@
+"""Charts by segment and through time."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from brierboard.evaluation import over_time
+from brierboard.evaluation.analysis import largest
+from brierboard.evaluation.segments import Segments
+from brierboard.ledger.baselines import HISTORY
+from brierboard.ledger.model import Ledger
+from brierboard.plan import horizon_seconds
+from brierboard.text import counted, shorten
+from brierboard.views import tables
+from brierboard.views.charts.common import (
+    COLOURS,
+    GREY,
+    PERCENT,
+    Axis,
+    Figure,
+    Style,
+    colour_channel,
+    lines,
+    row_axis,
+    rule_at,
+    styles,
+    tooltips,
+)
+from brierboard.views.sentences import RAW_SCORES
+
+PICKED_SEGMENT = "picked_segment"
+MOST_SEGMENTS = 40
+
+
+def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
+    skilled = bool(ledger.reference) and any(name != ledger.reference for name in names)
+    names = [name for name in names if not skilled or name != ledger.reference]
+    shown = (
+        np.arange(len(table.names))[-MOST_SEGMENTS:]
+        if table.ordered
+        else np.sort(largest(table.records, MOST_SEGMENTS))
+    )
+    notes = [tables.segment_note(table, at) for at in shown]
+    rows = {
+        "segment": shown,
+        "label": [f"({note}) " * bool(note) + table.names[at] for at, note in zip(shown, notes, strict=True)],
+        "held": [f"{table.records[at]:,}, of which {table.yes[at]:,} YES" for at in shown],
+    }
+    values = table.skill if skilled else table.brier
+    frame = pd.concat([pd.DataFrame({**rows, "name": name, "value": values[name][shown]}) for name in names])
+    frame["x"] = frame["value"].clip(lower=-1)
+    legend, x = (
+        styles(ledger, names),
+        Axis("Skill (higher is better)" if skilled else "Brier score (lower is better)", zero=skilled),
+    )
+    y = (
+        row_axis("label")
+        .scale(domain=rows["label"])
+        .axis(labelLimit=130, ticks=False, domain=False, grid=True, labelPadding=8)
+    )
+    dots = alt.Chart(frame).mark_circle(size=95, opacity=0.9, cursor="pointer").encode(
+        x.channel(alt.X, "x"),
+        y,
+        colour_channel(legend),
+        tooltip=[*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")],
+    ).add_params(alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False))  # fmt: skip
+    reading = "Right of the dashed line, a forecast beats the reference in that segment." if skilled else RAW_SCORES
+    reading += " Skill under -1 is drawn at -1." * bool((frame["value"] < -1).any())
+    which = "last" if table.ordered else "largest"
+    reading += f" The {which} {len(shown)} of {len(table.names):,} segments are drawn." * (
+        len(shown) < len(table.names)
+    )
+    chart = (dots + rule_at(0) if skilled else dots).properties(height=alt.Step(26))
+    numbers = tables.segment_table(ledger, table, len(COLOURS))
+    return Figure(
+        f"{'Skill' if skilled else 'Brier score'} by {shorten(tables.split_label(table.by), 40)}",
+        chart,
+        reading,
+        numbers,
+        legend,
+    )
+
+
+def advantage(ledger: Ledger, names: Sequence[str], rival: str, axis: str) -> Figure:
+    series = {name: over_time.advantage(ledger, name, rival, axis) for name in names if name != rival}
+    legend = styles(ledger, series)
+    chart, numbers = lines(series, legend, _time(axis), Axis("Squared error saved so far", ",~r"))
+    reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
+    return Figure(f"Running advantage over {shorten(rival, 30)}", chart + rule_at(0, "y"), reading, numbers, legend)
+
+
+def history(ledger: Ledger) -> Figure:
+    found = over_time.history_lines(ledger)
+    series = {HISTORY if name is None else f"In {name}": line for name, line in found.items()}
+    legend = dict(zip(series, [Style(GREY), *(Style(colour, (5, 2)) for colour in COLOURS)], strict=False))
+    chart, numbers = lines(
+        series,
+        legend,
+        _time("When the baseline was set"),
+        Axis("Probability of YES", PERCENT),
+        interpolate="step-after",
+    )
+    reading = "Each value uses only the outcomes known by then. A thin category stays near the pooled line."
+    return Figure("History over time", chart, reading, numbers, legend)
+
+
+def horizons(ledger: Ledger, found: over_time.HorizonScores) -> Figure:
+    days = np.array([horizon_seconds(each) / 86_400 for each in found.horizons])
+    series = {name: (days, np.array(briers, float)) for name, briers in list(found.brier.items())[-len(COLOURS) :]}
+    legend = styles(ledger, series)
+    x = Axis("Days before the deadline", ".3~r", reverse=True)
+    chart, numbers = lines(series, legend, x, Axis("Brier score", zero=False), dots=True)
+    reading = "Time runs to the right. A forecast that learns as the deadline nears slopes down."
+    basis = f"The {counted(found.records, 'record')} that all these horizons share, {found.yes:,} YES"
+    return Figure("Score against horizon", chart, reading, numbers, legend, basis=basis)
+
+
+def record_history(ledger: Ledger, record: int) -> Figure | None:
+    """None where no forecast was made more than once."""
+    found = over_time.record_history(ledger, record)
+    series = dict([(name, line) for name, line in found.items() if len(line[0])][: len(COLOURS)])
+    if all(len(times) < 2 for times, _ in series.values()):
+        return None
+    legend, y = styles(ledger, series), Axis("Probability of YES", PERCENT, (0, 1))
+    chart, numbers = lines(series, legend, _time("When it was made"), y, dots=True, interpolate="step-after")
+    moments = {"cut": ledger.clock.cut, "resolution": ledger.clock.resolved}
+    marks = {word: each[record] for word, each in moments.items() if each is not None and not np.isnat(each[record])}
+    frame = pd.DataFrame(
+        {"x": [each.astype("datetime64[ms]").astype(float) for each in marks.values()], "word": list(marks)}
+    )
+    rules = alt.Chart(frame).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="x:T", tooltip=tooltips(word="Moment"))
+    reading = "Every forecast made for this record." + f" Dashed: the {', then the '.join(marks)}." * bool(marks)
+    return Figure("Forecast history", chart + rules if marks else chart, reading, numbers, legend, basis="One record")
+
+
+def _time(title: str) -> Axis:
+    return Axis(f"{shorten(title, 40)} (UTC)", kind="utc")

@@ -1,0 +1,130 @@
+"""The rules of an evaluation in plain sentences, and the command that repeats it."""
+
+import shlex
+from collections.abc import Iterator
+
+import numpy as np
+
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.over_time import forecast_times
+from brierboard.evaluation.pipeline import side_files
+from brierboard.intake.outcomes import Outcome
+from brierboard.ledger.model import Ledger
+from brierboard.ledger.status import Status
+from brierboard.reading.dates import format_time
+from brierboard.text import as_flags, counted, listed, percent, quoted, quoted_list
+from brierboard.views.sentences import independence, reference_label
+
+PLAN_FILE = "plan.toml"
+
+
+def rules(analysis: Analysis) -> list[str]:
+    ledger = analysis.ledger
+    threshold = f"A record is flagged as YES at a probability of {analysis.plan.threshold:g} or above."
+    return [
+        meaning(analysis),
+        *_records(ledger),
+        *_times(ledger),
+        *_baselines(ledger),
+        *_recalibration(ledger),
+        threshold,
+    ]
+
+
+def meaning(analysis: Analysis) -> str:
+    outcomes = analysis.ledger.entries.outcomes
+    stated = f"{analysis.plan.event} ({outcomes.event})" if analysis.plan.event else f"that {outcomes.event}"
+    text = f"YES means {stated}."
+    for outcome, word in ((Outcome.NO, "NO"), (Outcome.VOID, "Void"), (Outcome.UNRESOLVED, "Unresolved")):
+        if values := [
+            quoted(value) if value else "a blank" for value, each in outcomes.meanings.items() if each == outcome
+        ]:
+            text += f" {word} is {listed(values, 4, 'or')}."
+    return text
+
+
+def _records(ledger: Ledger) -> Iterator[str]:
+    plan, joined = ledger.plan, ledger.entries.joined
+    if joined.keys is None:
+        yield "There is no id, so each row is a record."
+    else:
+        ids = quoted_list([column.name for column in joined.links[0].draft.get("id")])
+        yield f"A record is one value of {ids}{', and the files are joined on it' * (len(joined.links) > 1)}."
+    if plan.where:
+        yield f"Only records that pass the filters count: {quoted_list(plan.where, 20)}."
+    if plan.skip_invalid:
+        yield "A record with an unreadable cell is left out for every forecast."
+    if plan.missing == "reference":
+        yield "Where a forecast is missing or late, the reference's probability stands in for it."
+    else:
+        yield "Only records that every compared forecast covers are scored, so all scores rest on the same records."
+    yield f"Each record counts by its {quoted(plan.weight)}." if plan.weight else "Every record counts the same."
+    if len(ledger.scored):
+        yield independence(ledger)
+
+
+def _times(ledger: Ledger) -> Iterator[str]:
+    plan = ledger.plan
+    if not ledger.entries.role_names("time"):
+        return
+    if plan.horizon:
+        yield f"The forecast that counts is the last one made at least {plan.horizon} before the deadline."
+    else:
+        yield f"Of a record's repeated forecasts, the {plan.pick} counts."
+    if ledger.clock.resolved is None:
+        yield "No column says when outcomes became known, so a forecast made afterwards can't be ruled out."
+    else:
+        yield "A forecast made at or after the resolution is never used."
+    if not np.isnat(made := ledger.of_scored(forecast_times(ledger))).all():
+        start, end = (format_time(each.reduce(made).astype("datetime64[D]")) for each in (np.fmin, np.fmax))
+        cutoff = f" The training cutoff is {format_time(ledger.cutoff)}." if ledger.cutoff is not None else ""
+        yield f"The test period, by when the counted forecasts were made, runs from {start} to {end}.{cutoff}"
+
+
+def _baselines(ledger: Ledger) -> Iterator[str]:
+    plan, training = ledger.plan, ledger.training
+    yield f"The reference is {reference_label(ledger)}." if ledger.reference else "There is no reference, so no skill."
+    if training:
+        unchecked = training.entries.joined.keys is None or ledger.entries.joined.keys is None
+        yield (
+            f"The training rate is {percent(training.rate)}: {np.count_nonzero(training.y):,} YES among the "
+            f"{counted(len(training.y), 'resolved row')} of {training.name}."
+            + " Without ids in both, overlap with the scored records can't be checked."
+            * unchecked
+        )
+    elif plan.train_rate is not None:
+        yield f"The training rate, {percent(plan.train_rate)}, was typed in."
+    if ledger.history:
+        yield (
+            "History is (YES + 1) / (known + 2) over the outcomes known before each record's forecast"
+            f"{', training rows included' * bool(training)}. Filters don't change what was known."
+        )
+    if ledger.history and plan.category:
+        yield (
+            f"History by category uses the record's own {quoted(plan.category)}, and counts the pooled history as "
+            f"{plan.shrinkage:g} more records."
+        )
+
+
+def _recalibration(ledger: Ledger) -> Iterator[str]:
+    plan = ledger.plan
+    if not ledger.recalibrated:
+        return
+    aside = counted(ledger.counts.get(Status.CALIBRATION, 0), "record")
+    chosen = "the earliest" if plan.calibration_split == "earliest" else f"drawn at random with seed {plan.seed}"
+    source = plan.calibration or f"{aside}, {chosen}, which are scored for no forecast"
+    yield f"The {str(plan.recalibrate).capitalize()} recalibration was fitted on {source}."
+
+
+def needs_plan(analysis: Analysis) -> bool:
+    """Choices for single files have no flags."""
+    return bool(analysis.choices.sources)
+
+
+def command(analysis: Analysis, verb: str = "score", **options: object) -> str:
+    """To be run in the folder that holds the files."""
+    beside = side_files(analysis.files, analysis.choices)
+    names = [file.name for file in analysis.files if file not in beside.values()]
+    files = " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)
+    choices = {"plan": PLAN_FILE} if needs_plan(analysis) else analysis.choices.model_dump(exclude_defaults=True)
+    return f"brierboard {verb} {files} {as_flags(choices | options)}".rstrip()

@@ -1,0 +1,85 @@
+"""A table for display: raw values with a format for each column, so that page, terminal and report agree."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard.evaluation.records import as_table
+
+COUNT = "%,d"
+PROBABILITY = "%.6g"
+ERROR = "%.4f"
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    values: np.ndarray
+    format: str  # printf
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    table: pa.Table
+    formats: Mapping[str, str] = field(default_factory=dict)
+    undefined: str = "undefined"
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any] | Iterable[tuple[str, Any]], undefined: str = "undefined") -> "Sheet":
+        """A column that is None is left out."""
+        pairs = [pair for pair in (columns.items() if isinstance(columns, Mapping) else columns) if pair[1] is not None]
+        table = as_table((name, _array(column)) for name, column in pairs)
+        named = zip(table.column_names, (column for _, column in pairs), strict=True)
+        return cls(table, {name: column.format for name, column in named if isinstance(column, Figures)}, undefined)
+
+    def head(self, rows: int) -> "Sheet":
+        return Sheet(self.table.slice(0, rows), self.formats, self.undefined)
+
+    def text_rows(self) -> list[list[str]]:
+        columns = [[self._text(name, value) for value in cells] for name, cells in self.table.to_pydict().items()]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _text(self, name: str, value: Any) -> str:
+        if value is None or name not in self.formats:
+            return self.undefined if value is None else str(value)
+        return f"{int(value):,}" if self.formats[name] == COUNT else self.formats[name] % value
+
+
+def scores(values: Iterable[float | None], decimals: int = 4) -> Figures:
+    """More decimals where the figures are small, so that rare events' scores still differ."""
+    array = _floats(values)
+    sizes = np.abs(array[np.isfinite(array) & (np.abs(array) > 1e-12)])
+    needed = 2 - math.floor(math.log10(np.median(sizes))) if len(sizes) else 0
+    shown = min(max(decimals, needed), 9)
+    return Figures(np.where(np.abs(array) < 0.5 * 10.0**-shown, np.abs(array), array), f"%.{shown}f")
+
+
+def fixed(values: Iterable[float | None], decimals: int = 3) -> Figures:
+    array = _floats(values)
+    return Figures(np.where(np.abs(array) < 0.5 * 10.0**-decimals, np.abs(array), array), f"%.{decimals}f")
+
+
+def percents(values: Iterable[float | None]) -> Figures:
+    figures = scores(_floats(values) * 100, decimals=1)
+    return Figures(figures.values, figures.format + "%%")
+
+
+def probabilities(values: Iterable[float | None]) -> Figures:
+    return Figures(_floats(values), PROBABILITY)
+
+
+def counts(values: Iterable[int]) -> Figures:
+    return Figures(np.array(list(values), np.int64), COUNT)
+
+
+def _floats(values: Iterable[float | None]) -> np.ndarray:
+    return np.array(values if isinstance(values, np.ndarray) else list(values), float)
+
+
+def _array(column: Any) -> pa.Array:
+    if isinstance(column, Figures):
+        return pa.array(column.values, from_pandas=True)
+    return column if isinstance(column, pa.Array) else pa.array(list(column), pa.string())
