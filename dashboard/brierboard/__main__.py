@@ -1,0 +1,3 @@
+from brierboard.cli.main import main
+
+main(prog_name="brierboard")

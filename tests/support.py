@@ -1,0 +1,51 @@
+"""What the tests share: where things are, and a way to run the command line."""
+
+import contextlib
+import json
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from brierboard.cli.main import main
+
+ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests" / "cases"
+DATA = ROOT / "data"
+# Other people's files with published answers. They are not ours to ship, so they are read in place.
+REAL = Path(os.environ.get("BRIERBOARD_REAL_DATA", ROOT.parent / "shared" / "data"))
+
+
+def real(name):
+    if not REAL.is_dir():
+        pytest.skip("the folder of real files is absent; set BRIERBOARD_REAL_DATA to use them")
+    return REAL / name
+
+
+def run(command, folder=CASES):
+    words = shlex.split(command) if isinstance(command, str) else [str(word) for word in command]
+    words = [str(real(word.removeprefix("real/"))) if word.startswith("real/") else word for word in words]
+    with contextlib.chdir(folder):
+        return CliRunner().invoke(main, words, catch_exceptions=False, prog_name="brierboard")
+
+
+def run_json(command, folder=CASES):
+    result = run(f"{command} --json", folder)
+    assert (result.exit_code, result.stderr) == (0, "")
+    return strict_json(result.stdout)
+
+
+def strict_json(text):
+    return json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
+
+
+def briers(evaluation):
+    """Each forecast's Brier score, by name."""
+    scores = evaluation.scores
+    return dict(scores.loc[scores.kind == "forecast", ["name", "brier"]].values)
+
+
+def codes(evaluation):
+    return set(evaluation.findings.code)

@@ -1,0 +1,73 @@
+"""Every case in cases/cases.toml, whose header says how they are matched."""
+
+import tomllib
+
+import pytest
+
+from support import CASES, run, strict_json
+
+ALL = tomllib.loads((CASES / "cases.toml").read_text("utf-8"))["case"]
+IDS = [f"{case['part']}: {case['why']}" for case in ALL]
+
+
+def assert_matches(got, wanted):
+    if isinstance(wanted, dict):
+        for key, value in wanted.items():
+            if key == "excluded":
+                assert got[key] == value
+            else:
+                assert_matches(got[key], value)
+    elif isinstance(wanted, list):
+        assert len(got) == len(wanted)
+        for one, other in zip(got, wanted, strict=True):
+            assert_matches(one, other)
+    elif isinstance(wanted, float):
+        assert got == pytest.approx(wanted, abs=1e-6)
+    else:
+        assert got == (None if wanted == "null" else wanted)
+
+
+def by_name(rows):
+    return {row["name"]: row for row in rows}
+
+
+VIEWS = {
+    "scores": lambda out, _: by_name(out["scores"]),
+    "coverage": lambda out, _: by_name(out["coverage"]),
+    "segments": lambda out, _: by_name(out["segments"]),
+    "calibration": lambda out, _: by_name(out["forecasts"]),
+    "records": lambda out, _: out["records"],
+    "reference": lambda out, _: out["reference"],
+    "mistakes": lambda out, _: out["mistakes"],
+    "forecasts": lambda out, _: [row["name"] for row in out["scores"] if row["kind"] == "forecast"],
+    "bins": lambda out, _: {
+        each["name"]: {key: [row[key] for row in each["bins"]] for key in each["bins"][0]} for each in out["forecasts"]
+    },
+    "comparisons": lambda out, wanted: [
+        row for pair in wanted for row in out["comparisons"] if (row["a"], row["b"]) == (pair["a"], pair["b"])
+    ],
+}
+
+
+@pytest.mark.parametrize("case", ALL, ids=IDS)
+def test_case(case):
+    result = run(case["run"] + " --json")
+    if "refused" in case:
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert [part for part in case["refused"] if part not in result.stderr] == [], result.stderr
+        return
+    assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
+    out = strict_json(result.stdout)
+    found = {finding["code"] for finding in out["findings"]}
+    assert found >= set(case.get("findings", []))
+    assert not found & set(case.get("no_findings", []))
+    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings"}:
+        assert_matches(VIEWS[key](out, case[key]), case[key])
+
+
+@pytest.mark.parametrize("case", [case for case in ALL if "refused" not in case], ids=lambda case: case["why"])
+def test_case_also_prints_as_text(case):
+    result = run(case["run"])
+    assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
+    assert "scored" in result.stdout
+    assert "nan" not in result.stdout.lower().split()
