@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from brierboard.evaluation.analysis import errors, largest, tally
 from brierboard.intake.record_columns import RecordColumn
@@ -65,6 +66,11 @@ def record_table(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> p
         columns += [(f"{name}: squared error", pa.array(squared_errors(p[name], y), mask=unscored)) for name in names]
     columns += [(f"{name}: probability", pa.array(p[name], from_pandas=True)) for name in names]
     return as_table([*columns, *own_cells(ledger, records)])
+
+
+def find_record(ledger: Ledger, name: str) -> int | None:
+    position = pc.index(ledger.entries.joined.ids(np.arange(len(ledger.status))), name.strip()).as_py()
+    return None if position < 0 else position
 
 
 def worst_first(ledger: Ledger, name: str, positions: np.ndarray, count: int | None) -> np.ndarray:

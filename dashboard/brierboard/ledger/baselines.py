@@ -63,11 +63,10 @@ def as_constant(text: str) -> float | None:
 
 def baseline_name(wanted: str) -> str | None:
     """The baseline that a keyword, a probability or a baseline's own name stands for."""
+    wanted = wanted.removesuffix(" (baseline)")
     if (p := as_constant(wanted)) is not None:
         return constant_name(p)
-    return KEYWORDS.get(fold(wanted).replace("_", "-")) or find_name(
-        wanted.removesuffix(" (baseline)"), KEYWORDS.values()
-    )
+    return KEYWORDS.get(fold(wanted).replace("_", "-")) or find_name(wanted, KEYWORDS.values())
 
 
 def unknown_name(wanted: str, choice: str, known: Iterable[str], without: object = None) -> InputError:
@@ -167,5 +166,5 @@ def _training_counts(training: Training | None, plan: Plan, names: pa.Array) -> 
 
 def apart_from(forecasts: Iterable[str], baselines: Iterable[Baseline]) -> Mapping[str, Baseline]:
     """Baselines by the name that they are shown under. A forecast keeps a name that both have."""
-    taken = set(forecasts)
-    return {f"{each.name} (baseline)" if each.name in taken else each.name: each for each in baselines}
+    taken = set(map(fold, forecasts))
+    return {f"{each.name} (baseline)" if fold(each.name) in taken else each.name: each for each in baselines}

@@ -17,12 +17,18 @@ from brierboard.scoring.brier import squared_errors
 from brierboard.text import percent
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
+from brierboard.work import memo
 
 
 def record_sheet(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> Sheet:
     table = record_table(ledger, records, names)
     numeric = [field.name for field in table.schema if field.type == pa.float64()]
     return Sheet(table, {name: sheet.ERROR if name.endswith("error") else sheet.PROBABILITY for name in numeric}, "")
+
+
+@memo(1)
+def all_records_sheet(ledger: Ledger, names: tuple[str, ...]) -> Sheet:
+    return record_sheet(ledger, ledger.scored, names)
 
 
 def mistake_sheet(ledger: Ledger, found: Mistakes, *, with_text: bool = True, with_source: bool = False) -> Sheet:

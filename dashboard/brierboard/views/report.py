@@ -102,7 +102,7 @@ def _segments(ledger: Ledger, splits: list[str], names: list[str]) -> list[tuple
     return [
         (
             segment_charts.by_segment(ledger, each, names),
-            tables.segment_table(ledger, each, 3).head(_SEGMENT_ROWS),
+            tables.segment_table(ledger, each, names[:3]).head(_SEGMENT_ROWS),
             len(each.names),
         )
         for each in found

@@ -1,10 +1,15 @@
 """The answers, in plain words. These are plain text: whoever shows them must escape them."""
 
+import numpy as np
+
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, tally
 from brierboard.evaluation.comparisons import Comparison, Fragility, between
+from brierboard.evaluation.decisions import FLAG_ALL, blanket_decisions, decisions
+from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.records import worst_shares
 from brierboard.evaluation.scores import scores
+from brierboard.evaluation.segments import Segments
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.scoring.paired import Paired
@@ -212,3 +217,49 @@ def error_headline(ledger: Ledger, name: str) -> str:
         return f"YES records hold {of_yes} of the error of {shorten(name)}."
     held = percent(float(spread.error[spread.weight == 0.1][0]))
     return f"The worst tenth of the records holds {held} of the error of {shorten(name)}; YES records hold {of_yes}."
+
+
+def mistake_headline(ledger: Ledger, found: Mistakes, *, narrowed: bool) -> str:
+    if not found.total:
+        return "No mistake passes these filters." if narrowed else "No forecast was on the wrong side of the threshold."
+    record, outcome = ledger.entries.joined.ids(found.record[:1])[0].as_py(), "YES" if found.outcome[0] else "NO"
+    return (
+        f"The most confident mistake{' here' * narrowed}: {shorten(found.forecast[0])} said "
+        f"{percent(found.probability[0])} for {shorten(record, 40)}, and it was {outcome}."
+    )
+
+
+def segment_headline(ledger: Ledger, table: Segments, name: str) -> str:
+    """Describes, and claims no more: the weak-spot search says what is beyond chance."""
+    skill, count = table.skill[name], counted(len(table.names), "segment")
+    if name != ledger.reference and np.isfinite(skill).any():
+        worst = int(np.nanargmin(skill))
+        return (
+            f"{shorten(name)} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}; its skill is "
+            f"lowest in {shorten(table.names[worst], 40)}."
+        )
+    if len(table.brier) == 1:
+        return f"The records fall into {count}. Choose a reference to compare them by skill."
+    ahead = np.count_nonzero(table.brier[name] <= np.min(list(table.brier.values()), axis=0))
+    return f"{shorten(name)} has the best score in {ahead:,} of {count}."
+
+
+def decision_headline(analysis: Analysis) -> str:
+    rows = [each for each in decisions(analysis) if each.rule == "chosen"]
+    at = f"At a threshold of {analysis.plan.threshold:.3g}"
+    if rows[0].cost is None:
+        caught = "" if rows[0].recall is None else f" and catches {percent(rows[0].recall)} of the YES"
+        return f"{at}, {shorten(rows[0].name)} flags {percent(rows[0].flagged)} of the records{caught}."
+    blanket, best = (min(each, key=lambda row: row.cost or 0) for each in (blanket_decisions(analysis), rows))
+    rule = "flagging all" if blanket.name == FLAG_ALL else "flagging none"
+    if (best.cost or 0) >= (blanket.cost or 0):
+        return f"{at}, no forecast costs less than {rule}: {figure(blanket.cost)} a record."
+    return f"{at}, {shorten(best.name)} costs least: {figure(best.cost)} a record, against {figure(blanket.cost)} for {rule}."
+
+
+def best_by_threshold(ranges: list[tuple[str, float, float]]) -> str:
+    """The longest runs, in their order."""
+    longest = sorted(sorted(ranges, key=lambda run: run[1] - run[2])[:4], key=lambda run: run[1])
+    runs = [f"{shorten(name, 30)} from {percent(low)} to {percent(high)}" for name, low, high in longest if high > low]
+    caution = " In between, the lead changes hands." * (len(runs) < len(ranges))
+    return f"On these records, the best choice by threshold is: {'; '.join(runs) or 'none for long'}.{caution}"

@@ -165,7 +165,7 @@ def segment_note(table: Segments, at: int) -> str:
     return "no YES" if not table.yes[at] else "no NO" if table.yes[at] == table.records[at] else ""
 
 
-def segment_table(ledger: Ledger, table: Segments, most_forecasts: int | None = None) -> Sheet:
+def segment_table(ledger: Ledger, table: Segments, names: Sequence[str] | None = None) -> Sheet:
     notes = [segment_note(table, at) for at in range(len(table.names))]
     columns: list[tuple[str, object]] = [
         ("Segment", table.names),
@@ -174,7 +174,7 @@ def segment_table(ledger: Ledger, table: Segments, most_forecasts: int | None = 
         ("Note", notes if any(notes) else None),
         ("Reference's score", sheet.scores(table.reference_brier) if ledger.reference else None),
     ]
-    for name in [name for name in ranked_forecasts(ledger) if name != ledger.reference][:most_forecasts]:
+    for name in [name for name in names or ranked_forecasts(ledger) if name != ledger.reference]:
         columns.append((f"{name}: Brier", sheet.scores(table.brier[name])))
         columns.append((f"{name}: skill", sheet.fixed(table.skill[name]) if ledger.reference else None))
     return Sheet.of(columns)

@@ -1,4 +1,4 @@
-"""A Figure that stands alone: in a notebook, in the report, or as a picture."""
+"""A Figure for where it is going: the page, a notebook, the report, or a picture."""
 
 import re
 import textwrap
@@ -20,6 +20,12 @@ _PAPER: dict[str, Any] = {
     "legend": {"orient": "top", "columns": 3, "labelFontSize": 12, "symbolOpacity": 1},
     "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#4a5160", "offset": 12},
 }  # fmt: skip
+
+
+def for_page(figure: Figure) -> dict[str, Any]:
+    """The page draws the legend itself, so that it can wrap."""
+    spec: dict[str, Any] = figure.chart.to_dict(validate=False)
+    return spec | {"config": {"axis": spec.get("config", {}).get("axis", {}), "legend": {"disable": True}}}
 
 
 def titled(figure: Figure, basis: str) -> Chart:

@@ -73,7 +73,7 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
         len(shown) < len(table.names)
     )
     chart = (dots + rule_at(0) if skilled else dots).properties(height=alt.Step(26))
-    numbers = tables.segment_table(ledger, table, len(COLOURS))
+    numbers = tables.segment_table(ledger, table, names)
     return Figure(
         f"{'Skill' if skilled else 'Brier score'} by {shorten(tables.split_label(table.by), 40)}",
         chart,

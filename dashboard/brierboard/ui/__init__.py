@@ -1,0 +1,1 @@
+"""The dashboard's parts. Only these, app.py and pages/ know Streamlit."""

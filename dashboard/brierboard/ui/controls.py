@@ -1,0 +1,114 @@
+"""Widgets that read from the workspace and write to it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from brierboard.errors import Answer
+from brierboard.reading.source_file import SourceFile
+from brierboard.text import shorten
+from brierboard.ui import show
+from brierboard.ui.session import workspace
+
+Widget = Callable[..., Any]
+
+
+def bound(widget: Widget, label: Any, key: str, value: Any, write: Callable[[Any], object], **options: Any) -> Any:
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+
+def choice(widget: Widget, label: str, field: str, *, key: str = "", **options: Any) -> None:
+    """A widget for one of the plan's fields. Emptying it puts the field back to its default."""
+    space = workspace()
+    value = getattr(space.choices, field)
+    if widget is st.text_input:
+        value = "" if value is None else f"{value:.12g}" if isinstance(value, int | float) else value
+    elif isinstance(value, tuple):
+        value = list(value)
+    bound(
+        widget, label, key or field, value, lambda new: space.choose(**{field: None if new == "" else new}), **options
+    )
+
+
+def pick_choice(
+    label: str, field: str, names: Sequence[str], *, none: str = "None", key: str = "", **options: Any
+) -> None:
+    """A choice among names, or of none."""
+    space = workspace()
+    chosen = getattr(space.choices, field)
+    in_force = getattr(space.shown.analysis.plan, field) if space.shown.analysis else None  # a preset may have set it
+    value = (in_force if chosen is None else chosen) or ""
+    by_preset = bool(in_force) and chosen is None
+    bound(
+        st.selectbox, label, key or field, value, lambda new: space.choose(**{field: new or ("" if by_preset else None)}),
+        options=list(dict.fromkeys(["", *names, value])), format_func=lambda name: name or none, **options,
+    )  # fmt: skip
+
+
+def view(widget: Widget, label: str, key: str, default: Any, **options: Any) -> Any:
+    """A widget for what a page shows. Its value outlives a page switch and a reload, while it is still on offer."""
+    held = workspace().view
+    value, offered = held.get(key, default), options.get("options")
+    if offered is not None and isinstance(default, list):
+        value = [each for each in value if each in offered]
+    elif offered is not None and value not in offered:
+        value = default
+    bound(widget, label, key, value, lambda new: held.update({key: new}), **options)
+    return value
+
+
+def one_of(label: str, key: str, names: Sequence[Any], **options: Any) -> Any:
+    return view(st.selectbox, label, key, names[0], options=list(names), **{"width": 260, **options})
+
+
+def switch(label: str, key: str, names: Sequence[str], default: str | None = None) -> str:
+    """A few fixed words. These are Markdown, so never users' names."""
+    return view(st.segmented_control, label, key, default or names[0], options=list(names), required=True)
+
+
+def tabs(key: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
+    """The open tab's title and container. Only that one is worked out."""
+    held = workspace().view
+    title = held[key] if held.get(key) in titles else titles[0]
+    containers = bound(st.tabs, list(titles), key, title, lambda new: held.update({key: new}))
+    return title, containers[list(titles).index(title)]
+
+
+def drawer(label: str, key: str) -> DeltaGenerator | None:
+    """An expander that stays as it was left, and is None while shut, so that nothing in it is worked out."""
+    held = workspace().view
+    is_open = held.get(key, False)
+    container = bound(st.expander, label, key, is_open, lambda new: held.update({key: new}))
+    return container if is_open else None
+
+
+def answers(offered: Iterable[Answer], key: str) -> None:
+    if clickable := [answer for answer in offered if answer.changes]:
+        with show.row():
+            for position, answer in enumerate(clickable):
+                label = show.literal(shorten(answer.label, 120))
+                st.button(
+                    label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes)
+                )
+
+
+def uploader(label: str, role: str | None = None, **options: Any) -> None:
+    """The workspace takes the files, and the widget starts afresh."""
+    space = workspace()
+    key = f"upload_{role}_{space.uploads}"
+
+    def take() -> None:
+        given = st.session_state[key]
+        uploads = given if isinstance(given, list) else [given] if given else []
+        with st.spinner("Reading…", show_time=True):
+            space.add([SourceFile(each.name, each.getvalue()) for each in uploads], role)
+        if context := get_script_run_ctx():  # a new key alone would leave the bytes in Streamlit's own store
+            for each in uploads:
+                context.uploaded_file_mgr.remove_file(context.session_id, each.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader(label, key=key, on_change=take, accept_multiple_files=role is None, **options)

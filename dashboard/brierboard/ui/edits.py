@@ -1,0 +1,79 @@
+"""How choices change when files come and go, or when one file's roles are edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from brierboard.evaluation.pipeline import SIDE_FILES, Reading
+from brierboard.intake.draft import COLUMN_ROLES
+from brierboard.plan import ROLES, Plan
+from brierboard.reading.source_file import SourceFile
+from brierboard.text import fold
+
+
+def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
+    """Move roles given for all files under each file, so that they don't reach a file that comes later."""
+    given = [role for role in COLUMN_ROLES if getattr(choices, role) not in (None, ())]
+    if reading is None or not (given or choices.sources or choices.percent is not None):
+        return choices
+    sources = []
+    for draft in reading.understanding.drafts:
+        found = draft.finished()
+        settled = {role: getattr(found, role) for role in given if draft.get(role)}
+        sources.append(draft.source.model_copy(update={"file": found.file, "sheet": found.sheet, **settled}))
+    return choices.changed(**dict.fromkeys(ROLES), sources=sources)
+
+
+def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict[str, Any]:
+    """The changes to the plan that edit one file's roles. With one file they are plain flags, where there are any."""
+    stale = dict.fromkeys(["yes", "no", "void", "others"]) if "outcome" in changes else {}
+    if len(reading.understanding.drafts) == 1 and not choices.sources and changes.keys() <= set(ROLES):
+        return stale | {role: ("",) if value == () else value for role, value in changes.items()}
+    sources = {source.file: source.model_dump() for source in roles_by_file(choices, reading).sources}
+    sources[file] = sources.get(file, {}) | {"file": file, **changes}
+    return {**stale, **dict.fromkeys(ROLES), "sources": list(sources.values())}
+
+
+def without_file(choices: Plan, reading: Reading | None, name: str) -> Plan:
+    if roles := [role for role in SIDE_FILES if getattr(choices, role) == name]:
+        return choices.changed(**dict.fromkeys(roles))
+    drafts = reading.understanding.drafts if reading else ()
+    gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
+    choices = roles_by_file(choices, reading)
+    return choices.changed(only=None, sources=[source for source in choices.sources if source.file not in gone])
+
+
+def renamed(choices: Plan, old: str, new: str) -> dict[str, Any]:
+    """The changes that keep choices pointing at a forecast under its new name."""
+    single = {field: new for field in ("reference", "candidate") if getattr(choices, field) == old}
+    lists = ("only", "beats", "not_worse_than")
+    return single | {field: [new if name == old else name for name in getattr(choices, field)] for field in lists}
+
+
+def distinctly_named(files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Each model's folder may hold a predictions.csv."""
+    named: dict[str, SourceFile] = {}
+    for file in files:
+        path, name, copy = PurePath(file.name), file.name, 1
+        while name in named:
+            copy += 1
+            name = f"{path.stem} ({copy}){path.suffix}"
+        named[name] = file if name == file.name else replace(file, name=name)
+    return list(named.values())
+
+
+def stands_alone(reading: Reading | None) -> bool:
+    """Whether these files seem to hold both forecasts and outcomes."""
+    if reading is None:
+        return False
+    drafts = reading.understanding.used
+    offered = {key for question in reading.understanding.questions for a in question.answers for key in a.changes}
+    return all(any(draft.get(role) for draft in drafts) or role in offered for role in ("outcome", "forecast"))
+
+
+def same_columns(one: Reading | None, other: Reading | None) -> bool:
+    def headers(reading: Reading) -> list[list[str]]:
+        return sorted(sorted(map(fold, draft.table.columns)) for draft in reading.understanding.used)
+
+    return one is not None and other is not None and headers(one) == headers(other)

@@ -1,0 +1,32 @@
+"""Findings on the page: a line by the answer, and the whole list further down."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from brierboard.errors import Finding
+from brierboard.evaluation.findings import TITLES, findings
+from brierboard.ledger.model import Ledger
+from brierboard.ui import controls, show
+
+_MOST_OF_A_KIND = 3
+
+
+def warning_line(ledger: Ledger, where: str) -> None:
+    codes = dict.fromkeys(finding.code for finding in findings(ledger) if finding.level == "warning")
+    if codes:
+        titles = " ".join(TITLES[code] if TITLES[code].endswith("?") else f"{TITLES[code]}." for code in codes)
+        show.callout("warning", "line", body=f"Read with care: {titles} The details are {where}.")
+
+
+def listing(found: Sequence[Finding], key: str) -> None:
+    """Findings of one kind share a box, so that many forecasts don't bury the rest."""
+    for position, (code, alike) in enumerate(groupby(found, key=lambda finding: finding.code)):
+        first, *others = each = list(alike)
+        body = "\n".join(finding.message for finding in each[:_MOST_OF_A_KIND])
+        with show.callout(first.level, f"{key}_{position}", f"{first.level.capitalize()}: {TITLES[code]}", body):
+            rest = each[_MOST_OF_A_KIND:]
+            if rest and (drawer := controls.drawer(f"{len(rest):,} more", f"more_{key}_{code}")):
+                with drawer:
+                    show.bullets(finding.message for finding in rest)
+            remedies = [remedy for finding in (first, *others[:2]) for remedy in finding.remedies]
+            controls.answers(remedies, f"{key}_{position}")

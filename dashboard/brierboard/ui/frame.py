@@ -1,0 +1,110 @@
+"""What surrounds every page: the workspace's address, the sidebar, notices and open questions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from brierboard.errors import InputError
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.ui import controls, session, show, sidebar
+from brierboard.ui.places import ROOT, examples
+from brierboard.ui.session import workspace
+from brierboard.ui.store import STORE
+from brierboard.views import sentences
+from brierboard.views.charts.common import MOST_SHOWN
+
+PAGES = ("upload", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
+_STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
+_MOST_QUESTIONS = 12
+
+
+class _NothingToShow(Exception):
+    """The page has said what to do instead."""
+
+
+def page_file(name: str) -> Path:
+    return ROOT / "pages" / f"{name}.py"
+
+
+def run(page: Any) -> None:
+    st.set_page_config(page_title=f"{page.title} · Brierboard")
+    st.html(f"<style>{_STYLE}</style>")
+    session.keep_address()
+    STORE.sweep()
+    space = workspace()
+    if st.session_state.get("page", page.title) != page.title:
+        space.notice = None
+    st.session_state["page"] = page.title
+    with st.spinner("Working…", show_time=True):
+        sidebar.draw()
+        try:
+            page.run()
+        except InputError as error:
+            questions(error, "page")
+        except _NothingToShow:
+            pass
+
+
+def begin(*, needs_ranking: bool = True) -> Analysis:
+    """The analysis for a result page, under whatever the visitor must know first."""
+    space = workspace()
+    attempt, analysis = space.attempt, space.shown.analysis
+    with st.container():  # always there, so that what follows keeps its place
+        notice()
+        if attempt.error:
+            questions(attempt.error, "open")
+            way_back()
+    if analysis is None:
+        show.answer("An answer is needed first." if attempt.error else "There is nothing to show yet.")
+        show.text("Add a file of forecasts and outcomes on the Upload page, or try an example.")
+        with show.row():
+            link("upload", "Go to Upload")
+            st.button("Open the support tickets example", on_click=space.open_example, args=(examples()[0],))
+        raise _NothingToShow
+    if needs_ranking and not len(analysis.ledger.scored):
+        show.answer(sentences.headline(analysis))
+        show.text("Choose fewer forecasts in the sidebar. The Compare page shows each on its own records.")
+        link("compare", "Go to Compare")
+        raise _NothingToShow
+    return analysis
+
+
+def notice() -> None:
+    space = workspace()
+    if shown := space.notice:
+        with show.callout("error" if shown.refused else "note", "notice", body=shown.text), show.row():
+            for label, work in shown.offers.items():
+                st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
+            st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
+
+
+def questions(error: InputError, key: str) -> None:
+    for position, question in enumerate(error.questions[:_MOST_QUESTIONS]):
+        with show.callout("warning" if "?" in question.text else "error", f"{key}_{position}", body=question.text):
+            controls.answers(question.answers, f"{key}_{position}")
+    if len(error.questions) > _MOST_QUESTIONS:
+        show.quiet(f"{len(error.questions) - _MOST_QUESTIONS:,} more will show once these are settled.")
+
+
+def way_back() -> None:
+    space = workspace()
+    if space.shown is not space.attempt:
+        earlier = space.shown.work
+        what = "before that change" if earlier.files == space.work.files else f"for {earlier.title}"
+        with show.callout("note", "earlier", f"Until then, the results below are the earlier ones, {what}."):
+            st.button("Go back to that work", on_click=space.set, args=(earlier,))
+
+
+def link(page: str, label: str) -> None:
+    st.page_link(page_file(page), label=label, icon=":material/arrow_forward:", query_params=session.address())
+
+
+def drawn_forecasts(analysis: Analysis, most: int = MOST_SHOWN) -> Sequence[str]:
+    """All the compared forecasts, best first, or the visitor's pick where there are too many to draw."""
+    names = ranked_forecasts(analysis.ledger)
+    if len(names) <= most:
+        return names
+    label = f"Forecasts to draw, of {len(names):,}"
+    return controls.view(st.multiselect, label, "drawn", names[:4], options=names, max_selections=most) or names[:4]

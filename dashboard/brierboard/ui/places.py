@@ -1,0 +1,34 @@
+"""Where the dashboard's own files are, in a checkout or in an installed package."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from brierboard.evaluation.inputs import gather
+from brierboard.plan import Plan
+from brierboard.reading.source_file import SourceFile
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parents[1]
+TEMPLATES = ROOT / "data" / "templates"
+RECOMPUTE = _PACKAGE / "views" / "recompute.py"
+
+
+@dataclass(frozen=True)
+class Example:
+    folder: str
+    title: str
+    about: str
+    look_for: str
+    files: list[str]
+
+    def open(self) -> tuple[list[SourceFile], Plan]:
+        folder = ROOT / "data" / self.folder
+        return gather([folder / name for name in self.files], folder / "plan.toml", {})
+
+
+@cache
+def examples() -> list[Example]:
+    listing = tomllib.loads((ROOT / "data" / "examples.toml").read_text("utf-8"))
+    return [Example(folder, **entry) for folder, entry in listing.items()]

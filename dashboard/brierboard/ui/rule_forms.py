@@ -1,0 +1,97 @@
+"""Controls for the plan's rules."""
+
+import streamlit as st
+
+from brierboard.intake.entries import Entries
+from brierboard.intake.record_columns import PERIODS
+from brierboard.ledger.baselines import constant_name
+from brierboard.ui import controls, show
+from brierboard.ui.session import workspace
+
+_WIDE = 220
+
+
+def rules(entries: Entries | None) -> None:
+    forms = {
+        "Weights and groups": _weights,
+        "Time": _time,
+        "Training and history": _training,
+        "Missing values": _missing,
+    }
+    title, tab = controls.tabs("rule_tab", list(forms))
+    with tab:
+        forms[title](entries)
+
+
+def group_picker(entries: Entries | None, key: str = "group") -> None:
+    columns = entries.own_columns if entries else []
+    periods = [f"{column.name}:{period}" for column in columns if column.first.is_dates for period in PERIODS]
+    controls.pick_choice(
+        "Group", "group", [*(column.name for column in columns), *periods], key=key, width=_WIDE,
+        help="Records that share this value hang on one event. It widens the intervals, and changes no score.",
+    )  # fmt: skip
+
+
+def constants_picker() -> None:
+    space = workspace()
+    chosen = list(dict.fromkeys(constant_name(p).removeprefix("Always ") for p in space.choices.constant))
+    controls.bound(
+        st.multiselect, "More constant baselines", "constant", chosen, lambda new: space.choose(constant=new),
+        options=list(dict.fromkeys(["1%", "5%", "10%", "25%", "75%", *chosen])), accept_new_options=True,
+        placeholder="Type a rate, such as 2%", width=300,
+    )  # fmt: skip
+
+
+def _weights(entries: Entries | None) -> None:
+    numeric = [column.name for column in entries.own_columns if column.first.is_numeric] if entries else []
+    with show.row():
+        controls.pick_choice(
+            "Weight", "weight", numeric, width=_WIDE, help="How much each record counts, in every figure."
+        )
+        group_picker(entries)
+
+
+def _time(entries: Entries | None) -> None:
+    if entries and not entries.role_names("time"):
+        show.quiet("These rules need a forecast time. Set that column above, under the file's columns.")
+    with show.row():
+        controls.choice(
+            st.text_input, "Horizon", "horizon", placeholder="Such as 12h, 1d or 2w", width=_WIDE,
+            help="Score the last forecast made at least this long before the deadline.",
+        )  # fmt: skip
+        picks = {"latest": "The latest forecast", "first": "The first forecast"}
+        controls.choice(
+            st.selectbox, "With no horizon, score", "pick", options=list(picks), format_func=picks.get, width=_WIDE
+        )
+        space, orders = workspace(), {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}
+        controls.bound(
+            st.selectbox, "03/04/2025 is", "date_order", space.choices.date_order or "",
+            lambda new: space.choose(date_order=new or None), options=list(orders), format_func=orders.get, width=_WIDE,
+        )  # fmt: skip
+
+
+def _training(entries: Entries | None) -> None:
+    controls.uploader("Training file: earlier outcomes, with their ids", "train")
+    with show.row():
+        controls.choice(st.text_input, "Or type the training rate", "train_rate", placeholder="Such as 2%", width=_WIDE)
+        controls.choice(st.text_input, "Training cutoff", "train_cutoff", placeholder="2025-06-30", width=_WIDE)
+        columns = [column.name for column in entries.own_columns] if entries else []
+        controls.pick_choice("Category, for history", "category", columns, width=_WIDE)
+        controls.choice(
+            st.text_input, "Shrinkage", "shrinkage", width=120,
+            help="In a category's history, the pooled history counts as this many more records.",
+        )  # fmt: skip
+
+
+def _missing(_: Entries | None) -> None:
+    with show.row():
+        fates = {"exclude": "Leaves its record out", "reference": "Takes the reference's value"}
+        controls.choice(
+            st.selectbox, "A missing forecast", "missing", options=list(fates), format_func=fates.get, width=260
+        )
+        marks = list(dict.fromkeys(["-1", "-999", "?", "-", *workspace().choices.na]))
+        controls.choice(
+            st.multiselect, "Values that stand for missing", "na", options=marks, accept_new_options=True,
+            placeholder="Blank and NA only", width=260,
+        )  # fmt: skip
+    controls.choice(st.toggle, "Leave out records with an unreadable cell", "skip_invalid")

@@ -1,0 +1,30 @@
+"""Finding this visitor's workspace. Its token is in the address, so that it outlives a reload."""
+
+import streamlit as st
+
+from brierboard.ui.store import STORE
+from brierboard.ui.workspace import Notice, Workspace
+
+_PARAMETER = "w"
+
+
+def workspace() -> Workspace:
+    token = st.session_state.get("token") or st.query_params.get(_PARAMETER)
+    space = STORE.get(token) if token else None
+    while space is None:
+        expired, token = bool(token), STORE.create()
+        if (space := STORE.get(token)) and expired:
+            space.notice = Notice("The files that were at this address are no longer in memory. Add them again.")
+    st.session_state["token"] = token
+    return space
+
+
+def keep_address() -> None:
+    workspace()
+    if st.query_params.get(_PARAMETER) != st.session_state["token"]:
+        st.query_params[_PARAMETER] = st.session_state["token"]
+
+
+def address() -> dict[str, str]:
+    """For links, so that one opened in a new tab finds the same workspace."""
+    return {_PARAMETER: st.session_state["token"]}

@@ -1,0 +1,133 @@
+"""Putting text, tables and charts on the page. Users' text never meets Markdown, which would fetch its images."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from brierboard.ledger.export import as_csv
+from brierboard.ledger.model import Ledger
+from brierboard.views import sentences
+from brierboard.views.charts import export
+from brierboard.views.charts.common import SQUARE, Figure, Style
+from brierboard.views.glossary import TERMS
+from brierboard.views.sheet import Sheet
+
+_PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
+_MOST_ROWS_IN_FULL = 12
+
+
+def answer(sentence: str) -> None:
+    _html("h1", sentence)
+
+
+def section(title: str) -> None:
+    _html("h2", title)
+
+
+def heading(title: str) -> None:
+    _html("h3", title)
+
+
+def text(words: str) -> None:
+    _html("p", words)
+
+
+def quiet(words: str) -> None:
+    _html("p", words, "quiet")
+
+
+def bullets(items: Iterable[str]) -> None:
+    st.html(f"<ul class='bb'>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>")
+
+
+def _html(tag: str, words: str, kind: str = "") -> None:
+    st.html(f"<{tag} class='bb {kind}'>{escape(words)}</{tag}>")
+
+
+def literal(label: str) -> str:
+    """For a button's label. Only a code span is sure to stop links, images and emoji."""
+    label = " ".join(label.split())
+    if _PLAIN.fullmatch(label) and "www." not in label.lower():
+        return label
+    fence = "`" * (1 + max(map(len, re.findall("`+", label)), default=0))
+    return f"{fence} {label} {fence}"
+
+
+def callout(kind: str, key: str, title: str = "", body: str = "") -> DeltaGenerator:
+    """`kind` is note, warning, error or good."""
+    box = st.container(key=f"callout_{kind}_{key}", gap="xsmall")
+    role = " role='alert'" * (kind == "error")
+    lines = [f"<b>{escape(title)}</b>"] * bool(title) + [escape(body)] * bool(body)
+    box.html(f"<p class='bb'{role}>{'<br>'.join(lines)}</p>")
+    return box
+
+
+def row() -> DeltaGenerator:
+    """Side by side, wrapping where the screen is narrow."""
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+
+
+def table(sheet: Sheet, alt: str, **options: Any) -> Any:
+    columns = {
+        name: st.column_config.NumberColumn(format=sheet.formats[name], help=TERMS.get(name))
+        if name in sheet.formats
+        else st.column_config.TextColumn(help=TERMS.get(name))
+        for name in sheet.table.column_names
+    }
+    height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 420
+    options = {"lazy": None if "on_select" in options else True, "height": height, **options}
+    return st.dataframe(
+        sheet.table, column_config=columns, hide_index=True, placeholder=sheet.undefined, alt=alt, **options
+    )
+
+
+def download(label: str, name: str, make: Callable[[], bytes | str], **options: Any) -> None:
+    """The file is made on the click, not on every run."""
+    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **options)
+
+
+def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
+    """Draw a chart with its title, legend and basis. Returns what the visitor selected with the parameter `pick`."""
+    basis = sentences.basis(ledger)
+    with st.container(gap="xxsmall", width=SQUARE + 64 if shown.square else "stretch", key=f"figure_{key}"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            heading(shown.title)
+            _downloads(shown, basis, key)
+        _legend(shown.legend)
+        # A new key for new data, so that an old selection can't point at other records.
+        selecting = {"on_select": "rerun", "key": f"chart_{key}_{id(ledger)}"} if pick else {}
+        event = st.vega_lite_chart(
+            export.for_page(shown),
+            width="content" if shown.square else "stretch",
+            alt=f"{shown.title}. {shown.reading}",
+            **selecting,
+        )
+        if explain:
+            quiet(f"{shown.reading}\n{shown.basis or basis}")
+    return event["selection"].get(pick) if pick else None  # type: ignore[index]
+
+
+def _downloads(shown: Figure, basis: str, key: str) -> None:
+    menu = st.popover("Data", type="tertiary", key=f"menu_{key}", on_change="rerun", help="The numbers, and downloads")
+    if menu.open:
+        name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"
+        with menu:
+            with row():
+                download("PNG", f"{name}.png", lambda: export.as_png(shown, basis), key=f"png_{key}")
+                download("SVG", f"{name}.svg", lambda: export.as_svg(shown, basis), key=f"svg_{key}")
+                download("CSV", f"{name}.csv", lambda: as_csv(shown.numbers.table), key=f"csv_{key}")
+            table(shown.numbers, f"The numbers behind: {shown.title}", width=520)
+
+
+def _legend(styles: Mapping[str, Style]) -> None:
+    def swatch(style: Style) -> str:
+        line = "solid" if not style.dash[1] else "dotted" if style.dash[0] <= 2 else "dashed"
+        return f"<i style='border-top-style:{line};border-top-color:{style.colour}'></i>"
+
+    if styles:
+        items = " ".join(f"<span>{swatch(style)}{escape(name[:60])}</span>" for name, style in styles.items())
+        st.html(f"<p class='bb legend'>{items}</p>")

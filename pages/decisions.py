@@ -1,0 +1,14 @@
+"""Which threshold, at what cost, and is it good enough?"""
+
+from brierboard.ui import acceptance, controls, frame, recalibration, show, thresholds
+from brierboard.views import sentences
+
+analysis = frame.begin()
+
+show.answer(sentences.decision_headline(analysis))
+show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
+acceptance.status_line(analysis)
+parts = {"Threshold and costs": thresholds.draw, "Recalibration": recalibration.draw, "Acceptance": acceptance.draw}
+title, tab = controls.tabs("decisions_tab", list(parts))
+with tab:
+    parts[title](analysis)

@@ -1,0 +1,119 @@
+"""Where and when is it weak?"""
+
+import numpy as np
+import streamlit as st
+
+from brierboard.evaluation import over_time
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.records import find_record
+from brierboard.evaluation.segments import Slice, natural_split, segments, slice_positions
+from brierboard.evaluation.weak_spots import usable_splits, weak_spots
+from brierboard.intake.record_columns import PERIODS, RANGES
+from brierboard.text import counted, listed, shorten
+from brierboard.ui import controls, drill, frame, show
+from brierboard.ui.session import address, workspace
+from brierboard.views import record_lists, sentences, tables
+from brierboard.views.charts import segments as charts
+
+analysis = frame.begin()
+ledger, view = analysis.ledger, workspace().view
+top_of_page = st.container()
+names = list(frame.drawn_forecasts(analysis))
+
+
+def splits() -> list[str]:
+    """Every way to split the records, the most telling first."""
+    offered = sorted(usable_splits(ledger), key=lambda by: (by != ledger.plan.category, ":" in by))
+    for column in ledger.entries.own_columns:
+        kinds = PERIODS if column.first.is_dates else [RANGES] if column.first.is_numeric else []
+        offered += [natural_split(column) or column.name, *(f"{column.name}:{kind}" for kind in kinds), column.name]
+    return list(dict.fromkeys([*offered, *filter(None, [ledger.plan.group])]))
+
+
+def rivals(of: str | None = None) -> list[str]:
+    order = [ledger.reference, *ranked_forecasts(ledger), ledger.hindsight, *ledger.baselines]
+    return [name for name in dict.fromkeys(order) if name and name != of]
+
+
+def by_segment() -> None:
+    if not (offered := splits()):
+        with top_of_page:
+            show.answer("There is no column to split the records by.")
+        show.text("Add a column such as a category, a region or a date to your file, and it will show here.")
+        return
+    by = controls.one_of("Split by", "by", offered, format_func=tables.split_label)
+    table = segments(ledger, by)
+    view["report_by"] = by
+    with top_of_page:
+        show.answer(sentences.segment_headline(ledger, table, names[0]))
+    picked = show.figure(
+        ledger, charts.by_segment(ledger, table, names), f"by_{offered.index(by)}", pick=charts.PICKED_SEGMENT
+    )
+    if picked and "segment" in picked[0]:
+        part = Slice(by, table.names[picked[0]["segment"]])
+        drill.scored_records(ledger, slice_positions(ledger, part), tables.slice_label(by, part.label), names)
+    show.table(tables.segment_table(ledger, table, names), "Scores by segment")
+    show.quiet(f"Click a dot to list its segment's records. {sentences.RAW_SCORES if ledger.reference else ''}")
+
+
+def search() -> None:
+    with show.row():
+        name = controls.one_of("Where does this", "weak", ranked_forecasts(ledger))
+        rival = controls.one_of("lose to this?", "weak_rival", rivals(name))
+    result = weak_spots(ledger, name, rival)
+    columns = listed([tables.split_label(by).replace(", by", " by") for by in result.splits])
+    tried = (
+        f"the {counted(result.tried, 'slice')} tried ({columns})" if result.tried else "none: a slice needs 20 records"
+    )
+    if not result.found:
+        show.text(f"{shorten(name)} clearly loses to {shorten(rival)} in no slice, of {tried}.")
+        return
+    show.text(
+        f"{shorten(name)} clearly loses to {shorten(rival)} in {len(result.found)} of {tried}, allowing for that many tries."
+    )
+    show.table(tables.weak_spot_table(result.found), "Weak spots, the largest excess error first")
+    with show.row():
+        for position, spot in enumerate(result.found):
+            label = show.literal(f"Mistakes in {shorten(spot.slice.label, 30)}")
+            if st.button(label, key=f"spot_{position}", icon=":material/arrow_forward:"):
+                view.update(within=spot.slice, wrong=[name])
+                st.switch_page(frame.page_file("mistakes"), query_params=address())
+
+
+def through_time() -> None:
+    if not (axes := over_time.time_axes(ledger)):
+        show.text("This needs a column of dates, with one clear date on every scored record.")
+        return
+    with show.row():
+        rival = controls.one_of("Advantage over", "advantage_rival", rivals(names[0] if len(names) == 1 else None)
+                                if ledger.reference else list(dict.fromkeys([ledger.hindsight, *rivals(names[0])])))  # fmt: skip
+        axis = controls.one_of("Through", "advantage_axis", list(axes))
+    show.figure(ledger, charts.advantage(ledger, names, rival, axis), "advantage")
+
+
+def horizons() -> None:
+    offered = list(over_time.HORIZONS)
+    chosen = controls.view(st.multiselect, "Horizons", "horizons", over_time.usual_horizons(ledger), options=offered)
+    if chosen and (found := over_time.horizon_scores(ledger, tuple(sorted(chosen, key=offered.index)))):
+        show.figure(ledger, charts.horizons(ledger, found), "horizons")
+    else:
+        show.text("No record has every forecast at all of these horizons. Choose fewer, or nearer ones.")
+
+
+def history() -> None:
+    show.figure(ledger, charts.history(ledger), "history")
+    last = ledger.entries.joined.ids(ledger.scored[-1:])[0].as_py()
+    wanted = controls.view(st.text_input, "The counts behind the baseline of record", "history_id", last, width=320)
+    record = find_record(ledger, wanted)
+    account = [] if record is None else record_lists.history_account(ledger, record)
+    show.bullets(account or ["No record has that id." if record is None else "That record has no forecast time."])
+
+
+parts = {"Weak spots": search, "Through time": through_time}
+parts |= {"By horizon": horizons} if over_time.has_horizons(ledger) else {}
+parts |= {"History": history} if ledger.history and not np.isnat(ledger.of_scored(ledger.history.at)).all() else {}
+by_segment()
+show.section("A closer look")
+title, tab = controls.tabs("segments_tab", list(parts))
+with tab:
+    parts[title]()

@@ -1,0 +1,92 @@
+"""What did you read, what did you assume, and what is the ranking?"""
+
+import streamlit as st
+
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.findings import findings as findings_of
+from brierboard.reading.source_file import SourceFile
+from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show
+from brierboard.ui.places import TEMPLATES, examples
+from brierboard.ui.session import workspace
+from brierboard.ui.workspace import Attempt
+from brierboard.views import rules, sentences, tables
+
+space = workspace()
+
+
+def ranking(analysis: Analysis) -> None:
+    ledger = analysis.ledger
+    show.answer(sentences.headline(analysis))
+    show.text(sentences.standing(analysis))
+    if example := space.shown.work.example:
+        show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
+    findings.warning_line(ledger, "on the Compare page")
+    sheet = tables.leaderboard(analysis, brief=True) if len(ledger.scored) else tables.coverage_table(ledger)
+    show.table(sheet, "The ranking")
+    show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)}")
+    with show.row():
+        frame.link("compare", "Compare in full")
+        frame.link("mistakes", "See the confident mistakes")
+
+
+def what_was_read(attempt: Attempt) -> None:
+    if attempt.reading is None:
+        return
+    show.section("What we read")
+    if attempt.analysis:
+        file_forms.match(attempt.analysis.ledger)
+    file_forms.describe(attempt.reading, attempt.entries)
+    if attempt.analysis:
+        ledger = attempt.analysis.ledger
+        findings.listing([each for each in findings_of(ledger) if each in ledger.entries.notes], "reading")
+    if drawer := controls.drawer("Change what YES means", "outcome_form"):
+        with drawer:
+            file_forms.outcome_form(attempt.reading)
+    show.section("Rules")
+    rule_forms.rules(attempt.entries)
+
+
+def example_cards() -> None:
+    show.section("Examples")
+    for start in (0, 2):
+        for column, example in zip(st.columns(2), examples()[start : start + 2], strict=True):
+            with column.container(border=True, height="stretch"):
+                st.button(example.title, on_click=space.open_example, args=(example,), icon=":material/play_arrow:")
+                show.quiet(f"{example.about} {example.look_for}")
+
+
+def other_ways_in() -> None:
+    def take_pasted() -> None:
+        space.add([SourceFile("pasted table", st.session_state["pasted"].encode(errors="replace"))])
+
+    with show.row():
+        with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
+            st.text_area("Copy the cells, with their header, and paste them here", key="pasted", height=180, width=480)
+            st.form_submit_button("Read this table", on_click=take_pasted)
+        with st.popover("Templates", icon=":material/description:"):
+            for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
+                show.download(path.name, path.name, path.read_bytes, type="tertiary")
+
+
+attempt = space.attempt
+with st.container():
+    if not space.work.files:
+        show.answer("How good are your probability forecasts, really?")
+        show.text(
+            "Drop a table with a column for what happened, and a column of probabilities for each forecast. Or drop "
+            "several files that share an id. Brierboard sends your data nowhere."
+        )
+    controls.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
+    with show.row():
+        other_ways_in()
+    if space.work.files:
+        file_forms.file_list()
+    frame.notice()
+    if attempt.error:
+        frame.questions(attempt.error, "open")
+        frame.way_back()
+with st.container():
+    if space.shown.analysis:
+        ranking(space.shown.analysis)
+what_was_read(attempt)
+example_cards()
