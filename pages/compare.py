@@ -7,7 +7,7 @@ from brierboard.evaluation.comparisons import comparisons, fragility, head_to_he
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.evaluation.reliability import is_rare
 from brierboard.ui import controls, drill, findings, frame, rule_forms, show, sidebar
-from brierboard.views import sentences, tables
+from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
 
 analysis = frame.begin(needs_ranking=False)
@@ -47,7 +47,7 @@ def constants() -> None:
 
 
 def why() -> None:
-    show.bullets(sentences.advice(ledger, name) for name in frame.drawn_forecasts(analysis))
+    show.bullets(diagnosis.advice(ledger, name) for name in frame.drawn_forecasts(analysis))
     show.figure(ledger, compare.decomposition(analysis), "decomposition")
     show.table(tables.decomposition(analysis), "The parts of each Brier score")
 

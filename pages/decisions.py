@@ -1,11 +1,11 @@
 """Which threshold, at what cost, and is it good enough?"""
 
 from brierboard.ui import acceptance, controls, frame, recalibration, show, thresholds
-from brierboard.views import sentences
+from brierboard.views import diagnosis
 
 analysis = frame.begin()
 
-show.answer(sentences.decision_headline(analysis))
+show.answer(diagnosis.decision_headline(analysis))
 show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
 acceptance.status_line(analysis)
 parts = {"Threshold and costs": thresholds.draw, "Recalibration": recalibration.draw, "Acceptance": acceptance.draw}

@@ -3,18 +3,18 @@
 import streamlit as st
 
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.mistakes import Narrowing, mistakes
+from brierboard.evaluation.mistakes import Agreement, Kind, Narrowing, mistakes
 from brierboard.ledger.export import as_csv
 from brierboard.text import counted
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
 from brierboard.ui.sidebar import few_values
-from brierboard.views import record_lists, sentences, tables
+from brierboard.views import diagnosis, record_lists, sentences, tables
 
 analysis = frame.begin()
 ledger, view = analysis.ledger, workspace().view
-KINDS = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
-AGREEMENT = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
+KINDS: dict[str, Kind | None] = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
+AGREEMENT: dict[str, Agreement | None] = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
 
 
 def narrowing() -> Narrowing:
@@ -30,9 +30,17 @@ def narrowing() -> Narrowing:
             else None
         )
         least = controls.view(
-            st.number_input, "Confidence at least, %", "confidence", 0.0, min_value=0.0, max_value=100.0, step=5.0,
-            format="%g", width=180, help="The probability given to the outcome that did not happen.",
-        )  # fmt: skip
+            st.number_input,
+            "Confidence at least, %",
+            "confidence",
+            0.0,
+            min_value=0.0,
+            max_value=100.0,
+            step=5.0,
+            format="%g",
+            width=180,
+            help="The probability given to the outcome that did not happen.",
+        )
         column = columns and controls.one_of(
             "Column", "mistake_column", ["", *columns], format_func=lambda n: n or "Any", width=170
         )
@@ -48,14 +56,14 @@ def narrowing() -> Narrowing:
         st.button(label, key="filter_within", icon=":material/close:", on_click=view.pop, args=("within", None))
     return Narrowing(
         tuple(chosen), kind, round(least / 100, 15), agreement, search, column or None, tuple(values), within
-    )  # type: ignore[arg-type]
+    )
 
 
 top_of_page = st.container()
 wanted = narrowing()
 found = mistakes(analysis, wanted, drill.ROWS)
 with top_of_page:
-    show.answer(sentences.mistake_headline(ledger, found, narrowed=wanted != Narrowing()))
+    show.answer(diagnosis.mistake_headline(ledger, found, narrowed=wanted != Narrowing()))
     show.text(
         f"A mistake is a forecast on the wrong side of the threshold, {analysis.plan.threshold:g}: a miss if the "
         "outcome was YES, a false alarm if it was NO. The filters here narrow this list, and change no score."
@@ -71,9 +79,10 @@ if found.total:
         f"{counted(found.total, 'mistake')}. {listed}Select a row to see its record below.\n{sentences.basis(ledger)}"
     )
     show.download(
-        "These mistakes", "mistakes.csv",
+        "These mistakes",
+        "mistakes.csv",
         lambda: as_csv(record_lists.mistake_sheet(ledger, mistakes(analysis, wanted, None), with_source=True).table),
-    )  # fmt: skip
+    )
     drill.one_record(analysis, int(found.record[rows[0] if rows else 0]))
 show.section("More mistakes than it promised?")
 show.text("Even a calibrated forecast is sometimes wrong. Far more mistakes than that means overconfidence.")

@@ -7,7 +7,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.ledger.export import as_csv
 from brierboard.text import shorten
 from brierboard.ui import controls, drill, frame, show
-from brierboard.views import record_lists, sentences
+from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views.charts import records as charts
 
 analysis = frame.begin()
@@ -48,7 +48,7 @@ def every_record() -> None:
 
 
 with top_of_page:
-    show.answer(sentences.error_headline(ledger, names[0]))
+    show.answer(diagnosis.error_headline(ledger, names[0]))
     show.text("A record's squared error is (probability - outcome)². The Brier score is their mean.")
 left, right = st.columns(2, gap="medium")
 with left:

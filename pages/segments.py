@@ -9,10 +9,10 @@ from brierboard.evaluation.records import find_record
 from brierboard.evaluation.segments import Slice, natural_split, segments, slice_positions
 from brierboard.evaluation.weak_spots import usable_splits, weak_spots
 from brierboard.intake.record_columns import PERIODS, RANGES
-from brierboard.text import counted, listed, shorten
+from brierboard.text import shorten
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import address, workspace
-from brierboard.views import record_lists, sentences, tables
+from brierboard.views import diagnosis, record_lists, sentences, tables
 from brierboard.views.charts import segments as charts
 
 analysis = frame.begin()
@@ -30,8 +30,8 @@ def splits() -> list[str]:
     return list(dict.fromkeys([*offered, *filter(None, [ledger.plan.group])]))
 
 
-def rivals(of: str | None = None) -> list[str]:
-    order = [ledger.reference, *ranked_forecasts(ledger), ledger.hindsight, *ledger.baselines]
+def rivals(of: str | None, first: str | None) -> list[str]:
+    order = [first, ledger.reference, ledger.hindsight, *ranked_forecasts(ledger), *ledger.baselines]
     return [name for name in dict.fromkeys(order) if name and name != of]
 
 
@@ -45,7 +45,7 @@ def by_segment() -> None:
     table = segments(ledger, by)
     view["report_by"] = by
     with top_of_page:
-        show.answer(sentences.segment_headline(ledger, table, names[0]))
+        show.answer(diagnosis.segment_headline(ledger, table, names[0]))
     picked = show.figure(
         ledger, charts.by_segment(ledger, table, names), f"by_{offered.index(by)}", pick=charts.PICKED_SEGMENT
     )
@@ -57,20 +57,14 @@ def by_segment() -> None:
 
 
 def search() -> None:
+    ranked = ranked_forecasts(ledger)
     with show.row():
-        name = controls.one_of("Where does this", "weak", ranked_forecasts(ledger))
-        rival = controls.one_of("lose to this?", "weak_rival", rivals(name))
+        name = controls.view(st.selectbox, "Forecast", "weak", ranked[:2][-1], options=ranked, width=260)
+        rival = controls.one_of("Rival", "weak_rival", rivals(name, ranked[0]))
     result = weak_spots(ledger, name, rival)
-    columns = listed([tables.split_label(by).replace(", by", " by") for by in result.splits])
-    tried = (
-        f"the {counted(result.tried, 'slice')} tried ({columns})" if result.tried else "none: a slice needs 20 records"
-    )
+    show.text(diagnosis.weak_spot_summary(result, name, rival))
     if not result.found:
-        show.text(f"{shorten(name)} clearly loses to {shorten(rival)} in no slice, of {tried}.")
         return
-    show.text(
-        f"{shorten(name)} clearly loses to {shorten(rival)} in {len(result.found)} of {tried}, allowing for that many tries."
-    )
     show.table(tables.weak_spot_table(result.found), "Weak spots, the largest excess error first")
     with show.row():
         for position, spot in enumerate(result.found):
@@ -85,8 +79,7 @@ def through_time() -> None:
         show.text("This needs a column of dates, with one clear date on every scored record.")
         return
     with show.row():
-        rival = controls.one_of("Advantage over", "advantage_rival", rivals(names[0] if len(names) == 1 else None)
-                                if ledger.reference else list(dict.fromkeys([ledger.hindsight, *rivals(names[0])])))  # fmt: skip
+        rival = controls.one_of("Advantage over", "advantage_rival", rivals(None if names[1:] else names[0], None))
         axis = controls.one_of("Through", "advantage_axis", list(axes))
     show.figure(ledger, charts.advantage(ledger, names, rival, axis), "advantage")
 

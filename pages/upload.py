@@ -59,13 +59,12 @@ def other_ways_in() -> None:
     def take_pasted() -> None:
         space.add([SourceFile("pasted table", st.session_state["pasted"].encode(errors="replace"))])
 
-    with show.row():
-        with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
-            st.text_area("Copy the cells, with their header, and paste them here", key="pasted", height=180, width=480)
-            st.form_submit_button("Read this table", on_click=take_pasted)
-        with st.popover("Templates", icon=":material/description:"):
-            for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
-                show.download(path.name, path.name, path.read_bytes, type="tertiary")
+    with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
+        st.text_area("Copy the cells, with their header, and paste them here", key="pasted", height=180, width=480)
+        st.form_submit_button("Read this table", on_click=take_pasted)
+    with st.popover("Templates", icon=":material/description:"):
+        for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
+            show.download(path.name, path.name, path.read_bytes, type="tertiary")
 
 
 attempt = space.attempt
@@ -79,8 +78,8 @@ with st.container():
     controls.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
     with show.row():
         other_ways_in()
-    if space.work.files:
-        file_forms.file_list()
+        if space.work.files:
+            file_forms.file_list()
     frame.notice()
     if attempt.error:
         frame.questions(attempt.error, "open")

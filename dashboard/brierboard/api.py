@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
@@ -25,7 +25,7 @@ from brierboard.text import listed, quoted
 from brierboard.views import sentences, tables
 
 PathLike = str | os.PathLike[str]
-Input = PathLike | pd.DataFrame
+Input: TypeAlias = PathLike | pd.DataFrame
 
 
 def evaluate(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None = None, **choices: Any) -> "Evaluation":

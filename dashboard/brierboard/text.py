@@ -92,6 +92,7 @@ def as_flags(choices: Mapping[str, Any]) -> str:
         if isinstance(choice, bool):
             parts.append(flag_name(field if choice else f"no_{field}"))
         elif choice is not None:
-            for value in map(str, choice if isinstance(choice, list | tuple) else [choice]):
+            for each in choice if isinstance(choice, list | tuple) else [choice]:
+                value = str(each).removesuffix(".0") if isinstance(each, float) else str(each)
                 parts.append(flag_name(field) + ("=" if value.startswith("-") else " ") + shlex.quote(value))
     return " ".join(parts)

@@ -16,7 +16,7 @@ from brierboard.evaluation.mistakes import Narrowing, mistakes
 from brierboard.evaluation.segments import segments
 from brierboard.ledger.model import Ledger
 from brierboard.text import counted, shorten
-from brierboard.views import record_lists, rules, sentences, tables
+from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 from brierboard.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def reliability_blocks(analysis: Analysis, count: int, binning: reliability.Binn
             yield f"{name}: isotonic curve", steps
         else:
             yield f"Its isotonic curve has {steps.table.num_rows:,} steps; --json lists them."
-        yield sentences.advice(ledger, name)
+        yield diagnosis.advice(ledger, name)
     yield from _findings(ledger)
 
 

@@ -16,15 +16,18 @@ from brierboard.scoring.brier import squared_errors
 from brierboard.scoring.thresholds import confusion, expected_mistakes
 from brierboard.work import in_parallel, memo
 
+Kind = Literal["miss", "false alarm"]
+Agreement = Literal["all", "only"]  # all compared forecasts were wrong, or only this one was
+
 
 @dataclass(frozen=True)
 class Narrowing:
     """Filters that narrow the list of mistakes, and never a score."""
 
     forecasts: tuple[str, ...] = ()
-    kind: Literal["miss", "false alarm"] | None = None
+    kind: Kind | None = None
     confidence: float = 0.0  # the least probability given to the wrong outcome
-    agreement: Literal["all", "only"] | None = None  # all compared forecasts were wrong, or only this one was
+    agreement: Agreement | None = None
     search: str = ""
     column: str | None = None
     values: tuple[str, ...] = ()

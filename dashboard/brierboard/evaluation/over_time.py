@@ -39,7 +39,8 @@ def forecast_times(ledger: Ledger) -> np.ndarray:
 @memo()
 def time_axes(ledger: Ledger) -> dict[str, np.ndarray]:
     """The date columns that place every scored record in time, the most telling first."""
-    entries, axes = ledger.entries, {}
+    entries = ledger.entries
+    axes: dict[str, np.ndarray] = {}
     for role, moments in (("resolved", ledger.clock.resolved), ("deadline", ledger.clock.deadline)):
         axes |= {min(entries.role_names(role)): moments} if moments is not None else {}
     if made := entries.role_names("time"):

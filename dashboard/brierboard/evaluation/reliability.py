@@ -1,5 +1,6 @@
 """When a forecast says 70%, does it happen 70% of the time?"""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,21 @@ from brierboard.work import memo
 Binning = Literal["width", "count"]
 _RARE = 0.1
 _ROUND_LIMITS = [step * 10.0**power for power in range(-6, 0) for step in (1, 2, 3, 5)] + [1.0]
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """Where a diagram's axes end, and whether they are square roots, which spreads low probabilities."""
+
+    top: float = 1.0
+    stretched: bool = False
+
+    def place(self, p: np.ndarray) -> np.ndarray:
+        """How far along an axis each probability lies, from 0 to 1."""
+        return np.sqrt(p / self.top) if self.stretched else p / self.top
+
+    def at(self, along: np.ndarray) -> np.ndarray:
+        return self.top * (along**2 if self.stretched else along)
 
 
 @memo(256)
@@ -51,10 +67,10 @@ def roc(ledger: Ledger, name: str) -> Confusion:
 
 
 @memo(64)
-def histogram(ledger: Ledger, name: str, top: float) -> tuple[np.ndarray, np.ndarray]:
-    """Edges from 0 to `top`, and the share of weight between each two. What lies above `top` is not in it."""
+def histogram(ledger: Ledger, name: str, zoom: Zoom) -> tuple[np.ndarray, np.ndarray]:
+    """Edges along the axis, and the share of weight between each two. What lies past its end is not in it."""
     own = tally(ledger, name)
-    edges = np.linspace(0, top, 41)
+    edges = zoom.at(np.linspace(0, 1, 41))
     [weights] = bin_totals(own, np.append(edges, 2), own.weights)
     return edges, weights[:-1] / own.weight
 
@@ -69,6 +85,7 @@ def round_limit(value: float) -> float:
     return next((limit for limit in _ROUND_LIMITS if limit >= value), 1.0)
 
 
-def zoom_limit(shown: list[Bins]) -> float:
+def zoom_on(shown: list[Bins]) -> Zoom:
     """Far enough to show every bin's dot."""
-    return round_limit(1.15 * max(float(np.nanmax([each.mean, each.rate])) for each in shown))
+    top = round_limit(1.15 * max(float(np.nanmax([each.mean, each.rate])) for each in shown))
+    return Zoom(top, bool(np.nanmedian(np.concatenate([each.mean for each in shown])) < top / 8))

@@ -14,7 +14,7 @@ from brierboard.scoring.paired import ENOUGH_GROUPS, LEVEL, Paired, compare, nul
 from brierboard.work import memo
 
 _FEWEST_RECORDS = 2 * ENOUGH_GROUPS  # a smaller slice could never have enough of both classes
-_MOST_FOUND = 15
+MOST_FOUND = 15
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def weak_spots(ledger: Ledger, name: str, rival: str) -> Search:
     z = ndtri(1 - LEVEL / 2 / max(len(slices), 1))
     found: list[WeakSpot] = []
     for total, spread, part in sorted(slices, key=lambda each: -each[0]):
-        if total > z * np.sqrt(spread) and len(found) < _MOST_FOUND:
+        if total > z * np.sqrt(spread) and len(found) < MOST_FOUND:
             spot = _examine(ledger, name, rival, part, float(total), len(slices))
             found += [spot] if spot.result.verdict == "better" else []
     return Search(splits, len(slices), found)

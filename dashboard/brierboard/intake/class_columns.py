@@ -27,7 +27,7 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
         slack = np.minimum(0.005 * sizes, 0.03) + 1e-9 if rounded else 0.0005 * sizes + 1e-9
         adding_up = (np.abs(sums - 1) <= slack).sum(axis=0)
         enough = (adding_up >= 2) & (2 * adding_up > (~np.isnan(sums)).sum(axis=0)) & (5 * adding_up >= len(rows))
-        found += [list(members[position]) for position in np.flatnonzero(enough)]
+        found += [list(members[position]) for position in np.flatnonzero(enough).tolist()]
     taken: set[int] = set()
     for positions in sorted(found, key=len, reverse=True):
         if taken.isdisjoint(positions):

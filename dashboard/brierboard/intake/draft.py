@@ -42,7 +42,8 @@ def stem(name: str) -> str:
 
 
 def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Question]]:
-    drafts, questions = [], []
+    drafts: list[Draft] = []
+    questions: list[Question] = []
     known_archives = {table.archive for table in tables if table.archive and presets.recognise(table)}
     for table, source in zip(tables, match_sources(tables, plan.sources), strict=True):
         preset = presets.recognise(table)

@@ -108,7 +108,7 @@ def _notes(joined: Join, outcomes: RecordOutcomes, forecasts: Mapping[str, Serie
                     by_column[origin.column.name] = by_column.get(origin.column.name, 0) + series.repeats
             repeats = max(by_column.values(), default=0)
         else:
-            repeats = len(link.records) - np.count_nonzero(np.bincount(link.records))
+            repeats = len(link.records) - int(np.count_nonzero(np.bincount(link.records)))
         if repeats:
             summary = f"{link.table.name}: {counted(repeats, 'row')} only repeated an earlier one. Each counts once."
             yield Finding("repeated-records", "note", summary)

@@ -1,6 +1,6 @@
 """Bad cells and disagreeing rows. They are kept, not raised, because a filter may yet remove their records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +29,7 @@ def bad_cells(
     rows: np.ndarray,
     records: np.ndarray,
     complaint: str,
-    answers: Callable[[np.ndarray], Sequence[Answer]] = lambda rows: (),
+    answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: (),
 ) -> list[Fault]:
     """`complaint` follows the cell's value: "is not a probability (0 to 1)"."""
 

@@ -70,7 +70,9 @@ def _pick(draft: Draft, plan: Plan, alone: bool) -> list[tuple[Column, str]]:
     """Fill in the draft's forecasts, and return the columns that might have been one, each with the reason."""
     free = [column for column in draft.free() if column.named and not vocabulary.says_id(column.name)]
     numeric = [c for c in free if c.is_numeric or (len(c.sample) and (plan.na or vocabulary.says_probability(c.name)))]
-    chosen, fallback, left_out = [], [], [(column, "empty") for column in free if not len(column.sample)]
+    chosen: list[Column] = []
+    fallback: list[Column] = []
+    left_out = [(column, "empty") for column in free if not len(column.sample)]
     for column, census in zip(numeric, in_parallel(lambda c: _Census.of(draft, c, plan), numeric), strict=True):
         name = column.name
         speaks = vocabulary.says_probability(name) or (draft.source.percent and headed_as_percent(column))

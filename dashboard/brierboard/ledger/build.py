@@ -130,7 +130,7 @@ def _mark_uncovered(
     in_time = _covering(required, len(status))
     _mark(status, Status.LATE, in_time < _covering([pick.series for pick in required], len(status)))
     _mark(status, Status.NO_FORECAST, in_time < len(required))
-    if reference in named and isinstance(value := named[reference].value, np.ndarray):
+    if reference and reference in named and isinstance(value := named[reference].value, np.ndarray):
         _mark(status, Status.LATE, np.isnan(value) & (_covering([p.series for p in picks.values()], len(status)) > 0))
         _mark(status, Status.NO_FORECAST, np.isnan(value))
     if not stands_in:

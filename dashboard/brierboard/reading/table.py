@@ -65,7 +65,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return 2 * np.count_nonzero(~parse_numbers(self.sample, self.decimal).unreadable) >= len(self.sample) > 0
+        return 2 * int(np.count_nonzero(~parse_numbers(self.sample, self.decimal).unreadable)) >= len(self.sample) > 0
 
     @cached_property
     def is_dates(self) -> bool:
@@ -74,7 +74,7 @@ class Column:
     @cached_property
     def may_be_dates(self) -> bool:
         """Numbers such as 45672 are dates only where a header or a rule says so."""
-        return 2 * np.count_nonzero(parse_times(self.sample, None).unreadable) < len(self.sample)
+        return 2 * int(np.count_nonzero(parse_times(self.sample, None).unreadable)) < len(self.sample)
 
     @cached_property
     def few_values(self) -> frozenset[str] | None:

@@ -49,7 +49,7 @@ def _maximise(
     """Newton's method, halving any step that overshoots."""
 
     def score(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        z = offset + sum(c * term for c, term in zip(coefficients, terms, strict=True))
+        z = np.asarray(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
         softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
         return dot(yes, z) - dot(weights, softplus), expit(z)
 

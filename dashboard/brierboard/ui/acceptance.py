@@ -44,9 +44,13 @@ def _form(analysis: Analysis) -> None:
             rivals = list(dict.fromkeys([*ledger.names, *getattr(choices, field)]))
             controls.choice(st.multiselect, label, field, options=rivals, placeholder="None", width=220)
         controls.choice(
-            st.text_input, "By a margin of", "margin", placeholder="Such as 0.005", width=150,
+            st.text_input,
+            "By a margin of",
+            "margin",
+            placeholder="Such as 0.005",
+            width=150,
             help='For "not worse than": how far behind, in Brier score, is still acceptable.',
-        )  # fmt: skip
+        )
     with show.row():
         for field in _LIMITS:
             controls.choice(

@@ -45,9 +45,15 @@ def pick_choice(
     value = (in_force if chosen is None else chosen) or ""
     by_preset = bool(in_force) and chosen is None
     bound(
-        st.selectbox, label, key or field, value, lambda new: space.choose(**{field: new or ("" if by_preset else None)}),
-        options=list(dict.fromkeys(["", *names, value])), format_func=lambda name: name or none, **options,
-    )  # fmt: skip
+        st.selectbox,
+        label,
+        key or field,
+        value,
+        lambda new: space.choose(**{field: new or ("" if by_preset else None)}),
+        options=list(dict.fromkeys(["", *names, value])),
+        format_func=lambda name: name or none,
+        **options,
+    )
 
 
 def view(widget: Widget, label: str, key: str, default: Any, **options: Any) -> Any:

@@ -1,5 +1,6 @@
 """The Upload page's account of each file, with controls to change every guess."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,13 +35,10 @@ _MOST_NAMES = 12
 def file_list() -> None:
     space = workspace()
     beside = {getattr(space.choices, role): f" ({word})" for role, word in SIDE_FILES.items()}
-    with show.row():
-        for position, file in enumerate(space.work.files):
-            label = show.literal(shorten(file.name, 40) + beside.get(file.name, ""))
-            st.button(
-                label, f"file_{position}", "Remove this file", space.remove, (file.name,), icon=":material/close:"
-            )
-        st.button("Start again", on_click=space.clear, type="tertiary")
+    for position, file in enumerate(space.work.files):
+        label = show.literal(shorten(file.name, 40) + beside.get(file.name, ""))
+        st.button(label, f"file_{position}", "Remove this file", space.remove, (file.name,), icon=":material/close:")
+    st.button("Start again", on_click=space.clear)
 
 
 def describe(reading: Reading, entries: Entries | None) -> None:
@@ -102,9 +100,14 @@ def _role_form(reading: Reading, draft: Draft) -> None:
                 )
         scales = {word: value for value, word in _SCALES.items()}
         controls.bound(
-            st.selectbox, "Scale", f"scale_{table.name}", _SCALES[draft.source.percent],
-            lambda new: _edit(reading, draft, percent=scales[new]), options=list(scales), width=220,
-        )  # fmt: skip
+            st.selectbox,
+            "Scale",
+            f"scale_{table.name}",
+            _SCALES[draft.source.percent],
+            lambda new: _edit(reading, draft, percent=scales[new]),
+            options=list(scales),
+            width=220,
+        )
         if len(table.sheets) > 1:
             write_sheet, sheets = lambda new: _edit(reading, draft, sheet=new), list(table.sheets)
             controls.bound(
@@ -129,9 +132,13 @@ def _name_form(reading: Reading, draft: Draft, entries: Entries | None) -> None:
     with show.row():
         for original, series in own.items():
             controls.bound(
-                st.text_input, show.literal(f"Name of {shorten(original, 25)}"), f"name_{draft.table.name}_{original}",
-                series.name, lambda new, o=original, s=series: rename(o, s, new), width=220,  # type: ignore[misc]
-            )  # fmt: skip
+                st.text_input,
+                show.literal(f"Name of {shorten(original, 25)}"),
+                f"name_{draft.table.name}_{original}",
+                series.name,
+                partial(rename, original, series),
+                width=220,
+            )
 
 
 def match(ledger: Ledger) -> None:
@@ -140,9 +147,8 @@ def match(ledger: Ledger) -> None:
         return
     everywhere = int(np.count_nonzero(joined.files_holding == len(joined.links)))
     rest = joined.count - everywhere
-    show.text(
-        f"{everywhere:,} of {counted(joined.count, 'id is', 'ids are')} in all {len(joined.links)} files. {id_hint(ledger) or ''}"
-    )
+    files = "both files" if len(joined.links) == 2 else f"all {len(joined.links)} files"
+    show.text(f"{everywhere:,} of {counted(joined.count, 'id is', 'ids are')} in {files}. {id_hint(ledger) or ''}")
     if rest and (drawer := controls.drawer(f"The {counted(rest, 'id')} that some file lacks", "unmatched")):
         with drawer:
             show.table(record_lists.unmatched_sheet(joined, 1_000), "Ids that are not in every file")

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from brierboard.errors import Finding
-from brierboard.evaluation.findings import TITLES, findings
+from brierboard.evaluation.findings import TITLES
 from brierboard.ledger.model import Ledger
 from brierboard.ui import controls, show
+from brierboard.views import sentences
 
 _MOST_OF_A_KIND = 3
 
 
 def warning_line(ledger: Ledger, where: str) -> None:
-    codes = dict.fromkeys(finding.code for finding in findings(ledger) if finding.level == "warning")
-    if codes:
-        titles = " ".join(TITLES[code] if TITLES[code].endswith("?") else f"{TITLES[code]}." for code in codes)
-        show.callout("warning", "line", body=f"Read with care: {titles} The details are {where}.")
+    if cautions := sentences.cautions(ledger):
+        show.callout("warning", "line", body=f"{cautions} The details are {where}.")
 
 
 def listing(found: Sequence[Finding], key: str) -> None:

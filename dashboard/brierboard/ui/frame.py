@@ -41,6 +41,8 @@ def run(page: Any) -> None:
         sidebar.draw()
         try:
             page.run()
+            if workspace().shown.analysis and (later := PAGES[PAGES.index(page.title.lower()) + 1 :]):
+                link(later[0], f"Next: {later[0].capitalize()}")
         except InputError as error:
             questions(error, "page")
         except _NothingToShow:

@@ -27,19 +27,29 @@ def group_picker(entries: Entries | None, key: str = "group") -> None:
     columns = entries.own_columns if entries else []
     periods = [f"{column.name}:{period}" for column in columns if column.first.is_dates for period in PERIODS]
     controls.pick_choice(
-        "Group", "group", [*(column.name for column in columns), *periods], key=key, width=_WIDE,
+        "Group",
+        "group",
+        [*(column.name for column in columns), *periods],
+        key=key,
+        width=_WIDE,
         help="Records that share this value hang on one event. It widens the intervals, and changes no score.",
-    )  # fmt: skip
+    )
 
 
 def constants_picker() -> None:
     space = workspace()
     chosen = list(dict.fromkeys(constant_name(p).removeprefix("Always ") for p in space.choices.constant))
     controls.bound(
-        st.multiselect, "More constant baselines", "constant", chosen, lambda new: space.choose(constant=new),
-        options=list(dict.fromkeys(["1%", "5%", "10%", "25%", "75%", *chosen])), accept_new_options=True,
-        placeholder="Type a rate, such as 2%", width=300,
-    )  # fmt: skip
+        st.multiselect,
+        "More constant baselines",
+        "constant",
+        chosen,
+        lambda new: space.choose(constant=new),
+        options=list(dict.fromkeys(["1%", "5%", "10%", "25%", "75%", *chosen])),
+        accept_new_options=True,
+        placeholder="Type a rate, such as 2%",
+        width=300,
+    )
 
 
 def _weights(entries: Entries | None) -> None:
@@ -56,18 +66,28 @@ def _time(entries: Entries | None) -> None:
         show.quiet("These rules need a forecast time. Set that column above, under the file's columns.")
     with show.row():
         controls.choice(
-            st.text_input, "Horizon", "horizon", placeholder="Such as 12h, 1d or 2w", width=_WIDE,
+            st.text_input,
+            "Horizon",
+            "horizon",
+            placeholder="Such as 12h, 1d or 2w",
+            width=_WIDE,
             help="Score the last forecast made at least this long before the deadline.",
-        )  # fmt: skip
+        )
         picks = {"latest": "The latest forecast", "first": "The first forecast"}
         controls.choice(
             st.selectbox, "With no horizon, score", "pick", options=list(picks), format_func=picks.get, width=_WIDE
         )
         space, orders = workspace(), {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}
         controls.bound(
-            st.selectbox, "03/04/2025 is", "date_order", space.choices.date_order or "",
-            lambda new: space.choose(date_order=new or None), options=list(orders), format_func=orders.get, width=_WIDE,
-        )  # fmt: skip
+            st.selectbox,
+            "03/04/2025 is",
+            "date_order",
+            space.choices.date_order or "",
+            lambda new: space.choose(date_order=new or None),
+            options=list(orders),
+            format_func=orders.get,
+            width=_WIDE,
+        )
 
 
 def _training(entries: Entries | None) -> None:
@@ -78,9 +98,12 @@ def _training(entries: Entries | None) -> None:
         columns = [column.name for column in entries.own_columns] if entries else []
         controls.pick_choice("Category, for history", "category", columns, width=_WIDE)
         controls.choice(
-            st.text_input, "Shrinkage", "shrinkage", width=120,
+            st.text_input,
+            "Shrinkage",
+            "shrinkage",
+            width=120,
             help="In a category's history, the pooled history counts as this many more records.",
-        )  # fmt: skip
+        )
 
 
 def _missing(_: Entries | None) -> None:
@@ -91,7 +114,12 @@ def _missing(_: Entries | None) -> None:
         )
         marks = list(dict.fromkeys(["-1", "-999", "?", "-", *workspace().choices.na]))
         controls.choice(
-            st.multiselect, "Values that stand for missing", "na", options=marks, accept_new_options=True,
-            placeholder="Blank and NA only", width=260,
-        )  # fmt: skip
+            st.multiselect,
+            "Values that stand for missing",
+            "na",
+            options=marks,
+            accept_new_options=True,
+            placeholder="Blank and NA only",
+            width=260,
+        )
     controls.choice(st.toggle, "Leave out records with an unreadable cell", "skip_invalid")

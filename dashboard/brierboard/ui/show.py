@@ -12,9 +12,9 @@ from brierboard.ledger.export import as_csv
 from brierboard.ledger.model import Ledger
 from brierboard.views import sentences
 from brierboard.views.charts import export
-from brierboard.views.charts.common import SQUARE, Figure, Style
+from brierboard.views.charts.common import Figure, Style
 from brierboard.views.glossary import TERMS
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import WORDED, Sheet
 
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
@@ -72,14 +72,14 @@ def row() -> DeltaGenerator:
 
 
 def table(sheet: Sheet, alt: str, **options: Any) -> Any:
-    columns = {
-        name: st.column_config.NumberColumn(format=sheet.formats[name], help=TERMS.get(name))
-        if name in sheet.formats
-        else st.column_config.TextColumn(help=TERMS.get(name))
-        for name in sheet.table.column_names
-    }
-    height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 420
-    options = {"lazy": None if "on_select" in options else True, "height": height, **options}
+    def column(name: str) -> Any:
+        if (style := sheet.formats.get(name)) in (None, WORDED):
+            return st.column_config.TextColumn(help=TERMS.get(name), alignment="right" if style else None)
+        return st.column_config.NumberColumn(format=style, help=TERMS.get(name))
+
+    columns = {name: column(name) for name in sheet.table.column_names}
+    height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
+    options = {"lazy": None if "on_select" in options else True, "height": height, "width": "content", **options}
     return st.dataframe(
         sheet.table, column_config=columns, hide_index=True, placeholder=sheet.undefined, alt=alt, **options
     )
@@ -93,22 +93,22 @@ def download(label: str, name: str, make: Callable[[], bytes | str], **options: 
 def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
     """Draw a chart with its title, legend and basis. Returns what the visitor selected with the parameter `pick`."""
     basis = sentences.basis(ledger)
-    with st.container(gap="xxsmall", width=SQUARE + 64 if shown.square else "stretch", key=f"figure_{key}"):
+    with st.container(gap="xxsmall", width=shown.side + 62 if shown.side else "stretch", key=f"figure_{key}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             heading(shown.title)
             _downloads(shown, basis, key)
         _legend(shown.legend)
         # A new key for new data, so that an old selection can't point at other records.
-        selecting = {"on_select": "rerun", "key": f"chart_{key}_{id(ledger)}"} if pick else {}
-        event = st.vega_lite_chart(
+        selecting: dict[str, Any] = {"on_select": "rerun", "key": f"chart_{key}_{id(ledger)}"} if pick else {}
+        event: Any = st.vega_lite_chart(
             export.for_page(shown),
-            width="content" if shown.square else "stretch",
+            width="content" if shown.side else "stretch",
             alt=f"{shown.title}. {shown.reading}",
             **selecting,
         )
         if explain:
             quiet(f"{shown.reading}\n{shown.basis or basis}")
-    return event["selection"].get(pick) if pick else None  # type: ignore[index]
+    return event["selection"].get(pick) if pick else None
 
 
 def _downloads(shown: Figure, basis: str, key: str) -> None:

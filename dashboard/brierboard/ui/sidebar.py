@@ -56,10 +56,16 @@ def reference_picker(ledger: Ledger, key: str) -> None:
         space.choose(reference=(name if is_forecast else keywords.get(name or "", name)) or None)
 
     controls.bound(
-        st.selectbox, "Reference", key, ledger.reference or "", write, options=list(dict.fromkeys(offered)),
-        format_func=lambda name: name or "None", accept_new_options=True,
+        st.selectbox,
+        "Reference",
+        key,
+        ledger.reference or "",
+        write,
+        options=list(dict.fromkeys(offered)),
+        format_func=lambda name: name or "None",
+        accept_new_options=True,
         help=f"{TERMS['Reference']} You can also type a rate, such as 2%. Add a training file on the Upload page.",
-    )  # fmt: skip
+    )
 
 
 def _filters(analysis: Analysis) -> None:
@@ -76,9 +82,13 @@ def _filters(analysis: Analysis) -> None:
     for position, text in enumerate(space.choices.where):
         rest = [other for other in space.choices.where if other != text]
         st.button(
-            show.literal(shorten(text, 80)), key=f"filter_{position}", icon=":material/close:", help="Remove this filter",
-            on_click=space.choose, kwargs={"where": rest},
-        )  # fmt: skip
+            show.literal(shorten(text, 80)),
+            key=f"filter_{position}",
+            icon=":material/close:",
+            help="Remove this filter",
+            on_click=space.choose,
+            kwargs={"where": rest},
+        )
 
 
 def few_values(column: RecordColumn) -> list[str]:
@@ -102,10 +112,15 @@ def _value_filter(ledger: Ledger, column: RecordColumn, values: list[str]) -> No
             mine[text] = find_name(condition.value, values)
     others = [text for text in space.choices.where if not mine.get(text)]
     controls.bound(
-        st.multiselect, "Keep these values", f"values_{column.name}", [mine[t] for t in space.choices.where if mine.get(t)],
+        st.multiselect,
+        "Keep these values",
+        f"values_{column.name}",
+        [mine[t] for t in space.choices.where if mine.get(t)],
         lambda new: space.choose(where=[*others, *(write_condition(column.name, "=", value) for value in new)]),
-        options=values, placeholder="All", format_func=lambda value: value or "(blank)",
-    )  # fmt: skip
+        options=values,
+        placeholder="All",
+        format_func=lambda value: value or "(blank)",
+    )
 
 
 def _comparison_filter(column: RecordColumn) -> None:
@@ -143,9 +158,12 @@ def _hand_on(analysis: Analysis) -> None:
         by = workspace().view.get("report_by") if with_records else None
         show.download("Report", "report.html", lambda: _report(analysis, by, with_records), width="stretch")
     show.download(
-        "Save evaluation", f"evaluation{SUFFIX}", lambda: save(analysis.files, analysis.plan), width="stretch",
+        "Save evaluation",
+        f"evaluation{SUFFIX}",
+        lambda: save(analysis.files, analysis.plan),
+        width="stretch",
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
-    )  # fmt: skip
+    )
 
 
 def _report(analysis: Analysis, by: str | None, with_records: bool) -> str:

@@ -8,7 +8,7 @@ from brierboard.evaluation.reliability import is_rare, round_limit
 from brierboard.text import percent, shorten
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
-from brierboard.views import sentences, tables
+from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts.decisions import across_thresholds
 
 _CELL_WORDS = {"hits": "Hits", "false_alarms": "False alarms", "misses": "Misses", "rejections": "Rightly passed"}
@@ -97,11 +97,15 @@ def _confusion(analysis: Analysis, rows: list[decisions.Decision]) -> None:
                     is_open = view.get("cell") == cell
                     st.button(
                         f"**{getattr(by_name[name], cell):,} {_CELL_WORDS[cell].lower()}**  \n{label}, and {outcome}",
-                        key=f"cell_{cell}", type="primary" if is_open else "secondary", width="stretch", wrap=True,
-                        on_click=view.update, kwargs={"cell": None if is_open else cell},
-                    )  # fmt: skip
-    if cell := view.get("cell"):
-        drill.scored_records(analysis.ledger, decisions.in_cell(analysis, name, cell), _CELL_WORDS[cell], [name])
+                        key=f"cell_{cell}",
+                        type="primary" if is_open else "secondary",
+                        width="stretch",
+                        wrap=True,
+                        on_click=view.update,
+                        kwargs={"cell": None if is_open else cell},
+                    )
+    if opened := view.get("cell"):
+        drill.scored_records(analysis.ledger, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name])
 
 
 def _curves(analysis: Analysis, names: list[str]) -> None:
@@ -112,7 +116,7 @@ def _curves(analysis: Analysis, names: list[str]) -> None:
     titles = ["Expected cost"] * bool(decisions.costs(analysis.plan)) + ["Precision", "Recall", "Workload"]
     show.figure(ledger, across_thresholds(analysis, controls.switch("Show", "curve", titles), names, top), "curve")
     show.section("Which is best, for whom?")
-    show.text(sentences.best_by_threshold(decisions.best_ranges(ledger, names, top)))
+    show.text(diagnosis.best_by_threshold(decisions.best_ranges(ledger, names, top)))
     for column, title in zip(st.columns(2, gap="medium"), ("Murphy diagram", "Net benefit"), strict=True):
         with column:
             show.figure(ledger, across_thresholds(analysis, title, names, top), title.split()[0].lower())

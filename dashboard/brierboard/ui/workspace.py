@@ -151,7 +151,10 @@ class Workspace:
         kept = tuple(each for each in self.work.files if each.name != getattr(self.choices, role))
         if any(each.name == file.name for each in kept):
             file = replace(file, name=f"{SIDE_FILES[role]}/{file.name}")
-        with_it = {"train": {"train_rate": None}, "calibration": {"recalibrate": self.choices.recalibrate or "platt"}}
+        with_it: dict[str, dict[str, Any]] = {
+            "train": {"train_rate": None},
+            "calibration": {"recalibrate": self.choices.recalibrate or "platt"},
+        }
         self.set(Work((*kept, file), self.choices.changed(**{role: file.name}, **with_it[role])))
 
     def _add_tables(self, new: list[SourceFile], plan: Plan | None) -> None:

@@ -21,7 +21,7 @@ def brier(rows: list[Row]) -> float:
 def check_itself() -> None:
     known: list[tuple[list[Row], float]] = [
         ([(0.2, 0, 1), (0.6, 0, 1), (0.7, 1, 1), (0.8, 1, 1)], (0.04 + 0.36 + 0.09 + 0.04) / 4),
-        ([(0.01, 1, 1)] + [(0.01, 0, 1)] * 99, 0.0099),
+        ([(0.01, int(number == 0), 1) for number in range(100)], 0.0099),
         ([(0.5, 1, 3), (0.1, 0, 1)], (3 * 0.25 + 0.01) / 4),
     ]
     for rows, answer in known:

@@ -17,7 +17,7 @@ from brierboard.evaluation.weak_spots import usable_splits
 from brierboard.ledger.model import Ledger
 from brierboard.text import shorten
 from brierboard.version import __version__
-from brierboard.views import record_lists, rules, sentences, tables
+from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 from brierboard.views.charts import compare, records, reliability
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.catalogue import leading, usual_bins, verdict_charts
@@ -45,6 +45,7 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
         count=sentences.record_count(ledger),
         basis=sentences.basis(ledger),
         findings=findings(ledger),
+        cautions=sentences.cautions(ledger),
         most_findings=_FINDINGS,
         titles=TITLES,
         with_records=with_records,
@@ -63,8 +64,8 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
 def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str, Any]:
     ledger, plan = analysis.ledger, analysis.plan
     names, several = leading(ledger, _PANELS), len(ledger.forecasts) > 1
-    binned, top = usual_bins(ledger, names)
-    advice = in_parallel(lambda name: sentences.advice(ledger, name), names)
+    binned, zoom = usual_bins(ledger, names)
+    advice = in_parallel(lambda name: diagnosis.advice(ledger, name), names)
     in_parallel(lambda name: worst_shares(ledger, name), names)
     worst = record_lists.mistake_sheet(ledger, mistakes(analysis, Narrowing(), _MISTAKES), with_text=with_records)
     return {
@@ -75,9 +76,9 @@ def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str
         "independence": sentences.independence(ledger),
         "fragility": sentences.fragile(ledger, fragility(ledger)) if several else "",
         "advice": advice,
-        "diagrams": [reliability.diagram(ledger, name, bins, top) for name, bins in binned.items()],
+        "diagrams": [reliability.diagram(ledger, name, bins, zoom) for name, bins in binned.items()],
         "decomposition": tables.decomposition(analysis),
-        "error_headline": sentences.error_headline(ledger, names[0]),
+        "error_headline": diagnosis.error_headline(ledger, names[0]),
         "error_charts": [
             each for each in (records.spread(ledger, names), records.concentration(ledger, names)) if each
         ],

@@ -12,6 +12,7 @@ from brierboard.evaluation.records import as_table
 
 COUNT = "%,d"
 PROBABILITY = "%.6g"
+WORDED = "%s"
 ERROR = "%.4f"
 
 
@@ -69,6 +70,11 @@ def percents(values: Iterable[float | None]) -> Figures:
 
 def probabilities(values: Iterable[float | None]) -> Figures:
     return Figures(_floats(values), PROBABILITY)
+
+
+def worded(values: Iterable[str]) -> Figures:
+    """Figures with words among them, such as "infinite"."""
+    return Figures(np.array(list(values), str), WORDED)
 
 
 def counts(values: Iterable[int]) -> Figures:

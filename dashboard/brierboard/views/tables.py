@@ -16,7 +16,7 @@ from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.intake.record_columns import split_period
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
-from brierboard.text import figure, percent
+from brierboard.text import counted, figure, percent
 from brierboard.views import sentences, sheet
 from brierboard.views.sheet import Sheet
 
@@ -32,7 +32,7 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
     ledger, rows = analysis.ledger, list(scores(analysis).values())
     skilled = ledger.reference is not None
     intervals = [
-        "" if s.name == ledger.reference else sentences.interval(s.skill_low, s.skill_high, "+.3f") for s in rows
+        "" if s.name == ledger.reference else sentences.interval(s.skill_low, s.skill_high, "+z.3f") for s in rows
     ]
     losses = [f"{s.log_loss:.4f}" if math.isfinite(s.log_loss) else "infinite" for s in rows]
     return Sheet.of(
@@ -41,7 +41,7 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
             "Brier score": sheet.scores(s.brier for s in rows),
             "Skill": sheet.fixed((s.skill for s in rows), 4) if skilled else None,
             "95% interval": intervals if skilled and not brief else None,
-            "Log loss": None if brief else losses,
+            "Log loss": None if brief else sheet.worded(losses),
             "AUC": None if brief else sheet.fixed(s.auc for s in rows),
             "Kind": [_kind(ledger, s) for s in rows],
         }
@@ -96,7 +96,7 @@ def comparison_table(rows: Sequence[Comparison]) -> Sheet:
             "Verdict": [sentences.verdict_words(each.result) for each in rows],
             "Difference": sheet.scores(each.result.difference for each in rows),
             "95% interval": [sentences.interval(*(each.result.interval or (None, None))) for each in rows],
-            "p": [sentences.p_value(each.result.p) for each in rows],
+            "p": sheet.worded(sentences.p_value(each.result.p) for each in rows),
         }
     )
 
@@ -120,7 +120,7 @@ def coverage_table(ledger: Ledger) -> Sheet:
     )
 
 
-def bin_label(bins: Bins, index: int) -> str:
+def bin_label(bins: Bins, index: int | np.integer) -> str:
     return f"{'' if index == 0 else 'over '}{percent(bins.edges[index])} to {percent(bins.edges[index + 1])}"
 
 
@@ -198,7 +198,7 @@ def weak_spot_table(spots: Sequence[WeakSpot]) -> Sheet:
             "Brier score": sheet.scores(spot.brier for spot in spots),
             "Rival's score": sheet.scores(spot.rival_brier for spot in spots),
             "Excess error": sheet.scores((spot.excess for spot in spots), 1),
-            "p": [sentences.p_value(spot.result.p) for spot in spots],
+            "p": sheet.worded(sentences.p_value(spot.result.p) for spot in spots),
         }
     )
 
@@ -225,8 +225,8 @@ def decision_table(rows: Sequence[Decision]) -> Sheet:
 def check_headline(result: Check) -> str:
     failed, count = sum(not each.passed for each in result.criteria), len(result.criteria)
     if failed:
-        return f"Failed: {result.candidate} misses {failed} of {count} {'criterion' if count == 1 else 'criteria'}."
-    return f"Passed: {result.candidate} meets {'its criterion' if count == 1 else f'all {count} criteria'}."
+        return f"Failed: {result.candidate} misses {failed} of {counted(count, 'criterion', 'criteria')}."
+    return f"Passed: {result.candidate} meets {'its criterion' if count == 1 else 'every criterion'}."
 
 
 def check_table(ledger: Ledger, result: Check) -> Sheet:

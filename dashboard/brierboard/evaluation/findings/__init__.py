@@ -12,7 +12,7 @@ TITLES = {
     "inverted": "YES and NO may be swapped",
     "mixed-scales": "Percents may be mixed with probabilities",
     "chosen-class-confidence": "This may be confidence in the chosen class",
-    "too-good": "Too good to be true?",
+    "too-good": "Perhaps too good to be true",
     "no-signal": "No signal",
     "filter-on-result": "A filter uses the result",
     "no-id": "Repeated forecasts may count as separate records",

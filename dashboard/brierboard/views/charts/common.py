@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_times
 from brierboard.views.sheet import PROBABILITY, Sheet
@@ -20,7 +21,7 @@ COLOURS = ("#2a7fc1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8
 GREY, FAINT = "#808893", "#aab0b9"
 YES_COLOUR, NO_COLOUR = "#b5484f", "#4f9aa3"
 MOST_SHOWN = len(COLOURS)
-SQUARE = 290
+SQUARE, PANEL = 290, 255  # pixels; three panels fit a laptop, and a square fits a phone
 PERCENT = ".4~%"
 _DASHES = ((6, 3), (2, 2), (8, 2, 2, 2))
 
@@ -40,7 +41,7 @@ class Figure:
     reading: str  # how to read it; also its alt text
     numbers: Sheet
     legend: Mapping[str, Style] = field(default_factory=dict)
-    square: bool = False
+    side: int | None = None  # of a square plot; others fill the width
     basis: str | None = None  # what it rests on, where that is not the scored records
 
 
@@ -84,7 +85,7 @@ class Axis:
     format: str = ".4~f"
     domain: Sequence[float] | None = None
     zero: bool = True
-    kind: str = "linear"  # or utc, sqrt or log
+    kind: str = "linear"  # or utc or sqrt
     reverse: bool = False
 
     def channel(self, channel: Any, column: str) -> Any:
@@ -92,7 +93,10 @@ class Axis:
             return channel(f"{column}:T", title=self.title, scale=alt.Scale(type="utc"), axis=alt.Axis(tickCount=5))
         ends: dict[str, Any] = {"domain": list(self.domain), "nice": False} if self.domain else {"zero": self.zero}
         scale = alt.Scale(type=self.kind, reverse=self.reverse, **ends)  # type: ignore[arg-type]
-        return channel(f"{column}:Q", title=self.title, scale=scale, axis=alt.Axis(format=self.format, tickCount=5))
+        ticks: dict[str, Any] = {"tickCount": 5}
+        if self.kind == "sqrt" and self.domain:
+            ticks = {"values": [share * self.domain[1] for share in (0, 0.02, 0.1, 0.25, 0.5, 1)]}
+        return channel(f"{column}:Q", title=self.title, scale=scale, axis=alt.Axis(format=self.format, **ticks))
 
     def tooltip(self, column: str) -> alt.Tooltip:
         if self.kind == "utc":
@@ -130,11 +134,19 @@ def lines(
     return alt.layer(drawn, points).properties(height=300), Sheet(table, formats)
 
 
-def row_axis(column: str = "name") -> alt.Y:
+def row_axis(column: str = "name", *, grid: bool = False, gap: float = 0) -> alt.Y:
     """Rows in the data's own order."""
-    return alt.Y(
-        f"{column}:N", sort=None, title=None, axis=alt.Axis(labelLimit=130, ticks=False, domain=False, labelPadding=8)
+    axis = alt.Axis(
+        labelLimit=130,
+        ticks=False,
+        domain=False,
+        labelPadding=8,
+        labelFlush=False,
+        grid=grid,
+        tickBand="extent" if grid else "center",
     )
+    scale = alt.Scale(type="band", paddingInner=gap, paddingOuter=gap / 2)
+    return alt.Y(f"{column}:N", sort=None, title=None, axis=axis, scale=scale)
 
 
 def rule_at(value: float, direction: str = "x") -> Chart:
@@ -142,13 +154,11 @@ def rule_at(value: float, direction: str = "x") -> Chart:
     return chart.encode(**{direction: "at:Q"})
 
 
-def diagonal(top: float, label: str) -> Chart:
-    line = alt.Chart(pd.DataFrame({"x": [0, top], "y": [0, top]})).mark_line(
-        color=GREY, strokeDash=[4, 3], strokeWidth=1
-    )
-    words = alt.Chart(pd.DataFrame({"x": [0.86 * top], "y": [0.86 * top]})).mark_text(
-        text=label, angle=315, dy=-7, color=GREY, fontSize=10
-    )
+def diagonal(zoom: Zoom, label: str) -> Chart:
+    """With its label in the bottom right corner, where the data seldom is."""
+    ends = pd.DataFrame(zoom.at(np.array([[0, 0, 1, 1], [0.91, 0.05, 0.98, 0.05]])), columns=["x", "y", "x2", "y2"])
+    line = alt.Chart(ends).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x2="x2:Q", y2="y2:Q")
+    words = alt.Chart(ends[1:]).mark_text(text=label, align="right", dx=-4, color=GREY, fontSize=11)
     return alt.layer(line, words).encode(x="x:Q", y="y:Q")
 
 

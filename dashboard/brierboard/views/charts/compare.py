@@ -75,7 +75,11 @@ def differences(ledger: Ledger, rows: Sequence[Comparison]) -> Figure:
         for c, end in zip(rows, ends, strict=True)
     ]
     chart = _intervals(
-        ledger, [c.b for c in rows], points, [sentences.verdict_words(c.result) for c in rows], "Lead in Brier score"
+        ledger,
+        [c.b for c in rows],
+        points,
+        [sentences.verdict_words(c.result).replace("Better", "Clear lead") for c in rows],
+        "Lead in Brier score",
     )
     tries = max(each.tries for each in rows)
     reading = (
@@ -83,7 +87,7 @@ def differences(ledger: Ledger, rows: Sequence[Comparison]) -> Figure:
     )
     reading += f" The intervals allow for the leader being picked among {tries:,} pairs." * (tries > 1)
     reading += _shown_of(ledger, len(rows) + 1) if len(rows) > 1 else ""
-    return Figure(f"The lead of {leader}", chart, reading, tables.comparison_table(rows))
+    return Figure(f"The lead of {leader} over…", chart, reading, tables.comparison_table(rows))
 
 
 def skills(analysis: Analysis) -> Figure:
@@ -107,7 +111,7 @@ def _intervals(
         colour=[colour_of(ledger, name) for name in names],
         verdict=words,
         shown=[figure(point[0]) for point in points],
-        interval=[sentences.interval(*point[1:]) for point in points],
+        interval=[sentences.interval(point[1], point[2]) for point in points],
     )
     # One interval from a handful of records can be thousands wide.
     floor = min(-1.0, 2 * frame["value"].min())

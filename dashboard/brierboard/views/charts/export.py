@@ -25,17 +25,24 @@ _PAPER: dict[str, Any] = {
 def for_page(figure: Figure) -> dict[str, Any]:
     """The page draws the legend itself, so that it can wrap."""
     spec: dict[str, Any] = figure.chart.to_dict(validate=False)
-    return spec | {"config": {"axis": spec.get("config", {}).get("axis", {}), "legend": {"disable": True}}}
+    tight = {"labelPadding": 5, "titlePadding": 8}
+    axis = {"axis": spec.get("config", {}).get("axis", {}) | tight, "axisX": tight, "axisY": tight}
+    sized = {"autosize": {"type": "pad"}} if figure.side else {}
+    return (
+        spec
+        | sized
+        | {"config": {**axis, "legend": {"disable": True}}, "padding": {"top": 8, "bottom": 6, "right": 6, "left": 0}}
+    )
 
 
 def titled(figure: Figure, basis: str) -> Chart:
     """With its own title, and what it rests on."""
-    subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.square else 100)
+    subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.side else 100)
     return _sized(figure).properties(title=alt.Title(figure.title, subtitle=subtitle))
 
 
 def _sized(figure: Figure) -> Chart:
-    return figure.chart.properties(description=figure.reading, **({} if figure.square else {"width": _WIDTH}))
+    return figure.chart.properties(description=figure.reading, **({} if figure.side else {"width": _WIDTH}))
 
 
 def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from brierboard.evaluation.analysis import tally
 from brierboard.evaluation.records import ERROR_EDGES, error_spread, pair_points, worst_shares
+from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.text import counted, figure, percent, shorten
 from brierboard.views import sheet
@@ -40,7 +41,7 @@ def spread(ledger: Ledger, names: Sequence[str]) -> Figure:
     x = Axis("Share of records", PERCENT)
     chart = alt.Chart(frame).mark_bar().encode(
         x.channel(alt.X, "x"),
-        row_axis("range").title("Squared error"),
+        row_axis("range", gap=0.25).title("Squared error"),
         alt.YOffset("name:N", sort=None),
         colour_channel(legend),
         tooltip=[*tooltips(name="Forecast", range="Squared error"), x.tooltip("x")],
@@ -100,7 +101,7 @@ def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
         colour_channel(_OUTCOMES, "outcome"),
         tooltip=tooltips(record="Record", outcome="Outcome", errors="Squared errors"),
     )  # fmt: skip
-    chart = dots.add_params(alt.selection_interval(PICKED_AREA, encodings=["x", "y"])) + diagonal(1, "equal")
+    chart = dots.add_params(alt.selection_interval(PICKED_AREA, encodings=["x", "y"])) + diagonal(Zoom(), "equal")
     numbers = Sheet.of(
         [
             ("Record", frame["record"]),
@@ -112,5 +113,5 @@ def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
     reading = f"Above the diagonal, {shorten(one, 25)} was closer."
     reading += f" The worst {len(ids)} records are exact; the rest are pooled into larger dots." * bool(pooled)
     return Figure(
-        "Record by record", chart.properties(width=SQUARE, height=SQUARE), reading, numbers, _OUTCOMES, square=True
+        "Record by record", chart.properties(width=SQUARE, height=SQUARE), reading, numbers, _OUTCOMES, side=SQUARE
     )

@@ -9,12 +9,14 @@ import pandas as pd
 
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
+from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
 from brierboard.text import percent, shorten
 from brierboard.views import tables
 from brierboard.views.charts.common import (
     GREY,
+    PANEL,
     PERCENT,
     SQUARE,
     Axis,
@@ -28,29 +30,28 @@ from brierboard.views.charts.common import (
 )
 
 PICKED_BIN = "picked_bin"
-_MOST_LABELS = 15
 _CURVE_POINTS = 300
 
 
-def diagram(ledger: Ledger, name: str, bins: Bins, top: float = 1.0, *, with_curve: bool = False) -> Figure:
+def diagram(ledger: Ledger, name: str, bins: Bins, zoom: Zoom, *, with_curve: bool = False) -> Figure:
     colour = colour_of(ledger, name)
-    x, y = _axes(top)
-    layers = [_bin_marks(bins, colour, x, y, top), diagonal(top, "perfectly reliable")]
+    x, y = _axes(zoom)
+    layers = [_bin_marks(bins, colour, x, y, zoom), diagonal(zoom, "perfectly reliable")]
     layers = [*_curve(ledger, name, colour), *layers] if with_curve else layers
     chart = alt.vconcat(
-        alt.layer(*layers).properties(width=SQUARE, height=SQUARE), _histogram(ledger, name, colour, top), spacing=4
+        alt.layer(*layers).properties(width=PANEL, height=PANEL), _histogram(ledger, name, colour, zoom), spacing=4
     )
-    reading = "Each dot is a bin, with its count and 95% interval. Under the diagonal, the forecast was too high."
-    return Figure(shorten(name, 40), chart, reading, tables.bin_table(bins), square=True)
+    reading = "Each dot is a bin, with its 95% interval, and its count on top. Under the diagonal, it said too much."
+    return Figure(shorten(name, 40), chart, reading, tables.bin_table(bins), side=PANEL)
 
 
-def overlay(ledger: Ledger, binned: dict[str, Bins], top: float, title: str) -> Figure:
+def overlay(ledger: Ledger, binned: dict[str, Bins], zoom: Zoom, title: str) -> Figure:
     legend = styles(ledger, binned)
     series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
-    chart, numbers = lines(series, legend, *_axes(top), dots=True)
-    chart = (chart + diagonal(top, "perfectly reliable")).properties(width=SQUARE, height=SQUARE)
+    chart, numbers = lines(series, legend, *_axes(zoom), dots=True)
+    chart = (chart + diagonal(zoom, "perfectly reliable")).properties(width=SQUARE, height=SQUARE)
     return Figure(
-        title, chart, "Each dot is a bin. Nearer the diagonal is more reliable.", numbers, legend, square=True
+        title, chart, "Each dot is a bin. Nearer the diagonal is more reliable.", numbers, legend, side=SQUARE
     )
 
 
@@ -60,24 +61,30 @@ def roc(ledger: Ledger, names: Sequence[str]) -> Figure:
     chart, numbers = lines(
         series, legend, Axis("NO records flagged", PERCENT, (0, 1)), Axis("YES records flagged", PERCENT, (0, 1))
     )
-    chart = (chart + diagonal(1, "chance")).properties(width=SQUARE, height=SQUARE)
+    chart = (chart + diagonal(Zoom(), "chance")).properties(width=SQUARE, height=SQUARE)
     reading = "Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration."
-    return Figure("ROC curves", chart, reading, numbers, legend, square=True)
+    return Figure("ROC curves", chart, reading, numbers, legend, side=SQUARE)
 
 
-def _axes(top: float) -> tuple[Axis, Axis]:
-    return Axis("Forecast probability", PERCENT, (0, top)), Axis("How often it happened", PERCENT, (0, top))
+def _axes(zoom: Zoom) -> tuple[Axis, Axis]:
+    kind, note = ("sqrt", " (square-root scale)") if zoom.stretched else ("linear", "")
+    x, y = (
+        Axis(title + note, PERCENT, (0, zoom.top), kind=kind)
+        for title in ("Forecast probability", "How often it happened")
+    )
+    return x, y
 
 
-def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, top: float) -> Chart:
-    shown = np.flatnonzero(~np.isnan(bins.rate))
+def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, zoom: Zoom) -> Chart:
+    shown, along = np.flatnonzero(~np.isnan(bins.rate)), zoom.place(np.minimum(bins.edges, zoom.top))
     frame = pd.DataFrame(
         {
             "bin": shown,
+            "middle": zoom.at((along[shown] + along[shown + 1]) / 2),
             "x": bins.mean[shown],
             "y": bins.rate[shown],
             "low": bins.rate_low[shown],
-            "high": np.minimum(bins.rate_high[shown], top),
+            "high": np.minimum(bins.rate_high[shown], zoom.top),
             "range": [tables.bin_label(bins, at) for at in shown],
             "count": [_compact(bins.records[at]) for at in shown],
             "held": [f"{bins.records[at]:,}, of which {bins.yes[at]:,} YES" for at in shown],
@@ -91,21 +98,18 @@ def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, top: float) -> Chart:
     dots = base.mark_circle(color=colour, size=95, cursor="pointer").encode(
         y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
     )
-    labels = (
-        alt.Chart(_spaced(frame, top))
-        .mark_text(color=GREY, fontSize=10, dy=-7)
-        .encode(x="x:Q", y="high:Q", text="count:N")
-    )
-    return alt.layer(spans, labels, dots.add_params(picked))
+    labels = alt.Chart(_spaced(frame, zoom)).mark_text(color=GREY, fontSize=10, dy=-9)
+    return alt.layer(spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked))
 
 
-def _spaced(frame: pd.DataFrame, top: float) -> pd.DataFrame:
-    """The bins whose counts can be written without running into each other. All are in the tooltip and the table."""
+def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
+    """The bins whose counts fit side by side. All are in the tooltips and the table."""
     kept: list[int] = []
-    for at, (x, y) in enumerate(zip(frame["x"] / top, frame["high"] / top, strict=True)):
-        if all(abs(x - frame["x"][k] / top) > 0.07 or abs(y - frame["high"][k] / top) > 0.04 for k in kept):
+    along = zoom.place(frame["middle"].to_numpy())
+    for at in range(len(along)):
+        if not kept or along[at] - along[kept[-1]] > 0.095:
             kept.append(at)
-    return frame.loc[kept[: 2 * _MOST_LABELS]]
+    return frame.loc[kept]
 
 
 def _compact(count: int) -> str:
@@ -126,8 +130,8 @@ def _curve(ledger: Ledger, name: str, colour: str) -> list[Chart]:
     return layers
 
 
-def _histogram(ledger: Ledger, name: str, colour: str, top: float) -> Chart:
-    edges, shares = reliability.histogram(ledger, name, top)
+def _histogram(ledger: Ledger, name: str, colour: str, zoom: Zoom) -> Chart:
+    edges, shares = reliability.histogram(ledger, name, zoom)
     frame = pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0})
     frame["range"] = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
     y = Axis("Records", ".0%")
@@ -135,11 +139,11 @@ def _histogram(ledger: Ledger, name: str, colour: str, top: float) -> Chart:
         alt.Chart(frame[frame["y"] > 0])
         .mark_rect(color=colour, opacity=0.6)
         .encode(
-            alt.X("x:Q", scale=alt.Scale(domain=[0, top]), axis=None),
+            alt.X("x:Q", scale=alt.Scale(domain=[0, zoom.top], type="sqrt" if zoom.stretched else "linear"), axis=None),
             alt.X2("x2:Q"),
             alt.Y("y:Q", title=y.title, axis=alt.Axis(format=y.format, tickCount=2, grid=False)),
             alt.Y2("base:Q"),
             tooltip=[*tooltips(range="Forecast"), y.tooltip("y")],
         )
-        .properties(width=SQUARE, height=45)
+        .properties(width=PANEL, height=40)
     )

@@ -55,14 +55,9 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
         styles(ledger, names),
         Axis("Skill (higher is better)" if skilled else "Brier score (lower is better)", zero=skilled),
     )
-    y = (
-        row_axis("label")
-        .scale(domain=rows["label"])
-        .axis(labelLimit=130, ticks=False, domain=False, grid=True, labelPadding=8)
-    )
+    y = row_axis("label", grid=True, gap=0.45)
     dots = alt.Chart(frame).mark_circle(size=95, opacity=0.9, cursor="pointer").encode(
-        x.channel(alt.X, "x"),
-        y,
+        x.channel(alt.X, "x"), y, alt.YOffset("name:N", sort=None),
         colour_channel(legend),
         tooltip=[*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")],
     ).add_params(alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False))  # fmt: skip
@@ -72,7 +67,7 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
     reading += f" The {which} {len(shown)} of {len(table.names):,} segments are drawn." * (
         len(shown) < len(table.names)
     )
-    chart = (dots + rule_at(0) if skilled else dots).properties(height=alt.Step(26))
+    chart = (dots + rule_at(0) if skilled else dots).properties(height={"step": 22 + 4 * len(names), "for": "position"})
     numbers = tables.segment_table(ledger, table, names)
     return Figure(
         f"{'Skill' if skilled else 'Brier score'} by {shorten(tables.split_label(table.by), 40)}",
