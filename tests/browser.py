@@ -88,7 +88,7 @@ class Visitor:
 
     def select(self, label, option):
         with self.running():
-            self.page.get_by_role("combobox", name=label).first.click()
+            self.page.get_by_role("combobox", name=re.compile(label)).first.click()
             self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
 

@@ -6,10 +6,14 @@ import os
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from brierboard import InputError, evaluate
 from brierboard.cli.main import main
+from brierboard.evaluation.inputs import gather
+from brierboard.evaluation.pipeline import Pipeline
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -49,3 +53,37 @@ def briers(evaluation):
 
 def codes(evaluation):
     return set(evaluation.findings.code)
+
+
+def simulated(rng, count=400, decimals=2):
+    """Two forecasts with ties, and weights, groups and a category."""
+    truth = rng.beta(1.5, 2.5, count)
+    noisy = {name: (truth + rng.normal(0, noise, count)).clip(0.01, 0.99) for name, noise in (("a", 0.08), ("b", 0.13))}
+    return pd.DataFrame(
+        {
+            "id": [f"r{number}" for number in range(count)],
+            "outcome": (rng.random(count) < truth).astype(int),
+            **{name: p.round(decimals) for name, p in noisy.items()},
+            "weight": rng.uniform(0.2, 3, count).round(2),
+            "site": [f"s{number}" for number in rng.integers(0, 30, count)],
+            "kind": rng.choice(["x", "y", "z"], count),
+        }
+    )
+
+
+def score_of(evaluation, name):
+    return evaluation.scores.set_index("name").loc[name]
+
+
+def refusal(*files, **choices):
+    with pytest.raises(InputError) as caught:
+        evaluate(*files, **choices)
+    return str(caught.value)
+
+
+def analysis_of(*files, plan=None, **choices):
+    return Pipeline().run(*gather(files, plan, choices))
+
+
+def ledger_of(*files, **choices):
+    return analysis_of(*files, **choices).ledger

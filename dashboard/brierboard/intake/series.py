@@ -14,6 +14,7 @@ from brierboard.intake.faults import Fault, bad_cells
 from brierboard.intake.guess_forecasts import percent_answer
 from brierboard.intake.join import Join, Link
 from brierboard.intake.outcomes import Outcome
+from brierboard.intake.presets import LEDGER
 from brierboard.intake.probabilities import is_percent, read_probabilities, tidied
 from brierboard.intake.record_columns import NOT_A_DATE, date_doubts, times_of
 from brierboard.intake.record_outcomes import RecordOutcomes
@@ -21,7 +22,7 @@ from brierboard.plan import Plan
 from brierboard.reading.dates import NO_TIME
 from brierboard.reading.table import Coded, Column
 from brierboard.scoring.tally import run_starts
-from brierboard.text import counted, quoted
+from brierboard.text import counted, fold, quoted
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -111,8 +112,12 @@ def _split_by_model(link: Link) -> dict[str, np.ndarray | None]:
     limits.check(
         link.table.name, len(coded.values) - 1, limits.FORECASTS, "forecasts", "Check which column names them."
     )
-    rows = np.split(np.argsort(coded.codes.astype(np.uint16), kind="stable"), np.cumsum(np.bincount(coded.codes))[:-1])
-    return dict(zip(coded.values.to_pylist(), rows, strict=True))
+    # Ana and ana are one forecaster, under the first spelling. A ledger's names are already settled.
+    spelled, key = coded.values.to_pylist(), str if link.draft.preset is LEDGER else fold
+    first_of = {key(name): position for position, name in reversed(list(enumerate(spelled)))}
+    codes = np.array([first_of[key(name)] for name in spelled], np.uint16)[coded.codes]
+    rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return {name: own for name, own in zip(spelled, rows, strict=False) if len(own)}
 
 
 @dataclass(frozen=True, eq=False)

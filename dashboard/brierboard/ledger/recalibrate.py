@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
+from scipy.special import bdtrc
 
 from brierboard.errors import Answer, InputError
 from brierboard.intake.entries import Entries
@@ -151,9 +153,15 @@ def _refuse_overlap(ledger: Ledger, source: Ledger, names: dict[str, str]) -> No
 
 
 def _repeats(ledger: Ledger, source: Ledger, names: dict[str, str]) -> bool:
-    """With no ids: whether one file's rows all stand, in order, within the other's."""
+    """With no ids: whether one file's rows stand in order within the other's, or match more often than chance."""
     ours, theirs = (
-        np.column_stack([each.y, *(each.picks[name].probabilities() for name in chosen)]).tobytes()
-        for each, chosen in ((ledger, names.keys()), (source, names.values()))
+        np.column_stack([each.y, *(each.picks[name].probabilities() for name in chosen)])[records]
+        for each, chosen, records in ((ledger, names.keys(), ledger.scored), (source, names.values(), source.eligible))
     )
-    return ours in theirs or theirs in ours
+    if ours.tobytes() in theirs.tobytes() or theirs.tobytes() in ours.tobytes():
+        return True
+    # A row that occurs twice by coincidence is as likely to have both its copies in one file.
+    codes, _ = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(np.vstack([ours, theirs])), index=False))
+    twice, share = np.bincount(codes) == 2, len(ours) / len(codes)
+    split = int(np.count_nonzero(twice & (np.bincount(codes[: len(ours)], minlength=len(twice)) == 1)))
+    return split > 0 and bdtrc(split - 1, int(np.count_nonzero(twice)), 2 * share * (1 - share)) < 1e-6

@@ -17,6 +17,7 @@ Row = list[str]
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,:/ +TZ-]*([eE][+-]?\d+)? ?%?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[-–—:=]+|%|\S+ ?/ ?\S+|text|string|id|date|units?|y{4}-mm-dd", re.IGNORECASE)
 _SUMMARY = re.compile(r"((grand |sub)?total(s|es| general)?|suma?|mean|average|avg|promedio|media|count|overall):?")
+_USUAL_NAMES = frozenset(["id", "outcome", "probability", "y_true"])
 _NOTE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
 
 
@@ -110,8 +111,9 @@ def _could_be_header(row: Row) -> bool:
 
 
 def _names(row: Row) -> float:
-    """A whole number counts for half a name, as in the `0` and `1` of predict_proba."""
-    return sum(1 if _is_word(cell) else 0.5 * cell.isdigit() for cell in set(row))
+    """A whole number counts for half a name, as in the `0` and `1` of predict_proba. A usual name breaks a tie."""
+    is_usual = not _USUAL_NAMES.isdisjoint(map(fold, row))
+    return sum(1 if _is_word(cell) else 0.5 * cell.isdigit() for cell in set(row)) + 0.25 * is_usual
 
 
 def _is_clean(row: Row, width: int) -> bool:

@@ -1,0 +1,60 @@
+"""The manual's examples, run as they are written."""
+
+import contextlib
+import doctest
+import re
+import shutil
+
+import pytest
+
+from brierboard import Plan
+from brierboard.text import flag_name
+from support import DATA, ROOT, run
+
+DOCUMENTS = [ROOT / "README.md", DATA / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.DOTALL | re.MULTILINE)
+WITH_EXAMPLES = [path for path in DOCUMENTS if re.search("```(console|pycon)", path.read_text("utf-8"))]
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("document", WITH_EXAMPLES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_examples(document, tmp_path):
+    shutil.copytree(DATA, tmp_path / "data")
+    for language, name, body in BLOCK.findall(document.read_text("utf-8")):
+        if name:
+            (tmp_path / name).write_text(body, "utf-8")
+        elif language == "console":
+            for command, *shown in (part.splitlines() for part in body.split("$ brierboard ")[1:]):
+                printed = squeezed(run(command, tmp_path).output)
+                assert shown
+                assert [line for line in shown if squeezed(line) not in printed] == [], printed
+        elif language == "pycon":
+            with contextlib.chdir(tmp_path):
+                assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(body, {}, "", "", 0)).failed
+
+
+def test_links_lead_somewhere():
+    links = [(path, target) for path in DOCUMENTS for target in re.findall(r"\]\(([^)#]+)", path.read_text("utf-8"))]
+    assert len(links) > 10
+    assert [target for path, target in links if not (path.parent / target).exists()] == []
+
+
+def test_the_reference_lists_every_flag():
+    text = (ROOT / "docs/reference.md").read_text("utf-8")
+    assert [name for name in Plan.model_fields if name != "sources" and f"| `{flag_name(name)}" not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("files", "score"),
+    [
+        ("wide.csv", "0.0467"),
+        ("long.csv", "0.0650"),
+        ("over-time.csv", "0.0500"),
+        ("outcomes.csv one-forecast.csv", "0.0467"),
+    ],
+)
+def test_the_templates_need_no_choices(files, score):
+    assert score in run(f"score {files}", DATA / "templates").stdout
