@@ -23,7 +23,7 @@ def ranking(analysis: Analysis) -> None:
     findings.warning_line(ledger, "on the Compare page")
     sheet = tables.leaderboard(analysis, brief=True) if len(ledger.scored) else tables.coverage_table(ledger)
     show.table(sheet, "The ranking")
-    show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)}")
+    show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)} {rules.timing(ledger)}")
     with show.row():
         frame.link("compare", "Compare in full")
         frame.link("mistakes", "See the confident mistakes")
@@ -82,6 +82,7 @@ with st.container():
             file_forms.file_list()
     frame.notice()
     if attempt.error:
+        show.answer("Something needs settling before these files can be scored.")
         frame.questions(attempt.error, "open")
         frame.way_back()
 with st.container():

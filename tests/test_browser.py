@@ -1,5 +1,7 @@
 """The dashboard in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
@@ -94,7 +96,7 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
     context = chromium.new_context(offline=True)
     page, requests = context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
-    page.goto((path := visitor.download("download Report", tmp_path)).as_uri())
+    page.goto((path := visitor.download(re.compile("Report$"), tmp_path)).as_uri())
     expect(page.get_by_role("cell", name=MARKUP, exact=True).first).to_be_visible()
     expect(page.locator("svg text", has_text="<b>![](").first).to_be_visible()
     expect(page.locator("h1")).to_contain_text(NAME)
@@ -115,7 +117,7 @@ def test_predictit_from_upload_to_ledger(visitor, tmp_path):
     visitor.click('"date" is when each forecast was made')
     visitor.go("Ledger")
     visitor.sees("17,500 rows were read, and make 111 records")
-    assert briers(evaluate(visitor.download("download Ledger", tmp_path))) == approx(
+    assert briers(evaluate(visitor.download(re.compile("Ledger$"), tmp_path))) == approx(
         {"market": 0.09224865, "model": 0.09558822}
     )
 

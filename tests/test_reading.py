@@ -85,6 +85,9 @@ FORMS = {
     "xlsx": lambda text: workbook(Results=text),
     "parquet": lambda text: frame(text).to_parquet(),
     "json lines": lambda text: frame(text).to_json(orient="records", lines=True),
+    "pandas' default json": lambda text: frame(text).to_json(),
+    "r's write.table": lambda text: frame(text).rename(lambda row: row + 1).to_csv(sep=" ", index_label=False),
+    "subtotals": lambda text: f"{under_header(text, 'Subtotal' + commas(text))}Grand Total (n=3){commas(text)}\n",
     "json": lambda text: frame(text).to_json(orient="records"),
 }
 

@@ -184,8 +184,10 @@ def test_a_forecasts_name_wins_over_a_keyword(write):
 
 def test_a_fatebook_export_needs_no_choices(write):
     header = (
-        "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),Forecast created at,"
-        "Question created at,Question resolve by,Resolution,Resolved at,Your Brier score for this question,Question tags"
+        "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),Forecast created "
+        "at,"
+        "Question created at,Question resolve by,Resolution,Resolved at,Your Brier score for this question,"
+        "Question tags"
     )
     dates = "2025-01-01 08:00:0,2025-02-01 00:00:0"
     rows = [

@@ -40,6 +40,11 @@ RUNS = [
 ]
 
 
+def whole(out):
+    """A plan, unlike a flag, gets a note on the forecasts that it leaves out."""
+    return out | {"findings": [each for each in out["findings"] if "plan's forecasts" not in each["message"]]}
+
+
 def essence(out):
     figures = {
         (s["name"], key): s[key]
@@ -54,7 +59,7 @@ def essence(out):
 def test_a_ledger_and_a_saved_evaluation_give_the_same_results(arguments, tmp_path):
     ledger, saved = tmp_path / "ledger.csv", tmp_path / "saved.brierboard"
     out = run_json(f"score {arguments} --ledger {ledger} --save {saved}")
-    assert run_json(f"score {saved}", tmp_path) == out
+    assert whole(run_json(f"score {saved}", tmp_path)) == whole(out)
     *counts, figures = essence(run_json(f"score {ledger}"))
     assert (*counts, figures.expected) == essence(out)
 
@@ -168,3 +173,31 @@ def test_every_released_format_still_opens(files):
     assert result.to_dict()["reference"] == {"name": "Training rate", "brier": approx((2 * 0.5625 + 2 * 0.0625) / 4)}
     assert result.records["excluded"] == {"filtered": 1, "void": 1}
     assert result.records["groups"] == 2
+
+
+def test_a_plan_saved_while_a_column_is_blank_still_keeps_late_forecasts_out(write, tmp_path):
+    header = "id,time,resolved_at,outcome,p,q\n"
+    write(f"{header}a,2025-02-01,,,.8,\nb,2025-02-01,,,.3,\n")
+    run("score file.csv --save-plan plan.toml", tmp_path)
+    write(
+        f"{header}a,2025-02-01,2025-02-05,1,.8,.6\nb,2025-02-01,2025-02-05,0,.3,.2\nb,2025-02-09,2025-02-05,0,.01,.1\n"
+    )
+    result = evaluate(tmp_path / "file.csv", plan=tmp_path / "plan.toml")
+    assert briers(result) == approx({"p": 0.065})
+    assert 'plan\'s forecasts: "q"' in " ".join(result.findings.message)
+
+
+def test_a_plan_remembers_which_value_was_no(write):
+    plan = evaluate(write("id,outcome,p\na,won,0.8\nb,lost,0.3\n"), yes="won").plan
+    assert "postponed" in refusal(write("id,outcome,p\na,won,0.8\nb,postponed,0.3\n"), plan=plan)
+    assert briers(evaluate(write("id,outcome,p\nb,lost,0.3\n"), plan=plan)) == approx({"p": 0.09})
+
+
+@pytest.mark.parametrize("written", ["", "--reference 50% --missing reference"])
+@pytest.mark.parametrize(
+    "read", ["--only A --reference 10%", "--reference 10% --missing reference", "--reference B --missing exclude"]
+)
+def test_other_choices_on_a_ledger_give_what_they_would_on_its_source(written, read, tmp_path):
+    run_json(f"score uneven.csv {written} --ledger {tmp_path / 'ledger.csv'}")
+    *counts, figures = essence(run_json(f"score {tmp_path / 'ledger.csv'} {read}"))
+    assert (*counts, figures.expected) == essence(run_json(f"score uneven.csv {read}"))

@@ -20,7 +20,7 @@ CRITERIA = (
 )  # fmt: skip
 _SECONDS = {
     **dict.fromkeys(["s", "sec", "second"], 1),
-    **dict.fromkeys(["m", "min", "minute"], 60),
+    **dict.fromkeys(["min", "minute"], 60),
     **dict.fromkeys(["h", "hour"], 3_600),
     **dict.fromkeys(["d", "day"], 86_400),
     **dict.fromkeys(["w", "week"], 604_800),
@@ -45,7 +45,7 @@ def parse_share(value: Any) -> Any:
 
 def horizon_seconds(horizon: str) -> float:
     match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) *([a-z]+?)s?", horizon.strip().lower())
-    if match and match[2] in _SECONDS and match[0][-2:] != "ms":
+    if match and match[2] in _SECONDS:
         return float(match[1]) * _SECONDS[match[2]]
     if horizon.strip() == "0":
         return 0.0
@@ -145,7 +145,7 @@ class Plan(BaseModel):
         "or a forecast's name.",
         "R",
     )
-    missing: Literal["exclude", "reference"] = _flag("What a missing forecast does.", default="exclude")
+    missing: Literal["exclude", "reference"] | None = _flag("What a missing forecast does. Default: exclude.")
     skip_invalid: bool = _flag("Leave out records with an unreadable cell, and count them.", default=False)
     where: Texts = _flag("Score only the records that pass, as in 'region = north'.", "'COLUMN OP VALUE'", ())
 
@@ -196,7 +196,7 @@ class Plan(BaseModel):
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{name} is not valid TOML: {error}. Correct that line; text needs quotes.") from None
         version = choices.pop("format", FORMAT)
-        if version != FORMAT:
+        if str(version) != str(FORMAT):
             raise InputError(
                 f"{name} has format version {version}, and this Brierboard reads version {FORMAT}. "
                 "If a newer Brierboard wrote it, upgrade."
@@ -220,4 +220,6 @@ def _explain(problem: Any) -> str:
             return f"{quoted(key)} is no key of a source. Move it above the first [[sources]]."
         return f"{quoted(key)} is not a known key. " + (f'Did you mean "{close[0]}"?' if close else "Remove it.")
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-    return f"{key} ({flag_name(key)}) can't be {quoted(str(problem['input']))}: {reason}."
+    if key == "sources":
+        return "sources is a list of tables. Start each with [[sources]], in double brackets."
+    return f"{key}{'' if in_source else f' ({flag_name(key)})'} can't be {quoted(str(problem['input']))}: {reason}."

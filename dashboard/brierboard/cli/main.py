@@ -1,8 +1,9 @@
-"""The commands. Exit 0 on success, 1 for an unmet criterion, 2 for bad input."""
+"""The commands. Exit 0 on success, 1 for an unmet criterion, 2 for bad input, 3 for a fault of ours."""
 
 import io
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,13 @@ class _Commands(click.Group):
         except InputError as error:
             click.echo(terminal.printable(str(error)), err=True)
             ctx.exit(2)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:  # Python would exit with 1, which a pipeline takes for an unmet criterion
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            click.echo(terminal.printable(f"Brierboard failed at {place} with {error!r}. Please report it."), err=True)
+            ctx.exit(3)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

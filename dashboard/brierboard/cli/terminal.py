@@ -88,7 +88,7 @@ def check_blocks(analysis: Analysis) -> Iterator[Block]:
 
 
 def _context(analysis: Analysis) -> str:
-    return f"{rules.meaning(analysis)}\n{sentences.record_count(analysis.ledger)}"
+    return f"{rules.meaning(analysis)} {rules.timing(analysis.ledger)}\n{sentences.record_count(analysis.ledger)}"
 
 
 def _findings(ledger: Ledger) -> Iterator[Block]:

@@ -9,6 +9,7 @@ from brierboard import limits
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.analysis import Analysis
 from brierboard.intake.entries import Entries, read_entries
+from brierboard.intake.outcomes import Outcome
 from brierboard.intake.side_files import read_calibration, read_training
 from brierboard.intake.understand import READING_CHOICES, Understanding, understand
 from brierboard.ledger.build import build_ledger
@@ -59,7 +60,7 @@ class Pipeline:
         plan = reading.understanding.complete(choices)
         rules = plan.changed(**dict.fromkeys(_AFTER_THE_LEDGER))
         ledger = self._once("ledger", (entries, rules.to_toml()), 2, lambda: self._ledger(reading, entries, rules))
-        return Analysis(ledger, plan, choices, tuple(files))
+        return Analysis(ledger, _with_implied_no(plan, entries), choices, tuple(files))
 
     def _ledger(self, reading: Reading, entries: Entries, rules: Plan) -> Ledger:
         def side(role: str, read: Callable[[Sequence[Table], Entries, Plan], T]) -> T | None:
@@ -123,6 +124,13 @@ def _distinctly_named(tables: list[Table]) -> list[Table]:
 
 def _reading(plan: Plan) -> str:
     return plan.model_dump_json(include=set(READING_CHOICES))
+
+
+def _with_implied_no(plan: Plan, entries: Entries) -> Plan:
+    """Written down, so that in next month's file another value is asked about."""
+    if not plan.yes or plan.no or plan.others:
+        return plan
+    return plan.changed(no=[value for value, meaning in entries.outcomes.meanings.items() if meaning == Outcome.NO])
 
 
 def _check_pairs(plan: Plan) -> None:

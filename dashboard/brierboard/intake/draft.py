@@ -32,7 +32,14 @@ class Draft:
 
     def finished(self) -> Source:
         names = {role: tuple(column.name for column in self.get(role)) for role in COLUMN_ROLES}
-        roles = {role: "".join(named) if role in SINGLE_ROLES else named for role, named in names.items()}
+        roles: dict[str, Any] = {
+            role: "".join(named) if role in SINGLE_ROLES else named for role, named in names.items()
+        }
+        if any(not len(column.sample) for column in self.free()):
+            # A column that is still blank may turn out to be any of these, so they stay open to guessing.
+            roles |= {
+                role: getattr(self.source, role) for role in ("time", "deadline", "resolved") if role not in self.roles
+            }
         return self.source.model_copy(update={"file": self.table.name, "sheet": self.table.sheet, **roles})
 
 

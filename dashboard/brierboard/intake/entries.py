@@ -1,10 +1,8 @@
 """All the files, parsed and joined once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from brierboard.errors import Finding, InputError, refuse
 from brierboard.intake.draft import no_such_column
@@ -12,10 +10,11 @@ from brierboard.intake.faults import Fault
 from brierboard.intake.join import Join, join
 from brierboard.intake.record_columns import RANGES, Labels, Moments, RecordColumn, split_period
 from brierboard.intake.record_outcomes import RecordOutcomes, read_outcomes
+from brierboard.intake.remarks import forecaster_questions, remarks
 from brierboard.intake.series import Series, read_series
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
-from brierboard.text import counted, fold, quoted, quoted_list
+from brierboard.text import fold
 from brierboard.work import memo
 
 
@@ -88,45 +87,6 @@ def read_entries(understanding: Understanding, plan: Plan) -> Entries:
     joined = join(understanding.used)
     outcomes = read_outcomes(joined, plan)
     forecasts, faults = read_series(joined, outcomes, plan)
-    notes = (*understanding.notes, *_notes(joined, outcomes, forecasts))
+    refuse(forecaster_questions(joined, forecasts, plan))
+    notes = (*understanding.notes, *remarks(joined, outcomes, forecasts, plan))
     return Entries(joined, outcomes, forecasts, (*joined.faults, *outcomes.faults, *faults), notes, plan.date_order)
-
-
-def _notes(joined: Join, outcomes: RecordOutcomes, forecasts: Mapping[str, Series]) -> Iterator[Finding]:
-    for series in forecasts.values():
-        if series.snapped:
-            summary = (
-                f"{counted(series.snapped, 'value')} of {quoted(series.name)} lay up to 0.000001 outside 0 to 1, and "
-                "now stand at the nearer end. That is rounding noise, and needs nothing from you."
-            )
-            yield Finding("rounded", "note", summary, series.name)
-    for link in joined.links:
-        if link.draft.get("forecast"):
-            by_column: dict[str, int] = {}
-            for series in forecasts.values():
-                if (origin := series.origins[-1]).link is link:
-                    by_column[origin.column.name] = by_column.get(origin.column.name, 0) + series.repeats
-            repeats = max(by_column.values(), default=0)
-        else:
-            repeats = len(link.records) - int(np.count_nonzero(np.bincount(link.records)))
-        if repeats:
-            summary = f"{link.table.name}: {counted(repeats, 'row')} only repeated an earlier one. Each counts once."
-            yield Finding("repeated-records", "note", summary)
-        if link.rows is not None and (unused := link.table.rows - len(np.unique(link.rows))):
-            summary = f"{link.table.name}: {counted(unused, 'row')} matched no record with a forecast, and went unused."
-            yield Finding("skipped-lines", "note", summary)
-    if outcomes.predicted:
-        yield Finding("predicted-label", "note", _predicted_note(joined, outcomes))
-
-
-def _predicted_note(joined: Join, outcomes: RecordOutcomes) -> str:
-    labels = quoted_list(sorted({column.name for link in joined.links for column in link.draft.get("predicted")}))
-    reading = (
-        f"There are more than two classes, so YES means that the prediction in {labels} was right."
-        if outcomes.top_label
-        else f"Confidence in the label in {labels} was turned into the probability of YES."
-    )
-    return (
-        f"{reading} A token's probability, or a chatbot's stated certainty, is no probability of the event until it "
-        "has been checked as one: look at its reliability before you rely on it."
-    )

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Finding, Question
 from brierboard.intake import vocabulary
 from brierboard.intake.class_columns import class_sets, yes_class
 from brierboard.intake.draft import Draft, stem
+from brierboard.intake.guess_predicted import ask_if_confidence, ask_which_confidence
 from brierboard.intake.outcomes import classes
 from brierboard.intake.probabilities import NOISE, headed_as_percent, is_percent, named_as_percent, numbers_of, scaled
 from brierboard.plan import Plan
@@ -53,26 +55,33 @@ class _Census:
 def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> tuple[list[Question], list[Finding]]:
     questions: list[Question] = []
     left_out: list[tuple[Draft, Column, str]] = []
-    guessed = [draft for draft in drafts if "forecast" not in draft.roles]
-    for draft in guessed:
-        left_out += [(draft, column, why) for column, why in _pick(draft, plan, alone=len(drafts) == 1)]
-    for draft in guessed:
-        questions += _settle_classes(draft, drafts, plan)
-        questions += _ask_about_predicted(draft, drafts, plan)
+    for draft in drafts:
+        chosen, doubtful = _pick(draft, plan, alone=len(drafts) == 1)
+        left_out += [(draft, column, why) for column, why in doubtful]
+        if "forecast" not in draft.roles:
+            draft.roles["forecast"] = chosen
+            questions += ask_which_confidence(draft)
+            questions += () if draft.get("predicted") else _settle_classes(draft, drafts, plan)
+            questions += ask_if_confidence(draft, drafts, plan)
+        elif draft.source.forecast is not None and not plan.forecast:
+            left_out += [(draft, column, "is not among the plan's forecasts") for column in _unrelated(chosen, draft)]
     for draft in drafts:
         questions += _ask_about_scale(draft, drafts, plan)
         if not draft.get("forecast") and (len(drafts) == 1 or not any(d.get("forecast") for d in drafts)):
             questions.append(_no_forecast(drafts, plan))
-    return questions, [*_left_out_notes(left_out, drafts), *_mixed_scales(drafts, plan)]
+    return questions, list(_left_out_notes(left_out, drafts))
 
 
-def _pick(draft: Draft, plan: Plan, alone: bool) -> list[tuple[Column, str]]:
-    """Fill in the draft's forecasts, and return the columns that might have been one, each with the reason."""
+def _pick(draft: Draft, plan: Plan, alone: bool) -> tuple[list[Column], list[tuple[Column, str]]]:
+    """The free columns that look like forecasts, and those that might have been one, each with the reason."""
+    if draft.preset:
+        return [], []
     free = [column for column in draft.free() if column.named and not vocabulary.says_id(column.name)]
     numeric = [c for c in free if c.is_numeric or (len(c.sample) and (plan.na or vocabulary.says_probability(c.name)))]
     chosen: list[Column] = []
     fallback: list[Column] = []
     left_out = [(column, "empty") for column in free if not len(column.sample)]
+    left_out += [(c, "mostly holds no plain numbers") for c in free if c not in numeric and _has_fractions(c)]
     for column, census in zip(numeric, in_parallel(lambda c: _Census.of(draft, c, plan), numeric), strict=True):
         name = column.name
         speaks = vocabulary.says_probability(name) or (draft.source.percent and headed_as_percent(column))
@@ -91,12 +100,22 @@ def _pick(draft: Draft, plan: Plan, alone: bool) -> list[tuple[Column, str]]:
             fallback += [column] if vocabulary.may_say_probability(name) and census.mostly_to_100 else []
             if draft.source.percent and census.mostly_probabilities:
                 left_out.append((column, "is not headed as a probability"))
-            elif census.between or (speaks and column.is_numeric):
+            elif census.between or (speaks and column.is_numeric) or column in fallback:
                 left_out.append((column, "mostly lies outside 0 to 1"))
     if not chosen and len(fallback) == 1 and (alone or not draft.get("outcome")):
         chosen = fallback
-    draft.roles["forecast"] = chosen
-    return [(column, why) for column, why in left_out if column not in chosen]
+    return chosen, [(column, why) for column, why in left_out if column not in chosen]
+
+
+def _unrelated(columns: Sequence[Column], draft: Draft) -> list[Column]:
+    """Those that are not just the other classes of a forecast that is scored."""
+    sets = class_sets([column.numbers.values for column in [*columns, *draft.get("forecast")]]) if columns else ()
+    taken = {position for positions in sets for position in positions}
+    return [column for position, column in enumerate(columns) if position not in taken]
+
+
+def _has_fractions(column: Column) -> bool:
+    return bool(pc.any(pc.match_substring_regex(column.sample, r"^\W?0?[.,]\d+\W?$")).as_py())
 
 
 def _named_otherwise(name: str) -> str | None:
@@ -132,30 +151,6 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
         )
 
 
-def _ask_about_predicted(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
-    """A pipeline's `label` and `score` look like a forecast of YES, but the score is for the label."""
-    outcomes = classes(value for other in drafts for c in other.get("outcome") for value in c.few_values or ())
-    if "predicted" in draft.roles or len(draft.get("forecast")) != 1 or not outcomes:
-        return
-    [confidence] = draft.get("forecast")
-    values = scaled(numbers_of(confidence, plan.na), is_percent(draft.table, confidence, draft.source, plan))
-    for label in draft.free():
-        if not (vocabulary.says_predicted(label.name) or vocabulary.says_label(label.name)):
-            continue
-        labels = classes(label.few_values or ())
-        many_classes = len(outcomes) > 2 and len(labels) > 2 and not plan.yes and labels & outcomes
-        if many_classes or (len(labels) > 1 and not (values < 0.5).any()):
-            yield Question(
-                f"{draft.table.name}: is {quoted(confidence.name)} the confidence in the label in "
-                f"{quoted(label.name)}, or the probability of YES?",
-                (
-                    Answer("It is confidence in that label", {"predicted": label.name}),
-                    Answer("It is the probability of YES", {"predicted": ""}, as_flags({"forecast": confidence.name})),
-                ),
-            )
-            return
-
-
 def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     if draft.source.percent is not None:
         return
@@ -168,7 +163,7 @@ def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Itera
         names, first = [column.name for column in doubtful], doubtful[0]
         if doubtful is too_small:
             seen = f"{draft.table.name}: the header of {quoted_list(names)} says percent, but no value is above 1."
-            no = Answer("No, 0.5 means one half", {"percent": False})
+            no = Answer("No, 0.5 means 50%, as a spreadsheet stores it", {"percent": False})
         else:
             row = int(np.argmax(first.numbers.values > 1 + NOISE))
             others = f" So has {quoted_list(names[1:])}." if names[1:] else ""
@@ -227,18 +222,6 @@ def _left_out_notes(left_out: Sequence[tuple[Draft, Column, str]], drafts: Seque
         if len(drafts) > 1 and not draft.get("forecast") and not draft.get("outcome"):
             summary = f"{draft.table.name} brings no forecast and no outcome. If it should, name the column."
             yield Finding("ignored-column", "note", summary)
-
-
-def _mixed_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
-    columns = [column for draft in drafts if draft.source.percent for column in draft.get("forecast")]
-    small = [c.name for c in columns if len(c.sample) and not ((c.numbers.values > 1) | c.numbers.percent).any()]
-    if small and len(small) < len(columns):
-        yield Finding(
-            "mixed-scales",
-            "warning",
-            f"All forecasts were read as percents, but {quoted_list(small)} never goes above 1, so it never says more "
-            "than 1%. If it runs from 0 to 1, mark only the others as percents.",
-        )
 
 
 def _forecast_names(drafts: Sequence[Draft]) -> list[str]:

@@ -21,6 +21,10 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import counted, quoted, quoted_list
 
 KEY_SEPARATOR = "\x1f"
+_NO_HINT = (
+    "Check that they are about the same records, and which column is the id. If they are parts of one table, "
+    "paste them into one file; the header may repeat."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,11 +195,7 @@ def _require_overlap(joined: Join) -> None:
         shown = [quoted_list([key.replace(KEY_SEPARATOR, " | ") for key in k[:3].to_pylist()]) for k in (mine, theirs)]
         raise JoinError(
             f"{link.table.name} and {other.table.name} have no id in common: the first has {shown[0]}, "
-            f"the second {shown[1]}. "
-            + (
-                near_match_hint(mine, theirs)
-                or "Check that they are about the same records, and which column is the id."
-            )
+            f"the second {shown[1]}. " + (near_match_hint(mine, theirs) or _NO_HINT)
         )
 
 

@@ -86,7 +86,12 @@ def interpret(table: Table, column: Column, plan: Plan, labels: Iterable[str] = 
             f"It holds {_spellings(column, rest)}.",
             *_yes_answers(column, rest, Plan()),
         )
-    if len(rest) == 1 and has_yes != has_no and not plan.others and (plan.yes if has_yes else plan.no):
+    if (
+        len(rest) == 1
+        and has_yes != has_no
+        and not plan.others
+        and (not plan.no and plan.yes if has_yes else plan.no and not plan.yes)
+    ):
         return meanings | {rest[0]: Outcome.NO if has_yes else Outcome.YES}
     if plan.others and (has_yes or has_no):
         return meanings | dict.fromkeys(rest, Outcome[plan.others.upper()])

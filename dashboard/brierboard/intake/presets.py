@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from brierboard.reading.table import Table
 
 LEDGER_COLUMNS = (
@@ -62,3 +66,10 @@ _PRESETS = (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_QUESTIONS)
 
 def recognise(table: Table) -> Preset | None:
     return next((preset for preset in _PRESETS if all(map(table.find, preset.headers))), None)
+
+
+def filled_rows(ledger: Table) -> np.ndarray:
+    """Where a ledger says that the reference stood in."""
+    marks = ledger.find("filled")
+    assert marks is not None
+    return pc.is_in(pc.utf8_lower(marks.text), pa.array(["1", "1.0", "true"])).to_numpy(zero_copy_only=False)

@@ -162,7 +162,11 @@ def date_doubts(link: Link, column: Column, times: Times) -> list[Question]:
 
 def date_order_question(subject: str) -> Question:
     answers = Answer("Day first", {"date_order": "dmy"}), Answer("Month first", {"date_order": "mdy"})
-    return Question(f"{subject} reads both day-first and month-first. Which is it?", answers)
+    return Question(
+        f"{subject} can be read in more than one order. Is the day first, or the month? "
+        "A year that comes first needs four digits.",
+        answers,
+    )
 
 
 def period_labels(moments: np.ndarray, period: str, faults: Sequence[Fault] = ()) -> Labels:

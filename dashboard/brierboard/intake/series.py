@@ -34,6 +34,17 @@ class Origin:
     link: Link
     column: Column
     name: str  # before any renaming
+    model: str
+
+    @property
+    def key(self) -> str:
+        """What a renaming goes by. Unlike the name, it is the same whichever other files there are."""
+        return self.name if self.model else self.column.name
+
+    @property
+    def renamed(self) -> str:
+        names, alone = self.link.draft.source.names, not self.model and len(self.link.draft.get("forecast")) == 1
+        return names.get(self.key) or names.get(stem(self.link.table.name) if alone else self.name) or self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +94,8 @@ def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dic
             whole = _read_column(joined, link, column, outcomes, plan)
             for model, rows in splits[link].items():
                 name = _name(link, column, model, several_files=len(links) > 1, taken=wide[column.name] > 1)
-                series = whole.for_rows(rows, Origin(link, column, name))
-                pieces.setdefault(link.draft.source.names.get(name) or name, []).append(series)
+                series = whole.for_rows(rows, Origin(link, column, name, model))
+                pieces.setdefault(series.origins[0].renamed, []).append(series)
     _check_count(len(pieces), joined)
     return {name: _without_repeats(_merged(name, parts), joined, plan) for name, parts in pieces.items()}, faults
 

@@ -58,7 +58,13 @@ def read_calibration(tables: Sequence[Table], scored: Entries, plan: Plan) -> En
     own_plan = _plan_like(tables, scored, plan, COLUMN_ROLES)
     if len(scales := {link.draft.source.percent for link in scored.joined.links if link.draft.get("forecast")}) == 1:
         own_plan = own_plan.changed(percent=scales.pop())
-    return read_entries(understand(tables, own_plan), own_plan)
+    entries = read_entries(understand(tables, own_plan), own_plan)
+    if any(note.code == "mixed-scales" for note in entries.notes) > any(n.code == "mixed-scales" for n in scored.notes):
+        raise InputError(
+            f"The calibration file {tables[0].name} seems to be on another scale than the scored forecasts. "
+            "Write both as percents, or both from 0 to 1."
+        )
+    return entries
 
 
 def _plan_like(tables: Sequence[Table], scored: Entries, plan: Plan, roles: Sequence[str]) -> Plan:

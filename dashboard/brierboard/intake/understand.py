@@ -32,11 +32,15 @@ class Understanding:
     def complete(self, plan: Plan) -> Plan:
         """The plan with each role under its file, and with the rules that a known layout brings."""
         sources = [Source(file=d.table.name, skip=True) if d.source.skip else d.finished() for d in self.drafts]
-        changes: dict[str, Any] = {**dict.fromkeys(ROLES), "ignore": None, "sources": sources}
+        changes: dict[str, Any] = {**dict.fromkeys(ROLES), "sources": sources}
         for draft in self.used:
             for rule, name in draft.preset.rules.items() if draft.preset else ():
                 if getattr(plan, rule) is None and (column := draft.table.find(name)) and len(column.sample):
                     changes[rule] = column.name
+        ledgers = [draft.table for draft in self.used if draft.preset is presets.LEDGER]
+        changes["missing"] = plan.missing or (
+            "reference" if any(presets.filled_rows(t).any() for t in ledgers) else "exclude"
+        )
         return plan.changed(**changes, where=list(dict.fromkeys([*self.preset_filters, *plan.where])))
 
     @property

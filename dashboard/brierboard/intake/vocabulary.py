@@ -28,11 +28,12 @@ _WEIGHT = _set("weight weights wt wgt peso")
 _ID = _set("id uuid guid key identifier identificador")
 _MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
 _EVENT = _set("event race game match question market patient subject site cluster group evento partido paciente")
+_PERSON = _set("user username source platform analyst provider trader author who team expert agent person usuario")
 _MOMENT = _set("at on date time datetime timestamp ts utc fecha hora de")
 _TIME_ROLES = {
     "time": _set("forecast forecasted forecastdate prediction predicted made issued issue snapshot asof emision"),
     "deadline": _set("deadline due close closes expiry expires expiration vencimiento"),
-    "resolved": _set("resolved resolution settled settlement known resolucion resuelto"),
+    "resolved": _set("resolve resolved resolution settled settlement known resolucion resuelto"),
 }
 _TIME_PHRASES = {"as of": "time", "as of date": "time", "resolve by": "deadline", "outcome date": "resolved"}
 
@@ -92,6 +93,11 @@ def says_row_number(header: str) -> bool:
 def says_model(header: str) -> bool:
     named = [word for word in words(header) if word not in ("name", "id", "username")]
     return bool(named) and _MODEL.issuperset(named)
+
+
+def may_name_forecaster(header: str) -> bool:
+    named = set(words(header))
+    return bool(named & (_MODEL | _PERSON)) or named == {"name"}
 
 
 def says_event(header: str) -> bool:

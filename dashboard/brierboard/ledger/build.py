@@ -26,7 +26,7 @@ _UNSCORED = {Outcome.ABSENT: Status.NO_OUTCOME, Outcome.VOID: Status.VOID, Outco
 
 def build_ledger(entries: Entries, plan: Plan, training: Training | None = None) -> Ledger:
     carried = carried_by(entries)
-    status = np.full(entries.count, Status.SCORED, np.int8) if carried is None else carried.status.copy()
+    status = np.full(entries.count, Status.SCORED, np.int8) if carried is None else carried.settled
     selection = select(entries, plan.where)
     _mark(status, Status.FILTERED, ~selection.passes)
     cast = choose_cast(entries, plan, status > Status.FILTERED, training, carried)
@@ -50,7 +50,8 @@ def build_ledger(entries: Entries, plan: Plan, training: Training | None = None)
     eligible = (status >= Status.LATE) & (status != Status.CALIBRATION)
     _mark(status, Status.INVALID, bad_forecast)
 
-    picks = {series.name: clock.pick(series, entries.count) for series in cast.compared}
+    own = map(carried.without_stand_ins, cast.compared) if carried else cast.compared
+    picks = {series.name: clock.pick(series, entries.count) for series in own}
     built = baselines.make_baselines(plan, cast.named_baselines, training, history)
     named = baselines.apart_from(
         entries.forecasts, built + ([carried.baseline] if carried and carried.baseline else [])
@@ -58,7 +59,7 @@ def build_ledger(entries: Entries, plan: Plan, training: Training | None = None)
     reference = cast.reference_among(named)
     filled = _mark_uncovered(status, picks, plan, reference, named)
     if carried:
-        filled |= {name: pick.records[carried.filled[pick.take(pick.series.row)]] for name, pick in picks.items()}
+        _mark(status, Status.LATE, (status == Status.NO_FORECAST) & (carried.status == Status.LATE))
     # A baseline with gaps, as history has where a forecast has no time, can't stand beside the rest.
     whole = {name: baseline for name, baseline in named.items() if baseline.covers(status == Status.SCORED)}
     weight = None if weight is None or (weight[eligible] == 1).all() else weight

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,8 @@ class Condition:
         first, value = self.column.first, pa.array([self.value])
         is_id = says_id(first.name) or first in self.column.holders[0][0].draft.get("id")
         if not self.value or (is_id and self.operator in ("=", "!=") and not first.is_dates):
+            return "text"
+        if self.operator in ("=", "!=") and re.fullmatch(r"\d{16,}", self.value):  # more digits than a float holds
             return "text"
         if first.is_numeric and not parse_numbers(value, first.decimal).unreadable[0]:
             return "number"
@@ -87,6 +89,14 @@ def select(entries: Entries, texts: Sequence[str]) -> Selection:
         passes &= own
         faults += own_faults
     return Selection(passes, faults)
+
+
+def matches_nothing(condition: Condition) -> bool:
+    """Whether no cell holds the text that a filter names, as after a typing slip."""
+    if condition.kind != "text" or not condition.value:
+        return False
+    equal = replace(condition, operator="=")
+    return not any(_test(equal, link, column, None).any() for link, column in condition.column.holders)
 
 
 def _any_of(conditions: Sequence[Condition], order: str | None) -> tuple[np.ndarray, list[Fault]]:

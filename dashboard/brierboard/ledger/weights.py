@@ -19,7 +19,7 @@ def read_weights(entries: Entries, plan: Plan) -> tuple[np.ndarray | None, list[
     weight, faults = column.read(
         lambda _, c: np.where(c.numbers.percent, c.numbers.values / 100, c.numbers.values), np.nan
     )
-    complaint = "is no weight (a number, 0 or more)"
+    complaint = "is no weight (a number, 0 or more, with no thousands separator)"
     faults += column.bad(
         lambda _, c: c.numbers.unreadable | (c.numbers.values < 0) | (c.numbers.values > _HEAVIEST), complaint
     )

@@ -90,6 +90,8 @@ def _shown_order(text: pa.Array, year_last: np.ndarray) -> tuple[str | None, int
     """A first or second part over 12 settles the order. Cells that go against the majority are then unreadable."""
     parts = pc.extract_regex(text.filter(year_last), r"^(?P<first>\d+)\D(?P<second>\d+)")
     first, second = (pc.cast(parts.field(name), pa.int64()).to_numpy() for name in ("first", "second"))
+    if (may_be_year_first := _matches(text, r"^\d\d-(0\d|1[0-2])-([0-2]\d|3[01])($|[ t])"))[year_last].all():
+        return None, int(may_be_year_first.argmax())
     days_first, days_second = np.count_nonzero(first > 12), np.count_nonzero(second > 12)
     if days_first or days_second:
         return "dmy" if days_first >= days_second else "mdy", None

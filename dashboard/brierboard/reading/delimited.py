@@ -15,7 +15,7 @@ import pyarrow.csv
 from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.reading.header import Header, Row, find_header, has_summary_label, is_note, is_summary, unique_names
-from brierboard.reading.numbers import decimal_mark
+from brierboard.reading.numbers import UNKNOWN, decimal_mark
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted
 
@@ -23,6 +23,7 @@ _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also turn up inside n
 _HEAD_ROWS = 80
 _FOOT_ROWS = 12
 _MOST_RAGGED = 50
+_SUBTOTALS = pa.array(["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub total"])
 _LINE_END = r"\r\n|\r|\n"
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 
@@ -58,6 +59,7 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False) -> Table
     starts = list(range(1, len(head.rows) + 2)) if from_sheet else head.lines
     lines = _Lines(body, starts[header.first_record], multiline and not from_sheet)
     decimal = decimal_mark(itertools.chain(*head.rows[header.first_record :]))
+    decimal = decimal or (UNKNOWN if head.separator == ";" else None)  # where semicolons are usual, 1.250 may be 1250
     is_record, skipped = _find_records(name, head, body, lines, decimal)
     cells = body.cells if is_record.all() else body.cells.filter(is_record)
     if not cells.num_rows:
@@ -203,7 +205,9 @@ def _find_records(
     blank, repeats = _blank_and_header_rows(body.cells, head.rows[head.header.row])
     is_record = np.ones(body.cells.num_rows, bool)
     is_record[blank] = is_record[repeats] = False
-    left_out = list(repeats)
+    subtotals = pc.indices_nonzero(pc.is_in(body.cells.column(0), _SUBTOTALS)).to_pylist() if is_record.any() else []
+    is_record[subtotals] = False
+    left_out = [*repeats, *subtotals]
     for row in np.flatnonzero(is_record)[:0:-1][:_FOOT_ROWS]:
         cells = [column[row].as_py().strip() for column in body.cells.columns]
         is_record[row] = False

@@ -16,7 +16,10 @@ Row = list[str]
 
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,:/ +TZ-]*([eE][+-]?\d+)? ?%?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[-–—:=]+|%|\S+ ?/ ?\S+|text|string|id|date|units?|y{4}-mm-dd", re.IGNORECASE)
-_SUMMARY = re.compile(r"((grand |sub)?total(s|es| general)?|suma?|mean|average|avg|promedio|media|count|overall):?")
+_SUMMARY = re.compile(
+    r"((\w+ |sub-?)?total(s|es| general)?|suma?|summe|gesamt|all|mean|average|avg|promedio|media|count|overall)"
+    r"( \(.*\))?:?"
+)
 _USUAL_NAMES = frozenset(["id", "outcome", "probability", "y_true"])
 _NOTE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
 
@@ -43,6 +46,8 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     body = [row for row in rows[at + 1 :] if any(row)]
     if any(len(row) == usual and _is_record(row) for row in rows[:at]) and not _is_clean(rows[at], usual):
         return None
+    if _has_row_numbers(rows[at], body):
+        return Header(at, at + 1, ["", *rows[at]], [""] * usual, (at,), 1 + len(body))
     width = usual if _fits(rows[at], body, usual) else len(rows[at])
     names, units, used, first = _padded(rows[at], width), [""] * width, [at], at + 1
     if at and len(rows[at - 1]) == width and (merged := _under_groups(rows[at - 1], names)) != names:
@@ -126,6 +131,13 @@ def _opens_block(rows: Sequence[Row], at: int) -> bool:
     """Export details can be as wordy as the header, but only the header has numbers right under it."""
     after_gap = at == 0 or not any(rows[at - 1])
     return after_gap and any(_NUMERIC.fullmatch(cell) for row in rows[at + 1 : at + 2] for cell in row)
+
+
+def _has_row_numbers(header: Row, body: Sequence[Row]) -> bool:
+    """R's write.table numbers the rows, and gives that column no place in the header."""
+    return len(body) > 1 and all(
+        len(row) == len(header) + 1 and row[-1] and row[0] == str(n) for n, row in enumerate(body, 1)
+    )
 
 
 def _fits(header: Row, body: Sequence[Row], width: int) -> bool:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
+UNKNOWN = "?"  # the decimal mark, where even a point can't be taken for granted
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 # Cells whose mark can only be the decimal one: 0,125 and 12,5 and 1.234,5, but not 1,234.
 _DECIMAL = r"^[+-]?(0?{m}\d+|\d+{m}(\d\d?|\d{{4,}})|\d{{4,}}{m}\d+|\d{{1,3}}({o}\d{{3}})+{m}\d+)([eE][+-]?\d+)? ?%?$"
@@ -37,6 +38,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None) -> Numbers:
+    if decimal == UNKNOWN and pc.any(pc.match_substring(cells, ".")).as_py():
+        return _parse_any(cells, decimal)
     for prepare in (_from_commas,) if decimal == "," else (lambda plain: plain, _without_missing):
         if (values := _try_cast(cells, prepare)) is not None:
             infinite = np.isinf(values)
@@ -71,7 +74,7 @@ def _parse_any(cells: pa.Array, decimal: str | None) -> Numbers:
     percent = _mask(pc.ends_with(text, "%"))
     if percent.any():
         text = pc.replace_substring_regex(text, " *%$", "")
-    if decimal == "," or pc.any(pc.match_substring_regex(text, "[, ']")).as_py():
+    if decimal in (",", UNKNOWN) or pc.any(pc.match_substring_regex(text, "[, ']")).as_py():
         text = _with_decimal_points(text, decimal)
     readable = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, pa.scalar(None, pa.string()))
     values = pc.cast(readable, pa.float64()).to_numpy(zero_copy_only=False)
@@ -85,7 +88,9 @@ def _with_decimal_points(text: pa.Array, decimal: str | None) -> pa.Array:
     text = pc.if_else(spaced, pc.replace_substring_regex(text, "[ ']", ""), text)
     shown = [m for m in ".," if pc.any(pc.match_substring_regex(text, _DECIMAL.format(**_MARKS[m]))).as_py()]
     mark = shown[0] if len(shown) == 1 else decimal
-    if mark is None:
+    if mark == UNKNOWN:
+        text = pc.if_else(pc.match_substring_regex(text, _GROUPED.format(**_MARKS[","])), UNKNOWN, text)
+    if mark is None or mark == UNKNOWN:
         doubtful = pc.match_substring_regex(text, _GROUPED.format(**_MARKS["."]))
         return pc.if_else(doubtful, text, pc.replace_substring(text, ",", "."))
     grouped = pc.match_substring_regex(text, _GROUPED.format(**_MARKS[mark]))

@@ -56,8 +56,10 @@ class SourceFile:
 
 def as_utf8(name: str, data: bytes) -> bytes:
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    if match is None or (match.encoding == "utf_8" and data[:200].count(0) > len(data[:200]) // 4):
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16 with its byte order mark, or Windows-1252. Save it as CSV in UTF-8."
+        )
     return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 

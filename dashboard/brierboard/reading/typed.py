@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import quoted
 
 _BATCH = 50_000
+_BY_COLUMN = re.compile(rb'\s*\{\s*"[^"]*"\s*:\s*\{\s*"\d+"\s*:(?![^\n]*\}\s*\n\s*\{)')
 
 
 def read_parquet(name: str, data: bytes) -> Table:
@@ -27,7 +29,9 @@ def read_parquet(name: str, data: bytes) -> Table:
         limits.check_shape(name, about.num_rows, about.num_columns)
         limits.check_size(name, sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
         # Text stays in its dictionaries until we know how large it is when spelled out.
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=about.schema.names)
+        paths = [about.schema.column(at).path for at in range(about.num_columns)]
+        flat = list(set(paths).intersection(about.schema.to_arrow_schema().names))
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
         batches, size = [], 0
         for batch in file.iter_batches():
             size += sum(map(_unpacked_size, batch.columns))
@@ -47,22 +51,28 @@ def frame_as_parquet(frame: pd.DataFrame) -> bytes:
 
     named = [level for level in frame.index.names if level is not None and level not in frame.columns]
     frame = frame.reset_index(named) if named else frame
-    columns = []
-    for _, values in frame.items():
-        try:
-            columns.append(pa.array(values, from_pandas=True))
-        except (pa.ArrowException, OverflowError):  # mixed types, or integers past 64 bits
-            columns.append(pa.array(values.map(str, na_action="ignore"), pa.string(), from_pandas=True))
+    columns = [_frame_column(values) for _, values in frame.items()]
     names = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
     stream = io.BytesIO()
     pyarrow.parquet.write_table(pa.table(columns, names=unique_names(names)), stream, compression="none")
     return stream.getvalue()
 
 
+def _frame_column(values: pd.Series) -> pa.Array:
+    try:
+        column = pa.array(values, from_pandas=True)
+        kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+        if not (pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType)):
+            return column
+    except (pa.ArrowException, OverflowError):  # mixed types, sparse columns, or integers past 64 bits
+        pass
+    return pa.array(values.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+
+
 def read_json(name: str, data: bytes) -> Table:
-    """One object a line, or one array of objects. Numbers keep their digits, which Arrow's reader would round."""
-    if data.lstrip().startswith(b"["):
-        records = _load(name, data, 1)
+    """Objects, one a line or in an array, or pandas' object of columns. Numbers keep all their digits."""
+    if data.lstrip().startswith(b"[") or _BY_COLUMN.match(data):
+        records = _as_records(_load(name, data, 1))
         batches, lines, place = [_columns(name, records, 1)], list(range(1, len(records) + 1)), "row"
     else:
         limits.check(name, data.count(b"\n"), limits.ROWS, "rows")
@@ -74,6 +84,14 @@ def read_json(name: str, data: bytes) -> Table:
     limits.check_shape(name, len(lines), len(names))
     cells = pa.concat_tables(batches, promote_options="default")
     return _table(name, names, [cells[label].fill_null("") for label in names], np.array(lines), place)
+
+
+def _as_records(loaded: Any) -> list[Any]:
+    if isinstance(loaded, list):
+        return loaded
+    columns = {name: cells for name, cells in loaded.items() if isinstance(cells, dict)}
+    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
+    return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
 
 
 def _json_lines(name: str, data: bytes) -> Iterator[tuple[list[int], list[Any]]]:
@@ -136,8 +154,10 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_timestamp(column.type):
         moments = column.cast(pa.timestamp(column.type.unit))  # UTC
         # pandas keeps a date as its midnight, and a resolution date means the end of that day.
-        dates_only = pc.all(pc.equal(pc.floor_temporal(moments, unit="day"), moments)).as_py()
+        dates_only = not column.type.tz and pc.all(pc.equal(pc.floor_temporal(moments, unit="day"), moments)).as_py()
         column = moments.cast(pa.date32() if dates_only else pa.timestamp("us"), safe=False)
+    if isinstance(column.type, pa.ExtensionType) or pa.types.is_duration(column.type):  # as pandas' periods
+        return pa.chunked_array([column.to_pandas().map(str, na_action="ignore")], pa.string()).fill_null("")
     try:
         return column.cast(pa.string()).fill_null("")
     except pa.ArrowException:  # lists, structs and raw bytes

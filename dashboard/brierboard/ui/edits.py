@@ -7,7 +7,8 @@ from typing import Any
 
 from brierboard.evaluation.pipeline import SIDE_FILES, Reading
 from brierboard.intake.draft import COLUMN_ROLES
-from brierboard.plan import ROLES, Plan
+from brierboard.intake.entries import Entries
+from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold
 
@@ -35,20 +36,37 @@ def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict
     return {**stale, **dict.fromkeys(ROLES), "sources": list(sources.values())}
 
 
-def without_file(choices: Plan, reading: Reading | None, name: str) -> Plan:
+def with_names_kept(choices: Plan, entries: Entries | None) -> Plan:
+    """A forecast's default name depends on the other files. One that a choice refers to must not change."""
+    referred = [choices.reference, choices.candidate, *choices.beats, *choices.not_worse_than]
+    sources = {source.file: source for source in choices.sources}
+    for name, series in entries.forecasts.items() if entries else ():
+        if name in referred and not (origin := series.origins[0]).model:
+            source = sources.get(file := origin.link.table.name, Source(file=file))
+            sources[file] = source.model_copy(update={"names": source.names | {origin.key: name}})
+    return choices.changed(sources=list(sources.values()))
+
+
+def without_file(choices: Plan, reading: Reading | None, entries: Entries | None, name: str) -> Plan:
     if roles := [role for role in SIDE_FILES if getattr(choices, role) == name]:
         return choices.changed(**dict.fromkeys(roles))
     drafts = reading.understanding.drafts if reading else ()
     gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
-    choices = roles_by_file(choices, reading)
+    choices = with_names_kept(roles_by_file(choices, reading), entries)
+    for forecast, series in entries.forecasts.items() if entries else ():
+        if all(origin.link.table.name in gone for origin in series.origins):
+            choices = choices.changed(**renamed(choices, forecast, None))
     return choices.changed(only=None, sources=[source for source in choices.sources if source.file not in gone])
 
 
-def renamed(choices: Plan, old: str, new: str) -> dict[str, Any]:
-    """The changes that keep choices pointing at a forecast under its new name."""
+def renamed(choices: Plan, old: str, new: str | None) -> dict[str, Any]:
+    """The changes that keep choices pointing at a forecast under its new name, or drop it."""
     single = {field: new for field in ("reference", "candidate") if getattr(choices, field) == old}
     lists = ("only", "beats", "not_worse_than")
-    return single | {field: [new if name == old else name for name in getattr(choices, field)] for field in lists}
+    return single | {
+        field: [new if name == old else name for name in getattr(choices, field) if new or name != old]
+        for field in lists
+    }
 
 
 def distinctly_named(files: Sequence[SourceFile]) -> list[SourceFile]:

@@ -117,17 +117,18 @@ def _role_form(reading: Reading, draft: Draft) -> None:
 
 def _name_form(reading: Reading, draft: Draft, entries: Entries | None) -> None:
     forecasts = entries.forecasts.values() if entries else ()
-    own = {o.name: series for series in forecasts for o in series.origins if o.link.table.name == draft.table.name}
+    own = {o.key: series for series in forecasts for o in series.origins if o.link.table.name == draft.table.name}
     if len(own) > _MOST_NAMES:
         own = {(name := controls.one_of("Forecast to rename", f"renamed_{draft.table.name}", list(own))): own[name]}
 
     def rename(original: str, series: Series, new: str) -> None:
-        names = {
-            key: value
-            for key, value in (draft.source.names | {original: new.strip()}).items()
-            if value and value != key
-        }
-        _edit(reading, draft, edits.renamed(workspace().choices, series.name, new.strip() or original), names=names)
+        names = {key: value for key, value in (draft.source.names | {original: new.strip()}).items() if value}
+        _edit(
+            reading,
+            draft,
+            edits.renamed(workspace().choices, series.name, new.strip() or series.origins[0].name),
+            names=names,
+        )
 
     with show.row():
         for original, series in own.items():

@@ -109,8 +109,17 @@ def _training(entries: Entries | None) -> None:
 def _missing(_: Entries | None) -> None:
     with show.row():
         fates = {"exclude": "Leaves its record out", "reference": "Takes the reference's value"}
-        controls.choice(
-            st.selectbox, "A missing forecast", "missing", options=list(fates), format_func=fates.get, width=260
+        space = workspace()
+        fate = space.choices.missing or (space.shown.analysis and space.shown.analysis.plan.missing) or "exclude"
+        controls.bound(
+            st.selectbox,
+            "A missing forecast",
+            "missing",
+            fate,
+            lambda new: space.choose(missing=new),
+            options=list(fates),
+            format_func=fates.get,
+            width=260,
         )
         marks = list(dict.fromkeys(["-1", "-999", "?", "-", *workspace().choices.na]))
         controls.choice(

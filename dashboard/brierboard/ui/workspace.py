@@ -110,7 +110,9 @@ class Workspace:
 
     def remove(self, name: str) -> None:
         files = tuple(file for file in self.work.files if file.name != name)
-        choices = edits.without_file(self.choices, self.attempt.reading, name) if files else Plan()
+        choices = (
+            edits.without_file(self.choices, self.attempt.reading, self.attempt.entries, name) if files else Plan()
+        )
         self.set(Work(files, choices), Notice(f"Removed {name}.", {"Undo": self.work}))
 
     def add(self, uploads: Sequence[SourceFile], role: str | None = None) -> None:
@@ -173,7 +175,8 @@ class Workspace:
             self._join_or_replace(Work((*old.files, *new), self._choices_for_more(plan)), new, plan)
 
     def _choices_for_more(self, plan: Plan | None) -> Plan:
-        return plan or edits.roles_by_file(self.choices, self.attempt.reading).changed(only=None)
+        by_file = edits.roles_by_file(self.choices, self.attempt.reading)
+        return plan or edits.with_names_kept(by_file, self.attempt.entries).changed(only=None)
 
     def _join_or_replace(self, joined: Work, new: list[SourceFile], plan: Plan | None) -> None:
         old, before = self.work, self.attempt.reading
@@ -185,7 +188,7 @@ class Workspace:
         unjoinable = isinstance(tried.error, JoinError) or any(
             isinstance(question, JoinQuestion) for question in (tried.error.questions if tried.error else ())
         )
-        if unjoinable and edits.stands_alone(own_reading):
+        if unjoinable and (same_columns or edits.stands_alone(own_reading)):
             text = f"{alone.title} shares no ids with {old.title}, so it has taken its place."
             self.set(alone, Notice(text + " Your choices are kept." * same_columns, {"Undo": old, "Keep both": joined}))
         else:

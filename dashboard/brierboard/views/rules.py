@@ -43,6 +43,14 @@ def meaning(analysis: Analysis) -> str:
     return text
 
 
+def timing(ledger: Ledger) -> str:
+    """Which of a record's forecasts counts, where there is a choice."""
+    if ledger.plan.horizon:
+        return f"The forecast that counts is the last one made at least {ledger.plan.horizon} before the deadline."
+    repeats = any(pick.series.has_repeats for pick in ledger.picks.values())
+    return f"Of a record's repeated forecasts, the {ledger.plan.pick} counts." * repeats
+
+
 def _records(ledger: Ledger) -> Iterator[str]:
     plan, joined = ledger.plan, ledger.entries.joined
     if joined.keys is None:
@@ -64,13 +72,9 @@ def _records(ledger: Ledger) -> Iterator[str]:
 
 
 def _times(ledger: Ledger) -> Iterator[str]:
-    plan = ledger.plan
     if not ledger.entries.role_names("time"):
         return
-    if plan.horizon:
-        yield f"The forecast that counts is the last one made at least {plan.horizon} before the deadline."
-    else:
-        yield f"Of a record's repeated forecasts, the {plan.pick} counts."
+    yield timing(ledger) or "Each record was forecast once."
     if ledger.clock.resolved is None:
         yield "No column says when outcomes became known, so a forecast made afterwards can't be ruled out."
     else:

@@ -34,6 +34,8 @@ TITLES = {
     "uneven-coverage": "Forecasts cover different records",
     "thin-history": "History is thin",
     "possible-group": "Records may share an event",
+    "possible-forecaster": "Several forecasters may be merged",
+    "idle-filter": "A filter matches nothing",
     "no-reference": "No reference, so no skill",
     "certain-and-wrong": "Certain, and wrong",
     "predicted-label": "Confidence in a predicted label",

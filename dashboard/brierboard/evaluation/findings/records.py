@@ -7,7 +7,7 @@ import numpy as np
 from brierboard.errors import Answer, Finding
 from brierboard.evaluation.scores import Coverage, coverage
 from brierboard.intake.ids import near_match_hint
-from brierboard.ledger.filters import parse_condition
+from brierboard.ledger.filters import matches_nothing, parse_condition
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.scoring.paired import ENOUGH_GROUPS
@@ -64,6 +64,12 @@ def _filters(ledger: Ledger) -> Iterator[Finding]:
                 "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
             )
             yield Finding("filter-on-result", "warning", summary, remedies=(condition.drop,))
+        if matches_nothing(condition):
+            summary = (
+                f"No cell of {quoted(condition.column.name)} is {quoted(condition.value)}. Check the spelling. "
+                "Each value, and each condition, needs a filter of its own."
+            )
+            yield Finding("idle-filter", "note", summary, remedies=(condition.drop,))
 
 
 def _coverage(ledger: Ledger) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Finding
 from brierboard.evaluation.over_time import forecast_times
+from brierboard.intake.entries import Entries
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_time
 from brierboard.text import counted, percent, quoted_list
@@ -32,8 +33,18 @@ def overlap(ledger: Ledger) -> np.ndarray:
     """The scored records whose id is in the training file."""
     ours, theirs = ledger.entries.joined.keys, ledger.training.entries.joined.keys if ledger.training else None
     if ours is None or theirs is None:
-        return np.array([], int)
+        return (
+            ledger.scored
+            if ledger.training and _same_cells(ledger.training.entries, ledger.entries)
+            else np.array([], int)
+        )
     return ledger.scored[pc.is_in(ours.take(pa.array(ledger.scored)), theirs).to_numpy(zero_copy_only=False)]
+
+
+def _same_cells(one: Entries, other: Entries) -> bool:
+    """With no ids, only the very same table can be told."""
+    first, second = ([column.cells for column in each.joined.links[0].table.columns.values()] for each in (one, other))
+    return len(first) == len(second) and all(a.equals(b) for a, b in zip(first, second, strict=True))
 
 
 def _cutoff(ledger: Ledger) -> Iterator[Finding]:

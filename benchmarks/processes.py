@@ -1,0 +1,100 @@
+"""Whole processes, side by side: `score` against the usual script, and as the input grows. Linux only."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import files
+
+MILLION = 1_000_000
+BRIERBOARD = [sys.executable, "-m", "brierboard"]
+FLOOR = "import sys, brierboard.cli.main, pyarrow.csv; pyarrow.csv.read_csv(sys.argv[1])"
+HISTORY = ["--horizon", "1d", "--category", "category", "--reference", "history-by-category"]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    printed: bytes
+
+
+def run(words: list[str | Path]) -> Run:
+    start = time.perf_counter()
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, printed)
+
+
+def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str, Run]:
+    """The commands take turns, so that a slow spell falls on all alike. Each gets its median."""
+    turns = [{name: run(words) for name, words in commands.items()} for _ in range(rounds)]
+    runs = {}
+    for name in commands:
+        seconds, megabytes = (
+            statistics.median(getattr(t[name], key) for t in turns) for key in ("seconds", "megabytes")
+        )
+        runs[name] = Run(seconds, megabytes, turns[0][name].printed)
+        print(f"{name}: {seconds:.2f} s, {megabytes:,.0f} MB")
+    return runs
+
+
+def check_agreement(ours: Run, theirs: Run) -> None:
+    found, wanted = json.loads(ours.printed), json.loads(theirs.printed)
+    scores = {score["name"]: score for score in found["scores"]}
+    pairs = [(scores[name][key], value) for name, figures in wanted["scores"].items() for key, value in figures.items()]
+    pairs += [(each["difference"], wanted["differences"][each["b"]]) for each in found["comparisons"]]
+    assert len(pairs) == 44
+    assert all(math.isclose(one, other, abs_tol=1e-9) for one, other in pairs), pairs
+
+
+def score(path: Path, *flags: str) -> list[str | Path]:
+    return [*BRIERBOARD, "score", path, "--json", *flags]
+
+
+def commands() -> dict[str, list[str | Path]]:
+    script, one, ten = Path(__file__).with_name("usual_script.py"), files.wide(MILLION), files.wide(10 * MILLION)
+    return {
+        "score 1M": score(one),
+        "script 1M": [sys.executable, script, one],
+        "floor 1M": [sys.executable, "-c", FLOOR, one],
+        "score 10M": score(ten),
+        "script 10M": [sys.executable, script, ten],
+        "snapshots 1M": score(files.snapshots(MILLION), *HISTORY),
+        "snapshots 10M": score(files.snapshots(10 * MILLION), *HISTORY),
+        "report 1M": [*BRIERBOARD, "report", one, "-o", files.FOLDER / "report.html"],
+        **{f"{count} forecasts": score(files.wide(100_000, count)) for count in (50, 100, 200)},
+    }
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--make"]:
+        commands()
+        return
+    # A child's peak memory starts from its parent's, so the files are made in a process of their own.
+    subprocess.run([sys.executable, __file__, "--make"], check=True)
+    runs = measure(commands())
+    for size in ("1M", "10M"):
+        check_agreement(runs[f"score {size}"], runs[f"script {size}"])
+    print("\nThe figures agree within 1e-9.")
+    for top, bottom in [
+        ("script 1M", "score 1M"), ("score 1M", "floor 1M"), ("score 10M", "score 1M"), ("script 10M", "score 10M"),
+        ("snapshots 1M", "score 1M"), ("snapshots 10M", "snapshots 1M"), ("report 1M", "score 1M"),
+        ("100 forecasts", "50 forecasts"), ("200 forecasts", "100 forecasts"),
+    ]:  # fmt: skip
+        print(f"{top} / {bottom}: {runs[top].seconds / runs[bottom].seconds:.2f}")
+    print(f"peak memory, score 10M / script 10M: {runs['score 10M'].megabytes / runs['script 10M'].megabytes:.2f}")
+    print(f"report: {(files.FOLDER / 'report.html').stat().st_size / 1e6:.2f} MB")
+
+
+if __name__ == "__main__":
+    main()
