@@ -81,7 +81,9 @@ if found.total:
     show.download(
         "These mistakes",
         "mistakes.csv",
-        lambda: as_csv(record_lists.mistake_sheet(ledger, mistakes(analysis, wanted, None), with_source=True).table),
+        lambda: as_csv(
+            record_lists.mistake_sheet(ledger, mistakes(analysis, wanted, None), with_source=True).for_file()
+        ),
     )
     drill.one_record(analysis, int(found.record[rows[0] if rows else 0]))
 show.section("More mistakes than it promised?")

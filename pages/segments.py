@@ -3,10 +3,11 @@
 import numpy as np
 import streamlit as st
 
+from brierboard.errors import InputError
 from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.records import find_record
-from brierboard.evaluation.segments import Slice, natural_split, segments, slice_positions
+from brierboard.evaluation.segments import Slice, segments, slice_positions
 from brierboard.evaluation.weak_spots import usable_splits, weak_spots
 from brierboard.intake.record_columns import PERIODS, RANGES
 from brierboard.text import shorten
@@ -23,10 +24,10 @@ names = list(frame.drawn_forecasts(analysis))
 
 def splits() -> list[str]:
     """Every way to split the records, the most telling first."""
-    offered = sorted(usable_splits(ledger), key=lambda by: (by != ledger.plan.category, ":" in by))
-    for column in ledger.entries.own_columns:
-        kinds = PERIODS if column.first.is_dates else [RANGES] if column.first.is_numeric else []
-        offered += [natural_split(column) or column.name, *(f"{column.name}:{kind}" for kind in kinds), column.name]
+    offered = list(usable_splits(ledger))
+    for column in ledger.entries.steady_columns:
+        kinds = ["month", *PERIODS] if column.first.is_dates else [RANGES] if column.first.is_numeric else []
+        offered += [*(f"{column.name}:{kind}" for kind in kinds), *[column.name] * (not column.first.is_dates)]
     return list(dict.fromkeys([*offered, *filter(None, [ledger.plan.group])]))
 
 
@@ -42,7 +43,13 @@ def by_segment() -> None:
         show.text("Add a column such as a category, a region or a date to your file, and it will show here.")
         return
     by = controls.one_of("Split by", "by", offered, format_func=tables.split_label)
-    table = segments(ledger, by)
+    try:
+        table = segments(ledger, by)
+    except InputError as error:
+        with top_of_page:
+            show.answer("This split needs an answer first.")
+        frame.questions(error, "split")
+        return
     view["report_by"] = by
     with top_of_page:
         show.answer(diagnosis.segment_headline(ledger, table, names[0]))

@@ -6,7 +6,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show
-from brierboard.ui.places import TEMPLATES, examples
+from brierboard.ui.places import PASTED, TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, tables
@@ -21,6 +21,8 @@ def ranking(analysis: Analysis) -> None:
     if example := space.shown.work.example:
         show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
     findings.warning_line(ledger, "on the Compare page")
+    fixable = [each for each in findings_of(ledger) if each.code in ("no-id", "no-common-records")]
+    findings.listing(fixable, "fixable")
     sheet = tables.leaderboard(analysis, brief=True) if len(ledger.scored) else tables.coverage_table(ledger)
     show.table(sheet, "The ranking")
     show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)} {rules.timing(ledger)}")
@@ -44,6 +46,8 @@ def what_was_read(attempt: Attempt) -> None:
             file_forms.outcome_form(attempt.reading)
     show.section("Rules")
     rule_forms.rules(attempt.entries)
+    if attempt.error and attempt.entries and space.shown is not attempt and space.shown.work.files == space.work.files:
+        frame.questions(attempt.error, "rules")  # again, since the top of the page is out of sight from here
 
 
 def example_cards() -> None:
@@ -57,11 +61,18 @@ def example_cards() -> None:
 
 def other_ways_in() -> None:
     def take_pasted() -> None:
-        space.add([SourceFile("pasted table", st.session_state["pasted"].encode(errors="replace"))])
+        space.add([SourceFile(PASTED, st.session_state["pasted"].encode(errors="replace"))])
 
-    with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
+    with (
+        st.popover("Paste a table", icon=":material/content_paste:", key=f"paste_{space.uploads}"),
+        st.form("paste", border=False),
+    ):
         st.text_area("Copy the cells, with their header, and paste them here", key="pasted", height=180, width=480)
         st.form_submit_button("Read this table", on_click=take_pasted)
+    if space.work.files:
+        with st.popover("Examples", icon=":material/play_arrow:", key=f"examples_{id(space.work)}"):
+            for example in examples():
+                st.button(example.title, on_click=space.open_example, args=(example,), type="tertiary")
     with st.popover("Templates", icon=":material/description:"):
         for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
             show.download(path.name, path.name, path.read_bytes, type="tertiary")
@@ -84,9 +95,12 @@ with st.container():
     if attempt.error:
         show.answer("Something needs settling before these files can be scored.")
         frame.questions(attempt.error, "open")
+        if attempt.cannot_join:
+            st.button(show.literal(f"Use only {space.work.files[-1].name}"), on_click=space.keep_newest)
         frame.way_back()
 with st.container():
     if space.shown.analysis:
         ranking(space.shown.analysis)
 what_was_read(attempt)
-example_cards()
+if not space.work.files:
+    example_cards()

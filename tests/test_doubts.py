@@ -9,6 +9,9 @@ from support import briers, codes, refusal
 
 TWO_CLASSIFIERS = "id,y_true,a_pred,a_conf,b_pred,b_conf\n1,1,1,.8,0,.9\n2,0,0,.7,1,.9\n"
 PROBA = "id,y_true,y_pred,proba_0,proba_1\n1,1,1,.2,.8\n2,0,0,.7,.3\n"
+PRICES = "contract_id,time,deadline,resolved,outcome,p\n" + "".join(
+    f"a,2025-01-0{day},2025-01-09,2025-01-09,1,.{day}\n" for day in (2, 5)
+)
 PEOPLE = "id,{},time,outcome,p\na,1,2025-01-01,1,.8\nb,1,2025-01-01,0,.3\na,2,2025-01-02,1,.6\nb,2,2025-01-02,0,.4\n"
 
 
@@ -20,6 +23,7 @@ PEOPLE = "id,{},time,outcome,p\na,1,2025-01-01,1,.8\nb,1,2025-01-01,0,.3\na,2,20
         (PROBA, {"predicted": "y_pred"}, "drop --predicted"),
         (PEOPLE.format("user"), {}, "--model user"),
         (PEOPLE.format("model"), {}, "--model model"),
+        (PRICES, {"horizon": "1d"}, "--id contract_id"),
         (PEOPLE.format("n"), {"horizon": "1M"}, "30min"),
         ("id,time,p,outcome\na,25-02-28,0.1,1\na,25-03-01,0.8,1\n", {}, "four digits"),
         ("id;outcome;p;w\na;1;80%;1.250\nb;0;30%;900\n", {"weight": "w"}, "thousands"),

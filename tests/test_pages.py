@@ -58,10 +58,14 @@ EXPECTED = {
         "compare": "logistic is better than both other forecasts",
         "reliability": "naive_bayes needs recalibrating",
         "segments": "forest clearly loses to logistic",
-        "decisions": "Passed: logistic",
+        "decisions": "within capacity, logistic costs least",
     },
     "contracts": {"segments": "Score against horizon", "mistakes": "Forecast history", "ledger": "at least 1d before"},
-    "two-classifiers": {"upload": "cautious 0.1325 and bold 0.2457", "mistakes": "bold said 99% for T2"},
+    "two-classifiers": {
+        "upload": "cautious 0.1325 and bold 0.2457",
+        "mistakes": "bold said 99% for T2",
+        "reliability": "Too little evidence to judge reliability",
+    },
     "one-in-100": {"compare": "model and Always 1% give the same probabilities", "records": "99"},
 }
 
@@ -145,3 +149,14 @@ def test_the_filters_on_mistakes(write):
     assert listed(agreement="All were wrong") == "ap aq"
     assert listed(agreement="Only this one was", wrong=["p"]) == "cp bp"
     assert listed(mistake_column="text", mistake_values_text=["red hen"]) == "bp"
+
+
+def test_a_column_that_varies_within_a_record_is_no_default_split():
+    choices = {"id": "race", "time": "date"}
+    assert "has more than one" not in tour(*gather([real("predictit_vs_538_2018.csv")], None, choices))["segments"]
+
+
+def test_the_users_numbers_sort_as_numbers_and_codes_stay_text(write):
+    app, _ = open_app(*gather([write("outcome,p,size,zip\n1,0.9,100,01234\n0,0.2,9,98765\n")], None, {}))
+    rows = app.switch_page(str(page_file("records"))).run().dataframe[0].value
+    assert rows[["size", "zip"]].to_numpy().tolist() == [[100, "01234"], [9, "98765"]]

@@ -1,3 +1,3 @@
-from brierboard.cli.main import main
+from brierboard.cli.main import run
 
-main(prog_name="brierboard")
+run()

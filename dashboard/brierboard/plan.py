@@ -40,7 +40,7 @@ def parse_share(value: Any) -> Any:
         text = text.replace(",", ".")
         return float(f"{float(text[:-1]) / 100:.15g}") if text.endswith("%") else float(text)
     except ValueError:
-        raise ValueError("it must be a number such as 0.25, 25% or 1200") from None
+        raise ValueError("it must be a number such as 0.25 or 25%, with no thousands separator") from None
 
 
 def horizon_seconds(horizon: str) -> float:
@@ -222,4 +222,7 @@ def _explain(problem: Any) -> str:
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     if key == "sources":
         return "sources is a list of tables. Start each with [[sources]], in double brackets."
-    return f"{key}{'' if in_source else f' ({flag_name(key)})'} can't be {quoted(str(problem['input']))}: {reason}."
+    if problem.get("ctx", {}).get("le") == 1 and re.fullmatch(r"\d\d?(\.\d+)?", str(problem["input"])):
+        reason += f". For a percent, write {str(problem['input']).removesuffix('.0')}%"
+    name = key if in_source else f"{key.replace('_', ' ').capitalize()} ({flag_name(key)})"
+    return f"{name} can't be {quoted(str(problem['input']))}: {reason}."

@@ -1,5 +1,6 @@
 """The commands. Exit 0 on success, 1 for an unmet criterion, 2 for bad input, 3 for a fault of ours."""
 
+import gc
 import io
 import os
 import sys
@@ -88,7 +89,7 @@ def score(by: str | None, as_data: bool, **values: Any) -> None:
     if "mapping" in outputs and not choices.recalibrate:
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
 
-    def run() -> Analysis:
+    def evaluate() -> Analysis:
         pipeline = Pipeline()
         try:
             return pipeline.run(files, choices)
@@ -100,7 +101,7 @@ def score(by: str | None, as_data: bool, **values: Any) -> None:
             raise InputError(f"{error}\nThe plan was saved all the same, as {outputs['save_plan']}.") from None
 
     with terminal.progress():
-        analysis = run()
+        analysis = evaluate()
         result = as_json.score_data(analysis, by) if as_data else list(terminal.score_blocks(analysis, by))
         _write(analysis, outputs)
     _print(result)
@@ -192,3 +193,8 @@ def _save_plan(path: Path, plan: Plan, files: Iterable[SourceFile]) -> None:
     beside = {role: places[name] for role in SIDE_FILES if (name := getattr(plan, role)) in places}
     relative = {role: Path(os.path.relpath(place, path.absolute().parent)).as_posix() for role, place in beside.items()}
     write_file(path, [plan.changed(**relative).to_toml().encode()])
+
+
+def run() -> None:
+    gc.freeze()  # the libraries' objects live to the end, so no collection need walk them, nor the one at exit
+    main(prog_name="brierboard")

@@ -6,9 +6,10 @@ from pathlib import PureWindowsPath
 from typing import Any, TypeVar
 
 from brierboard import limits
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, InputError, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.intake.entries import Entries, read_entries
+from brierboard.intake.guess_keys import ask_id_for_time_rule
 from brierboard.intake.outcomes import Outcome
 from brierboard.intake.side_files import read_calibration, read_training
 from brierboard.intake.understand import READING_CHOICES, Understanding, understand
@@ -57,6 +58,7 @@ class Pipeline:
         _check_pairs(choices)
         reading = self.read(files, choices)
         entries = self.entries(reading, choices)
+        refuse(ask_id_for_time_rule(reading.understanding.used, choices))
         plan = reading.understanding.complete(choices)
         rules = plan.changed(**dict.fromkeys(_AFTER_THE_LEDGER))
         ledger = self._once("ledger", (entries, rules.to_toml()), 2, lambda: self._ledger(reading, entries, rules))

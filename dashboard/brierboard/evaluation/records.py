@@ -9,9 +9,11 @@ import pyarrow.compute as pc
 
 from brierboard.evaluation.analysis import errors, largest, tally
 from brierboard.intake.record_columns import RecordColumn
+from brierboard.intake.vocabulary import says_id
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.reading.header import unique_names
+from brierboard.reading.numbers import parse_numbers
 from brierboard.scoring.brier import squared_errors
 from brierboard.scoring.spread import Concentration, concentration, error_histogram
 from brierboard.work import memo
@@ -43,7 +45,20 @@ def outcome_words(y: np.ndarray) -> pa.Array:
 
 
 def own_cells(ledger: Ledger, records: np.ndarray) -> list[tuple[str, pa.Array]]:
-    return [(column.name, _cells(ledger, column, records)) for column in ledger.entries.own_columns]
+    return [(column.name, _typed(column, _cells(ledger, column, records))) for column in ledger.entries.own_columns]
+
+
+def _typed(column: RecordColumn, cells: pa.Array) -> pa.Array:
+    """Numbers as numbers, so that they sort by size, unless that would change how one reads."""
+    if not column.first.is_numeric or says_id(column.name):
+        return cells
+    numbers = parse_numbers(cells, column.first.decimal)
+    is_code = pc.any(pc.match_substring_regex(column.first.sample, r"^0\d|^\d{16}")).as_py()
+    return (
+        cells
+        if is_code or numbers.unreadable.any() or numbers.percent.any()
+        else pa.array(numbers.values, from_pandas=True)
+    )
 
 
 def _cells(ledger: Ledger, column: RecordColumn, records: np.ndarray) -> pa.Array:

@@ -37,15 +37,15 @@ class Search:
 
 @memo()
 def usable_splits(ledger: Ledger) -> list[str]:
-    """The natural split of each column that has one value a record."""
-    splits = []
-    for split in filter(None, map(natural_split, ledger.entries.own_columns)):
+    """The natural split of each column that has one value a record: a few categories first, then the rest."""
+    sizes = {}
+    for split in filter(None, map(natural_split, ledger.entries.steady_columns)):
         try:
-            codes = scored_labels(ledger, split).codes
+            sizes[split] = np.count_nonzero(np.bincount(scored_labels(ledger, split).codes))
         except InputError:
             continue
-        splits += [split] if len(codes) and codes.min() < codes.max() else []
-    return splits
+    splits = [split for split, size in sizes.items() if size > 1]
+    return sorted(splits, key=lambda by: (by != ledger.plan.category, sizes[by] > 25, ledger.entries.find(by) is None))
 
 
 @memo(16)

@@ -67,6 +67,11 @@ class Entries:
         holders = tuple((link, column) for link in self.joined.links for column in link.draft.get(role))
         return RecordColumn(self.joined, holders, self.date_order).moments if holders else None
 
+    @property
+    def steady_columns(self) -> list[RecordColumn]:
+        """Those of the user's columns that have one value a record, as filters and segments need."""
+        return [column for column in self.own_columns if not column.varies]
+
     @cached_property
     def own_columns(self) -> list[RecordColumn]:
         """The user's columns that are neither a forecast nor the outcome nor the whole id."""

@@ -6,6 +6,7 @@ from brierboard.errors import Answer, Question
 from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes, holds_known_values
+from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
 from brierboard.text import fold, quoted, quoted_list
 
@@ -115,6 +116,24 @@ def guess_times(drafts: Sequence[Draft]) -> None:
         guards = role != "deadline" and {"time", "resolved"} <= roles
         if guards or ((role != "time" or draft.get("id")) and not column.times(None).unreadable.any()):
             draft.roles[role] = [column]
+
+
+def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+    """A rule that picks among a record's forecasts does nothing of the kind while each row is a record."""
+    draft = drafts[0]
+    if (plan.horizon or plan.pick == "first") and not (draft.get("id") or plan.id) and draft.source.id is None:
+        keys = [c for c in draft.free() if vocabulary.says_id(c.name) or _is_text(c)]
+        names = _names([c for c in keys if not c.is_dates and len(c.coded.values) < draft.table.rows])
+        if names and draft.get("time"):
+            names.sort(key=lambda name: not vocabulary.says_id(name))
+            yield Question(
+                f"{draft.table.name}: to pick one forecast for each record, its rows have to be matched. "
+                "Which column names the record?",
+                (
+                    *(Answer(f"It is {quoted(name)}", {"id": [name]}) for name in names[:_MOST_ANSWERS]),
+                    Answer("Each row is a record", {"id": [""]}),
+                ),
+            )
 
 
 def _may_be_outcome(column: Column) -> bool:

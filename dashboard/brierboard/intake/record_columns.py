@@ -101,6 +101,11 @@ class RecordColumn:
         return Labels(codes, spelled.take(first_spelling), faults)
 
     @cached_property
+    def varies(self) -> bool:
+        """Whether some record's rows differ in it, as they do in the time of a price."""
+        return not self.holders[0][0].is_identity and bool(self.labels(False).faults)
+
+    @cached_property
     def numbers(self) -> tuple[np.ndarray, list[Fault]]:
         values, faults = self.read(lambda _, column: column.numbers.values, np.nan)
         return values, faults + self.bad(lambda _, column: column.numbers.unreadable, "is not a number")

@@ -76,6 +76,7 @@ def unknown_name(wanted: str, choice: str, known: Iterable[str], without: object
     return InputError(
         f"There is no forecast {quoted(wanted)} (--{choice.replace('_', '-')}). "
         f"Name {quoted_list(list(known), 20, 'or')}{baselines}.",
+        *[Answer(f"Use {wanted}%", {choice: f"{wanted}%"})] * bool(baselines and as_constant(f"{wanted}%")),
         Answer("Drop this choice", {choice: without}, typed=""),
     )
 

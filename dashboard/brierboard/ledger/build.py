@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, InputError, NothingToScore, refuse
+from brierboard.errors import Answer, InputError, NothingToScore, Question, refuse
 from brierboard.intake.entries import Entries
 from brierboard.intake.faults import Fault
 from brierboard.intake.outcomes import Outcome
@@ -85,12 +85,13 @@ def _invalid(
     bad_record, bad_forecast = np.zeros(entries.count, bool), np.zeros(entries.count, bool)
     checks = [(fault, open_, bad_record) for fault in faults] + [(fault, scorable, bad_record) for fault in blanks]
     checks += [(fault, open_, bad_forecast) for series in compared for fault in series.faults]
-    questions = []
+    questions: list[Question] = []
     for fault, relevant, marks in checks:
         if fault.skippable and plan.skip_invalid:
             marks[fault.records[relevant[fault.records]]] = True
         elif question := fault.question(relevant):
-            questions.append(question)
+            is_said = not fault.skippable and any(question.answers == each.answers != () for each in questions)
+            questions += [] if is_said else [question]
     refuse(questions)
     return bad_record, bad_forecast
 

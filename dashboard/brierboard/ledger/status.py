@@ -33,7 +33,7 @@ _WORDS = {
     Status.FILTERED: ("filtered out", "A filter leaves it out."),
     Status.INVALID: ("unreadable", "One of its cells can't be read."),
     Status.NO_OUTCOME: ("with no outcome", "Its id is missing from the outcomes file."),
-    Status.VOID: ("void", "It was cancelled. That is never a NO."),
+    Status.VOID: ("void", "It was cancelled, or its outcome is marked void. That is never a NO."),
     Status.UNRESOLVED: ("unresolved", "Its outcome is not known yet. That is never a NO."),
     Status.CLOSED_BEFORE_HORIZON: ("closed before the horizon", "It had already resolved at the cut."),
     Status.LATE: ("forecast too late", "A compared forecast has entries for it, but none in time."),

@@ -44,8 +44,10 @@ class Tally:
             ordered = p[order]
             starts, sorted_y = run_starts(ordered), y[order]
             values = ordered[starts]
-        yes_count = np.add.reduceat(sorted_y, starts, dtype=np.float64)
-        no_count = np.diff(starts, append=len(p)) - yes_count
+        ends = np.append(starts[1:], len(p))
+        # Differences of a running count: reduceat is several times slower on short runs.
+        yes_count = np.diff(np.cumsum(sorted_y, dtype=np.int32)[ends - 1].astype(np.float64), prepend=0.0)
+        no_count = ends - starts - yes_count
         if w is None:
             return cls(values, yes_count, no_count, yes_count, no_count)
         sorted_w = w[order]

@@ -34,6 +34,8 @@ def draw(analysis: Analysis) -> None:
     show.table(tables.check_table(analysis.ledger, result), "Each criterion, with its figure and its limit")
     show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
     st.code(rules.command(analysis, "check"), language=None, wrap_lines=True)
+    if rules.needs_plan(analysis):
+        show.download("The plan that it needs", rules.PLAN_FILE, analysis.plan.to_toml)
 
 
 def _form(analysis: Analysis) -> None:

@@ -36,12 +36,12 @@ def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict
     return {**stale, **dict.fromkeys(ROLES), "sources": list(sources.values())}
 
 
-def with_names_kept(choices: Plan, entries: Entries | None) -> Plan:
+def with_names_kept(choices: Plan, entries: Entries | None, *, everyone: bool = False) -> Plan:
     """A forecast's default name depends on the other files. One that a choice refers to must not change."""
     referred = [choices.reference, choices.candidate, *choices.beats, *choices.not_worse_than]
     sources = {source.file: source for source in choices.sources}
     for name, series in entries.forecasts.items() if entries else ():
-        if name in referred and not (origin := series.origins[0]).model:
+        if (everyone or name in referred) and not (origin := series.origins[0]).model:
             source = sources.get(file := origin.link.table.name, Source(file=file))
             sources[file] = source.model_copy(update={"names": source.names | {origin.key: name}})
     return choices.changed(sources=list(sources.values()))
@@ -52,7 +52,7 @@ def without_file(choices: Plan, reading: Reading | None, entries: Entries | None
         return choices.changed(**dict.fromkeys(roles))
     drafts = reading.understanding.drafts if reading else ()
     gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
-    choices = with_names_kept(roles_by_file(choices, reading), entries)
+    choices = with_names_kept(roles_by_file(choices, reading), entries, everyone=True)
     for forecast, series in entries.forecasts.items() if entries else ():
         if all(origin.link.table.name in gone for origin in series.origins):
             choices = choices.changed(**renamed(choices, forecast, None))

@@ -12,7 +12,7 @@ from brierboard.intake.draft import SINGLE_ROLES, Draft
 from brierboard.intake.entries import Entries
 from brierboard.intake.series import Series
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, listed, shorten
+from brierboard.text import counted, listed, quoted, shorten
 from brierboard.ui import controls, edits, show
 from brierboard.ui.session import workspace
 from brierboard.views import record_lists
@@ -122,6 +122,9 @@ def _name_form(reading: Reading, draft: Draft, entries: Entries | None) -> None:
         own = {(name := controls.one_of("Forecast to rename", f"renamed_{draft.table.name}", list(own))): own[name]}
 
     def rename(original: str, series: Series, new: str) -> None:
+        if entries and new.strip() in entries.forecasts and new.strip() != series.name:
+            workspace().refuse(f"Another forecast is named {quoted(new)}. Choose another name.")
+            return
         names = {key: value for key, value in (draft.source.names | {original: new.strip()}).items() if value}
         _edit(
             reading,

@@ -21,7 +21,7 @@ def listing(found: Sequence[Finding], key: str) -> None:
     """Findings of one kind share a box, so that many forecasts don't bury the rest."""
     for position, (code, alike) in enumerate(groupby(found, key=lambda finding: finding.code)):
         first, *others = each = list(alike)
-        body = "\n".join(finding.message for finding in each[:_MOST_OF_A_KIND])
+        body = "\n".join(show.without_flags(finding.message) for finding in each[:_MOST_OF_A_KIND])
         with show.callout(first.level, f"{key}_{position}", f"{first.level.capitalize()}: {TITLES[code]}", body):
             rest = each[_MOST_OF_A_KIND:]
             if rest and (drawer := controls.drawer(f"{len(rest):,} more", f"more_{key}_{code}")):

@@ -76,7 +76,10 @@ def begin(*, needs_ranking: bool = True) -> Analysis:
 def notice() -> None:
     space = workspace()
     if shown := space.notice:
-        with show.callout("error" if shown.refused else "note", "notice", body=shown.text), show.row():
+        with (
+            show.callout("error" if shown.refused else "note", "notice", body=show.without_flags(shown.text)),
+            show.row(),
+        ):
             for label, work in shown.offers.items():
                 st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
             st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
@@ -84,7 +87,9 @@ def notice() -> None:
 
 def questions(error: InputError, key: str) -> None:
     for position, question in enumerate(error.questions[:_MOST_QUESTIONS]):
-        with show.callout("warning" if "?" in question.text else "error", f"{key}_{position}", body=question.text):
+        with show.callout(
+            "warning" if "?" in question.text else "error", f"{key}_{position}", body=show.without_flags(question.text)
+        ):
             controls.answers(question.answers, f"{key}_{position}")
     if len(error.questions) > _MOST_QUESTIONS:
         show.quiet(f"{len(error.questions) - _MOST_QUESTIONS:,} more will show once these are settled.")

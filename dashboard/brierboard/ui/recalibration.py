@@ -65,7 +65,9 @@ def _before_and_after(analysis: Analysis) -> None:
     ledger = analysis.ledger
     after_of = {each.original: name for name, each in ledger.recalibrated.items()}
     gain = {name: tally(ledger, name).brier - tally(ledger, after).brier for name, after in after_of.items()}
-    before = controls.one_of("Forecast", "recalibrated", sorted(gain, key=lambda name: -gain[name]))
+    before = controls.one_of(
+        "Forecast", "recalibrated", sorted(gain, key=lambda name: (name != analysis.plan.candidate, -gain[name]))
+    )
     after = after_of[before]
     left, right = st.columns([2, 3], gap="medium")
     with left:

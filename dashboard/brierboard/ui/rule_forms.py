@@ -24,7 +24,7 @@ def rules(entries: Entries | None) -> None:
 
 
 def group_picker(entries: Entries | None, key: str = "group") -> None:
-    columns = entries.own_columns if entries else []
+    columns = entries.steady_columns if entries else []
     periods = [f"{column.name}:{period}" for column in columns if column.first.is_dates for period in PERIODS]
     controls.pick_choice(
         "Group",
@@ -53,7 +53,7 @@ def constants_picker() -> None:
 
 
 def _weights(entries: Entries | None) -> None:
-    numeric = [column.name for column in entries.own_columns if column.first.is_numeric] if entries else []
+    numeric = [column.name for column in entries.steady_columns if column.first.is_numeric] if entries else []
     with show.row():
         controls.pick_choice(
             "Weight", "weight", numeric, width=_WIDE, help="How much each record counts, in every figure."
@@ -95,7 +95,7 @@ def _training(entries: Entries | None) -> None:
     with show.row():
         controls.choice(st.text_input, "Or type the training rate", "train_rate", placeholder="Such as 2%", width=_WIDE)
         controls.choice(st.text_input, "Training cutoff", "train_cutoff", placeholder="2025-06-30", width=_WIDE)
-        columns = [column.name for column in entries.own_columns] if entries else []
+        columns = [column.name for column in entries.steady_columns] if entries else []
         controls.pick_choice("Category, for history", "category", columns, width=_WIDE)
         controls.choice(
             st.text_input,

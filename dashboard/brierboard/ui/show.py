@@ -57,6 +57,11 @@ def literal(label: str) -> str:
     return f"{fence} {label} {fence}"
 
 
+def without_flags(message: str) -> str:
+    """The page has a control where the command line has a flag."""
+    return re.sub(r" \(--[a-z-]+\)", "", message)
+
+
 def callout(kind: str, key: str, title: str = "", body: str = "") -> DeltaGenerator:
     """`kind` is note, warning, error or good."""
     box = st.container(key=f"callout_{kind}_{key}", gap="xsmall")
@@ -72,12 +77,18 @@ def row() -> DeltaGenerator:
 
 
 def table(sheet: Sheet, alt: str, **options: Any) -> Any:
-    def column(name: str) -> Any:
+    def column(name: str, cells: Iterable[str]) -> Any:
+        # Streamlit's own fit ignores the placeholder, and keeps a width when the cells change.
+        shared: dict[str, Any] = {
+            "help": TERMS.get(name),
+            "width": min(380, 26 + round(6.7 * max(map(len, [name, *cells])))),
+        }
         if (style := sheet.formats.get(name)) in (None, WORDED):
-            return st.column_config.TextColumn(help=TERMS.get(name), alignment="right" if style else None)
-        return st.column_config.NumberColumn(format=style, help=TERMS.get(name))
+            return st.column_config.TextColumn(alignment="right" if style else None, **shared)
+        return st.column_config.NumberColumn(format=style, **shared)
 
-    columns = {name: column(name) for name in sheet.table.column_names}
+    rows = sheet.head(60).text_rows()
+    columns = {name: column(name, [row[at] for row in rows]) for at, name in enumerate(sheet.table.column_names)}
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
     options = {"lazy": None if "on_select" in options else True, "height": height, "width": "content", **options}
     return st.dataframe(
@@ -119,7 +130,7 @@ def _downloads(shown: Figure, basis: str, key: str) -> None:
             with row():
                 download("PNG", f"{name}.png", lambda: export.as_png(shown, basis), key=f"png_{key}")
                 download("SVG", f"{name}.svg", lambda: export.as_svg(shown, basis), key=f"svg_{key}")
-                download("CSV", f"{name}.csv", lambda: as_csv(shown.numbers.table), key=f"csv_{key}")
+                download("CSV", f"{name}.csv", lambda: as_csv(shown.numbers.for_file()), key=f"csv_{key}")
             table(shown.numbers, f"The numbers behind: {shown.title}", width=520)
 
 

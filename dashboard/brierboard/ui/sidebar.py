@@ -70,7 +70,7 @@ def reference_picker(ledger: Ledger, key: str) -> None:
 
 def _filters(analysis: Analysis) -> None:
     space = workspace()
-    columns = {column.name: column for column in analysis.ledger.entries.own_columns}
+    columns = {column.name: column for column in analysis.ledger.entries.steady_columns}
     if columns:
         name = controls.one_of(
             "Filter on", "filter_column", ["", *columns], format_func=lambda n: n or "No column", width="stretch"
@@ -130,13 +130,14 @@ def _comparison_filter(column: RecordColumn) -> None:
         text = write_condition(
             column.name, st.session_state[f"operator_{ordered}"], st.session_state["filter_value"].strip()
         )
-        space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
+        if st.session_state["filter_value"].strip():
+            space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
 
     with st.form("new_filter", border=False, clear_on_submit=True):
         left, right = st.columns(2, gap="xsmall")
         operators = list(OPERATORS)[::-1] if ordered else ["=", "!="]
         left.selectbox("Keep if", operators, key=f"operator_{ordered}", format_func=_OPERATOR_WORDS.__getitem__)
-        right.text_input("Value", key="filter_value", placeholder=shorten(column.first.sample[0].as_py(), 20))
+        right.text_input("Value", key="filter_value", placeholder="Type one")
         st.form_submit_button("Add filter", on_click=add)
 
 

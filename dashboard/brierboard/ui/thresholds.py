@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.evaluation import decisions
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.reliability import is_rare, round_limit
-from brierboard.text import percent, shorten
+from brierboard.text import listed, percent, shorten
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
 from brierboard.views import diagnosis, sentences, tables
@@ -78,11 +78,9 @@ def _inputs(analysis: Analysis) -> None:
     if plan.capacity and (
         over := [d.name for d in decisions.decisions(analysis) if d.rule == "chosen" and d.flagged > plan.capacity]
     ):
-        who = shorten(over[0]) + (f" and {len(over) - 1} more flag" if over[1:] else " flags")
+        who = listed([shorten(name) for name in over], 3)
         show.callout(
-            "warning",
-            "capacity",
-            body=f"At this threshold {who} more than the {percent(plan.capacity)} that you can review.",
+            "warning", "capacity", body=f"Over your capacity of {percent(plan.capacity)} at this threshold: {who}."
         )
 
 

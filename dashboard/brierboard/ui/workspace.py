@@ -43,6 +43,11 @@ class Attempt:
     analysis: Analysis | None = None
     error: InputError | None = None
 
+    @property
+    def cannot_join(self) -> bool:
+        questions = self.error.questions if self.error else ()
+        return isinstance(self.error, JoinError) or any(isinstance(each, JoinQuestion) for each in questions)
+
 
 @dataclass(frozen=True, eq=False)
 class Notice:
@@ -99,7 +104,7 @@ class Workspace:
         try:
             self.set(replace(self.work, choices=self.choices.changed(**changes)))
         except InputError as error:
-            self.notice = Notice(str(error), refused=True)
+            self.refuse(str(error))
 
     def open_example(self, example: Example) -> None:
         files, plan = example.open()
@@ -107,6 +112,12 @@ class Workspace:
 
     def clear(self) -> None:
         self._replace_with(Work())
+
+    def keep_newest(self) -> None:
+        self._replace_with(Work(self.work.files[-1:]))
+
+    def refuse(self, text: str) -> None:
+        self.notice = Notice(text, refused=True)
 
     def remove(self, name: str) -> None:
         files = tuple(file for file in self.work.files if file.name != name)
@@ -185,10 +196,7 @@ class Workspace:
         same_columns = edits.same_columns(before, own_reading)  # as next month's file has
         beside = tuple(f for f in old.files if same_columns and f.name in (old.choices.train, old.choices.calibration))
         alone = Work((*new, *beside), plan or (old.choices if same_columns else Plan()))
-        unjoinable = isinstance(tried.error, JoinError) or any(
-            isinstance(question, JoinQuestion) for question in (tried.error.questions if tried.error else ())
-        )
-        if unjoinable and (same_columns or edits.stands_alone(own_reading)):
+        if tried.cannot_join and (same_columns or edits.stands_alone(own_reading)):
             text = f"{alone.title} shares no ids with {old.title}, so it has taken its place."
             self.set(alone, Notice(text + " Your choices are kept." * same_columns, {"Undo": old, "Keep both": joined}))
         else:

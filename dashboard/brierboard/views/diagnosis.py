@@ -11,7 +11,9 @@ from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.intake.record_columns import split_period
 from brierboard.ledger.model import Ledger
+from brierboard.scoring.paired import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, shorten
+from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
 
@@ -21,6 +23,8 @@ def advice(ledger: Ledger, name: str) -> str:
     fit, brier, shown = curve(ledger, name), tally(ledger, name).brier, shorten(name)
     if not fit.uncertainty:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
+    if _too_few(ledger):
+        return f"{shown}: {_too_few(ledger)} is too little evidence to say whether it needs recalibrating."
     part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
     if (band := reliability.band(ledger, name)) is None:
         return f"{shown}: miscalibration is {part}. With weights or groups we can't say if that is beyond chance."
@@ -29,6 +33,13 @@ def advice(ledger: Ledger, name: str) -> str:
     if fit.miscalibration < _SMALL_PART * brier:
         return f"{shown}: miscalibration is beyond chance, but only {part}. Better information would gain more."
     return f"{shown} needs recalibrating: miscalibration is {part}, which is beyond chance.{_leaning(ledger, name)}"
+
+
+def _too_few(ledger: Ledger) -> str:
+    count, outcome = min(
+        (ledger.sample.yes, "YES"), (len(ledger.scored) - ledger.sample.yes, "NO"), key=lambda each: each[0]
+    )
+    return f"{count} {outcome}" if count < ENOUGH_GROUPS else ""
 
 
 def _leaning(ledger: Ledger, name: str) -> str:
@@ -41,9 +52,11 @@ def _leaning(ledger: Ledger, name: str) -> str:
 
 
 def calibration_headline(ledger: Ledger, names: list[str]) -> str:
-    bands = {name: reliability.band(ledger, name) for name in names}
+    bands = dict(zip(names, in_parallel(lambda name: reliability.band(ledger, name), names), strict=True))
     if not curve(ledger, names[0]).uncertainty:
         return "Only one outcome occurs, so these records can't show whether a forecast is reliable."
+    if _too_few(ledger):
+        return f"Too little evidence to judge reliability: only {_too_few(ledger)}."
     if None in bands.values():
         worst = max(names, key=lambda name: curve(ledger, name).miscalibration)
         return f"{shorten(worst)} loses {figure(curve(ledger, worst).miscalibration)} of Brier score to miscalibration."
@@ -79,11 +92,8 @@ def segment_headline(ledger: Ledger, table: Segments, name: str) -> str:
     """Describes, and claims no more: the weak-spot search says what is beyond chance."""
     skill, count = table.skill[name], counted(len(table.names), "segment")
     if name != ledger.reference and np.isfinite(skill).any():
-        worst = int(np.nanargmin(skill))
-        return (
-            f"{shorten(name)} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}; its skill is "
-            f"lowest in {shorten(table.names[worst], 40)}."
-        )
+        lowest = f"; its skill is lowest in {shorten(table.names[int(np.nanargmin(skill))], 40)}" * (len(skill) <= 24)
+        return f"{shorten(name)} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}{lowest}."
     if len(table.brier) == 1:
         return f"The records fall into {count}. Choose a reference to compare them by skill."
     ahead = np.count_nonzero(table.brier[name] <= np.min(list(table.brier.values()), axis=0))
@@ -91,12 +101,16 @@ def segment_headline(ledger: Ledger, table: Segments, name: str) -> str:
 
 
 def decision_headline(analysis: Analysis) -> str:
-    rows = [each for each in decisions(analysis) if each.rule == "chosen"]
-    at = f"At a threshold of {analysis.plan.threshold:.3g}"
-    if rows[0].cost is None:
-        caught = "" if rows[0].recall is None else f" and catches {percent(rows[0].recall)} of the YES"
-        return f"{at}, {shorten(rows[0].name)} flags {percent(rows[0].flagged)} of the records{caught}."
-    blanket, best = (min(each, key=lambda row: row.cost or 0) for each in (blanket_decisions(analysis), rows))
+    plan, rows = analysis.plan, [each for each in decisions(analysis) if each.rule == "chosen"]
+    at = f"At a threshold of {plan.threshold:.3g}"
+    affordable = [each for each in rows if each.flagged <= (plan.capacity or 1)]
+    if rows[0].cost is None or not affordable:
+        own = next((each for each in rows if each.name == plan.candidate), rows[0])
+        caught = "" if own.recall is None else f" and catches {percent(own.recall)} of the YES"
+        return f"{at}, {shorten(own.name)} flags {percent(own.flagged)} of the records{caught}."
+    blankets = [each for each in blanket_decisions(analysis) if each.flagged <= (plan.capacity or 1)]
+    blanket, best = (min(each, key=lambda row: row.cost or 0) for each in (blankets, affordable))
+    at += " and within capacity" * (len(affordable) < len(rows) or len(blankets) == 1)
     rule = "flagging all" if blanket.name == FLAG_ALL else "flagging none"
     if (best.cost or 0) >= (blanket.cost or 0):
         return f"{at}, no forecast costs less than {rule}: {figure(blanket.cost)} a record."
@@ -105,17 +119,25 @@ def decision_headline(analysis: Analysis) -> str:
 
 
 def best_by_threshold(ranges: list[tuple[str, float, float]]) -> str:
-    """The longest runs, in their order."""
-    longest = sorted(sorted(ranges, key=lambda run: run[1] - run[2])[:4], key=lambda run: run[1])
-    runs = [f"{shorten(name, 30)} from {percent(low)} to {percent(high)}" for name, low, high in longest if high > low]
-    caution = " In between, the lead changes hands." * (len(runs) < len(ranges))
-    return f"On these records, the best choice by threshold is: {'; '.join(runs) or 'none for long'}.{caution}"
+    """Runs of under a tenth of the range come and go by chance, and are passed over."""
+    shortest = (ranges[-1][2] - ranges[0][1]) / 10
+    runs = [
+        f"{shorten(name, 30)} from {percent(low)} to {percent(high)}"
+        for name, low, high in ranges
+        if high - low >= shortest
+    ]
+    if not runs:
+        return "On these records, no forecast is best over any long run of thresholds."
+    caution = " Elsewhere the lead changes hands." * (len(runs) < len(ranges))
+    return f"On these records, the best choice by threshold is {listed(runs, 10)}.{caution}"
 
 
 def weak_spot_summary(search: Search, name: str, rival: str) -> str:
     if not search.tried:
         return "There is no slice to search: that takes a column with 20 or more records to a value, range or period."
     columns = listed([shorten(split_period(by)[0]) for by in search.splits])
-    tried = f"Of {counted(search.tried, 'slice')} by {columns}, {shorten(name)} clearly loses to {shorten(rival)} in"
-    found = f"at least {MOST_FOUND}" if len(search.found) == MOST_FOUND else str(len(search.found) or "none")
-    return f"{tried} {found}, allowing for that many tries."
+    tried = f"{counted(search.tried, 'slice')} by {columns} {'was' if search.tried == 1 else 'were'} tried."
+    if not search.found:
+        return f"{tried} There is none on which {shorten(name)} clearly loses to {shorten(rival)}."
+    found = f"{'at least ' * (len(search.found) == MOST_FOUND)}{len(search.found)}"
+    return f"{tried} Even allowing for that many, {shorten(name)} clearly loses to {shorten(rival)} on {found}."

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from brierboard.evaluation.analysis import Analysis, ranking
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts
@@ -22,8 +21,9 @@ from brierboard.work import memo
 
 def record_sheet(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> Sheet:
     table = record_table(ledger, records, names)
-    numeric = [field.name for field in table.schema if field.type == pa.float64()]
-    return Sheet(table, {name: sheet.ERROR if name.endswith("error") else sheet.PROBABILITY for name in numeric}, "")
+    ours = table.column_names[2 : table.num_columns - len(ledger.entries.own_columns)]
+    formats = {name: sheet.ERROR if name.endswith("error") else sheet.PROBABILITY for name in ours}
+    return Sheet(table, sheet.plain_formats(table) | formats, "")
 
 
 @memo(1)
@@ -47,7 +47,8 @@ def mistake_sheet(ledger: Ledger, found: Mistakes, *, with_text: bool = True, wi
             ("Share of error", sheet.percents(found.share)),
             *(column for column in own if column[0] not in dict(prose)),
             ("Source", found.sources(ledger) if with_source else None),
-        ]
+        ],
+        undefined="",
     )
 
 

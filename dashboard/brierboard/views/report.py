@@ -93,7 +93,7 @@ def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str
 
 def _usual_splits(ledger: Ledger, with_records: bool) -> list[str]:
     """For sharing, only splits in which no segment is so small that it could point to a record."""
-    splits = sorted(usable_splits(ledger), key=lambda by: (by != ledger.plan.category, ":range" in by))[:4]
+    splits = usable_splits(ledger)[:4]
     splits = [by for by in splits if len(segments(ledger, by).names) <= segment_charts.MOST_SEGMENTS]
     return [by for by in splits if with_records or segments(ledger, by).records.min() >= 20][:2]
 

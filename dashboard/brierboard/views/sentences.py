@@ -103,9 +103,8 @@ def difference(comparison: Comparison) -> str:
 def interval(low: float | None, high: float | None, style: str | None = None) -> str:
     if low is None or high is None:
         return "undefined"
-    return " to ".join(
-        figure(end) if style is None else format(end, style if abs(end) < 1e4 else ".2g") for end in (low, high)
-    )
+    ends = (figure(end) if style is None else "under -10" if end < -10 else format(end, style) for end in (low, high))
+    return " to ".join(ends)
 
 
 def p_value(p: float | None, equals: str = "") -> str:

@@ -34,7 +34,14 @@ class Sheet:
         pairs = [pair for pair in (columns.items() if isinstance(columns, Mapping) else columns) if pair[1] is not None]
         table = as_table((name, _array(column)) for name, column in pairs)
         named = zip(table.column_names, (column for _, column in pairs), strict=True)
-        return cls(table, {name: column.format for name, column in named if isinstance(column, Figures)}, undefined)
+        formats = {name: column.format for name, column in named if isinstance(column, Figures)}
+        return cls(table, plain_formats(table) | formats, undefined)
+
+    def for_file(self) -> pa.Table:
+        """A file has no formats, so a column of percents says so in its header."""
+        return self.table.rename_columns(
+            [name + " (%)" * self.formats.get(name, "").endswith("%%") for name in self.table.column_names]
+        )
 
     def head(self, rows: int) -> "Sheet":
         return Sheet(self.table.slice(0, rows), self.formats, self.undefined)
@@ -47,6 +54,11 @@ class Sheet:
         if value is None or name not in self.formats:
             return self.undefined if value is None else str(value)
         return f"{int(value):,}" if self.formats[name] == COUNT else self.formats[name] % value
+
+
+def plain_formats(table: pa.Table) -> dict[str, str]:
+    """For the user's own numbers, which are shown in full."""
+    return {field.name: "%.15g" for field in table.schema if field.type == pa.float64()}
 
 
 def scores(values: Iterable[float | None], decimals: int = 4) -> Figures:

@@ -162,7 +162,7 @@ def curve_table(ledger: Ledger, name: str) -> Sheet:
 
 
 def segment_note(table: Segments, at: int) -> str:
-    return "no YES" if not table.yes[at] else "no NO" if table.yes[at] == table.records[at] else ""
+    return "no YES" if not table.yes[at] else "all YES" if table.yes[at] == table.records[at] else ""
 
 
 def segment_table(ledger: Ledger, table: Segments, names: Sequence[str] | None = None) -> Sheet:

@@ -35,7 +35,9 @@ def id_hint(ledger: Ledger) -> str | None:
 
 def _classes(ledger: Ledger) -> Iterator[Finding]:
     sample = ledger.sample
-    fewest, scarce, other = min((sample.groups_with_yes, "YES", "NO"), (sample.groups_with_no, "NO", "YES"))
+    fewest, scarce, other = min(
+        (sample.groups_with_yes, "YES", "NO"), (sample.groups_with_no, "NO", "YES"), key=lambda each: each[0]
+    )
     if not fewest:
         weighed = " with any weight" * (sample.w is not None)
         summary = (

@@ -98,6 +98,7 @@ def skills(analysis: Analysis) -> Figure:
     points = [(table[name].skill, table[name].skill_low, table[name].skill_high) for name in names]
     chart = _intervals(ledger, names, points, words, "Skill (higher is better)")
     reading = "Each forecast's skill, with a 95% interval. 0 is the reference, and 1 is perfect."
+    reading += " An interval that reaches far below -1 is cut short." * any((low or 0) < -1 for _, low, _ in points)
     title = f"Skill against {shorten(reference, 30)}"
     return Figure(title, chart, reading + _shown_of(ledger, len(names) + 1), tables.leaderboard(analysis))
 
@@ -119,6 +120,8 @@ def _intervals(
     low, high = min(0, frame[["value", "low"]].min().min()), max(0, frame[["value", "high"]].max().max())
     margin = 0.12 * (high - low) or 0.01
     frame["at"] = frame["value"].clip(low + 0.15 * (high - low), high - 0.15 * (high - low))
+    clear = 0.2 * (high - low + 2 * margin)  # of the line at 0
+    frame["at"] = frame["at"].where(frame["at"].abs() > clear, clear if high >= -low else -clear)
     x = Axis(title, domain=(low - margin, high + margin))
     tips = tooltips(name="Forecast", shown=title, interval="95% interval", verdict="Verdict")
     base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
