@@ -17,7 +17,7 @@ SIZES = [(1_000, 5), (10_000, 5), (100_000, 5), (1_000_000, 5), (10_000, 200)]
 DRAWN = "[...document.querySelectorAll('.vega-embed')].every(chart => chart.querySelector('svg, canvas'))"
 
 
-def timed(visitor: Visitor, action: Callable[..., None], *arguments: str) -> float:
+def timed(visitor: Visitor, action: Callable[..., None], *arguments: str | Path) -> float:
     """From the click until the run has finished and every chart is drawn."""
     start = time.perf_counter()
     action(*arguments)
@@ -27,8 +27,7 @@ def timed(visitor: Visitor, action: Callable[..., None], *arguments: str) -> flo
 
 def tour(browser: Browser, address: str, path: Path) -> dict[str, float]:
     visitor = Visitor(browser, address)
-    visitor.upload(path)
-    visitor.select("Reference", "Always 50%")
+    upload = timed(visitor, visitor.upload, path) + timed(visitor, visitor.select, "Reference", "Always 50%")
     before = visitor.received
     first = {page: timed(visitor, visitor.go, page) for page in PAGES}
     sent = visitor.received - before
@@ -41,7 +40,13 @@ def tour(browser: Browser, address: str, path: Path) -> dict[str, float]:
         filtered += timed(visitor, visitor.click, f"region {number + 2}", "option")
         visitor.page.keyboard.press("Escape")
     visitor.context.close()
-    return first | {"first visits": sum(first.values()), "return visits": again, "filters": filtered, "MB": sent / 1e6}
+    return first | {
+        "upload": upload,
+        "first visits": sum(first.values()),
+        "return visits": again,
+        "filters": filtered,
+        "MB": sent / 1e6,
+    }
 
 
 def main() -> None:

@@ -18,8 +18,10 @@ from browser import CHROMIUM, Visitor, serving
 
 RECORDS = 100_000
 CAP = 2 << 30
-CAPPED = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({CAP}, {CAP}))\n"
-"from brierboard.cli.main import main; main()"
+CAPPED = (
+    f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({CAP}, {CAP}))\n"
+    "from brierboard.cli.main import main; main()"
+)
 
 
 def best_score(path: Path) -> str:

@@ -46,7 +46,7 @@ def diagrams() -> None:
         picked = {}
         with st.container(horizontal=True, gap="small" if min(across, len(names)) == 3 else "large"):
             for position, name in enumerate(names[start : start + across], start):
-                figure = charts.diagram(ledger, name, binned[name], zoom, with_curve=with_curve)
+                figure = charts.diagram(ledger, name, binned[name], zoom, with_curve)
                 key = f"diagram_{position}_{count}_{binning}"
                 picked[name] = show.figure(ledger, figure, key, pick=charts.PICKED_BIN, explain=False)
         for name, points in picked.items():

@@ -10,8 +10,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# More threads would mostly add temporary arrays.
-_THREADS = min(4, os.cpu_count() or 1)
+# Each thread holds several temporary arrays as long as the records, so more would mostly add memory.
+_THREADS = min(3, os.cpu_count() or 1)
 
 
 def memo(keep: int = 1024) -> Callable[[F], F]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 from brierboard import limits
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.evaluation.analysis import Analysis
@@ -52,7 +54,12 @@ class Pipeline:
         return self._once("reading", key, 1, lambda: Reading(understand(tables, choices, others), beside))
 
     def entries(self, reading: Reading, choices: Plan) -> Entries:
-        return self._once("entries", reading, 1, lambda: read_entries(reading.understanding, choices))
+        def read() -> Entries:
+            entries = read_entries(reading.understanding, choices)
+            pa.default_memory_pool().release_unused()  # NumPy, which works from here on, can't reuse Arrow's scratch
+            return entries
+
+        return self._once("entries", reading, 1, read)
 
     def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
         _check_pairs(choices)

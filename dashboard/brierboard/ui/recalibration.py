@@ -71,7 +71,7 @@ def _before_and_after(analysis: Analysis) -> None:
     after = after_of[before]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        binned, zoom = catalogue.usual_bins(ledger, [before, after])
+        binned, zoom = catalogue.usual_bins(ledger, [before, after], by_count=True)
         show.figure(ledger, reliability.overlay(ledger, binned, zoom, "Before and after"), "before_after")
     with right:
         show.heading(sentences.verdict(ledger, head_to_head(ledger, before, after)))

@@ -26,7 +26,7 @@ from brierboard.views.glossary import TERMS
 from brierboard.views.sheet import Sheet
 from brierboard.work import in_parallel
 
-_MISTAKES, _PANELS, _SEGMENT_ROWS, _COLUMNS, _FINDINGS = 20, 6, 100, 9, 40
+_MISTAKES, _PANELS, _SEGMENT_ROWS, _COLUMNS, _FINDINGS = 20, 6, 100, 8, 40
 
 
 def report(analysis: Analysis, *, by: str | None = None, with_records: bool = True) -> str:

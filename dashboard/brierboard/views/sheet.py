@@ -53,6 +53,8 @@ class Sheet:
     def _text(self, name: str, value: Any) -> str:
         if value is None or name not in self.formats:
             return self.undefined if value is None else str(value)
+        if self.formats[name] == PROBABILITY and value >= 1e-9:
+            return np.format_float_positional(value, 6, fractional=False, trim="-")
         return f"{int(value):,}" if self.formats[name] == COUNT else self.formats[name] % value
 
 

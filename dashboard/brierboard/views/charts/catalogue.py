@@ -15,10 +15,10 @@ def leading(ledger: Ledger, most: int = MOST_SHOWN) -> list[str]:
     return ranked_forecasts(ledger)[:most]
 
 
-def usual_bins(ledger: Ledger, names: list[str]) -> tuple[dict[str, Bins], bins.Zoom]:
+def usual_bins(ledger: Ledger, names: list[str], *, by_count: bool = False) -> tuple[dict[str, Bins], bins.Zoom]:
     """Ten bins for each, and the end of the axes. Rare events get equal counts and a zoom."""
     rare = bins.is_rare(ledger)
-    binned = {name: bins.bins(ledger, name, 10, "count" if rare else "width") for name in names}
+    binned = {name: bins.bins(ledger, name, 10, "count" if rare or by_count else "width") for name in names}
     return binned, bins.zoom_on(list(binned.values())) if rare else bins.Zoom()
 
 

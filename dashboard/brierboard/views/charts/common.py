@@ -18,7 +18,7 @@ from brierboard.work import memo
 
 # After Okabe and Ito, with the darkest and lightest brought in so that each reads on white and on black.
 COLOURS = ("#2a7fc1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#9c9417")
-GREY, FAINT = "#808893", "#aab0b9"
+GREY, FAINT = "#808893", "#a9bfd6"
 YES_COLOUR, NO_COLOUR = "#b5484f", "#4f9aa3"
 MOST_SHOWN = len(COLOURS)
 SQUARE, PANEL = 290, 255  # pixels; three panels fit a laptop, and a square fits a phone
@@ -82,7 +82,7 @@ def fixed_colour() -> alt.Color:
 @dataclass(frozen=True)
 class Axis:
     title: str
-    format: str = ".4~f"
+    format: str = ".6~f"
     domain: Sequence[float] | None = None
     zero: bool = True
     kind: str = "linear"  # or utc or sqrt
@@ -143,7 +143,7 @@ def row_axis(column: str = "name", *, grid: bool = False, gap: float = 0) -> alt
         labelPadding=8,
         labelFlush=False,
         grid=grid,
-        tickBand="extent" if grid else "center",
+        gridOpacity=1,
     )
     scale = alt.Scale(type="band", paddingInner=gap, paddingOuter=gap / 2)
     return alt.Y(f"{column}:N", sort=None, title=None, axis=axis, scale=scale)

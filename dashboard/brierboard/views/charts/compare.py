@@ -165,23 +165,24 @@ def decomposition(analysis: Analysis) -> Figure:
             "x": [s.miscalibration for s in rows],
             "y": [s.discrimination for s in rows],
             "brier": [figure(s.brier) for s in rows],
-            "rank": [str(rank) if rank <= 25 else "" for rank in range(1, len(rows) + 1)],
+            "rank": [
+                str(rank) if rank <= (MOST_SHOWN if len(rows) <= 25 else 1) else "" for rank in range(1, len(rows) + 1)
+            ],
             "colour": [colour_of(ledger, s.name) for s in rows],
+            "size": [130 if s.name in colours(ledger) else 50 for s in rows],
         }
     )[::-1]
-    right, top = (1.2 * frame[column].max() or 0.01 for column in ("x", "y"))
-    x, y = (
-        Axis("Miscalibration (lower is better)", domain=(0, right)),
-        Axis("Discrimination (higher is better)", domain=(0, top)),
-    )
-    gains = np.linspace(-right, top, 9)
-    levels = pd.DataFrame({"x": 0.0, "y": gains, "x2": right, "y2": gains + right})
+    (left, right), (bottom, top) = (_span(frame[column], from_zero=len(rows) <= 4) for column in ("x", "y"))
+    x = Axis("Miscalibration (lower is better)", domain=(left, right))
+    y = Axis("Discrimination (higher is better)", domain=(bottom, top))
+    gains = np.linspace(bottom - right, top - left, 9)
+    levels = pd.DataFrame({"x": left, "y": gains + left, "x2": right, "y2": gains + right})
     equal = (
         alt.Chart(levels).mark_rule(color=FAINT, opacity=0.45, clip=True).encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
     )
     tips = [*tooltips(name="Forecast", brier="Brier score"), x.tooltip("x"), y.tooltip("y")]
     base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
-    dots = base.mark_circle(size=130, opacity=1).encode(fixed_colour())
+    dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
     ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
     chart = alt.layer(dots, ranks, equal).properties(height=340).configure_axis(grid=False)
     reading = (
@@ -190,6 +191,13 @@ def decomposition(analysis: Analysis) -> Figure:
     )
     legend = styles(ledger, [s.name for s in rows if s.name in colours(ledger)])
     return Figure("Calibration and information", chart, reading, tables.decomposition(analysis), legend)
+
+
+def _span(values: pd.Series, *, from_zero: bool) -> tuple[float, float]:
+    """Many forecasts would crowd into a corner of axes that start at 0."""
+    low, high = 0 if from_zero else values.min(), values.max()
+    margin = 0.12 * (high - low) or 0.01
+    return max(0, low - margin), high + margin
 
 
 def _shown_of(ledger: Ledger, shown: int) -> str:

@@ -1,5 +1,6 @@
 """A Figure for where it is going: the page, a notebook, the report, or a picture."""
 
+import copy
 import re
 import textwrap
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import altair as alt
 
 from brierboard.views.charts.common import Chart, Figure
+from brierboard.work import memo
 
 _WIDTH = 520
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,7 +26,7 @@ _PAPER: dict[str, Any] = {
 
 def for_page(figure: Figure) -> dict[str, Any]:
     """The page draws the legend itself, so that it can wrap."""
-    spec: dict[str, Any] = figure.chart.to_dict(validate=False)
+    spec = copy.deepcopy(_spec(figure))  # Streamlit takes the data out of what it is given
     tight = {"labelPadding": 5, "titlePadding": 8}
     axis = {"axis": spec.get("config", {}).get("axis", {}) | tight, "axisX": tight, "axisY": tight}
     sized = {"autosize": {"type": "pad"}} if figure.side else {}
@@ -33,6 +35,11 @@ def for_page(figure: Figure) -> dict[str, Any]:
         | sized
         | {"config": {**axis, "legend": {"disable": True}}, "padding": {"top": 8, "bottom": 6, "right": 6, "left": 0}}
     )
+
+
+@memo(1)
+def _spec(figure: Figure) -> dict[str, Any]:
+    return figure.chart.to_dict(validate=False)
 
 
 def titled(figure: Figure, basis: str) -> Chart:

@@ -28,12 +28,14 @@ from brierboard.views.charts.common import (
     styles,
     tooltips,
 )
+from brierboard.work import memo
 
 PICKED_BIN = "picked_bin"
 _CURVE_POINTS = 300
 
 
-def diagram(ledger: Ledger, name: str, bins: Bins, zoom: Zoom, *, with_curve: bool = False) -> Figure:
+@memo(16)  # Altair takes longer over this than we take over a million records
+def diagram(ledger: Ledger, name: str, bins: Bins, zoom: Zoom, with_curve: bool = False) -> Figure:
     colour = colour_of(ledger, name)
     x, y = _axes(zoom)
     layers = [_bin_marks(bins, colour, x, y, zoom), diagonal(zoom, "perfectly reliable")]
