@@ -35,3 +35,13 @@ def test_it_runs_with_its_theme_and_examples(installed, chromium):
         visitor.sees("cautious 0.1325")
         background = visitor.page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).backgroundColor")
         assert (background, visitor.outside) == ("rgb(18, 22, 28)", [])
+
+
+def test_a_page_from_another_site_is_turned_away_without_asking_the_internet():
+    check = (
+        "import socket, streamlit_app; from streamlit.web.server import server_util; "
+        "socket.socket = socket.getaddrinfo = lambda *_, **__: exit('opened a socket'); "
+        "print(server_util.is_url_from_allowed_origins('http://elsewhere.invalid'))"
+    )
+    result = subprocess.run([sys.executable, "-c", check], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert result.stdout == "False\n", result.stderr

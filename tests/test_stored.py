@@ -201,3 +201,9 @@ def test_other_choices_on_a_ledger_give_what_they_would_on_its_source(written, r
     run_json(f"score uneven.csv {written} --ledger {tmp_path / 'ledger.csv'}")
     *counts, figures = essence(run_json(f"score {tmp_path / 'ledger.csv'} {read}"))
     assert (*counts, figures.expected) == essence(run_json(f"score uneven.csv {read}"))
+
+
+def test_a_forecast_that_was_always_late_still_counts_in_its_ledger(write, tmp_path):
+    write("id,model,time,resolved_at,outcome,p\na,x,2025-01-01,2025-01-05,1,0.8\na,y,2025-01-09,2025-01-05,1,0.9\n")
+    run_json("score file.csv --ledger ledger.csv", tmp_path)
+    assert run_json("score ledger.csv", tmp_path)["records"]["excluded"] == {"late": 1}

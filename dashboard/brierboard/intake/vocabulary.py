@@ -44,10 +44,6 @@ def says_outcome(header: str) -> bool:
     return " ".join(named) in _OUTCOME_PHRASES or (bool(_OUTCOME & set(named)) and _OUTCOME_FILLER.issuperset(rest))
 
 
-def hints_at_outcome(header: str) -> bool:
-    return bool(_OUTCOME.intersection(words(header)))
-
-
 def says_label(header: str) -> bool:
     return " ".join(words(header)) in _LABEL
 

@@ -47,7 +47,7 @@ def choose_cast(
     reference_baseline = baseline(wanted, "reference") if wanted and not reference_forecast else None
     rivals = [(choice, text) for choice in ("beats", "not_worse_than") for text in getattr(plan, choice)]
     named = [baseline(text, choice) for choice, text in rivals if not _forecast(text, entries, plan)]
-    compared, empty = _compared(entries, plan, unfiltered, reference_forecast)
+    compared, empty = _compared(entries, plan, unfiltered, reference_forecast, keep_empty=carried is not None)
     notes = tuple(
         Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)
         for name in empty
@@ -62,9 +62,12 @@ def _forecast(wanted: str, entries: Entries, plan: Plan) -> str | None:
 
 
 def _compared(
-    entries: Entries, plan: Plan, unfiltered: np.ndarray, reference: str | None
+    entries: Entries, plan: Plan, unfiltered: np.ndarray, reference: str | None, *, keep_empty: bool
 ) -> tuple[list[Series], list[str]]:
-    """The forecasts to compare, and the names of those left out for having no value."""
+    """The forecasts to compare, and the names of those left out for having no value.
+
+    In a ledger, a forecast with no value was late throughout, and stays.
+    """
     for wanted in plan.only:
         if not _forecast(wanted, entries, plan):
             raise unknown_name(wanted, "only", entries.forecasts, [name for name in plan.only if name != wanted])
@@ -73,7 +76,7 @@ def _compared(
     for name, series in entries.forecasts.items():
         if not plan.only or name in chosen:
             touched = (unfiltered[each].any() for each in (series.record, *(f.records for f in series.faults)))
-            if name == reference or not unfiltered.any() or any(touched):
+            if keep_empty or name == reference or not unfiltered.any() or any(touched):
                 compared.append(series)
             else:
                 empty.append(name)
