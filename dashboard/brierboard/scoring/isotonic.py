@@ -8,7 +8,7 @@ from scipy.optimize import isotonic_regression
 from brierboard.scoring.tally import Tally, dot, run_starts
 
 _CELLS = 1_000
-_DRAWS = 1_000
+_DRAWS = 1_000  # half as many over 500 cells, where each costs more and the curves vary less
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,8 @@ def consistency_band(tally: Tally, seed: int = 0) -> Band:
     starts = np.arange(len(counts)) if len(counts) <= _CELLS else run_starts(before * _CELLS // counts.sum())
     size = np.add.reduceat(counts, starts)
     p = np.clip(np.add.reduceat(counts * tally.p, starts) / size, 0, 1)
-    drawn = np.random.default_rng(seed).binomial(size.astype(np.int64), p, (_DRAWS, len(p)))
+    draws = _DRAWS if 2 * len(p) <= _CELLS else _DRAWS // 2
+    drawn = np.random.default_rng(seed).binomial(size.astype(np.int64), p, (draws, len(p)))
     rates = np.vstack([np.add.reduceat(tally.yes_count, starts), drawn]) / size
     curves = np.array([isotonic_regression(rate, weights=size).x for rate in rates])
     miscalibration = (((p - rates) ** 2 - (curves - rates) ** 2) * size).sum(axis=1) / size.sum()
