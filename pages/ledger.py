@@ -6,7 +6,7 @@ import streamlit as st
 from brierboard.ledger.export import ledger_csv
 from brierboard.ledger.status import Status
 from brierboard.ui import controls, drill, frame, show
-from brierboard.ui.places import PASTED, RECOMPUTE
+from brierboard.ui.places import RECOMPUTE
 from brierboard.views import record_lists, rules, sentences, tables
 
 analysis = frame.begin(needs_ranking=False)
@@ -40,9 +40,9 @@ def repeat_it() -> None:
     st.code(rules.command(analysis), language=None, wrap_lines=True)
     with show.row():
         show.download("Plan", rules.PLAN_FILE, analysis.plan.to_toml)
-        for file in analysis.files:
-            if file.name == PASTED:
-                show.download("The pasted table", PASTED, file.read)
+        with st.popover("The files, as named here"):
+            for position, file in enumerate(analysis.files):
+                show.download(show.literal(file.name), file.name, file.read, key=f"input_{position}", type="tertiary")
     show.quiet("The plan holds every choice. Drop it on the Upload page to use the same rules on next month's file.")
     if drawer := controls.drawer("The inputs' checksums", "checksums"):
         with drawer:

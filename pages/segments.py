@@ -56,11 +56,17 @@ def by_segment() -> None:
     picked = show.figure(
         ledger, charts.by_segment(ledger, table, names), f"by_{offered.index(by)}", pick=charts.PICKED_SEGMENT
     )
-    if picked and "segment" in picked[0]:
-        part = Slice(by, table.names[picked[0]["segment"]])
+    sheet = tables.segment_table(ledger, table, names)
+    selecting = {"on_select": "rerun", "selection_mode": "single-row", "key": f"segment_rows_{by}_{id(ledger)}"}
+    if len(table.names) <= 1_000:  # a selectable table is sent whole
+        chosen = show.table(sheet, "Scores by segment", **selecting).selection.rows
+    else:
+        show.table(sheet, "Scores by segment")
+        chosen = []
+    show.quiet(f"Click a dot, or select a row, to list its records. {sentences.RAW_SCORES if ledger.reference else ''}")
+    for index in (chosen or [point["segment"] for point in picked or () if "segment" in point])[:1]:
+        part = Slice(by, table.names[index])
         drill.scored_records(ledger, slice_positions(ledger, part), tables.slice_label(by, part.label), names)
-    show.table(tables.segment_table(ledger, table, names), "Scores by segment")
-    show.quiet(f"Click a dot to list its segment's records. {sentences.RAW_SCORES if ledger.reference else ''}")
 
 
 def search() -> None:

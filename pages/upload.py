@@ -6,7 +6,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show
-from brierboard.ui.places import PASTED, TEMPLATES, examples
+from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, tables
@@ -61,7 +61,7 @@ def example_cards() -> None:
 
 def other_ways_in() -> None:
     def take_pasted() -> None:
-        space.add([SourceFile(PASTED, st.session_state["pasted"].encode(errors="replace"))])
+        space.add([SourceFile("pasted.txt", st.session_state["pasted"].encode(errors="replace"))])
 
     with (
         st.popover("Paste a table", icon=":material/content_paste:", key=f"paste_{space.uploads}"),
@@ -96,7 +96,10 @@ with st.container():
         show.answer("Something needs settling before these files can be scored.")
         frame.questions(attempt.error, "open")
         if attempt.cannot_join:
-            st.button(show.literal(f"Use only {space.work.files[-1].name}"), on_click=space.keep_newest)
+            with show.row():
+                newest = space.work.files[-1].name
+                st.button(show.literal(f"Use only {newest}"), on_click=space.keep_newest)
+                st.button(show.literal(f"Use {newest} as the training file"), on_click=space.train_on_newest)
         frame.way_back()
 with st.container():
     if space.shown.analysis:

@@ -143,3 +143,14 @@ def test_a_baseline_can_be_the_one_to_beat():
     assert evaluate(CASES / "suspects.csv", outcome="outcome", forecast="sound", beats=["30%", "hindsight"]).check()[
         "passed"
     ]
+
+
+def test_a_renamed_forecast_still_finds_its_calibration_column(rng):
+    frame = simulated(rng)
+    files = {
+        "labels": frame[["id", "outcome"]][:200],
+        **{n: frame[["id", n]][:200].set_axis(["id", "p"], axis=1) for n in "ab"},
+    }
+    renaming = [{"file": "b", "names": {"p": "champion"}}]
+    result = evaluate(files, sources=renaming, recalibrate="platt", calibration=frame[200:])
+    assert set(briers(result)) == {"a", "champion", "a (platt)", "champion (platt)"}

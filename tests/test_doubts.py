@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
-from support import briers, codes, refusal
+from support import briers, codes, real, refusal
 
 TWO_CLASSIFIERS = "id,y_true,a_pred,a_conf,b_pred,b_conf\n1,1,1,.8,0,.9\n2,0,0,.7,1,.9\n"
 PROBA = "id,y_true,y_pred,proba_0,proba_1\n1,1,1,.2,.8\n2,0,0,.7,.3\n"
@@ -94,3 +94,25 @@ def test_unusual_column_types_are_text(tmp_path):
         assert briers(result) == approx({"p": 0.065})
         assert list(result.segments("month").segment) == ["2025-01", "2025-02"]
         assert result.segments("lead").segment[0].startswith("1 day")
+
+
+def test_a_ledger_is_never_joined_with_other_files(write):
+    source = write("id,outcome,p\na,1,0.8\nb,0,0.3\n")
+    assert "is a ledger" in refusal(source, write(evaluate(source, yes=0).ledger().to_csv(index=False), "ledger.csv"))
+
+
+def test_a_second_files_outcomes_must_agree_with_the_planned_ones(write):
+    files = write("id,fate\na,1\nb,0\n", "labels.csv"), write("id,fate,p\na,0,0.8\nb,0,0.3\n")
+    assert "more than one outcome" in refusal(*files, sources=[{"file": "labels.csv", "outcome": "fate"}])
+
+
+def test_an_amount_is_not_taken_for_the_outcome_and_classes_are_told_apart():
+    message = refusal(real("tampere_pop_2003.csv"))
+    assert "--outcome rain" in message
+    assert '"p24_cat0", "p24_cat1" and "p24_cat2" add up to 1' in message
+
+
+def test_long_names_that_differ_at_the_end_stay_distinct(write):
+    stem = "gradient_boosted_trees_depth8_lr0.05_features_v12_retrained_2025"
+    verdict = evaluate(write(f"outcome,{stem}_march,{stem}_april\n1,0.9,0.6\n0,0.1,0.3\n")).verdict
+    assert verdict.index("_march") < verdict.index("_april")

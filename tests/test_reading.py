@@ -12,8 +12,9 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate, limits
+from brierboard.evaluation.findings import findings
 from brierboard.reading.dates import format_times, parse_times
-from support import briers, codes, refusal
+from support import briers, codes, ledger_of, refusal
 
 WIDE = "id,note,outcome,one,two\na,año,yes,0.8,0.6\nb,café,no,0.3,0.45\nc,más,no,0.125,0.5\n"
 LONG = (
@@ -192,7 +193,8 @@ def test_hundreds_of_forecasters_with_no_common_record_are_usable():
     result = evaluate(table)
     assert (len(result.scores), "no-common-records" in codes(result)) == (0, True)
     assert list(result.coverage.brier) == approx([(0.09 + 0.49) / 2] * 300)
-    assert evaluate(table, only=["f1", "f2"]).records["scored"] == 1
+    [remedy] = findings(ledger_of(table))[0].remedies
+    assert evaluate(table, **remedy.changes).records["scored"] == 1
     assert evaluate(table, missing="reference", reference="50%").records["scored"] == 301
 
 

@@ -157,3 +157,10 @@ def test_the_store_is_bounded_in_age_and_number(monkeypatch):
 def test_a_label_that_markdown_would_change_becomes_a_code_span(label):
     fence = "```" if "``" in label else "`"
     assert show.literal(label) == f"{fence} {label} {fence}"
+
+
+def test_a_file_of_other_outcomes_can_become_the_training_file():
+    space = holding("two-classifiers.csv", SourceFile("earlier.csv", b"id,outcome\nx,1\ny,0\nz,0\nw,0\n"))
+    assert space.attempt.cannot_join
+    space.train_on_newest()
+    assert space.attempt.analysis.ledger.training.rate == 0.25

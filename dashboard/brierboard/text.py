@@ -1,5 +1,6 @@
 """Matching and wording of users' text."""
 
+import math
 import re
 import shlex
 import unicodedata
@@ -40,8 +41,9 @@ def find_name(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def shorten(text: str, length: int = 60) -> str:
+    """From the middle, since names of models often differ only at the end."""
     text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
+    return text if len(text) <= length else f"{text[: (length - 1) // 2]}…{text[-(length // 2) :]}"
 
 
 def quoted(text: str) -> str:
@@ -78,7 +80,8 @@ def percent(share: float | None) -> str:
         return "undefined"
     if abs(share) >= 9.995:
         return f"{share:,.0%}"
-    return f"{share * 100:.8g}%" if 0.9995 <= share < 1 else f"{share * 100:.3g}%"
+    digits = math.ceil(-math.log10(1 - share)) + 1 if 0.9995 <= share < 1 else 3
+    return f"{share * 100:.{digits}g}%"
 
 
 def flag_name(field: str) -> str:

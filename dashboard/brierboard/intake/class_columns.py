@@ -15,7 +15,7 @@ _NAMED_PAIRS = (*PAIRS, ("pos", "neg"), ("positive", "negative"))
 
 
 def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
-    """The positions of each such set, largest first."""
+    """The positions of each such set: of those that add up in the most rows, the largest first."""
     if len(columns) < 2 or len(columns[0]) < 2:
         return
     rows = np.unique(np.linspace(0, len(columns[0]) - 1, _ROWS, dtype=int))
@@ -27,9 +27,9 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
         slack = np.minimum(0.005 * sizes, 0.03) + 1e-9 if rounded else 0.0005 * sizes + 1e-9
         adding_up = (np.abs(sums - 1) <= slack).sum(axis=0)
         enough = (adding_up >= 2) & (2 * adding_up > (~np.isnan(sums)).sum(axis=0)) & (5 * adding_up >= len(rows))
-        found += [list(members[position]) for position in np.flatnonzero(enough).tolist()]
+        found += [(adding_up[at], sizes[at], list(members[at])) for at in np.flatnonzero(enough).tolist()]
     taken: set[int] = set()
-    for positions in sorted(found, key=len, reverse=True):
+    for _, _, positions in sorted(found, key=lambda each: (-each[0], -each[1])):
         if taken.isdisjoint(positions):
             taken.update(positions)
             yield positions

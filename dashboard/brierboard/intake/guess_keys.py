@@ -14,7 +14,9 @@ _MOST_ANSWERS = 8
 
 
 def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
-    if any(draft.get("outcome") for draft in drafts):
+    if settled := {fold(column.name) for draft in drafts for column in draft.get("outcome")}:
+        for draft in drafts:  # another file's copy of that column must agree with it
+            draft.roles.setdefault("outcome", [column for column in draft.free() if fold(column.name) in settled][:1])
         return
     columns = [c for draft in drafts if "outcome" not in draft.roles for c in draft.free() if _may_be_outcome(c)]
     known = [column for column in columns if holds_known_values(column)]
@@ -22,8 +24,10 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     headed = [column for column in headed if column.few_values is not None] or headed
     labels = [column for column in columns if vocabulary.says_label(column.name)]
     rivals = [column for column in columns if column in known or column in labels or _has_two_or_three_values(column)]
+    amounts = all(column.is_numeric and column.few_values is None for column in headed)
+    events = [column for column in known if not vocabulary.never_outcome(column.name)]
     if headed:
-        chosen = headed
+        chosen = events + headed if amounts else headed  # as where `obs` is the rainfall, and `rain` the event
     elif labels and len(_names(labels + known)) == 1:
         chosen = labels
     elif len(_names(rivals)) == 1 and known and not vocabulary.never_outcome(known[0].name):

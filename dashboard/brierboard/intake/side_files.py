@@ -72,7 +72,9 @@ def _plan_like(tables: Sequence[Table], scored: Entries, plan: Plan, roles: Sequ
     choices = plan.model_dump(include=_VALUE_CHOICES)
     for role in roles:
         names = list(dict.fromkeys(column.name for link in scored.joined.links for column in link.draft.get(role)))
-        names += scored.forecasts if role == "forecast" else []
+        names += (
+            [*scored.forecasts, *(s.origins[0].name for s in scored.forecasts.values())] if role == "forecast" else []
+        )
         if found := [name for name in dict.fromkeys(names) if any(table.find(name) for table in tables)]:
             choices[role] = found[0] if role in SINGLE_ROLES else found
     return Plan(**choices)

@@ -8,7 +8,7 @@ from brierboard.errors import Answer, Finding, Question
 from brierboard.intake import presets
 from brierboard.intake.draft import Draft, start_drafts
 from brierboard.intake.guess_forecasts import guess_forecasts
-from brierboard.intake.guess_keys import guess_ids, guess_model, guess_outcome, guess_times
+from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome, guess_times
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.table import Table
 from brierboard.text import counted, listed
@@ -54,6 +54,9 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     used = [draft for draft in drafts if not draft.source.skip]
     if questions or not used:
         return Understanding(tuple(drafts), tuple(questions or [Question("There is no file to score. Add one.")]), ())
+    if len(used) > 1 and (ledgers := [draft.table.name for draft in used if draft.preset is presets.LEDGER]):
+        text = f"{ledgers[0]} is a ledger: a whole evaluation, with rules of its own. Open it without other files."
+        return Understanding(tuple(drafts), (JoinQuestion(text),), ())
     questions += guess_outcome(used)
     questions += guess_ids(used, beside)
     guess_times(used)

@@ -28,7 +28,7 @@ def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
 
 def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict[str, Any]:
     """The changes to the plan that edit one file's roles. With one file they are plain flags, where there are any."""
-    stale = dict.fromkeys(["yes", "no", "void", "others"]) if "outcome" in changes else {}
+    stale = dict.fromkeys(["yes", "no", "void", "others", "event"]) if "outcome" in changes else {}
     if len(reading.understanding.drafts) == 1 and not choices.sources and changes.keys() <= set(ROLES):
         return stale | {role: ("",) if value == () else value for role, value in changes.items()}
     sources = {source.file: source.model_dump() for source in roles_by_file(choices, reading).sources}

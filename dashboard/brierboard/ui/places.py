@@ -12,7 +12,6 @@ from brierboard.reading.source_file import SourceFile
 _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parents[1]
 TEMPLATES = ROOT / "data" / "templates"
-PASTED = "pasted.txt"
 RECOMPUTE = _PACKAGE / "views" / "recompute.py"
 
 

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from brierboard.ledger.export import as_csv
 from brierboard.ledger.model import Ledger
+from brierboard.text import shorten
 from brierboard.views import sentences
 from brierboard.views.charts import export
 from brierboard.views.charts.common import Figure, Style
@@ -87,6 +88,7 @@ def table(sheet: Sheet, alt: str, **options: Any) -> Any:
             return st.column_config.TextColumn(alignment="right" if style else None, **shared)
         return st.column_config.NumberColumn(format=style, **shared)
 
+    sheet = sheet.with_short_names()
     rows = sheet.head(60).text_rows()
     columns = {name: column(name, [row[at] for row in rows]) for at, name in enumerate(sheet.table.column_names)}
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
@@ -140,5 +142,5 @@ def _legend(styles: Mapping[str, Style]) -> None:
         return f"<i style='border-top-style:{line};border-top-color:{style.colour}'></i>"
 
     if styles:
-        items = " ".join(f"<span>{swatch(style)}{escape(name[:60])}</span>" for name, style in styles.items())
+        items = " ".join(f"<span>{swatch(style)}{escape(shorten(name, 40))}</span>" for name, style in styles.items())
         st.html(f"<p class='bb legend'>{items}</p>")

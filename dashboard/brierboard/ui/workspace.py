@@ -116,6 +116,15 @@ class Workspace:
     def keep_newest(self) -> None:
         self._replace_with(Work(self.work.files[-1:]))
 
+    def train_on_newest(self) -> None:
+        newest = self.work.files[-1]
+        self.set(
+            self.shown.work
+            if self.shown.work.files == self.work.files[:-1]
+            else replace(self.work, files=self.work.files[:-1])
+        )
+        self._add_beside(newest, "train")
+
     def refuse(self, text: str) -> None:
         self.notice = Notice(text, refused=True)
 
@@ -163,7 +172,7 @@ class Workspace:
     def _add_beside(self, file: SourceFile, role: str) -> None:
         kept = tuple(each for each in self.work.files if each.name != getattr(self.choices, role))
         if any(each.name == file.name for each in kept):
-            file = replace(file, name=f"{SIDE_FILES[role]}/{file.name}")
+            file = replace(file, name=f"{SIDE_FILES[role]}-{file.name}")
         with_it: dict[str, dict[str, Any]] = {
             "train": {"train_rate": None},
             "calibration": {"recalibrate": self.choices.recalibrate or "platt"},
@@ -197,7 +206,7 @@ class Workspace:
         beside = tuple(f for f in old.files if same_columns and f.name in (old.choices.train, old.choices.calibration))
         alone = Work((*new, *beside), plan or (old.choices if same_columns else Plan()))
         if tried.cannot_join and (same_columns or edits.stands_alone(own_reading)):
-            text = f"{alone.title} shares no ids with {old.title}, so it has taken its place."
+            text = f"{alone.title} can't be joined with {old.title}, so it has taken its place."
             self.set(alone, Notice(text + " Your choices are kept." * same_columns, {"Undo": old, "Keep both": joined}))
         else:
             offers = {"Undo": old} | ({"Use it on its own": alone} if edits.stands_alone(own_reading) else {})

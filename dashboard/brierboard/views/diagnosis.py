@@ -12,7 +12,7 @@ from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.intake.record_columns import split_period
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.paired import ENOUGH_GROUPS
-from brierboard.text import counted, figure, listed, percent, shorten
+from brierboard.text import counted, figure, listed, percent, quoted, shorten
 from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
@@ -52,6 +52,11 @@ def _leaning(ledger: Ledger, name: str) -> str:
 
 
 def calibration_headline(ledger: Ledger, names: list[str]) -> str:
+    scope = f"Of the {len(names)} drawn: " * (len(names) < len(ledger.forecasts))
+    return scope + _calibration_of(ledger, names)
+
+
+def _calibration_of(ledger: Ledger, names: list[str]) -> str:
     bands = dict(zip(names, in_parallel(lambda name: reliability.band(ledger, name), names), strict=True))
     if not curve(ledger, names[0]).uncertainty:
         return "Only one outcome occurs, so these records can't show whether a forecast is reliable."
@@ -92,7 +97,8 @@ def segment_headline(ledger: Ledger, table: Segments, name: str) -> str:
     """Describes, and claims no more: the weak-spot search says what is beyond chance."""
     skill, count = table.skill[name], counted(len(table.names), "segment")
     if name != ledger.reference and np.isfinite(skill).any():
-        lowest = f"; its skill is lowest in {shorten(table.names[int(np.nanargmin(skill))], 40)}" * (len(skill) <= 24)
+        worst = f"{shorten(split_period(table.by)[0], 30)} is {quoted(table.names[int(np.nanargmin(skill))])}"
+        lowest = f"; its skill is lowest where {worst}" * (len(skill) <= 24)
         return f"{shorten(name)} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}{lowest}."
     if len(table.brier) == 1:
         return f"The records fall into {count}. Choose a reference to compare them by skill."

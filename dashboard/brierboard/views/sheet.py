@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.evaluation.records import as_table
+from brierboard.text import shorten
 
 COUNT = "%,d"
 PROBABILITY = "%.6g"
@@ -42,6 +43,17 @@ class Sheet:
         return self.table.rename_columns(
             [name + " (%)" * self.formats.get(name, "").endswith("%%") for name in self.table.column_names]
         )
+
+    def with_short_names(self) -> "Sheet":
+        """So that long names of forecasts leave room for the figures. Names that would become equal stay whole."""
+        table = self.table
+        for title in {"Forecast", "Against"}.intersection(table.column_names[:2]):
+            names = table[title].to_pylist() if table[title].type == pa.string() else []
+            if names and len({shorten(name, 30) for name in names}) == len(set(names)):
+                table = table.set_column(
+                    table.column_names.index(title), title, [[shorten(name, 30) for name in names]]
+                )
+        return Sheet(table, self.formats, self.undefined)
 
     def head(self, rows: int) -> "Sheet":
         return Sheet(self.table.slice(0, rows), self.formats, self.undefined)

@@ -16,7 +16,7 @@ from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.intake.record_columns import split_period
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
-from brierboard.text import counted, figure, percent
+from brierboard.text import counted, figure, percent, shorten
 from brierboard.views import sentences, sheet
 from brierboard.views.sheet import Sheet
 
@@ -175,8 +175,8 @@ def segment_table(ledger: Ledger, table: Segments, names: Sequence[str] | None =
         ("Reference's score", sheet.scores(table.reference_brier) if ledger.reference else None),
     ]
     for name in [name for name in names or ranked_forecasts(ledger) if name != ledger.reference]:
-        columns.append((f"{name}: Brier", sheet.scores(table.brier[name])))
-        columns.append((f"{name}: skill", sheet.fixed(table.skill[name]) if ledger.reference else None))
+        columns.append((f"{shorten(name, 30)}: Brier", sheet.scores(table.brier[name])))
+        columns.append((f"{shorten(name, 30)}: skill", sheet.fixed(table.skill[name]) if ledger.reference else None))
     return Sheet.of(columns)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.errors import Answer, Finding
-from brierboard.evaluation.scores import Coverage, coverage
+from brierboard.evaluation.scores import Coverage, coverage, own_records
 from brierboard.intake.ids import near_match_hint
 from brierboard.ledger.filters import matches_nothing, parse_condition
 from brierboard.ledger.model import Ledger
@@ -78,12 +78,12 @@ def _coverage(ledger: Ledger) -> Iterator[Finding]:
     own, scored, hint = coverage(ledger), len(ledger.scored), id_hint(ledger) or ""
     fill = (Answer("Let the reference stand in", {"missing": "reference"}),) * bool(ledger.reference)
     if not scored:
-        widest = [each.name for each in sorted(own, key=lambda each: -each.records)[:2]]
+        widest = _best_pair(ledger, max(own, key=lambda each: each.records).name)
         summary = (
-            f"The {len(own):,} forecasts share no record, so there is no ranking. Each is scored on its own records "
-            "below, and those scores can't be compared. Compare fewer forecasts (--only)."
+            f"The {len(own):,} forecasts share no record, so there is no ranking. Each is scored on its own records, "
+            "and those scores can't be compared. Compare fewer forecasts (--only)."
         )
-        fewer = (Answer(f"Compare just {quoted_list(widest)}", {"only": widest}),) * (len(own) > 2)
+        fewer = (Answer(f"Compare just {quoted_list(widest)}", {"only": widest}),) * (len(own) > len(widest))
         yield Finding("no-common-records", "warning", summary, remedies=(*fewer, *fill), examples=hint)
         return
     lost = _lost(ledger)
@@ -92,6 +92,14 @@ def _coverage(ledger: Ledger) -> Iterator[Finding]:
     elif hint:
         summary = f"{counted(ledger.counts.get(Status.NO_OUTCOME, 0), 'record')} found no outcome."
         yield Finding("uneven-coverage", "warning", summary, examples=hint)
+
+
+def _best_pair(ledger: Ledger, first: str) -> list[str]:
+    """A forecast, and the one that shares the most records with it, if any does."""
+    covered = np.zeros(len(ledger.status), bool)
+    covered[own_records(ledger, first)] = True
+    shared = {name: np.count_nonzero(covered[pick.records]) for name, pick in ledger.picks.items() if name != first}
+    return [first, *[name for name in sorted(shared, key=lambda name: -shared[name])[:1] if shared[name]]]
 
 
 def _lost(ledger: Ledger) -> int:

@@ -23,6 +23,7 @@ YES_COLOUR, NO_COLOUR = "#b5484f", "#4f9aa3"
 MOST_SHOWN = len(COLOURS)
 SQUARE, PANEL = 290, 255  # pixels; three panels fit a laptop, and a square fits a phone
 PERCENT = ".4~%"
+_SHORT_LABEL = "length(datum.label) > 24 ? slice(datum.label, 0, 10) + '…' + slice(datum.label, -13) : datum.label"
 _DASHES = ((6, 3), (2, 2), (8, 2, 2, 2))
 
 Chart = Any  # Altair's chart classes share no useful base
@@ -137,7 +138,8 @@ def lines(
 def row_axis(column: str = "name", *, grid: bool = False, gap: float = 0) -> alt.Y:
     """Rows in the data's own order."""
     axis = alt.Axis(
-        labelLimit=130,
+        labelLimit=170,
+        labelExpr=_SHORT_LABEL,
         ticks=False,
         domain=False,
         labelPadding=8,
