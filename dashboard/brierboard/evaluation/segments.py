@@ -99,11 +99,12 @@ def natural_split(column: RecordColumn) -> str | None:
 
 
 def natural_period(moments: np.ndarray) -> str:
-    """The shortest period that gives a few dozen windows at most."""
+    """The shortest period that gives two dozen windows at most, each with enough records to compare."""
     dated = moments[~np.isnat(moments)]
     days = (dated.max() - dated.min()) / np.timedelta64(1, "D") if len(dated) else 0
     lengths = {"day": 1, "week": 7, "month": 30, "quarter": 91}
-    return next((period for period, length in lengths.items() if days <= length * 24), "year")
+    windows = min(24, max(4, len(dated) // 25))
+    return next((period for period, length in lengths.items() if days <= length * windows), "year")
 
 
 def _order(labels: Labels) -> tuple[np.ndarray, bool]:

@@ -48,13 +48,13 @@ def one_record(analysis: Analysis, record: int) -> None:
     [(name, outcome, *cells)] = (own := record_lists.record_sheet(ledger, np.array([record]), [])).text_rows()
     with st.container(border=True):
         show.heading(f"Record {name}: the outcome was {outcome}")
-        left, right = st.columns([2, 3])
-        with left:
+        left, right = st.columns([3, 2])
+        with right:
             named = zip(own.table.column_names[2:], cells, strict=True)
             show.bullets(f"{column}: {cell[:2000]}" for column, cell in list(named)[:30] if cell)
             for line in record_lists.history_account(ledger, record):
                 show.quiet(line)
-        with right:
+        with left:
             show.table(record_lists.one_record_sheet(analysis, record), "Every forecast for this record")
         if figure := record_history(ledger, record):
             show.figure(ledger, figure, "record_history")

@@ -80,10 +80,8 @@ def row() -> DeltaGenerator:
 def table(sheet: Sheet, alt: str, **options: Any) -> Any:
     def column(name: str, cells: Iterable[str]) -> Any:
         # Streamlit's own fit ignores the placeholder, and keeps a width when the cells change.
-        shared: dict[str, Any] = {
-            "help": TERMS.get(name),
-            "width": min(380, 26 + round(6.7 * max(map(len, [name, *cells])))),
-        }
+        width = 22 + max(5.8 * len(name) + 4, 6.6 * max(map(len, cells), default=0))
+        shared: dict[str, Any] = {"help": TERMS.get(name), "width": min(380, round(width))}
         if (style := sheet.formats.get(name)) in (None, WORDED):
             return st.column_config.TextColumn(alignment="right" if style else None, **shared)
         return st.column_config.NumberColumn(format=style, **shared)

@@ -94,7 +94,7 @@ def _confusion(analysis: Analysis, rows: list[decisions.Decision]) -> None:
                 for cell, outcome in zip(cells, ("YES", "NO"), strict=True):
                     is_open = view.get("cell") == cell
                     st.button(
-                        f"**{getattr(by_name[name], cell):,} {_CELL_WORDS[cell].lower()}**  \n{label}, and {outcome}",
+                        f"**{_CELL_WORDS[cell]}: {getattr(by_name[name], cell):,}**  \n{label}, and {outcome}",
                         key=f"cell_{cell}",
                         type="primary" if is_open else "secondary",
                         width="stretch",
