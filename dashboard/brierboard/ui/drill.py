@@ -48,7 +48,7 @@ def one_record(analysis: Analysis, record: int) -> None:
     [(name, outcome, *cells)] = (own := record_lists.record_sheet(ledger, np.array([record]), [])).text_rows()
     with st.container(border=True):
         show.heading(f"Record {name}: the outcome was {outcome}")
-        left, right = st.columns([3, 2])
+        left, right = st.columns(2)
         with right:
             named = zip(own.table.column_names[2:], cells, strict=True)
             show.bullets(f"{column}: {cell[:2000]}" for column, cell in list(named)[:30] if cell)

@@ -1,10 +1,13 @@
 """The forecasts, the reference and the filters, for all pages. All of it is part of the plan."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.segments import scored_labels
 from brierboard.intake.record_columns import RecordColumn
 from brierboard.ledger.baselines import BY_CATEGORY, HISTORY, KEYWORDS
 from brierboard.ledger.filters import OPERATORS, parse_condition, write_condition
@@ -156,7 +159,7 @@ def _hand_on(analysis: Analysis) -> None:
     except InputError:
         show.quiet("The report needs complete criteria: see Acceptance on the Decisions page.")
     else:
-        by = workspace().view.get("report_by") if with_records else None
+        by = _reported_split(analysis.ledger) if with_records else None
         show.download("Report", "report.html", lambda: _report(analysis, by, with_records), width="stretch")
     show.download(
         "Save evaluation",
@@ -165,6 +168,15 @@ def _hand_on(analysis: Analysis) -> None:
         width="stretch",
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
     )
+
+
+def _reported_split(ledger: Ledger) -> str | None:
+    """The split last seen on the Segments page, while the files still allow it."""
+    if by := workspace().view.get("report_by"):
+        with suppress(InputError):
+            scored_labels(ledger, by)
+            return by
+    return None
 
 
 def _report(analysis: Analysis, by: str | None, with_records: bool) -> str:
