@@ -20,10 +20,9 @@ def verdict() -> None:
         for position, (column, figure) in enumerate(zip(st.columns(len(charts), gap="medium"), charts, strict=True)):
             with column:
                 show.figure(ledger, figure, f"verdict_{position}")
-    found = fragility(ledger)
-    show.text(sentences.independence(ledger) + f" {sentences.fragile(ledger, found)}" * (len(ledger.forecasts) > 1))
+    show.text(sentences.strength_of_evidence(ledger))
     findings.listing([each for each in findings_of(ledger) if each.code in BESIDE_THE_VERDICT], "verdict")
-    if found and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
+    if (found := fragility(ledger)) and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
         with drawer:
             drill.scored_records(ledger, found.positions, "Without these the top two swap", [found.rival, found.leader])
 
@@ -88,9 +87,7 @@ if tables.is_uneven(ledger):
 if len(ledger.scored):
     parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
     show.section("A closer look")
-    title, tab = controls.tabs("compare_tab", list(parts))
-    with tab:
-        parts[title]()
+    controls.tabs("compare_tab", parts)
 show.section("Findings")
 if rest := [each for each in findings_of(ledger) if each.code not in BESIDE_THE_VERDICT | BESIDE_THE_SCORES]:
     findings.listing(rest, "findings")

@@ -9,6 +9,4 @@ show.answer(diagnosis.decision_headline(analysis))
 show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
 acceptance.status_line(analysis)
 parts = {"Threshold and costs": thresholds.draw, "Recalibration": recalibration.draw, "Acceptance": acceptance.draw}
-title, tab = controls.tabs("decisions_tab", list(parts))
-with tab:
-    parts[title](analysis)
+controls.tabs("decisions_tab", parts, analysis)

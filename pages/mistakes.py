@@ -71,9 +71,7 @@ with top_of_page:
 if found.total:
     key = f"mistake_rows_{hash((wanted, id(analysis)))}"
     sheet = record_lists.mistake_sheet(ledger, found)
-    rows = show.table(
-        sheet, "The most confident mistakes", key=key, on_select="rerun", selection_mode="single-row"
-    ).selection.rows
+    rows = show.selectable_table(sheet, "The most confident mistakes", key)
     listed = f"The most confident {len(found.record)} are listed. " * (found.total > len(found.record))
     show.quiet(
         f"{counted(found.total, 'mistake')}. {listed}Select a row to see its record below.\n{sentences.basis(ledger)}"

@@ -13,7 +13,7 @@ from brierboard.views.charts import records as charts
 analysis = frame.begin()
 ledger = analysis.ledger
 top_of_page = st.container()
-names = list(frame.drawn_forecasts(analysis))
+names = frame.drawn_forecasts(analysis)
 
 
 def record_by_record() -> None:

@@ -10,7 +10,7 @@ from brierboard.views.charts import reliability as charts
 analysis = frame.begin()
 ledger = analysis.ledger
 top_of_page = st.container()
-names, rare = list(frame.drawn_forecasts(analysis)), reliability.is_rare(ledger)
+names, rare = frame.drawn_forecasts(analysis), reliability.is_rare(ledger)
 
 with top_of_page:
     show.answer(diagnosis.calibration_headline(ledger, names))
@@ -59,10 +59,7 @@ def bin_table() -> None:
     name = controls.one_of("Forecast", "binned_forecast", names)
     sheet = tables.bin_table(binned[name])
     key = f"bin_rows_{name}_{count}_{binning}_{id(ledger)}"
-    rows = show.table(
-        sheet, f"The bins of {name}", key=key, on_select="rerun", selection_mode="single-row"
-    ).selection.rows
-    if rows:
+    if rows := show.selectable_table(sheet, f"The bins of {name}", key):
         positions = reliability.in_bin(ledger, name, binned[name], rows[0])
         drill.scored_records(ledger, positions, f"In the bin {tables.bin_label(binned[name], rows[0])}", [name])
 

@@ -19,7 +19,7 @@ from brierboard.views.charts import segments as charts
 analysis = frame.begin()
 ledger, view = analysis.ledger, workspace().view
 top_of_page = st.container()
-names = list(frame.drawn_forecasts(analysis))
+names = frame.drawn_forecasts(analysis)
 
 
 def splits() -> list[str]:
@@ -57,9 +57,8 @@ def by_segment() -> None:
         ledger, charts.by_segment(ledger, table, names), f"by_{offered.index(by)}", pick=charts.PICKED_SEGMENT
     )
     sheet = tables.segment_table(ledger, table, names)
-    selecting = {"on_select": "rerun", "selection_mode": "single-row", "key": f"segment_rows_{by}_{id(ledger)}"}
     if len(table.names) <= 1_000:  # a selectable table is sent whole
-        chosen = show.table(sheet, "Scores by segment", **selecting).selection.rows
+        chosen = show.selectable_table(sheet, "Scores by segment", f"segment_rows_{by}_{id(ledger)}")
     else:
         show.table(sheet, "Scores by segment")
         chosen = []
@@ -120,6 +119,4 @@ parts |= {"By horizon": horizons} if over_time.has_horizons(ledger) else {}
 parts |= {"History": history} if ledger.history and not np.isnat(ledger.of_scored(ledger.history.at)).all() else {}
 by_segment()
 show.section("A closer look")
-title, tab = controls.tabs("segments_tab", list(parts))
-with tab:
-    parts[title]()
+controls.tabs("segments_tab", parts)

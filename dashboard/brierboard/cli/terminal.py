@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.evaluation.comparisons import comparisons, fragility
-from brierboard.evaluation.decisions import costs, decisions
+from brierboard.evaluation.comparisons import comparisons
+from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
 from brierboard.evaluation.mistakes import Narrowing, mistakes
 from brierboard.evaluation.segments import segments
@@ -40,14 +40,13 @@ def score_blocks(analysis: Analysis, by: str | None) -> Iterator[Block]:
         yield f"At a threshold of {plan.threshold:g}", tables.at_threshold(analysis)
     if pairs := comparisons(ledger):
         yield "Is the difference real?", tables.comparison_table(pairs)
-        fragile = f" {sentences.fragile(ledger, fragility(ledger))}" if len(ledger.forecasts) > 1 else ""
-        yield sentences.independence(ledger) + fragile
+        yield sentences.strength_of_evidence(ledger)
     if tables.is_uneven(ledger):
         yield "Each forecast on its own records (no ranking)", tables.coverage_table(ledger)
     if by:
         yield f"By {tables.split_label(by)}", tables.segment_table(ledger, segments(ledger, by))
         yield sentences.RAW_SCORES
-    if (costs(plan) or plan.capacity) and len(ledger.scored):
+    if has_costs_or_capacity(plan) and len(ledger.scored):
         yield "Decisions", tables.decision_table(decisions(analysis))
     yield from _findings(ledger)
 

@@ -11,6 +11,7 @@ from brierboard.ledger.model import Ledger
 from brierboard.plan import CRITERIA, Plan
 from brierboard.scoring.paired import Paired
 from brierboard.text import find_name, flag_name, listed, quoted
+from brierboard.work import memo
 
 _FIGURES = {
     "max_brier": "brier", "min_skill": "skill", "min_precision": "precision", "min_recall": "recall",
@@ -43,6 +44,7 @@ def has_criteria(plan: Plan) -> bool:
     return any(getattr(plan, field) not in (None, ()) for field in CRITERIA)
 
 
+@memo()
 def check(analysis: Analysis) -> Check:
     plan, ledger = analysis.plan, analysis.ledger
     _require_complete(plan, ledger)

@@ -74,5 +74,10 @@ def largest(values: np.ndarray, count: int | None) -> np.ndarray:
     return chosen[np.argsort(-values[chosen], kind="stable")]
 
 
+def thinned(count: int, most: int) -> np.ndarray:
+    """At most `most` evenly spaced positions, the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
 def defined(value: float | np.floating | None) -> float | None:
     return None if value is None or np.isnan(value) else float(value)

@@ -11,7 +11,7 @@ from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison, comparisons
-from brierboard.evaluation.decisions import costs, decisions
+from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
 from brierboard.evaluation.mistakes import Narrowing, mistakes
 from brierboard.evaluation.scores import coverage, reference_brier, scores
@@ -48,7 +48,7 @@ def score_data(analysis: Analysis, by: str | None = None) -> Data:
         "coverage": [asdict(each) for each in coverage(ledger)],
         "comparisons": [comparison_data(each) for each in comparisons(ledger)],
         "segments": segment_data(ledger, by) if by else [],
-        "decisions": [asdict(each) for each in decisions(analysis)] if costs(plan) or plan.capacity else [],
+        "decisions": [asdict(each) for each in decisions(analysis)] if has_costs_or_capacity(plan) else [],
         "findings": finding_data(ledger),
     }
 

@@ -39,6 +39,10 @@ def costs(plan: Plan) -> tuple[float, float] | None:
     return (plan.cost_miss, plan.cost_false_alarm) if plan.cost_miss and plan.cost_false_alarm else None
 
 
+def has_costs_or_capacity(plan: Plan) -> bool:
+    return bool(costs(plan) or plan.capacity)
+
+
 def implied_threshold(plan: Plan) -> float | None:
     return cost_threshold(*pair) if (pair := costs(plan)) else None
 
@@ -55,6 +59,10 @@ def decisions(analysis: Analysis) -> list[Decision]:
     return found
 
 
+def chosen_decisions(analysis: Analysis) -> list[Decision]:
+    return [each for each in decisions(analysis) if each.rule == "chosen"]
+
+
 def blanket_decisions(analysis: Analysis) -> list[Decision]:
     own = _any_tally(analysis.ledger)
     return [_decide(name, "chosen", own, at, analysis.plan) for name, at in ((FLAG_ALL, 0), (FLAG_NONE, np.inf))]
@@ -62,10 +70,10 @@ def blanket_decisions(analysis: Analysis) -> list[Decision]:
 
 def _decide(name: str, rule: Rule, own: Tally, threshold: float, plan: Plan) -> Decision:
     weighed, counted = (confusion(own, np.array([threshold]), weighted=each) for each in (True, False))
-    cells = (int(getattr(counted, cell)[0]) for cell in CELLS)
+    hits, false_alarms, misses, rejections = (int(getattr(counted, cell)[0]) for cell in CELLS)
     cost = float(weighed.cost(*pair)[0]) if (pair := costs(plan)) else None
     ratios = defined(weighed.precision[0]), defined(weighed.recall[0]), float(weighed.flagged[0])
-    return Decision(name, rule, threshold, next(cells), next(cells), next(cells), next(cells), *ratios, cost)
+    return Decision(name, rule, threshold, hits, false_alarms, misses, rejections, *ratios, cost)
 
 
 def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:

@@ -82,7 +82,7 @@ def mistakes(analysis: Analysis, narrowing: Narrowing, top: int | None) -> Mista
     order = largest(np.abs(p - ledger.sample.y[position]).round(15), top)
     position, owner, p = position[order], owner[order], p[order]
     error = squared_errors(p, ledger.sample.y[position])
-    totals = np.array([tally(ledger, name).error_yes + tally(ledger, name).error_no for name in names])[owner]
+    totals = np.array([tally(ledger, name).error for name in names])[owner]
     share = np.divide(ledger.sample.subset(position).weighted(error), totals, np.zeros(len(p)), where=totals > 0)
     total = sum(count for count, _ in found.values())
     forecast = np.array(names, object)[owner]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.errors import InputError
-from brierboard.evaluation.analysis import errors
+from brierboard.evaluation.analysis import errors, thinned
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
@@ -66,7 +66,7 @@ def _steps(ledger: Ledger, axis: str) -> tuple[np.ndarray, np.ndarray]:
     times = time_axes(ledger)[axis].view(np.int64)
     ordered = np.sort(times)
     distinct = ordered[run_starts(ordered)]
-    moments = distinct[_thinned(len(distinct))]
+    moments = distinct[thinned(len(distinct), _POINTS)]
     return moments.view("datetime64[us]"), np.searchsorted(moments, times)
 
 
@@ -80,7 +80,7 @@ def history_lines(ledger: Ledger) -> dict[str | None, Line]:
     records = records[np.argsort(history.at[records].view(np.int64))]
 
     def line(chosen: np.ndarray, values: np.ndarray) -> Line:
-        shown = chosen[_thinned(len(chosen))]
+        shown = chosen[thinned(len(chosen), _POINTS)]
         return history.at[shown], values[shown]
 
     lines: dict[str | None, Line] = {None: line(records, history.pooled)}
@@ -142,10 +142,6 @@ def record_history(ledger: Ledger, record: int) -> dict[str, Line]:
         if series.time is not None and not series.time_doubts:
             entries = np.flatnonzero(series.record == record)
             entries = entries[~np.isnat(series.time[entries])]
-            entries = entries[np.argsort(series.time[entries])][_thinned(len(entries))]
+            entries = entries[np.argsort(series.time[entries])][thinned(len(entries), _POINTS)]
             lines[name] = series.time[entries], series.p[entries]
     return lines
-
-
-def _thinned(count: int) -> np.ndarray:
-    return np.linspace(0, count - 1, min(count, _POINTS)).round().astype(int)

@@ -51,6 +51,8 @@ class Pipeline:
         beside = {role: _tables(file, choices) for role, file in side.items()}
         others = tuple(table for each in beside.values() for table in each)
         key = (tuple(t.columns[next(iter(t.columns))] for t in (*tables, *others)), tuple(beside), _reading(choices))
+        if key not in self._results.get("reading", {}):
+            self._results.clear()  # nothing that follows can be used again
         return self._once("reading", key, 1, lambda: Reading(understand(tables, choices, others), beside))
 
     def entries(self, reading: Reading, choices: Plan) -> Entries:
@@ -81,8 +83,6 @@ class Pipeline:
         return recalibrate(ledger, side("calibration", read_calibration))
 
     def _once(self, stage: str, key: object, keep: int, compute: Callable[[], T]) -> T:
-        if stage == "reading" and key not in self._results.get(stage, {}):
-            self._results.clear()  # nothing that follows can be used again
         results = self._results.setdefault(stage, {})
         result: T = results.pop(key) if key in results else compute()
         results[key] = result
@@ -115,7 +115,7 @@ def _tables(file: SourceFile, plan: Plan) -> tuple[Table, ...]:
     sheets = {source.sheet for source in own or plan.sources if source.sheet}  # next month's file has another name
     sheet = plan.sheet or (sheets.pop() if len(sheets) == 1 else None)
     try:
-        return tables_of(file, sheet if file.may_be_workbook else None)
+        return tables_of(file, sheet if sheet and file.may_be_workbook else None)
     except SheetError as error:
         others = [source for source in plan.sources if source.file != file.name]
         answers = [

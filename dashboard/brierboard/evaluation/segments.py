@@ -12,10 +12,12 @@ from brierboard.intake.record_columns import RANGES, Labels, RecordColumn
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.reading.numbers import parse_numbers
+from brierboard.scoring.tally import ratio
 from brierboard.work import in_parallel, memo
 
 BLANK, UNREADABLE = "(blank)", "(unreadable)"
-_FEW = 30
+_MOST_NUMBERS = 15  # a column with more distinct ones is split into ranges
+_FEW_LABELS = 6  # so few are categories even where they seldom repeat
 _MOST_CATEGORIES = 200
 
 
@@ -73,7 +75,7 @@ def segments(ledger: Ledger, by: str) -> Segments:
     forecasts = ranked_forecasts(ledger)
     names = list(dict.fromkeys([*forecasts, *filter(None, [ledger.reference])])) if forecasts else []
     totals = in_parallel(lambda name: total(sample.weighted(errors(ledger, name))), names)
-    brier = {name: _ratio(each, weight) for name, each in zip(names, totals, strict=True)}
+    brier = {name: ratio(each, weight) for name, each in zip(names, totals, strict=True)}
     reference = brier.get(ledger.reference or "", np.full(len(order), np.nan))
     return Segments(
         by,
@@ -83,7 +85,7 @@ def segments(ledger: Ledger, by: str) -> Segments:
         total(sample.y).astype(int),
         reference,
         {name: brier[name] for name in forecasts},
-        {name: 1 - _ratio(brier[name], reference) for name in forecasts},
+        {name: 1 - ratio(brier[name], reference) for name in forecasts},
     )
 
 
@@ -93,9 +95,9 @@ def natural_split(column: RecordColumn) -> str | None:
     if first.is_dates:
         return f"{column.name}:{natural_period(column.moments.values)}" if not column.moments.doubts else None
     if first.is_numeric:
-        return column.name if first.few_values and len(first.few_values) <= _FEW // 2 else f"{column.name}:{RANGES}"
+        return column.name if first.few_values and len(first.few_values) <= _MOST_NUMBERS else f"{column.name}:{RANGES}"
     few = len(pc.unique(first.sample)) <= _MOST_CATEGORIES and len(first.coded.values) <= _MOST_CATEGORIES
-    return column.name if few and 2 * len(first.coded.values) <= max(len(first.cells), 2 * _FEW // 5) else None
+    return column.name if few and 2 * len(first.coded.values) <= max(len(first.cells), 2 * _FEW_LABELS) else None
 
 
 def natural_period(moments: np.ndarray) -> str:
@@ -116,7 +118,3 @@ def _order(labels: Labels) -> tuple[np.ndarray, bool]:
     by_size = len(named) > 0 and not numbers.unreadable.any()
     order = np.argsort(numbers.values, kind="stable") if by_size else pc.sort_indices(pc.utf8_lower(named)).to_numpy()
     return np.append(order.astype(int), [len(named), len(named) + 1]), by_size
-
-
-def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)

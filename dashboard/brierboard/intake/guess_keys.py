@@ -67,7 +67,7 @@ def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Ques
             column = draft.table.find(id_like[0])
         draft.roles["id"] = [column] if column in draft.free() and column else []
     if len(drafts) > 1 and (lacking := [draft.table for draft in drafts if not draft.get("id")]):
-        shared = [name for name in shared if not _holds_fractions(drafts[0].table.columns[name])]
+        shared = [name for name in shared if not drafts[0].table.columns[name].holds_fractions]
         answers = [Answer(f"Join on {quoted(name)}", {"id": [name]}) for name in shared[:_MOST_ANSWERS]]
         if 1 < len(shared) <= 3:
             answers.append(Answer(f"Join on {quoted_list(shared)} together", {"id": shared}))
@@ -169,11 +169,7 @@ def _could_name_records(table: Table, name: str) -> bool:
     column = table.find(name)
     if column is None or len(column.coded.values) < table.rows or vocabulary.says_probability(name):
         return False
-    return not _holds_fractions(column)
-
-
-def _holds_fractions(column: Column) -> bool:
-    return column.is_numeric and bool((column.numbers.values % 1 > 0).any())
+    return not column.holds_fractions
 
 
 def _names(columns: Sequence[Column]) -> list[str]:

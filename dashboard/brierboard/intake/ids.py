@@ -14,7 +14,7 @@ _RESPELLINGS = {
 }
 _BLOCK = 1 << 16
 _LONGEST_HASHED = 128
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def all_distinct(ids: pa.Array) -> bool:
@@ -32,7 +32,7 @@ def all_distinct(ids: pa.Array) -> bool:
         block = hashes[start : start + _BLOCK]
         for word in np.frombuffer(padded.buffers()[2], np.uint64, len(block) * width // 8).reshape(len(block), -1).T:
             block ^= word
-            block *= _MIX
+            block *= HASH_MIX
             block ^= block >> np.uint64(29)
     hashes.sort()
     return not (hashes[1:] == hashes[:-1]).any()

@@ -85,7 +85,8 @@ def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
         yield Finding("mixed-scales", "warning", summary, series.name)
     elif not told and signs.any() and 2 * np.count_nonzero(signs[series.row]) > len(series.row):
         bare = series.row[~signs[series.row] & (column.numbers.values[series.row] > 0)]
-        for row in bare[:1]:
+        if len(bare):
+            row = bare[0]
             summary = (
                 f"Most values of {quoted(series.name)} have a % sign, but {len(bare):,} lack one and are read from "
                 f"0 to 1, as is {column.cell(row)} at {link.table.where(row)}. If they are percents, add the sign."

@@ -12,6 +12,7 @@ from brierboard.errors import Answer, Question
 from brierboard.intake.draft import stem
 from brierboard.intake.faults import Fault, bad_cells
 from brierboard.intake.guess_forecasts import percent_answer
+from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join, Link
 from brierboard.intake.outcomes import Outcome
 from brierboard.intake.presets import LEDGER
@@ -23,8 +24,6 @@ from brierboard.reading.dates import NO_TIME
 from brierboard.reading.table import Coded, Column
 from brierboard.scoring.tally import run_starts
 from brierboard.text import counted, fold, quoted
-
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,7 +226,7 @@ def _without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
     if (len(series.origins) == 1 and series.origins[0].link.is_identity) or not len(series.p):
         return series
     time = np.zeros(len(series.p), np.int64) if series.time is None else series.time.view(np.int64)
-    hashes = np.sort(series.record.astype(np.uint64) * _MIX + time.view(np.uint64))
+    hashes = np.sort(series.record.astype(np.uint64) * HASH_MIX + time.view(np.uint64))
     if len(run_starts(hashes)) == len(hashes):  # the usual case, settled without the slow sort below
         return series
     order = np.lexsort((time, series.record))
@@ -260,7 +259,7 @@ def _tellers_apart(series: Series, first: int, second: int) -> Iterator[Answer]:
     draft = series.origins[series.origin[first]].link.draft
     ids = [column.name for column in draft.get("id")]
     differing = [c for c in draft.free() if c.named and c.cell(series.row[first]) != c.cell(series.row[second])]
-    for column in [c for c in differing if c.is_dates or not c.is_numeric or not (c.numbers.values % 1 > 0).any()][:3]:
+    for column in [c for c in differing if c.is_dates or not c.holds_fractions][:3]:
         if column.is_dates and series.time is None:
             yield Answer(f"{quoted(column.name)} is when each forecast was made", {"time": column.name})
         elif not draft.get("model"):

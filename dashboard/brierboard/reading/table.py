@@ -67,6 +67,10 @@ class Column:
     def is_numeric(self) -> bool:
         return 2 * int(np.count_nonzero(~parse_numbers(self.sample, self.decimal).unreadable)) >= len(self.sample) > 0
 
+    @property
+    def holds_fractions(self) -> bool:
+        return self.is_numeric and bool((self.numbers.values % 1 > 0).any())
+
     @cached_property
     def is_dates(self) -> bool:
         return not self.is_numeric and self.may_be_dates

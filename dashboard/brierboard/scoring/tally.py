@@ -16,6 +16,11 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.einsum("i,i->", a, b))
 
 
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """NaN where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     p: np.ndarray
@@ -91,8 +96,12 @@ class Tally:
         return dot(self.no, self.p**2)
 
     @property
+    def error(self) -> float:
+        return self.error_yes + self.error_no
+
+    @property
     def brier(self) -> float:
-        return (self.error_yes + self.error_no) / self.weight
+        return self.error / self.weight
 
     @property
     def flipped_brier(self) -> float:

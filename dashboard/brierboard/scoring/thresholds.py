@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.tally import Tally, dot
+from brierboard.scoring.tally import Tally, dot, ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +27,15 @@ class Confusion:
 
     @property
     def precision(self) -> np.ndarray:
-        return _ratio(self.hits, self.hits + self.false_alarms)
+        return ratio(self.hits, self.hits + self.false_alarms)
 
     @property
     def recall(self) -> np.ndarray:
-        return _ratio(self.hits, self.hits + self.misses)
+        return ratio(self.hits, self.hits + self.misses)
 
     @property
     def false_alarm_rate(self) -> np.ndarray:
-        return _ratio(self.false_alarms, self.false_alarms + self.rejections)
+        return ratio(self.false_alarms, self.false_alarms + self.rejections)
 
     @property
     def flagged(self) -> np.ndarray:
@@ -51,7 +51,7 @@ class Confusion:
 
     @property
     def net_benefit(self) -> np.ndarray:
-        return (self.hits + self.misses) / self.total - _ratio(self.murphy, 1 - self.threshold)
+        return (self.hits + self.misses) / self.total - ratio(self.murphy, 1 - self.threshold)
 
 
 def confusion(tally: Tally, thresholds: np.ndarray, *, weighted: bool = True) -> Confusion:
@@ -99,7 +99,3 @@ def _split(values: np.ndarray, at: np.ndarray | slice) -> tuple[np.ndarray, np.n
     if isinstance(at, np.ndarray) and len(at) == 1:
         return values[: at[0]].sum(keepdims=True), values[at[0] :].sum(keepdims=True)
     return np.append(0, np.cumsum(values))[at], np.append(np.cumsum(values[::-1])[::-1], 0)[at]
-
-
-def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)

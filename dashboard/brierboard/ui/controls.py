@@ -1,6 +1,6 @@
 """Widgets that read from the workspace and write to it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -22,7 +22,7 @@ def bound(widget: Widget, label: Any, key: str, value: Any, write: Callable[[Any
     return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
 
 
-def choice(widget: Widget, label: str, field: str, *, key: str = "", **options: Any) -> None:
+def choice(widget: Widget, label: str, field: str, **options: Any) -> None:
     """A widget for one of the plan's fields. Emptying it puts the field back to its default."""
     space = workspace()
     value = getattr(space.choices, field)
@@ -30,9 +30,7 @@ def choice(widget: Widget, label: str, field: str, *, key: str = "", **options: 
         value = "" if value is None else f"{value:.12g}" if isinstance(value, int | float) else value
     elif isinstance(value, tuple):
         value = list(value)
-    bound(
-        widget, label, key or field, value, lambda new: space.choose(**{field: None if new == "" else new}), **options
-    )
+    bound(widget, label, field, value, lambda new: space.choose(**{field: None if new == "" else new}), **options)
 
 
 def pick_choice(
@@ -77,12 +75,13 @@ def switch(label: str, key: str, names: Sequence[str], default: str | None = Non
     return view(st.segmented_control, label, key, default or names[0], options=list(names), required=True)
 
 
-def tabs(key: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
-    """The open tab's title and container. Only that one is worked out."""
-    held = workspace().view
+def tabs(key: str, parts: Mapping[str, Callable[..., None]], *arguments: Any) -> None:
+    """A tab for each part, by its title. Only the open one is worked out."""
+    held, titles = workspace().view, list(parts)
     title = held[key] if held.get(key) in titles else titles[0]
-    containers = bound(st.tabs, list(titles), key, title, lambda new: held.update({key: new}))
-    return title, containers[list(titles).index(title)]
+    containers = bound(st.tabs, titles, key, title, lambda new: held.update({key: new}))
+    with containers[titles.index(title)]:
+        parts[title](*arguments)
 
 
 def drawer(label: str, key: str) -> DeltaGenerator | None:
@@ -103,7 +102,7 @@ def answers(offered: Iterable[Answer], key: str) -> None:
                 )
 
 
-def uploader(label: str, role: str | None = None, **options: Any) -> None:
+def uploader(label: str, role: str | None = None) -> None:
     """The workspace takes the files, and the widget starts afresh."""
     space = workspace()
     key = f"upload_{role}_{space.uploads}"
@@ -117,4 +116,4 @@ def uploader(label: str, role: str | None = None, **options: Any) -> None:
             for each in uploads:
                 context.uploaded_file_mgr.remove_file(context.session_id, each.file_id)  # type: ignore[attr-defined]
 
-    st.file_uploader(label, key=key, on_change=take, accept_multiple_files=role is None, **options)
+    st.file_uploader(label, key=key, on_change=take, accept_multiple_files=role is None)

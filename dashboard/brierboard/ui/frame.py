@@ -1,6 +1,5 @@
 """What surrounds every page: the workspace's address, the sidebar, notices and open questions."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -108,10 +107,11 @@ def link(page: str, label: str) -> None:
     st.page_link(page_file(page), label=label, icon=":material/arrow_forward:", query_params=session.address())
 
 
-def drawn_forecasts(analysis: Analysis, most: int = MOST_SHOWN) -> Sequence[str]:
+def drawn_forecasts(analysis: Analysis) -> list[str]:
     """All the compared forecasts, best first, or the visitor's pick where there are too many to draw."""
     names = ranked_forecasts(analysis.ledger)
-    if len(names) <= most:
+    if len(names) <= MOST_SHOWN:
         return names
     label = f"Forecasts to draw, of {len(names):,}"
-    return controls.view(st.multiselect, label, "drawn", names[:4], options=names, max_selections=most) or names[:4]
+    picked = controls.view(st.multiselect, label, "drawn", names[:4], options=names, max_selections=MOST_SHOWN)
+    return picked or names[:4]

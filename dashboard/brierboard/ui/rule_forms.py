@@ -18,9 +18,7 @@ def rules(entries: Entries | None) -> None:
         "Training and history": _training,
         "Missing values": _missing,
     }
-    title, tab = controls.tabs("rule_tab", list(forms))
-    with tab:
-        forms[title](entries)
+    controls.tabs("rule_tab", forms, entries)
 
 
 def group_picker(entries: Entries | None, key: str = "group") -> None:

@@ -90,10 +90,15 @@ def table(sheet: Sheet, alt: str, **options: Any) -> Any:
     rows = sheet.head(60).text_rows()
     columns = {name: column(name, [row[at] for row in rows]) for at, name in enumerate(sheet.table.column_names)}
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
-    options = {"lazy": None if "on_select" in options else True, "height": height, "width": "content", **options}
+    options = {"lazy": True, "height": height, "width": "content", **options}
     return st.dataframe(
         sheet.table, column_config=columns, hide_index=True, placeholder=sheet.undefined, alt=alt, **options
     )
+
+
+def selectable_table(sheet: Sheet, alt: str, key: str) -> list[int]:
+    """The row that the visitor selected, if any. Such a table is sent whole, so keep it short."""
+    return list(table(sheet, alt, key=key, lazy=None, on_select="rerun", selection_mode="single-row").selection.rows)
 
 
 def download(label: str, name: str, make: Callable[[], bytes | str], **options: Any) -> None:

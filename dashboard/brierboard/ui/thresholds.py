@@ -18,7 +18,7 @@ def draw(analysis: Analysis) -> None:
     ledger, plan = analysis.ledger, analysis.plan
     _inputs(analysis)
     rows = decisions.decisions(analysis)
-    chosen = [each for each in rows if each.rule == "chosen"] + decisions.blanket_decisions(analysis)
+    chosen = decisions.chosen_decisions(analysis) + decisions.blanket_decisions(analysis)
     show.heading(f"At a threshold of {plan.threshold:g}")
     show.table(tables.decision_table(chosen), "Each forecast at the chosen threshold")
     show.quiet(sentences.basis(ledger))
@@ -28,7 +28,7 @@ def draw(analysis: Analysis) -> None:
         with drawer:
             show.table(tables.decision_table(others), "Each forecast at other thresholds")
             show.quiet("The best threshold in hindsight uses the answers, so expect it to do worse on new records.")
-    names = list(frame.drawn_forecasts(analysis))
+    names = frame.drawn_forecasts(analysis)
     _confusion(analysis, chosen[:-2])
     _curves(analysis, names)
 
@@ -75,9 +75,7 @@ def _inputs(analysis: Analysis) -> None:
             )
             if implied != plan.threshold:
                 st.button("Use that threshold", on_click=space.choose, kwargs={"threshold": implied})
-    if plan.capacity and (
-        over := [d.name for d in decisions.decisions(analysis) if d.rule == "chosen" and d.flagged > plan.capacity]
-    ):
+    if plan.capacity and (over := [d.name for d in decisions.chosen_decisions(analysis) if d.flagged > plan.capacity]):
         who = listed([shorten(name) for name in over], 3)
         show.callout(
             "warning", "capacity", body=f"Over your capacity of {percent(plan.capacity)} at this threshold: {who}."

@@ -4,7 +4,7 @@ import numpy as np
 
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, tally
-from brierboard.evaluation.decisions import FLAG_ALL, blanket_decisions, decisions
+from brierboard.evaluation.decisions import FLAG_ALL, blanket_decisions, chosen_decisions
 from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.records import worst_shares
 from brierboard.evaluation.segments import Segments
@@ -76,7 +76,7 @@ def error_headline(ledger: Ledger, name: str) -> str:
     own, spread = tally(ledger, name), worst_shares(ledger, name)
     if spread is None:
         return f"{shorten(name)} made no error."
-    of_yes = f"{percent(own.error_yes / (own.error_yes + own.error_no))}"
+    of_yes = f"{percent(own.error_yes / own.error)}"
     if len(ledger.scored) < 20:
         return f"YES records hold {of_yes} of the error of {shorten(name)}."
     held = percent(float(spread.error[spread.weight == 0.1][0]))
@@ -107,7 +107,7 @@ def segment_headline(ledger: Ledger, table: Segments, name: str) -> str:
 
 
 def decision_headline(analysis: Analysis) -> str:
-    plan, rows = analysis.plan, [each for each in decisions(analysis) if each.rule == "chosen"]
+    plan, rows = analysis.plan, chosen_decisions(analysis)
     at = f"At a threshold of {plan.threshold:.3g}"
     affordable = [each for each in rows if each.flagged <= (plan.capacity or 1)]
     if rows[0].cost is None or not affordable:

@@ -124,7 +124,7 @@ def input_sheet(analysis: Analysis) -> Sheet:
     return Sheet.of({"File": [file.name for file in files], "Bytes": sizes, "SHA-256": [file.sha256 for file in files]})
 
 
-def preview_sheet(table: Table, rows: int = 8) -> Sheet:
+def preview_sheet(table: Table, rows: int) -> Sheet:
     return Sheet.of((name, column.cells[:rows].combine_chunks()) for name, column in list(table.columns.items())[:100])
 
 

@@ -7,8 +7,8 @@ import jinja2
 
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.comparisons import comparisons, fragility
-from brierboard.evaluation.decisions import costs, decisions
+from brierboard.evaluation.comparisons import comparisons
+from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import TITLES, findings
 from brierboard.evaluation.mistakes import Narrowing, mistakes
 from brierboard.evaluation.records import worst_shares
@@ -63,18 +63,17 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
 
 def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str, Any]:
     ledger, plan = analysis.ledger, analysis.plan
-    names, several = leading(ledger, _PANELS), len(ledger.forecasts) > 1
+    names = leading(ledger, _PANELS)
     binned, zoom = usual_bins(ledger, names)
     advice = in_parallel(lambda name: diagnosis.advice(ledger, name), names)
-    in_parallel(lambda name: worst_shares(ledger, name), names)
+    in_parallel(lambda name: worst_shares(ledger, name), names)  # the charts would work these out one by one
     worst = record_lists.mistake_sheet(ledger, mistakes(analysis, Narrowing(), _MISTAKES), with_text=with_records)
     return {
         "chart": compare.leaderboard(analysis),
         "leaderboard": tables.leaderboard(analysis),
         "verdict_charts": verdict_charts(analysis),
         "comparisons": tables.comparison_table(comparisons(ledger)),
-        "independence": sentences.independence(ledger),
-        "fragility": sentences.fragile(ledger, fragility(ledger)) if several else "",
+        "evidence": sentences.strength_of_evidence(ledger),
         "advice": advice,
         "diagrams": [reliability.diagram(ledger, name, bins, zoom) for name, bins in binned.items()],
         "decomposition": tables.decomposition(analysis),
@@ -87,7 +86,7 @@ def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str
         "raw_scores": sentences.RAW_SCORES,
         "threshold": f"{plan.threshold:g}",
         "at_threshold": tables.at_threshold(analysis),
-        "decisions": tables.decision_table(decisions(analysis)) if costs(plan) or plan.capacity else None,
+        "decisions": tables.decision_table(decisions(analysis)) if has_costs_or_capacity(plan) else None,
     }
 
 

@@ -1,7 +1,7 @@
 """The verdict and its basis, in plain words. These are plain text: whoever shows them must escape them."""
 
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, tally
-from brierboard.evaluation.comparisons import Comparison, Fragility, between
+from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
 from brierboard.evaluation.scores import scores
 from brierboard.ledger.model import Ledger
@@ -140,6 +140,10 @@ def basis(ledger: Ledger) -> str:
     return " · ".join(parts)
 
 
+def strength_of_evidence(ledger: Ledger) -> str:
+    return f"{independence(ledger)} {_fragility(ledger)}" if len(ledger.forecasts) > 1 else independence(ledger)
+
+
 def independence(ledger: Ledger) -> str:
     sample = ledger.sample
     worth = f"{sample.effective_groups:,.0f}"
@@ -152,9 +156,9 @@ def independence(ledger: Ledger) -> str:
     return f"No group is set, so the intervals take the {counted(len(sample.y), 'record')} as independent.{weighed}"
 
 
-def fragile(ledger: Ledger, found: Fragility | None) -> str:
+def _fragility(ledger: Ledger) -> str:
     unit = "record" if ledger.groups is None else "group"
-    if found is None:
+    if (found := fragility(ledger)) is None:
         return f"No removal of {unit}s would put the second forecast ahead: it does better on none."
     return (
         f"Removing {found.removed:,} of the {counted(ledger.sample.groups, unit)} would put "

@@ -80,8 +80,7 @@ def scores(values: Iterable[float | None], decimals: int = 4) -> Figures:
     array = _floats(values)
     sizes = np.abs(array[np.isfinite(array) & (np.abs(array) > 1e-12)])
     needed = 2 - math.floor(math.log10(np.median(sizes))) if len(sizes) else 0
-    shown = min(max(decimals, needed), 9)
-    return Figures(np.where(np.abs(array) < 0.5 * 10.0**-shown, np.abs(array), array), f"%.{shown}f")
+    return fixed(array, min(max(decimals, needed), 9))
 
 
 def fixed(values: Iterable[float | None], decimals: int = 3) -> Figures:

@@ -80,7 +80,7 @@ def _error(ledger: Ledger, name: str, own: Tally) -> Iterator[Finding]:
             f"{percent(own.rate)}. Look at its confident mistakes."
         )
         yield Finding("worse-than-constant", "warning", summary, name)
-    total, heaviest = own.error_yes + own.error_no, 1.0 if sample.w is None else sample.w.max()
+    total, heaviest = own.error, 1.0 if sample.w is None else sample.w.max()
     if len(sample.y) >= 20 and 0 < total < 4 * heaviest:  # no record's error is above its weight
         each = sample.weighted(errors(ledger, name))
         if (share := each.max() / total) > 0.25:

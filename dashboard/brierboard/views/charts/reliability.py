@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from brierboard.evaluation import reliability
-from brierboard.evaluation.analysis import curve
+from brierboard.evaluation.analysis import curve, thinned
 from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
@@ -120,11 +120,11 @@ def _compact(count: int) -> str:
 
 def _curve(ledger: Ledger, name: str, colour: str) -> list[Chart]:
     p, rate = curve(ledger, name).corners()
-    kept = np.unique(np.linspace(0, len(p) - 1, _CURVE_POINTS).round().astype(int))
+    kept = thinned(len(p), _CURVE_POINTS)
     line = alt.Chart(pd.DataFrame({"x": p[kept], "y": rate[kept]})).mark_line(color=colour, clip=True, strokeWidth=1.5)
     layers = [line.encode(x="x:Q", y="y:Q")]
     if band := reliability.band(ledger, name):
-        kept = np.unique(np.linspace(0, len(band.p) - 1, _CURVE_POINTS).round().astype(int))
+        kept = thinned(len(band.p), _CURVE_POINTS)
         frame = pd.DataFrame({"x": band.p[kept], "y": band.low[kept], "y2": band.high[kept]})
         layers.insert(
             0, alt.Chart(frame).mark_area(color=GREY, opacity=0.2, clip=True).encode(x="x:Q", y="y:Q", y2="y2:Q")
