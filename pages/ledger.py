@@ -49,7 +49,7 @@ def repeat_it() -> None:
             show.table(record_lists.input_sheet(analysis), "The files and their SHA-256")
 
 
-show.answer(sentences.record_count(ledger).split(" Not scored")[0])
+show.answer(sentences.scored_count(ledger))
 path_to_scored()
 show.section("The rules")
 show.bullets(rules.rules(analysis))

@@ -100,7 +100,7 @@ def horizons() -> None:
     offered = list(over_time.HORIZONS)
     chosen = controls.view(st.multiselect, "Horizons", "horizons", over_time.usual_horizons(ledger), options=offered)
     if chosen and (found := over_time.horizon_scores(ledger, tuple(sorted(chosen, key=offered.index)))):
-        show.figure(ledger, charts.horizons(ledger, found), "horizons")
+        show.figure(ledger, charts.horizons(ledger, found, names), "horizons")
     else:
         show.text("No record has every forecast at all of these horizons. Choose fewer, or nearer ones.")
 

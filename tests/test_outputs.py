@@ -1,6 +1,7 @@
 """The command line's manners, the report, and the charts."""
 
 import hashlib
+import re
 import subprocess
 import sys
 
@@ -119,3 +120,20 @@ def test_an_evaluation_shows_its_leaderboard_in_a_notebook(write):
     assert "&lt;b&gt;p&lt;/b&gt;" in shown
     assert "<b>" not in shown
     assert "0.0250" in shown
+
+
+def test_a_blank_in_the_users_numbers_stays_blank_among_the_mistakes(write, tmp_path):
+    write("id,outcome,p,size\nr1,1,0.1,\nr2,0,0.8,1250\nr3,1,0.9,30\nr4,0,0.2,40\n")
+    assert run("report file.csv -o report.html", tmp_path).exit_code == 0
+    in_terminal = re.search(r"r1 .*", run("mistakes file.csv", tmp_path).stdout)[0]
+    in_report = re.search(r">r1<.*?</tr>", (tmp_path / "report.html").read_text("utf-8"), re.DOTALL)[0]
+    for row in (in_terminal, in_report):
+        assert "Miss" in row
+        assert "undefined" not in row
+
+
+def test_help_lists_only_flags_as_options():
+    text = run("score --help").stdout
+    assert text.count("FILES...") == 1
+    assert "--json" in text
+    assert "--outcome" in text

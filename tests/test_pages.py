@@ -160,3 +160,34 @@ def test_the_users_numbers_sort_as_numbers_and_codes_stay_text(write):
     app, _ = open_app(*gather([write("outcome,p,size,zip\n1,0.9,100,01234\n0,0.2,9,98765\n")], None, {}))
     rows = app.switch_page(str(page_file("records"))).run().dataframe[0].value
     assert rows[["size", "zip"]].to_numpy().tolist() == [[100, "01234"], [9, "98765"]]
+
+
+@pytest.fixture
+def ten_teams(write):
+    rows = [
+        f"q{record},{record % 2},2026-03-20,2026-03-{day},team_{team},0.{team}{day}"
+        for record in range(40)
+        for team in range(10)
+        for day in (10, 18)
+    ]
+    return write("\n".join(["id,outcome,deadline,time,model,p", *rows]))
+
+
+def test_a_recalibration_is_left_off_the_horizon_chart_with_its_reason(ten_teams):
+    app, space = open_app(*gather([ten_teams], None, {"recalibrate": "isotonic", "calibration_share": 0.5}))
+    space.view |= {"segments_tab": "By horizon", "drawn": space.shown.analysis.ledger.forecasts[-1:]}
+    assert "A recalibration is fitted at one horizon" in text_of(app.switch_page(str(page_file("segments"))).run())
+
+
+def test_with_many_forecasts_the_charts_over_time_draw_the_visitors_pick_or_say_what_they_leave_out(ten_teams):
+    app, space = open_app(*gather([ten_teams], None, {}))
+    space.view |= {"segments_tab": "By horizon", "drawn": ["team_0", "team_1"]}
+    legend = text_of(app.switch_page(str(page_file("segments"))).run()).split("Score against horizon")[1]
+    assert [team for team in range(10) if f"team_{team}" in legend] == [0, 1]
+    assert "the first 8 of 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())
+
+
+def test_the_ledger_page_counts_the_records_where_the_reference_stands_in(write):
+    file = write("id,outcome,a,b\nr1,1,0.9,\nr2,0,0.2,0.3\nr3,1,0.6,\n")
+    app, _ = open_app(*gather([file], None, {"reference": "50%", "missing": "reference"}))
+    assert "stands in for it: on 2 records." in text_of(app.switch_page(str(page_file("ledger"))).run())

@@ -20,7 +20,8 @@ class PlanCommand(click.Command):
         self.params += [click.Argument(["files"], nargs=-1, required=self.name != "app"), *_plan_options()]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        records = {param.name: record for param in self.get_params(ctx) if (record := param.get_help_record(ctx))}
+        options = (param for param in self.get_params(ctx) if isinstance(param, click.Option))
+        records = {option.name: record for option in options if (record := option.get_help_record(ctx))}
         for title, in_plan in (("Options", False), ("Plan (* may repeat)", True)):
             with formatter.section(title):
                 formatter.write_dl([each for name, each in records.items() if (name in {"plan", *_FIELDS}) == in_plan])

@@ -72,7 +72,7 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
     if found.total:
         sheet = record_lists.mistake_sheet(ledger, found, with_source=True)
         names = sheet.table.column_names
-        kept = Sheet(sheet.table.select(list(dict.fromkeys([*names[:8], names[-1]]))), sheet.formats)
+        kept = sheet.select([*names[:8], names[-1]])
         yield f"The most confident {len(found.record):,} of {counted(found.total, 'mistake')}", kept
     else:
         yield f"No forecast was on the wrong side of the threshold, {analysis.plan.threshold:g}."

@@ -21,11 +21,11 @@ def listing(found: Sequence[Finding], key: str) -> None:
     """Findings of one kind share a box, so that many forecasts don't bury the rest."""
     for position, (code, alike) in enumerate(groupby(found, key=lambda finding: finding.code)):
         first, *others = each = list(alike)
-        body = "\n".join(show.without_flags(finding.message) for finding in each[:_MOST_OF_A_KIND])
+        messages = [show.without_flags(finding.message) for finding in each]
+        body, rest = "\n".join(messages[:_MOST_OF_A_KIND]), messages[_MOST_OF_A_KIND:]
         with show.callout(first.level, f"{key}_{position}", f"{first.level.capitalize()}: {TITLES[code]}", body):
-            rest = each[_MOST_OF_A_KIND:]
             if rest and (drawer := controls.drawer(f"{len(rest):,} more", f"more_{key}_{code}")):
                 with drawer:
-                    show.bullets(finding.message for finding in rest)
+                    show.bullets(rest)
             remedies = [remedy for finding in (first, *others[:2]) for remedy in finding.remedies]
             controls.answers(remedies, f"{key}_{position}")

@@ -81,7 +81,7 @@ def _results(analysis: Analysis, by: str | None, with_records: bool) -> dict[str
         "error_charts": [
             each for each in (records.spread(ledger, names), records.concentration(ledger, names)) if each
         ],
-        "mistakes": Sheet(worst.table.select(worst.table.column_names[:_COLUMNS]), worst.formats),
+        "mistakes": worst.select(worst.table.column_names[:_COLUMNS]),
         "segments": _segments(ledger, [by] if by else _usual_splits(ledger, with_records), names),
         "raw_scores": sentences.RAW_SCORES,
         "threshold": f"{plan.threshold:g}",

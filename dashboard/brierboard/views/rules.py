@@ -63,7 +63,8 @@ def _records(ledger: Ledger) -> Iterator[str]:
     if plan.skip_invalid:
         yield "A record with an unreadable cell is left out for every forecast."
     if plan.missing == "reference":
-        yield "Where a forecast is missing or late, the reference's probability stands in for it."
+        filled = counted(ledger.filled_count, "record")
+        yield f"Where a forecast is missing or late, the reference's probability stands in for it: on {filled}."
     else:
         yield "Only records that every compared forecast covers are scored, so all scores rest on the same records."
     yield f"Each record counts by its {quoted(plan.weight)}." if plan.weight else "Every record counts the same."

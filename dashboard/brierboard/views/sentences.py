@@ -119,13 +119,16 @@ def reference_label(ledger: Ledger) -> str:
     return shorten(ledger.reference) + caution
 
 
+def scored_count(ledger: Ledger) -> str:
+    scored, total, yes = len(ledger.scored), len(ledger.status), ledger.sample.yes
+    text = f"{scored:,} of {total:,} records scored" if scored < total else f"{counted(scored, 'record')} scored"
+    return text + (f": {yes:,} YES and {scored - yes:,} NO." if scored else ".")
+
+
 def record_count(ledger: Ledger) -> str:
     """The counts that add up to the total."""
-    scored, yes = len(ledger.scored), ledger.sample.yes
     left_out = [f"{count:,} {status.title}" for status, count in ledger.counts.items() if status != Status.SCORED]
-    text = f"{scored:,} of {len(ledger.status):,} records scored" if left_out else f"{counted(scored, 'record')} scored"
-    text += f": {yes:,} YES and {scored - yes:,} NO." if scored else "."
-    text += f" Not scored: {listed(left_out, 9)}." if left_out else ""
+    text = scored_count(ledger) + (f" Not scored: {listed(left_out, 9)}." if left_out else "")
     return text + (f" The reference stands in on {ledger.filled_count:,}." if ledger.filled_count else "")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -53,10 +53,13 @@ class Sheet:
                 table = table.set_column(
                     table.column_names.index(title), title, [[shorten(name, 30) for name in names]]
                 )
-        return Sheet(table, self.formats, self.undefined)
+        return replace(self, table=table)
+
+    def select(self, names: Iterable[str]) -> "Sheet":
+        return replace(self, table=self.table.select(list(dict.fromkeys(names))))
 
     def head(self, rows: int) -> "Sheet":
-        return Sheet(self.table.slice(0, rows), self.formats, self.undefined)
+        return replace(self, table=self.table.slice(0, rows))
 
     def text_rows(self) -> list[list[str]]:
         columns = [[self._text(name, value) for value in cells] for name, cells in self.table.to_pydict().items()]

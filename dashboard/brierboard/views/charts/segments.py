@@ -101,13 +101,15 @@ def history(ledger: Ledger) -> Figure:
     return Figure("History over time", chart, reading, numbers, legend)
 
 
-def horizons(ledger: Ledger, found: over_time.HorizonScores) -> Figure:
+def horizons(ledger: Ledger, found: over_time.HorizonScores, names: Sequence[str]) -> Figure:
     days = np.array([horizon_seconds(each) / 86_400 for each in found.horizons])
-    series = {name: (days, np.array(briers, float)) for name, briers in list(found.brier.items())[-len(COLOURS) :]}
+    drawn = found.brier.keys() & {*names, ledger.reference} or {next(iter(found.brier))}
+    series = {name: (days, np.array(briers, float)) for name, briers in found.brier.items() if name in drawn}
     legend = styles(ledger, series)
     x = Axis("Days before the deadline", ".3~r", reverse=True)
     chart, numbers = lines(series, legend, x, Axis("Brier score", zero=False), dots=True)
     reading = "Time runs to the right. A forecast that learns as the deadline nears slopes down."
+    reading += " A recalibration is fitted at one horizon, so it is left off." * any(n not in series for n in names)
     basis = f"The {counted(found.records, 'record')} that all these horizons share, {found.yes:,} YES"
     return Figure("Score against horizon", chart, reading, numbers, legend, basis=basis)
 
@@ -115,7 +117,8 @@ def horizons(ledger: Ledger, found: over_time.HorizonScores) -> Figure:
 def record_history(ledger: Ledger, record: int) -> Figure | None:
     """None where no forecast was made more than once."""
     found = over_time.record_history(ledger, record)
-    series = dict([(name, line) for name, line in found.items() if len(line[0])][: len(COLOURS)])
+    made = [(name, line) for name, line in found.items() if len(line[0])]
+    series = dict(made[: len(COLOURS)])
     if all(len(times) < 2 for times, _ in series.values()):
         return None
     legend, y = styles(ledger, series), Axis("Probability of YES", PERCENT, (0, 1))
@@ -126,7 +129,8 @@ def record_history(ledger: Ledger, record: int) -> Figure | None:
         {"x": [each.astype("datetime64[ms]").astype(float) for each in marks.values()], "word": list(marks)}
     )
     rules = alt.Chart(frame).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="x:T", tooltip=tooltips(word="Moment"))
-    reading = "Every forecast made for this record." + f" Dashed: the {', then the '.join(marks)}." * bool(marks)
+    who = "each forecast" if len(series) == len(made) else f"the first {len(series)} of {len(made):,} forecasts"
+    reading = f"What {who} said about this record." + f" Dashed: the {', then the '.join(marks)}." * bool(marks)
     return Figure("Forecast history", chart + rules if marks else chart, reading, numbers, legend, basis="One record")
 
 
