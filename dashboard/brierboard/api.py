@@ -93,8 +93,7 @@ class Evaluation:
 
     def reliability(self, bins: int = 10, binning: Literal["width", "count"] = "width") -> pd.DataFrame:
         """A row for each forecast and bin."""
-        forecasts = as_json.reliability_data(self._analysis, bins, binning)["forecasts"]
-        return pd.DataFrame([{"forecast": each["name"], **row} for each in forecasts for row in each["bins"]])
+        return pd.DataFrame(as_json.bin_data(self._ledger, bins, binning))
 
     def segments(self, by: str) -> pd.DataFrame:
         """A row for each segment and forecast. `by` is a column, or `COLUMN:month` and the like."""

@@ -18,6 +18,7 @@ from brierboard.evaluation.scores import coverage, reference_brier, scores
 from brierboard.evaluation.segments import segments
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
+from brierboard.scoring.bins import Bins
 
 FORMAT = 1
 Data = dict[str, Any]
@@ -104,10 +105,9 @@ def _reliability(ledger: Ledger, name: str, count: int, binning: reliability.Bin
         curve(ledger, name),
         reliability.logistic(ledger, name),
     )
-    columns = {key: getattr(bins, key) for key in ("records", "yes", "mean", "rate", "rate_low", "rate_high")}
     return {
         "name": name,
-        "bins": _rows({"low": bins.edges[:-1], "high": bins.edges[1:], **columns}),
+        "bins": _bin_rows(bins),
         "curve": _rows({"low": steps.low, "high": steps.high, "rate": steps.rate}),
         "slope": fit.slope,
         "intercept": fit.intercept,
@@ -115,6 +115,19 @@ def _reliability(ledger: Ledger, name: str, count: int, binning: reliability.Bin
         "moved": fit.moved,
         "not_estimable": fit.reason,
     }
+
+
+def bin_data(ledger: Ledger, count: int, binning: reliability.Binning) -> list[Data]:
+    return [
+        {"forecast": name, **row}
+        for name in ranked_forecasts(ledger)
+        for row in _bin_rows(reliability.bins(ledger, name, count, binning))
+    ]
+
+
+def _bin_rows(bins: Bins) -> list[Data]:
+    columns = {key: getattr(bins, key) for key in ("records", "yes", "mean", "rate", "rate_low", "rate_high")}
+    return _rows({"low": bins.edges[:-1], "high": bins.edges[1:], **columns})
 
 
 def mistake_columns(analysis: Analysis, top: int | None) -> Data:

@@ -18,9 +18,9 @@ def draw(analysis: Analysis) -> None:
     ledger, plan = analysis.ledger, analysis.plan
     _inputs(analysis)
     rows = decisions.decisions(analysis)
-    chosen = decisions.chosen_decisions(analysis) + decisions.blanket_decisions(analysis)
+    chosen, blankets = decisions.chosen_decisions(analysis), decisions.blanket_decisions(analysis)
     show.heading(f"At a threshold of {plan.threshold:g}")
-    show.table(tables.decision_table(chosen), "Each forecast at the chosen threshold")
+    show.table(tables.decision_table(chosen + blankets), "Each forecast at the chosen threshold")
     show.quiet(sentences.basis(ledger))
     if (others := [each for each in rows if each.rule != "chosen"]) and (
         drawer := controls.drawer("At the thresholds that the costs and the capacity imply", "other_thresholds")
@@ -29,7 +29,7 @@ def draw(analysis: Analysis) -> None:
             show.table(tables.decision_table(others), "Each forecast at other thresholds")
             show.quiet("The best threshold in hindsight uses the answers, so expect it to do worse on new records.")
     names = frame.drawn_forecasts(analysis)
-    _confusion(analysis, chosen[:-2])
+    _confusion(analysis, chosen)
     _curves(analysis, names)
 
 

@@ -65,7 +65,7 @@ def styles(ledger: Ledger, names: Iterable[str]) -> dict[str, Style]:
     """Baselines are grey, and told apart by their dashes."""
     found: dict[str, Style] = {}
     for name in names:
-        greys = sum(style.colour in (GREY, FAINT) for style in found.values())
+        greys = sum(style.colour == GREY for style in found.values())
         is_coloured = name in colours(ledger)
         found[name] = Style(colours(ledger)[name]) if is_coloured else Style(GREY, _DASHES[greys % len(_DASHES)])
     return found
