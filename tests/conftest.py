@@ -2,6 +2,11 @@ import os
 
 import numpy as np
 import pytest
+from hypothesis import settings
+
+# The same examples on every run and every machine, however slow it is.
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

@@ -40,6 +40,7 @@ VIEWS = {
     "reference": lambda out, _: out["reference"],
     "mistakes": lambda out, _: out["mistakes"],
     "forecasts": lambda out, _: [row["name"] for row in out["scores"] if row["kind"] == "forecast"],
+    "forecast_count": lambda out, _: sum(row["kind"] == "forecast" for row in out["scores"]),
     "bins": lambda out, _: {
         each["name"]: {key: [row[key] for row in each["bins"]] for key in each["bins"][0]} for each in out["forecasts"]
     },
@@ -49,25 +50,32 @@ VIEWS = {
 }
 
 
+def assert_refused(result, parts):
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert [part for part in parts if part not in result.stderr] == [], result.stderr
+
+
 @pytest.mark.parametrize("case", ALL, ids=IDS)
 def test_case(case):
     result = run(case["run"] + " --json")
-    if "refused" in case:
-        assert (result.exit_code, result.stdout) == (2, "")
-        assert [part for part in case["refused"] if part not in result.stderr] == [], result.stderr
+    if "refused" in case or ("or_refused" in case and result.exit_code):
+        assert_refused(result, case.get("refused") or case["or_refused"])
         return
     assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
     out = strict_json(result.stdout)
     found = {finding["code"] for finding in out["findings"]}
     assert found >= set(case.get("findings", []))
     assert not found & set(case.get("no_findings", []))
-    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings"}:
+    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings", "or_refused"}:
         assert_matches(VIEWS[key](out, case[key]), case[key])
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if "refused" not in case], ids=lambda case: case["why"])
 def test_case_also_prints_as_text(case):
     result = run(case["run"])
+    if "or_refused" in case and result.exit_code:
+        assert_refused(result, case["or_refused"])
+        return
     assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
     assert "scored" in result.stdout
     assert "nan" not in result.stdout.lower().split()

@@ -14,7 +14,10 @@ from brierboard.errors import InputError
 from brierboard.text import flag_name, quoted
 
 FORMAT = 1
-ROLES = ("outcome", "forecast", "id", "model", "predicted", "time", "deadline", "resolved", "percent", "sheet")
+ROLES = (
+    "outcome", "forecast", "id", "model", "predicted", "time", "deadline", "resolved", "percent", "sheet",
+    "header_line",
+)  # fmt: skip
 CRITERIA = (
     "max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged", "beats", "not_worse_than",
 )  # fmt: skip
@@ -73,6 +76,7 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
 Number = Annotated[float, BeforeValidator(parse_share), Field(allow_inf_nan=False)]
 Share = Annotated[Number, Field(ge=0, le=1)]
+LineNumber = Annotated[int, Field(ge=1)]
 Cost = Annotated[Number, Field(gt=0, le=1e15)]
 
 
@@ -87,6 +91,7 @@ class Source(BaseModel):
 
     file: Text = ""
     sheet: Text | None = None
+    header_line: LineNumber | None = None
     outcome: Text | None = None
     forecast: Texts | None = None
     id: Texts | None = None
@@ -112,6 +117,7 @@ class Plan(BaseModel):
     predicted: Text | None = _flag("The forecast is confidence in the label in this column.", "COLUMN")
     ignore: Texts = _flag("Never guess a role for this column.", "COLUMN", ())
     sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
+    header_line: LineNumber | None = _flag("The header is on this line.", "N")
     only: Texts = _flag("Compare just these forecasts.", "NAME", ())
 
     yes: Texts = _flag("An outcome value that means YES.", "VALUE", ())
