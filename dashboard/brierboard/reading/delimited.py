@@ -14,6 +14,7 @@ import pyarrow.csv
 
 from brierboard import limits
 from brierboard.errors import InputError
+from brierboard.reading.excerpt import FIRST_LINES, LAST_LINES, MarkedLine, last_lines, lines_from_start
 from brierboard.reading.header import Header, Row, find_header, has_summary_label, is_note, is_summary, unique_names
 from brierboard.reading.numbers import UNKNOWN, decimal_mark
 from brierboard.reading.table import Column, Table
@@ -44,9 +45,9 @@ class _Body:
     ragged: dict[int, str]  # rows with another number of cells, by their position among all rows
 
 
-def read_delimited(name: str, data: bytes, *, from_sheet: bool = False) -> Table:
+def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_line: int | None = None) -> Table:
     """`data` is UTF-8. A sheet's rows are numbered as in the workbook, whatever line breaks its cells hold."""
-    head = _find_head(name, data, "," if from_sheet else _SEPARATORS)
+    head = _find_head(name, data, "," if from_sheet else _SEPARATORS, header_line)
     header, width = head.header, len(head.header.names)
     _check_limits(name, data, width)
     data = _without_padding(data, head)
@@ -73,23 +74,31 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False) -> Table
         if given or not _is_blank(column).all()
     ]
     above = [starts[at] for at in range(header.first_record) if any(head.rows[at]) and at not in header.used]
+    left_out = dict.fromkeys(sorted(above + skipped), "title or note")
+    marks = left_out | {starts[at]: "header" for at in header.used}
+    total = int(lines.of_all()[-1])
+    texts = dict(zip(range(1, FIRST_LINES + 1), lines_from_start(data), strict=False))
+    texts.update(zip(range(total, 0, -1), reversed(last_lines(data, LAST_LINES)), strict=False))
+    excerpt = [MarkedLine(at, text, marks.get(at, "record" if text else "blank")) for at, text in sorted(texts.items())]
     return Table(
         name,
         {column.name: column for column in columns},
         lambda: lines.of_rows()[is_record],
         place="row" if from_sheet else "line",
-        skipped=tuple(sorted(above + skipped)),
+        left_out=tuple(left_out.items()),
+        header_line=starts[header.row],
+        marked_lines=tuple(excerpt),
     )
 
 
-def _find_head(name: str, data: bytes, separators: str) -> _Head:
+def _find_head(name: str, data: bytes, separators: str, header_line: int | None) -> _Head:
     text = data[: 4 * limits.CELL_BYTES].decode(errors="ignore")
     if not text.strip():
         raise InputError(f"{name} is empty. Check that the export finished.")
-    heads = [head for separator in separators if (head := _head_with(text, separator))]
+    heads = [head for separator in separators if (head := _head_with(text, separator, header_line))]
     best = max(heads, key=lambda head: head.header.fit, default=None)
     if len(separators) > 1 and (best is None or best.header.fit == 1):
-        spaced = _head_with(text, " ")
+        spaced = _head_with(text, " ", header_line)
         best = spaced if spaced and spaced.header.fit > 1 else best
     if best is not None:
         return best
@@ -103,14 +112,14 @@ def _find_head(name: str, data: bytes, separators: str) -> _Head:
     raise InputError(f"{name} has no header: it starts with {quoted(first)}. Add a first line that names each column.")
 
 
-def _head_with(text: str, separator: str) -> _Head | None:
+def _head_with(text: str, separator: str, header_line: int | None) -> _Head | None:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     rows, lines = [], [1]
     for row in itertools.islice(reader, _HEAD_ROWS):
         cells = [cell.strip() for cell in row[: limits.COLUMNS + 1]]
         rows.append(cells[:-1] if separator == " " and cells[-1:] == [""] else cells)
         lines.append(reader.line_num + 1)
-    header = find_header(rows)
+    header = find_header(rows, lines.index(header_line) if header_line in lines else None)
     return None if header is None else _Head(separator, rows, lines, header)
 
 

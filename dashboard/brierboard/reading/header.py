@@ -34,17 +34,23 @@ class Header:
     fit: int  # how many rows have as many cells as the header
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
+def find_header(rows: Sequence[Row], chosen: int | None = None) -> Header | None:
     """The header is the row with the most names: titles have few, and records hold numbers."""
     filled = [row for row in rows if any(row)]
     candidates = [at for at, row in enumerate(rows[:40]) if _could_be_header(row)]
+    if chosen is not None:
+        candidates = [chosen] if chosen < len(rows) and len(rows[chosen]) > 1 else []
     if not candidates:
         return None
     widths = Counter(len(row) for row in filled if len(row) > 1)
     usual = max(widths, key=lambda width: (widths[width], width))
     at = max(candidates, key=lambda at: (_is_clean(rows[at], usual), _names(rows[at]), _opens_block(rows, at), -at))
     body = [row for row in rows[at + 1 :] if any(row)]
-    if any(len(row) == usual and _is_record(row) for row in rows[:at]) and not _is_clean(rows[at], usual):
+    if (
+        chosen is None
+        and any(len(row) == usual and _is_record(row) for row in rows[:at])
+        and not _is_clean(rows[at], usual)
+    ):
         return None
     if _has_row_numbers(rows[at], body):
         return Header(at, at + 1, ["", *rows[at]], [""] * usual, (at,), 1 + len(body))

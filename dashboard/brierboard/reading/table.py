@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.reading.dates import Times, parse_times
+from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
 from brierboard.text import find_name, fold_value, quoted
 from brierboard.work import memo
@@ -98,10 +99,22 @@ class Table:
     columns: Mapping[str, Column]
     find_lines: Callable[[], np.ndarray] = field(repr=False)
     place: str = "line"  # what the user's editor calls it: workbooks and Parquet have rows
-    skipped: tuple[int, ...] = ()  # the lines of titles, notes, units and totals
+    left_out: tuple[tuple[int, str], ...] = ()  # (line, reason) for titles, notes, units and totals
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     archive: str | None = None
+    header_line: int | None = None  # None for a file that has no lines, such as Parquet
+    remarks: tuple[str, ...] = ()  # sentences on what reading did that the user should know
+    marked_lines: tuple[MarkedLine, ...] = field(default=(), repr=False)
+
+    @property
+    def skipped(self) -> tuple[int, ...]:
+        """The lines that hold something, but neither the header nor a record."""
+        return tuple(line for line, _ in self.left_out)
+
+    def excerpt(self) -> list[MarkedLine]:
+        """The file's first and last lines, each with what we made of it. Empty for a file that has no lines."""
+        return list(self.marked_lines)
 
     @property
     def rows(self) -> int:
