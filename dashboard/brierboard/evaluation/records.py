@@ -44,8 +44,19 @@ def outcome_words(y: np.ndarray) -> pa.Array:
     return pa.array(["NO", "YES"]).take(y.astype(np.int8))
 
 
-def own_cells(ledger: Ledger, records: np.ndarray) -> list[tuple[str, pa.Array]]:
-    return [(column.name, _typed(column, _cells(ledger, column, records))) for column in ledger.entries.own_columns]
+def own_cells(ledger: Ledger, records: np.ndarray, owners: np.ndarray | None = None) -> list[tuple[str, pa.Array]]:
+    """The user's cells for each record: those beside the entry of its forecast in `owners`, or of the first."""
+    if owners is None:
+        owners = np.full(len(records), next(iter(ledger.picks)), object)
+    parts = {name: np.flatnonzero(owners == name) for name in dict.fromkeys(owners)}
+    if len(parts) <= 1:
+        parts = {next(iter(parts or ledger.picks)): np.arange(len(records))}
+    back_in_order = np.argsort(np.concatenate(list(parts.values())))
+    found = []
+    for column in ledger.entries.own_columns:
+        cells = [_cells(ledger, column, records[positions], name) for name, positions in parts.items()]
+        found.append((column.name, _typed(column, pa.concat_arrays(cells).take(back_in_order))))
+    return found
 
 
 def _typed(column: RecordColumn, cells: pa.Array) -> pa.Array:
@@ -61,16 +72,23 @@ def _typed(column: RecordColumn, cells: pa.Array) -> pa.Array:
     )
 
 
-def _cells(ledger: Ledger, column: RecordColumn, records: np.ndarray) -> pa.Array:
-    """Where a record has many rows, the cell beside the forecast that counts."""
-    link, pick = column.holders[0][0], next(iter(ledger.picks.values()))
-    if pick.entry is None or len(pick.series.origins) > 1 or pick.series.origins[0].link is not link:
-        return column.text(records)
+def _cells(ledger: Ledger, column: RecordColumn, records: np.ndarray, owner: str) -> pa.Array:
+    """Where several rows or files have a cell for a record, the one beside the forecast's entry that counts."""
+    cells = column.text(records)
+    pick = ledger.pick_of(owner)
+    if len(column.holders) == 1 and column.holders[0][0].is_identity:
+        return cells
+    origins = pick.spread(pick.series.origin, -1)[records]
     rows = pick.spread(pick.series.row, -1)[records]
-    return link.text(column.first).take(np.where(rows < 0, link.first_rows(pick.count)[records], rows).clip(0))
+    holders = dict(column.holders)
+    for position, origin in enumerate(pick.series.origins):
+        if origin.link in holders:
+            beside = origin.link.text(holders[origin.link]).take(pa.array(rows, mask=origins != position))
+            cells = pc.coalesce(beside, cells)
+    return cells
 
 
-def record_table(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> pa.Table:
+def record_table(ledger: Ledger, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> pa.Table:
     """A row for each record, scored or not, with each named forecast's probability and squared error."""
     y, outcomes = ledger.y[records], ledger.entries.outcomes.codes[records]
     unscored = ledger.status[records] != Status.SCORED
@@ -80,7 +98,9 @@ def record_table(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> p
     if not unscored.all():
         columns += [(f"{name}: squared error", pa.array(squared_errors(p[name], y), mask=unscored)) for name in names]
     columns += [(f"{name}: probability", pa.array(p[name], from_pandas=True)) for name in names]
-    return as_table([*columns, *own_cells(ledger, records)])
+    owner = owner or next((name for name in names if name in ledger.forecasts), None)
+    owners = None if owner is None else np.broadcast_to(np.array(owner, object), len(records))
+    return as_table([*columns, *own_cells(ledger, records, owners)])
 
 
 def find_record(ledger: Ledger, name: str) -> int | None:

@@ -27,7 +27,7 @@ _UNSCORED = {Outcome.ABSENT: Status.NO_OUTCOME, Outcome.VOID: Status.VOID, Outco
 def build_ledger(entries: Entries, plan: Plan, training: Training | None = None) -> Ledger:
     carried = carried_by(entries)
     status = np.full(entries.count, Status.SCORED, np.int8) if carried is None else carried.settled
-    selection = select(entries, plan.where)
+    selection = select(entries, plan)
     _mark(status, Status.FILTERED, ~selection.passes)
     cast = choose_cast(entries, plan, status > Status.FILTERED, training, carried)
     if plan.category:

@@ -14,8 +14,11 @@ from brierboard.errors import Answer, InputError, refuse
 from brierboard.intake.entries import Entries
 from brierboard.intake.faults import Fault
 from brierboard.intake.join import Link
+from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_columns import NOT_A_DATE, RecordColumn, date_doubts, date_order_question, times_of
 from brierboard.intake.vocabulary import says_id
+from brierboard.ledger.filter_scale import OnOneScale, on_one_scale
+from brierboard.plan import Plan
 from brierboard.reading.dates import parse_times
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
@@ -32,6 +35,7 @@ class Condition:
     operator: str
     value: str
     drop: Answer
+    plan: Plan
 
     @property
     def kind(self) -> str:
@@ -58,7 +62,7 @@ def write_condition(column: str, operator: str, value: str) -> str:
     return f"{column} {operator} " + (f'"{value}"' if wrapped or value[:1] in ("=", "<", ">") else value)
 
 
-def parse_condition(entries: Entries, text: str, all_texts: Sequence[str]) -> Condition:
+def parse_condition(entries: Entries, text: str, all_texts: Sequence[str], plan: Plan | None = None) -> Condition:
     others = [other for other in all_texts if other != text]
     drop = Answer("Drop this filter", {"where": others}, typed="")
     splits = list(re.finditer(r"!=|<=|>=|==|=|<|>", text))
@@ -71,14 +75,16 @@ def parse_condition(entries: Entries, text: str, all_texts: Sequence[str]) -> Co
     # A header may itself hold a sign, as "age>65" does.
     split = next((at for at in reversed(splits) if entries.find(_unquoted(text[: at.start()]))), splits[0])
     column = entries.column(_unquoted(text[: split.start()]), "where", others)
-    return Condition(column, "=" if split[0] == "==" else split[0], _unquoted(text[split.end() :]), drop)
+    return Condition(
+        column, "=" if split[0] == "==" else split[0], _unquoted(text[split.end() :]), drop, plan or Plan()
+    )
 
 
-def select(entries: Entries, texts: Sequence[str]) -> Selection:
+def select(entries: Entries, plan: Plan) -> Selection:
     """Several `=` on one column mean any of them; everything else must all hold."""
     alternatives: dict[object, list[Condition]] = {}
-    for text in texts:
-        condition = parse_condition(entries, text, texts)
+    for text in plan.where:
+        condition = parse_condition(entries, text, plan.where, plan)
         alternatives.setdefault(condition.column if condition.operator == "=" else text, []).append(condition)
     passes = np.ones(entries.count, bool)
     faults: list[Fault] = []
@@ -99,6 +105,14 @@ def matches_nothing(condition: Condition) -> bool:
     return not any(_test(equal, link, column, None).any() for link, column in condition.column.holders)
 
 
+def scaled_cells(condition: Condition, link: Link, column: Column) -> OnOneScale:
+    limit = parse_numbers(pa.array([condition.value]), column.decimal)
+    in_percent = headed_as_percent(column) or None
+    if column in link.draft.get("forecast"):
+        in_percent = is_percent(link.table, column, link.draft.source, condition.plan)
+    return on_one_scale(column.numbers, limit.values[0], signed=bool(limit.percent[0]), in_percent=in_percent)
+
+
 def _any_of(conditions: Sequence[Condition], order: str | None) -> tuple[np.ndarray, list[Fault]]:
     first = conditions[0]
 
@@ -116,10 +130,7 @@ def _any_of(conditions: Sequence[Condition], order: str | None) -> tuple[np.ndar
 def _test(condition: Condition, link: Link, column: Column, order: str | None) -> np.ndarray:
     holds, value, kind = OPERATORS[condition.operator], pa.array([condition.value]), condition.kind
     if kind == "number":
-        cells, limit = column.numbers, parse_numbers(value, column.decimal)
-        # 5% and 0.05 are the same number; so are 5 and 5%, where the user left the sign off.
-        scale = np.where(cells.percent, 1, 100) if limit.percent[0] else 1
-        return holds((cells.values * scale).round(12) if limit.percent[0] else cells.values, limit.values[0])
+        return holds(scaled_cells(condition, link, column).values, parse_numbers(value, column.decimal).values[0])
     if kind == "date":
         times = times_of(link, column, order)
         refuse(date_doubts(link, column, times))

@@ -19,8 +19,8 @@ from brierboard.views.sheet import Sheet
 from brierboard.work import memo
 
 
-def record_sheet(ledger: Ledger, records: np.ndarray, names: Sequence[str]) -> Sheet:
-    table = record_table(ledger, records, names)
+def record_sheet(ledger: Ledger, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
+    table = record_table(ledger, records, names, owner)
     ours = table.column_names[2 : table.num_columns - len(ledger.entries.own_columns)]
     formats = {name: sheet.ERROR if name.endswith("error") else sheet.PROBABILITY for name in ours}
     return Sheet(table, sheet.plain_formats(table) | formats, "")
@@ -33,7 +33,7 @@ def all_records_sheet(ledger: Ledger, names: tuple[str, ...]) -> Sheet:
 
 def mistake_sheet(ledger: Ledger, found: Mistakes, *, with_text: bool = True, with_source: bool = False) -> Sheet:
     """Without text, nothing is left that names or describes a record."""
-    own = own_cells(ledger, found.record) if with_text else []
+    own = own_cells(ledger, found.record, found.forecast) if with_text else []
     prose = sorted(own, key=lambda column: -_typical_length(ledger, column[0]))[:1]
     return Sheet.of(
         [

@@ -7,7 +7,7 @@ import numpy as np
 from brierboard.errors import Answer, Finding
 from brierboard.evaluation.scores import Coverage, coverage, own_records
 from brierboard.intake.ids import near_match_hint
-from brierboard.ledger.filters import matches_nothing, parse_condition
+from brierboard.ledger.filters import Condition, matches_nothing, parse_condition, scaled_cells, write_condition
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.scoring.paired import ENOUGH_GROUPS
@@ -59,19 +59,34 @@ def _classes(ledger: Ledger) -> Iterator[Finding]:
 def _filters(ledger: Ledger) -> Iterator[Finding]:
     results = ledger.entries.role_names("outcome", "forecast", "predicted")
     for text in ledger.plan.where:
-        condition = parse_condition(ledger.entries, text, ledger.plan.where)
+        condition = parse_condition(ledger.entries, text, ledger.plan.where, ledger.plan)
         if any(column.name in results for _, column in condition.column.holders):
             summary = (
                 f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
                 "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
             )
             yield Finding("filter-on-result", "warning", summary, remedies=(condition.drop,))
+        if condition.kind == "number":
+            yield from _filter_scale(text, condition)
         if matches_nothing(condition):
             summary = (
                 f"No cell of {quoted(condition.column.name)} is {quoted(condition.value)}. Check the spelling. "
                 "Each value, and each condition, needs a filter of its own."
             )
             yield Finding("idle-filter", "note", summary, remedies=(condition.drop,))
+
+
+def _filter_scale(text: str, condition: Condition) -> Iterator[Finding]:
+    scaled = scaled_cells(condition, *condition.column.holders[0])
+    if scaled.doubt is None:
+        return
+    name = condition.column.name
+    summary = f"The filter {quoted(text)} may not mean what you intended. As for {quoted(name)}, {scaled.doubt}."
+    remedy = condition.drop
+    if scaled.meant:
+        meant = write_condition(name, condition.operator, scaled.meant)
+        remedy = Answer(f"I meant {scaled.meant}", {"where": [*condition.drop.changes["where"], meant]})
+    yield Finding("filter-scale", "warning", summary, remedies=(remedy,))
 
 
 def _coverage(ledger: Ledger) -> Iterator[Finding]:

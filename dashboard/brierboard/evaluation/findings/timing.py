@@ -49,15 +49,21 @@ def _uneven(ledger: Ledger, made: dict[str, np.ndarray]) -> Iterator[Finding]:
 
 
 def _near_resolution(ledger: Ledger, made: dict[str, np.ndarray], resolved: np.ndarray) -> Iterator[Finding]:
-    same_day, day = np.zeros(len(resolved), bool), resolved.astype("datetime64[D]")
+    day = resolved.astype("datetime64[D]")
+    moments = ledger.entries.moments("resolved")
+    assert moments is not None
+    same_day = np.zeros(len(resolved), bool)
     for name, times in made.items():
         pick = ledger.picks[name]
-        if pick.series.date_only is not None and pick.series.date_only.any():
-            same_day |= ledger.of_scored(pick.spread(pick.series.date_only, False)) & (times == day)
+        assert pick.series.date_only is not None
+        lacks_a_time = ledger.of_scored(moments.date_only | pick.spread(pick.series.date_only, False))
+        if lacks_a_time.any():
+            same_day |= lacks_a_time & (times.astype("datetime64[D]") == day)
     if count := int(np.count_nonzero(same_day)):
         summary = (
-            f"{counted(count, 'record has', 'records have')} a forecast with only a date, that of its resolution. "
-            "We count it as made first. If it may have come after, add times of day, or use a horizon."
+            f"{counted(count, 'record was', 'records were')} forecast on the day of the resolution, and one of the "
+            "two has no time of day. We count the forecast as made first. If it may have come after, add the times, "
+            "or use a horizon."
         )
         yield Finding("same-day", "warning", summary)
     if made and (undated := int(np.count_nonzero(np.isnat(resolved)))):
