@@ -196,6 +196,6 @@ def period_labels(moments: np.ndarray, period: str, faults: Sequence[Fault] = ()
     return Labels(codes, pa.array(names, pa.string()), faults, ordered=True)
 
 
-def end_of_day(moments: Moments) -> np.ndarray:
+def end_of_day(moments: Moments | Times) -> np.ndarray:
     """A resolution date with no time of day is that day's last instant."""
     return (moments.values + moments.date_only * (DAY - np.timedelta64(1, "us"))).astype(MOMENT, copy=False)

@@ -10,6 +10,7 @@ from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, start_drafts
 from brierboard.intake.entries import Entries, read_entries
 from brierboard.intake.guess_keys import guess_ids, guess_outcome
 from brierboard.intake.outcomes import Outcome
+from brierboard.intake.training_times import known_times
 from brierboard.intake.understand import Understanding, understand
 from brierboard.plan import Plan
 from brierboard.reading.table import Table
@@ -19,10 +20,14 @@ _VALUE_CHOICES = {"yes", "no", "void", "others", "na", "date_order", "percent_co
 
 @dataclass(frozen=True, eq=False)
 class Training:
+    """Earlier outcomes, for the training rate and for History."""
+
     name: str
     entries: Entries
     resolved: np.ndarray  # the records that ended YES or NO
     y: np.ndarray
+    known_at: np.ndarray | None = None  # beside `y`; NaT for a blank; None with no such column, or with questions
+    time_questions: tuple[Question, ...] = ()  # to raise only where a rule needs `known_at`
 
     @property
     def rate(self) -> float:
@@ -51,7 +56,15 @@ def read_training(tables: Sequence[Table], scored: Entries, plan: Plan) -> Train
     resolved = np.flatnonzero(entries.outcomes.codes <= Outcome.YES)
     if not len(resolved):
         raise InputError(f"The training file {name} has no YES or NO outcome, so it gives no rate. Use another file.")
-    return Training(name, entries, resolved, entries.outcomes.codes[resolved] == Outcome.YES)
+    known = known_times(entries, scored)
+    return Training(
+        name=name,
+        entries=entries,
+        resolved=resolved,
+        y=entries.outcomes.codes[resolved] == Outcome.YES,
+        known_at=None if known.values is None else known.values[resolved],
+        time_questions=known.questions,
+    )
 
 
 def read_calibration(tables: Sequence[Table], scored: Entries, plan: Plan) -> Entries:

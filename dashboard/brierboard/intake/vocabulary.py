@@ -29,7 +29,11 @@ _ID = _set("id uuid guid key identifier identificador")
 _MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
 _EVENT = _set("event race game match question market patient subject site cluster group evento partido paciente")
 _PERSON = _set("user username source platform analyst provider trader author who team expert agent person usuario")
-_MOMENT = _set("at on date time datetime timestamp ts utc fecha hora de")
+_DATE = _set("at on date datetime timestamp ts dt fecha")
+_ZONE = _set("utc gmt z et est edt ct cst cdt mt mst mdt pt pst pdt cet cest bst ist jst aest eastern pacific local")
+_MOMENT = _DATE | _ZONE | _set("time stamp hora when iso unix epoch")
+_MOMENT_FILLER = _MOMENT | _set("de la of the was")
+_PLANNED = _set("by scheduled expected planned estimated predicted target due deadline")
 _TIME_ROLES = {
     "time": _set("forecast forecasted forecastdate prediction predicted made issued issue snapshot asof emision"),
     "deadline": _set("deadline due close closes expiry expires expiration vencimiento"),
@@ -105,8 +109,40 @@ def says_event(header: str) -> bool:
 def time_role(header: str) -> str | None:
     """`time`, `deadline` or `resolved`, where the header says which. A bare `date` could be any of them."""
     named = words(header)
-    if named in (["time"], ["timestamp"]):
+    if is_bare_time(header):
         return "time"
-    rest = set(named) - _MOMENT
+    rest = set(named) - _MOMENT_FILLER
     roles = (role for role, vocabulary in _TIME_ROLES.items() if rest and rest <= vocabulary)
-    return _TIME_PHRASES.get(" ".join(named)) or next(roles, None)
+    phrase = " ".join(word for word in named if word not in _ZONE)
+    return _TIME_PHRASES.get(phrase) or next(roles, None)
+
+
+def is_bare_time(header: str) -> bool:
+    """`time` or `timestamp (UTC)`: the time of whatever the row holds."""
+    return [word for word in words(header) if word not in _ZONE] in (["time"], ["timestamp"])
+
+
+def hinted_time_role(header: str) -> str | None:
+    """`resolved` or `time`, where a header has one of that role's words among others. It is never taken unasked."""
+    named = set(words(header))
+    if time_role(header) or named & (_PLANNED - {"predicted"}):
+        return None
+    if named & (_TIME_ROLES["resolved"] | _set("resolves outcome result decided")):
+        return "resolved"
+    if named & (_TIME_ROLES["time"] | _set("submitted submission")) or named - _MOMENT == {"created"}:
+        return "time"
+    return None
+
+
+def says_date(header: str) -> bool:
+    """Unlike `time`, which may be a length of time."""
+    return bool(_DATE.intersection(words(header)))
+
+
+def says_moment(header: str) -> bool:
+    return bool(_MOMENT.intersection(words(header)))
+
+
+def only_says_moment(header: str) -> bool:
+    """`date` or `datetime`, which don't say of what."""
+    return says_moment(header) and _MOMENT.issuperset(words(header))

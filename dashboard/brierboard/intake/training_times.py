@@ -1,0 +1,82 @@
+"""When each outcome of a training file became known."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.errors import Question
+from brierboard.intake.entries import Entries
+from brierboard.intake.join import Link
+from brierboard.intake.record_columns import NOT_A_DATE, date_doubts, end_of_day, times_of
+from brierboard.intake.time_columns import headed_as, hinted_as
+from brierboard.reading.dates import MOMENT, NO_TIME
+from brierboard.reading.table import Column
+from brierboard.text import quoted, quoted_list
+
+Holder = tuple[Link, Column]
+
+
+@dataclass(frozen=True, eq=False)
+class KnownTimes:
+    """A time for each record, or the questions that stand in its way. Neither, if the file has no such column."""
+
+    values: np.ndarray | None = None
+    questions: tuple[Question, ...] = ()
+
+
+def known_times(training: Entries, scored: Entries) -> KnownTimes:
+    holders = _time_columns(training, scored)
+    if not holders:
+        return KnownTimes()
+    if questions := tuple(question for holder in holders for question in _unread(holder, training.date_order)):
+        return KnownTimes(questions=questions)
+    readings = [_latest_by_record(holder, training) for holder in holders]
+    days = [reading.astype("datetime64[D]") for reading in readings]
+    if not all(np.array_equal(days[0], other, equal_nan=True) for other in days[1:]):
+        return KnownTimes(questions=(_which_column(holders, scored),))
+    return KnownTimes(np.min(readings, axis=0))  # a time of day is more exact than its date
+
+
+def _time_columns(training: Entries, scored: Entries) -> list[Holder]:
+    """The resolution time; failing that the deadline, or the forecast's time, which no outcome comes before."""
+    links = training.joined.links
+    for role in ("resolved", "deadline", "time"):
+        names = sorted(scored.role_names(role))
+        named = [(link, column) for link in links for name in names if (column := link.table.find(name))]
+        found = [(link, column) for link, column in named if len(column.sample)]
+        found = found or [(link, column) for link in links for column in headed_as(link.draft, role)]
+        if role == "resolved":
+            found = found or [(link, column) for link in links for column in hinted_as(link.draft, role)]
+        if found:
+            return found
+    return []
+
+
+def _unread(holder: Holder, date_order: str | None) -> Iterator[Question]:
+    link, column = holder
+    times = times_of(link, column, date_order)
+    yield from date_doubts(link, column, times)
+    if times.unreadable.any():
+        row = int(times.unreadable.argmax())
+        yield Question(
+            f"{link.table.where(row, column.name)}: {quoted(column.cell(row))} {NOT_A_DATE}. History must not know "
+            "a training outcome before its time. Correct the column, or remove it if all came before the forecasts."
+        )
+
+
+def _latest_by_record(holder: Holder, training: Entries) -> np.ndarray:
+    link, column = holder
+    by_row = end_of_day(times_of(link, column, training.date_order))
+    latest = np.full(training.count, NO_TIME).view(np.int64)  # NaT is the smallest integer
+    np.maximum.at(latest, link.records, link.take(by_row).view(np.int64))
+    return latest.view(MOMENT)
+
+
+def _which_column(holders: Sequence[Holder], scored: Entries) -> Question:
+    names = quoted_list([column.name for _, column in holders], last="or")
+    header = min(scored.role_names("resolved"), default="resolved_at")
+    return Question(
+        f"{holders[0][0].table.name}: which column says when each training outcome became known, {names}? "
+        f"Head it {quoted(header)}, or remove the others."
+    )
