@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show
+from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show, uploads
 from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
@@ -86,7 +86,7 @@ with st.container():
             "Drop a table with a column for what happened, and a column of probabilities for each forecast. Or drop "
             "several files that share an id. Brierboard sends your data nowhere."
         )
-    controls.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
+    uploads.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
     with show.row():
         other_ways_in()
         if space.work.files:

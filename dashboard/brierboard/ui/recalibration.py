@@ -6,7 +6,7 @@ from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, tally
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.text import counted, figure, shorten
-from brierboard.ui import controls, show
+from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 from brierboard.views import sentences
 from brierboard.views.charts import catalogue, reliability
@@ -58,7 +58,7 @@ def _form() -> None:
             icon=":material/close:",
         )
     else:
-        controls.uploader("Or fit on a file of other records", "calibration")
+        uploads.uploader("Or fit on a file of other records", "calibration")
 
 
 def _before_and_after(analysis: Analysis) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.intake.entries import Entries
 from brierboard.intake.record_columns import PERIODS
 from brierboard.ledger.baselines import constant_name
-from brierboard.ui import controls, show
+from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 
 _WIDE = 220
@@ -89,7 +89,7 @@ def _time(entries: Entries | None) -> None:
 
 
 def _training(entries: Entries | None) -> None:
-    controls.uploader("Training file: earlier outcomes, with their ids", "train")
+    uploads.uploader("Training file: earlier outcomes, with their ids", "train")
     with show.row():
         controls.choice(st.text_input, "Or type the training rate", "train_rate", placeholder="Such as 2%", width=_WIDE)
         controls.choice(st.text_input, "Training cutoff", "train_cutoff", placeholder="2025-06-30", width=_WIDE)
