@@ -8,7 +8,12 @@ import pytest
 
 from brierboard import evaluate
 from brierboard.evaluation.findings import TITLES, findings
-from support import ROOT, analysis_of, codes, real, simulated
+from support import (
+    ROOT,
+    analysis_of,
+    codes,
+    simulated,
+)
 
 START = np.datetime64("2024-01-01")
 
@@ -49,6 +54,8 @@ RAISED = {
     "mixed-scales": (dated().assign(a=lambda rows: rows.a * 100), {"forecast": ["a", "b"], "percent": True}),
     "empty-forecast": (dated().assign(b=lambda rows: rows.b.where(rows.kind == "x")), {"where": "kind = y"}),
 }
+
+
 REMEDIED = {
     "before-train-cutoff": (dated(), {"train_cutoff": "2024-02-01"}),
     "early-resolution": (dated().assign(deadline=lambda rows: rows.deadline + pd.Timedelta(days=30)), {}),
@@ -80,11 +87,10 @@ def test_the_file_that_those_start_from_is_sound():
     assert codes(evaluate(dated(), train_rate=0.375, train_cutoff="2023-12-31")) == set()
 
 
-def test_the_race_is_suggested_as_predictits_group():
-    result = evaluate(
-        real("predictit_vs_538_2018.csv"), model="method", forecast="prob", outcome="winner", id=["race", "date"]
-    )
-    assert '111 values of "race"' in result.findings.set_index("code").message["possible-group"]
+def test_a_sound_file_has_no_warning(rng):
+    result = evaluate(simulated(rng, 2000), reference="37%")
+    assert list(result.findings.query("level == 'warning'").code) == []
+    assert "no-reference" not in codes(result)
 
 
 def test_warnings_come_before_notes_and_the_worst_first():

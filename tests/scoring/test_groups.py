@@ -1,0 +1,13 @@
+"""The variance of a mean over groups."""
+
+import numpy as np
+from pytest import approx
+from scipy import stats
+
+from brierboard.scoring.groups import Sample
+
+
+def test_the_variance_of_plain_records_is_the_paired_t_tests(rng):
+    a, b = rng.random((2, 60))
+    test = stats.ttest_rel(a, b)
+    assert Sample(np.zeros(60, bool)).variance(a - b) == approx(((a - b).mean() / test.statistic) ** 2)
