@@ -1,11 +1,14 @@
 """The entry. Streamlit skips a plain script beside pages/ when a fresh server's first visit is a deep link."""
 
+import sys
 from pathlib import Path
 
 import streamlit as st
-from streamlit import net_util
 
-# Before it turns away a page from another site, Streamlit asks the internet for this machine's address.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+DASHBOARD = Path(__file__).resolve().parent / "dashboard"
+sys.path.insert(0, str(DASHBOARD))  # a checkout runs without being installed
 
-app = st.App(Path(__file__).resolve().parent / "dashboard" / "app.py")
+from brierboard.ui.streamlit_internals import turn_off_address_lookup  # noqa: E402
+
+turn_off_address_lookup()
+app = st.App(DASHBOARD / "app.py")

@@ -58,7 +58,7 @@ def diagrams() -> None:
 def bin_table() -> None:
     name = controls.one_of("Forecast", "binned_forecast", names)
     sheet = tables.bin_table(binned[name])
-    key = f"bin_rows_{name}_{count}_{binning}_{id(ledger)}"
+    key = f"bin_rows_{name}_{count}_{binning}_{controls.work_key()}"
     if rows := show.selectable_table(sheet, f"The bins of {name}", key):
         positions = reliability.in_bin(ledger, name, binned[name], rows[0])
         drill.scored_records(ledger, positions, f"In the bin {tables.bin_label(binned[name], rows[0])}", [name])

@@ -58,7 +58,7 @@ def by_segment() -> None:
     )
     sheet = tables.segment_table(ledger, table, names)
     if len(table.names) <= 1_000:  # a selectable table is sent whole
-        chosen = show.selectable_table(sheet, "Scores by segment", f"segment_rows_{by}_{id(ledger)}")
+        chosen = show.selectable_table(sheet, "Scores by segment", f"segment_rows_{by}_{controls.work_key()}")
     else:
         show.table(sheet, "Scores by segment")
         chosen = []

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from brierboard.errors import Answer
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import shorten
 from brierboard.ui import show
+from brierboard.ui.keys import work_key as work_key
 from brierboard.ui.session import workspace
+from brierboard.ui.streamlit_internals import Container, forget_uploads
 
 Widget = Callable[..., Any]
 
@@ -84,7 +84,7 @@ def tabs(key: str, parts: Mapping[str, Callable[..., None]], *arguments: Any) ->
         parts[title](*arguments)
 
 
-def drawer(label: str, key: str) -> DeltaGenerator | None:
+def drawer(label: str, key: str) -> Container | None:
     """An expander that stays as it was left, and is None while shut, so that nothing in it is worked out."""
     held = workspace().view
     is_open = held.get(key, False)
@@ -112,8 +112,6 @@ def uploader(label: str, role: str | None = None) -> None:
         uploads = given if isinstance(given, list) else [given] if given else []
         with st.spinner("Reading…", show_time=True):
             space.add([SourceFile(each.name, each.getvalue()) for each in uploads], role)
-        if context := get_script_run_ctx():  # a new key alone would leave the bytes in Streamlit's own store
-            for each in uploads:
-                context.uploaded_file_mgr.remove_file(context.session_id, each.file_id)  # type: ignore[attr-defined]
+        forget_uploads(uploads)
 
     st.file_uploader(label, key=key, on_change=take, accept_multiple_files=role is None)

@@ -17,7 +17,7 @@ _HOST, _USUAL_PORTS = "127.0.0.1", range(8501, 8601)
 
 
 def serve(files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_browser: bool) -> None:
-    from streamlit.web import cli
+    from brierboard.ui.streamlit_internals import run_server
 
     if (free := next(filter(_is_free, [port] if port else _USUAL_PORTS), None)) is None:
         raise InputError(
@@ -29,7 +29,7 @@ def serve(files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_
         address += f"?w={STORE.create(Work(held, choices))}"
     threading.Thread(target=_announce, args=(address, free, open_browser), daemon=True).start()
     settings = [f"--server.port={free}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
-    cli.main(["run", str(ROOT / "streamlit_app.py"), *settings, "--logger.level=warning"], prog_name="streamlit")
+    run_server(ROOT / "streamlit_app.py", [*settings, "--logger.level=warning"])
 
 
 def _is_free(port: int) -> bool:

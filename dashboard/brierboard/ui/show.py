@@ -6,11 +6,12 @@ from html import escape
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from brierboard.ledger.export import as_csv
 from brierboard.ledger.model import Ledger
 from brierboard.text import shorten
+from brierboard.ui.keys import work_key
+from brierboard.ui.streamlit_internals import Container
 from brierboard.views import sentences
 from brierboard.views.charts import export
 from brierboard.views.charts.common import Figure, Style
@@ -63,7 +64,7 @@ def without_flags(message: str) -> str:
     return re.sub(r" \(--[a-z-]+\)", "", message)
 
 
-def callout(kind: str, key: str, title: str = "", body: str = "") -> DeltaGenerator:
+def callout(kind: str, key: str, title: str = "", body: str = "") -> Container:
     """`kind` is note, warning, error or good."""
     box = st.container(key=f"callout_{kind}_{key}", gap="xsmall")
     role = " role='alert'" * (kind == "error")
@@ -72,7 +73,7 @@ def callout(kind: str, key: str, title: str = "", body: str = "") -> DeltaGenera
     return box
 
 
-def row() -> DeltaGenerator:
+def row() -> Container:
     """Side by side, wrapping where the screen is narrow."""
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
@@ -115,7 +116,7 @@ def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, 
             _downloads(shown, basis, key)
         _legend(shown.legend)
         # A new key for new data, so that an old selection can't point at other records.
-        selecting: dict[str, Any] = {"on_select": "rerun", "key": f"chart_{key}_{id(ledger)}"} if pick else {}
+        selecting: dict[str, Any] = {"on_select": "rerun", "key": f"chart_{key}_{work_key()}"} if pick else {}
         event: Any = st.vega_lite_chart(
             export.for_page(shown),
             width="content" if shown.side else "stretch",
