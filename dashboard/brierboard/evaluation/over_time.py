@@ -83,13 +83,13 @@ def history_lines(ledger: Ledger) -> dict[str | None, Line]:
         shown = chosen[thinned(len(chosen), _POINTS)]
         return history.at[shown], values[shown]
 
-    lines: dict[str | None, Line] = {None: line(records, history.pooled)}
+    lines: dict[str | None, Line] = {None: line(records, history.pooled.rate)}
     if history.by_category is not None and ledger.plan.category:
         labels = ledger.entries.labels(ledger.plan.category, "category")
         codes = labels.codes[records]
         counts = np.bincount(codes[codes >= 0])
         for code in np.argsort(-counts, kind="stable")[: min(_MOST_CATEGORIES, np.count_nonzero(counts))]:
-            lines[labels.names[code].as_py()] = line(records[codes == code], history.by_category)
+            lines[labels.names[code].as_py()] = line(records[codes == code], history.by_category.rate)
     return lines
 
 

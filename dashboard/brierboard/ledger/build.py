@@ -14,6 +14,7 @@ from brierboard.ledger import baselines
 from brierboard.ledger.carried import carried_by
 from brierboard.ledger.cast import choose_cast
 from brierboard.ledger.filters import select
+from brierboard.ledger.history import build_history
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.ledger.timing import Pick, blank_times, require_times, set_clock, training_cutoff
@@ -33,11 +34,12 @@ def build_ledger(entries: Entries, plan: Plan, training: Training | None = None)
     if plan.category:
         entries.labels(plan.category, "category")
         require_times(entries, "History by category", {"category": None}, "time", "resolved")
+        refuse(training.time_questions if training else ())
     cutoff = training_cutoff(entries, plan)
     clock = set_clock(entries, plan, cast.compared)
     weight, weight_faults, no_weight = read_weights(entries, plan)
     groups = entries.labels(plan.group, "group", exact=True) if plan.group else None
-    history = None if carried else baselines.build_history(entries, plan, clock, training)
+    history = None if carried else build_history(entries, plan, clock, training)
 
     faults = [*selection.faults, *entries.faults, *weight_faults, *clock.faults]
     faults += [fault for source in (groups, history, carried) if source for fault in source.faults]

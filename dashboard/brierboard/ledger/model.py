@@ -11,7 +11,8 @@ from brierboard.intake.entries import Entries
 from brierboard.intake.outcomes import Outcome
 from brierboard.intake.record_columns import Labels
 from brierboard.intake.side_files import Training
-from brierboard.ledger.baselines import Baseline, History, baseline_name
+from brierboard.ledger.baselines import Baseline, baseline_name
+from brierboard.ledger.history import History
 from brierboard.ledger.status import Status
 from brierboard.ledger.timing import Clock, Pick
 from brierboard.plan import Plan

@@ -93,16 +93,16 @@ def history_account(ledger: Ledger, record: int) -> list[str]:
     history = ledger.history
     if history is None or np.isnat(history.at[record]):
         return []
-    yes, known, pooled = history.yes[record], history.known[record], history.pooled[record]
+    yes, known, pooled = history.pooled.yes[record], history.pooled.count[record], history.pooled.rate[record]
     lines = [
         f"Before {format_time(history.at[record])}, {known:,} outcomes were known, {yes:,} of them YES. "
         f"History = ({yes:,} + 1) / ({known:,} + 2) = {percent(pooled)}."
     ]
-    if history.by_category is not None and history.category_yes is not None and history.category_known is not None:
-        yes, known, pull = history.category_yes[record], history.category_known[record], f"{ledger.plan.shrinkage:g}"
+    if own := history.by_category:
+        yes, known, pull = own.yes[record], own.count[record], f"{ledger.plan.shrinkage:g}"
         lines.append(
             f"In its category {known:,} were known, {yes:,} of them YES. History by category = "
-            f"({yes:,} + {pull} × {percent(pooled)}) / ({known:,} + {pull}) = {percent(history.by_category[record])}."
+            f"({yes:,} + {pull} × {percent(pooled)}) / ({known:,} + {pull}) = {percent(own.rate[record])}."
         )
     return lines
 

@@ -42,7 +42,7 @@ def diagnose(ledger: Ledger) -> Iterator[Finding]:
         remedy = Answer("Use the hindsight rate", {"reference": "hindsight"})
         yield Finding("easy-reference", "warning", summary, remedies=(remedy,))
     if ledger.history and ledger.reference in (HISTORY, BY_CATEGORY):
-        thin = int(np.count_nonzero(ledger.of_scored(ledger.history.known) < _THIN_OUTCOMES))
+        thin = int(np.count_nonzero(ledger.of_scored(ledger.history.pooled.count) < _THIN_OUTCOMES))
         if thin > _THIN_SHARE * len(ledger.scored):
             summary = (
                 f"{thin:,} of {counted(len(ledger.scored), 'record')} had fewer than {_THIN_OUTCOMES} known outcomes "

@@ -25,6 +25,7 @@ def diagnose(ledger: Ledger) -> Iterator[Finding]:
         example = f"Among them: {quoted_list(ledger.entries.joined.ids(shared[:3]).to_pylist())}."
         yield Finding("train-overlap", "warning", summary, examples=example)
     yield from _cutoff(ledger)
+    yield from _later_outcomes(ledger)
     yield from _shift(ledger)
 
 
@@ -61,6 +62,31 @@ def _cutoff(ledger: Ledger) -> Iterator[Finding]:
         later = Answer("Score later records only", {"where": [*ledger.plan.where, f"{column} > {cutoff}"]})
         one_time_each = ledger.entries.column(column, "time").moments.is_sound
         yield Finding("before-train-cutoff", "warning", summary, remedies=(later,) * one_time_each)
+
+
+def _later_outcomes(ledger: Ledger) -> Iterator[Finding]:
+    """The training rate uses every row, also those that nobody knew when a forecast was made."""
+    training = ledger.training
+    if training is None or not ledger.entries.role_names("time"):
+        return
+    if training.time_questions:
+        question = training.time_questions[0]
+        summary = (
+            f"The dates in {training.name} are unclear, so its rate may use outcomes that came after the forecasts, "
+            "and History is left out."
+        )
+        yield Finding("training-after-forecast", "warning", summary, examples=question.text)
+    elif training.known_at is not None:
+        made = ledger.of_scored(forecast_times(ledger))
+        if later := int(np.count_nonzero(training.known_at >= np.fmin.reduce(made))):
+            affected = int(np.count_nonzero(made <= np.fmax.reduce(training.known_at)))
+            summary = (
+                f"{counted(later, 'outcome')} in {training.name} became known only after "
+                f"{counted(affected, 'scored record was', 'scored records were')} forecast, so nobody could have "
+                "known the training rate then. History uses only what had resolved."
+            )
+            remedies = [Answer("Use History", {"reference": "history"})] if ledger.history else []
+            yield Finding("training-after-forecast", "warning", summary, remedies=tuple(remedies))
 
 
 def _shift(ledger: Ledger) -> Iterator[Finding]:
