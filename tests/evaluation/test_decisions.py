@@ -2,6 +2,7 @@
 
 import dcurves
 import numpy as np
+import pandas as pd
 import pytest
 from model_diagnostics.scoring import ElementaryScore
 from pytest import approx
@@ -9,10 +10,7 @@ from sklearn.metrics import confusion_matrix
 
 from brierboard import evaluate
 from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, threshold_curve
-from support import (
-    ledger_of,
-    simulated,
-)
+from support import ledger_of, simulated
 
 
 def test_the_murphy_diagram_agrees_with_model_diagnostics(rng):
@@ -55,3 +53,13 @@ def test_costs_and_capacity_agree_with_trying_every_threshold(rng):
     assert rules.threshold["costs"] == 0.25
     assert rules.cost["hindsight"] == approx(min(map(cost, [*frame.a.unique(), 2])))
     assert rules.threshold["capacity"] == min(t for t in frame.a.unique() if mean(frame.a >= t) <= 0.2)
+
+
+@pytest.mark.parametrize(("confidence", "threshold"), [(0.9, 0.1), (0.8, 0.2), (0.55, 0.45)])
+def test_a_confidence_in_no_meets_the_threshold_that_it_equals(confidence, threshold):
+    """In floating point 1 - 0.9 falls just short of 0.1."""
+    frame = pd.DataFrame({"outcome": [1, 1, 0], "label": [0, 1, 0], "confidence": [confidence, 0.7, 0.99]})
+    result = evaluate(frame, outcome="outcome", forecast="confidence", predicted="label", threshold=threshold)
+    assert list(result.ledger().probability) == [threshold, 0.7, 0.01]
+    [row] = result.decisions.itertuples()
+    assert (row.hits, row.misses, row.false_alarms) == (2, 0, 0)

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import logit
@@ -10,14 +11,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 from brierboard import evaluate
-from support import (
-    DATA,
-    briers,
-    refusal,
-    run_json,
-    score_of,
-    simulated,
-)
+from support import DATA, briers, refusal, run_json, score_of, simulated
 
 
 @pytest.mark.parametrize("method", ["platt", "isotonic"])
@@ -83,3 +77,30 @@ def test_a_renamed_forecast_still_finds_its_calibration_column(rng):
     renaming = [{"file": "b", "names": {"p": "champion"}}]
     result = evaluate(files, sources=renaming, recalibrate="platt", calibration=frame[200:])
     assert set(briers(result)) == {"a", "champion", "a (platt)", "champion (platt)"}
+
+
+def two_levels(prefix, copies=1):
+    """By weight, 0.2 comes true 1 time in 4 and 0.8 does 3 times in 5. By count, each does half the time."""
+    rows = pd.DataFrame({"outcome": [1, 0, 1, 0], "p": [0.2, 0.2, 0.8, 0.8], "w": [1, 3, 3, 2]})
+    rows = pd.concat([rows] * copies, ignore_index=True)
+    return rows.assign(id=[f"{prefix}{number}" for number in rows.index])
+
+
+def recalibrated(result, method):
+    """What each original probability becomes."""
+    rows = result.ledger().pivot(index="id", columns="forecast", values="probability")
+    return dict(zip(rows.p, rows[f"p ({method})"], strict=True))
+
+
+@pytest.mark.parametrize("method", ["platt", "isotonic"])
+def test_a_calibration_files_weights_shape_the_fit(method):
+    result = evaluate(two_levels("r"), weight="w", recalibrate=method, calibration=two_levels("c"))
+    assert recalibrated(result, method) == approx({0.2: 1 / 4, 0.8: 3 / 5})
+
+
+@pytest.mark.parametrize("method", ["platt", "isotonic"])
+def test_the_weights_of_records_set_aside_shape_the_fit(method):
+    frame = two_levels("r", copies=3).assign(batch=np.repeat(["x", "y", "z"], 4))
+    result = evaluate(frame, weight="w", group="batch", recalibrate=method)
+    assert result.records["excluded"] == {"calibration": 4}
+    assert recalibrated(result, method) == approx({0.2: 1 / 4, 0.8: 3 / 5})
