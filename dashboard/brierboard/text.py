@@ -2,10 +2,11 @@
 
 import math
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+from brierboard.shell import Shell, local_shell, quote
 
 _PLAIN_NUMBER = re.compile(r"([+-]?)(\d*)[.,]?(\d*)")
 
@@ -88,14 +89,21 @@ def flag_name(field: str) -> str:
     return "--" + field.replace("_", "-")
 
 
-def as_flags(choices: Mapping[str, Any]) -> str:
-    """Plan fields as they are typed in a shell."""
-    parts = []
-    for field, choice in choices.items():
-        if isinstance(choice, bool):
-            parts.append(flag_name(field if choice else f"no_{field}"))
-        elif choice is not None:
-            for each in choice if isinstance(choice, list | tuple) else [choice]:
-                value = str(each).removesuffix(".0") if isinstance(each, float) else str(each)
-                parts.append(flag_name(field) + ("=" if value.startswith("-") else " ") + shlex.quote(value))
-    return " ".join(parts)
+def flag_words(field: str, choice: Any) -> list[str]:
+    """The arguments that make one choice, before any quoting."""
+    if choice is None:
+        return []
+    if isinstance(choice, bool):
+        return [flag_name(field if choice else f"no_{field}")]
+    if isinstance(choice, list | tuple):
+        return [word for each in choice for word in flag_words(field, each)]
+    value = str(choice).removesuffix(".0") if isinstance(choice, float) else str(choice)
+    if not value or value.startswith("-"):  # PowerShell drops an empty argument, and a dash would start a flag
+        return [f"{flag_name(field)}={value}"]
+    return [flag_name(field), value]
+
+
+def as_flags(choices: Mapping[str, Any], shell: Shell | None = None) -> str:
+    """Plan fields as they are typed in a shell: by default, the one that we run in."""
+    arguments = [word for field, choice in choices.items() for word in flag_words(field, choice)]
+    return " ".join(quote(word, shell or local_shell()) for word in arguments)

@@ -191,8 +191,15 @@ def _save_plan(path: Path, plan: Plan, files: Iterable[SourceFile]) -> None:
     """A plan names its training and calibration files from its own folder."""
     places = {file.name: file.content for file in files if isinstance(file.content, Path)}
     beside = {role: places[name] for role in SIDE_FILES if (name := getattr(plan, role)) in places}
-    relative = {role: Path(os.path.relpath(place, path.absolute().parent)).as_posix() for role, place in beside.items()}
+    relative = {role: _seen_from(path.absolute().parent, place) for role, place in beside.items()}
     write_file(path, [plan.changed(**relative).to_toml().encode()])
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # no relative path leads to another Windows drive
+        return file.as_posix()
 
 
 def run() -> None:

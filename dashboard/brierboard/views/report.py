@@ -15,6 +15,7 @@ from brierboard.evaluation.records import worst_shares
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.weak_spots import usable_splits
 from brierboard.ledger.model import Ledger
+from brierboard.shell import SHELLS
 from brierboard.text import shorten
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
@@ -55,8 +56,8 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
         rules=rules.rules(analysis),
         statuses=record_lists.status_sheet(ledger),
         inputs=record_lists.input_sheet(analysis),
-        command=rules.command(analysis, "report", by=by, records=None if with_records else False) + " -o report.html",
-        plan=plan.to_toml() if rules.needs_plan(analysis) else None,
+        commands=rules.commands(analysis, "report", by=by, records=None if with_records else False),
+        plan=plan.to_toml() if any(rules.needs_plan(analysis, shell) for shell in SHELLS) else None,
         terms=TERMS,
     )
 

@@ -1,18 +1,20 @@
 """The rules of an evaluation in plain sentences, and the command that repeats it."""
 
-import shlex
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.flat_plan import flat_plan
 from brierboard.evaluation.over_time import forecast_times
 from brierboard.evaluation.pipeline import side_files
 from brierboard.intake.outcomes import Outcome
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.reading.dates import format_time
-from brierboard.text import as_flags, counted, listed, percent, quoted, quoted_list
+from brierboard.shell import SHELLS, Shell, can_pass, quote
+from brierboard.text import as_flags, counted, flag_words, listed, percent, quoted, quoted_list
 from brierboard.views.sentences import independence, reference_label
 
 PLAN_FILE = "plan.toml"
@@ -121,15 +123,34 @@ def _recalibration(ledger: Ledger) -> Iterator[str]:
     yield f"The {str(plan.recalibrate).capitalize()} recalibration was fitted on {source}."
 
 
-def needs_plan(analysis: Analysis) -> bool:
-    """Choices for single files have no flags."""
-    return bool(analysis.choices.sources)
+def needs_plan(analysis: Analysis, shell: Shell = "posix") -> bool:
+    """Whether some choice can't be a flag: it holds for one file alone, or the shell would change its value."""
+    return "plan" in _flags(analysis, shell)
 
 
-def command(analysis: Analysis, verb: str = "score", **options: object) -> str:
-    """To be run in the folder that holds the files."""
+def command(analysis: Analysis, verb: str = "score", shell: Shell = "posix", **options: object) -> str:
+    """The command that repeats an analysis, in the folder that holds its files. `options` are the verb's own flags."""
     beside = side_files(analysis.files, analysis.choices)
     names = [file.name for file in analysis.files if file not in beside.values()]
-    files = " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)
-    choices = {"plan": PLAN_FILE} if needs_plan(analysis) else analysis.choices.model_dump(exclude_defaults=True)
-    return f"brierboard {verb} {files} {as_flags(choices | options)}".rstrip()
+    files = " ".join(quote(f"./{name}" if name.startswith("-") else name, shell) for name in names)
+    return f"brierboard {verb} {files} {as_flags(_flags(analysis, shell) | options, shell)}".rstrip()
+
+
+def commands(analysis: Analysis, verb: str, **options: object) -> dict[str, str]:
+    """Each distinct form of the command, by the shells that it is for."""
+    shells_of: dict[str, list[str]] = {}
+    for shell, title in SHELLS.items():
+        shells_of.setdefault(command(analysis, verb, shell, **options), []).append(title)
+    return {", or ".join(titles): typed for typed, titles in shells_of.items()}
+
+
+def _flags(analysis: Analysis, shell: Shell) -> dict[str, Any]:
+    """Every choice that a flag can make in this shell, after the plan file if that is needed for the rest."""
+    choices = (flat_plan(analysis) or analysis.choices).model_dump(exclude_defaults=True)
+    choices |= {role: file.name for role, file in side_files(analysis.files, analysis.choices).items()}
+    flags = {
+        field: choice
+        for field, choice in choices.items()
+        if field != "sources" and all(can_pass(word, shell) for word in flag_words(field, choice))
+    }
+    return flags if flags == choices else {"plan": PLAN_FILE, **flags}
