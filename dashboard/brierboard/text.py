@@ -3,11 +3,14 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from brierboard.shell import Shell, local_shell, quote
 
+_LONGEST_QUOTE = 250  # a name is quoted whole, while a cell of prose is not
+_SHORTEST_LABEL = 7
 _PLAIN_NUMBER = re.compile(r"([+-]?)(\d*)[.,]?(\d*)")
 
 
@@ -42,13 +45,78 @@ def find_name(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def shorten(text: str, length: int = 60) -> str:
-    """From the middle, since names of models often differ only at the end."""
+    """One line of at most `length` characters, cut in the middle. For names that must differ, see `short_names`."""
     text = " ".join(text.split())
     return text if len(text) <= length else f"{text[: (length - 1) // 2]}…{text[-(length // 2) :]}"
 
 
+def short_names(names: Iterable[str], length: int = 60) -> dict[str, str]:
+    """A label for each name, of at most `length` characters, and no two alike.
+
+    A label keeps the part in which its name differs from the others. Where even that does not fit, it ends in the
+    name's place in the list, such as `#2`.
+    """
+    lines = {name: " ".join(name.split()) for name in names}
+    cut = _cut_apart(list(dict.fromkeys(lines.values())), length)
+    labels = {name: cut[line] for name, line in lines.items()}
+    uses = Counter(labels.values())
+    for place, (name, label) in enumerate(labels.items(), start=1):
+        if uses[label] == 1 or label == name:
+            continue
+        number = f" #{place}"
+        while (numbered := shorten(name, length - len(number)) + number) in uses:
+            number += "'"
+        labels[name] = numbered
+        uses[numbered] = 1
+    return labels
+
+
+def short_name(name: str, among: Iterable[str], length: int = 60) -> str:
+    """The label that `short_names` gives one of the names."""
+    if shorten(name, length) == name:
+        return name
+    return short_names([*among, name], length)[name]
+
+
+def _cut_apart(texts: Sequence[str], length: int) -> dict[str, str]:
+    """Each text cut in the middle or, where that would make some alike, around the part in which those differ."""
+    alike: dict[str, list[str]] = {}
+    for text in texts:
+        alike.setdefault(shorten(text, length), []).append(text)
+    labels = {}
+    for label, group in alike.items():
+        labels |= _around_difference(group, length) if len(group) > 1 else {group[0]: label}
+    return labels
+
+
+def _around_difference(texts: Sequence[str], length: int) -> dict[str, str]:
+    """The texts' common start, the part in which they differ, and as much of what follows as fits."""
+    opening = length // 4
+    room = length - opening - len("……")
+    if room < _SHORTEST_LABEL:
+        return {text: shorten(text, length) for text in texts}
+    common_start = _length_in_common(texts)
+    common_end = _length_in_common([text[common_start:][::-1] for text in texts])
+    differing = max(map(len, texts)) - common_start - common_end
+    context = max(0, room - differing) // 2
+    start = max(opening, common_start - context)
+    end = max(0, common_end - context)
+    parts = {text: text[start : len(text) - end] for text in texts}
+    cut = _cut_apart(list(dict.fromkeys(parts.values())), room)
+    before = "…" if start > opening else ""
+    after = "…" if end else ""
+    return {text: f"{text[:opening]}{before}{cut[part]}{after}" for text, part in parts.items()}
+
+
+def _length_in_common(texts: Sequence[str]) -> int:
+    """How many characters all the texts start with."""
+    first = min(texts)
+    last = max(texts)
+    return next((at for at, character in enumerate(first) if character != last[at]), len(first))
+
+
 def quoted(text: str) -> str:
-    return f'"{shorten(text)}"'
+    return f'"{shorten(text, _LONGEST_QUOTE)}"'
 
 
 def listed(items: Sequence[object], most: int = 6, last: str = "and", total: int | None = None) -> str:
@@ -61,7 +129,8 @@ def listed(items: Sequence[object], most: int = 6, last: str = "and", total: int
 
 
 def quoted_list(items: Sequence[str], most: int = 6, last: str = "and") -> str:
-    return listed([quoted(item) for item in items[:most]], most, last, len(items))
+    labels = short_names(items[:most], _LONGEST_QUOTE)
+    return listed([f'"{labels[item]}"' for item in items[:most]], most, last, len(items))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

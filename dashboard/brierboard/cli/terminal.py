@@ -15,9 +15,9 @@ from brierboard.evaluation.findings import findings
 from brierboard.evaluation.mistakes import Narrowing, mistakes
 from brierboard.evaluation.segments import segments
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, shorten
+from brierboard.text import counted, short_names
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import NAME_COLUMNS, Sheet
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Block = str | tuple[str, Sheet]  # a paragraph, or a table under its heading
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_STEPS = 25
+_LONGEST_CELL = 70
 
 
 def printable(text: str) -> str:
@@ -115,12 +116,20 @@ def _print_table(console: "Console", sheet: Sheet) -> None:
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    headers = short_names(sheet.table.column_names)
     for name in sheet.table.column_names:
         is_number = name in sheet.formats
-        table.add_column(printable(shorten(name)), justify="right" if is_number else "left", overflow="fold")
-    for row in sheet.text_rows():
-        table.add_row(*(printable(shorten(cell, 70)) for cell in row))
+        table.add_column(printable(headers[name]), justify="right" if is_number else "left", overflow="fold")
+    columns = [_cells(name, cells) for name, cells in sheet.text_columns().items()]
+    for row in zip(*columns, strict=True):
+        table.add_row(*row)
     console.print(table)
+
+
+def _cells(title: str, cells: list[str]) -> list[str]:
+    """Each cell on one line. Names are whole, and other text is cut."""
+    labels = short_names(cells, sys.maxsize if title in NAME_COLUMNS else _LONGEST_CELL)
+    return [printable(labels[cell]) for cell in cells]
 
 
 @contextmanager

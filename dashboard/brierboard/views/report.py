@@ -16,15 +16,15 @@ from brierboard.evaluation.segments import segments
 from brierboard.evaluation.weak_spots import usable_splits
 from brierboard.ledger.model import Ledger
 from brierboard.shell import SHELLS
-from brierboard.text import shorten
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 from brierboard.views.charts import compare, records, reliability
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.catalogue import leading, usual_bins, verdict_charts
+from brierboard.views.charts.common import legend_labels
 from brierboard.views.charts.export import as_svg
 from brierboard.views.glossary import TERMS
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.work import in_parallel
 
 _MISTAKES, _PANELS, _SEGMENT_ROWS, _COLUMNS, _FINDINGS = 20, 6, 100, 8, 40
@@ -34,7 +34,7 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
     """Without records, no id and no cell of a single record is in it."""
     ledger, plan = analysis.ledger, analysis.plan
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"svg": lambda figure: as_svg(figure, None), "shorten": shorten}
+    environment.filters |= {"svg": lambda figure: as_svg(figure, None), "labels": legend_labels}
     template = environment.from_string(resources.files(__package__).joinpath("report.html").read_text("utf-8"))
     checked = check(analysis) if has_criteria(plan) else None
     return template.render(
@@ -59,6 +59,8 @@ def report(analysis: Analysis, *, by: str | None = None, with_records: bool = Tr
         commands=rules.commands(analysis, "report", by=by, records=None if with_records else False),
         plan=plan.to_toml() if any(rules.needs_plan(analysis, shell) for shell in SHELLS) else None,
         terms=TERMS,
+        full_names=sentences.full_names(ledger.names),
+        name_columns=NAME_COLUMNS,
     )
 
 

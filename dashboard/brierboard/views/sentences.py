@@ -1,5 +1,7 @@
 """The verdict and its basis, in plain words. These are plain text: whoever shows them must escape them."""
 
+from collections.abc import Sequence
+
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, tally
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
@@ -7,7 +9,8 @@ from brierboard.evaluation.scores import scores
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.status import Status
 from brierboard.scoring.paired import Paired
-from brierboard.text import counted, figure, listed, percent, shorten
+from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
+from brierboard.views.sheet import NAME_LENGTH
 
 RAW_SCORES = (
     "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
@@ -20,7 +23,8 @@ def headline(analysis: Analysis) -> str:
     if not len(ledger.scored):
         return "No ranking: these forecasts have no record in common."
     leader, *others = ranked_forecasts(ledger)
-    name = shorten(leader)
+    labels = short_names(ledger.names)
+    name = labels[leader]
     if not others:
         if ledger.reference in (None, leader):
             return f"{name} has a Brier score of {figure(tally(ledger, leader).brier)}."
@@ -32,13 +36,14 @@ def headline(analysis: Analysis) -> str:
         return f"{name} is better than {'both' if len(others) == 2 else f'all {len(others)}'} other forecasts."
     if undecided[0].result.verdict != "no-clear-difference":
         return verdict(ledger, undecided[0])
-    return (
-        f"{name} scores best, but with no clear difference from {listed([shorten(c.b) for c in undecided], 3, 'or')}."
-    )
+    rivals = listed([labels[each.b] for each in undecided], 3, "or")
+    return f"{name} scores best, but with no clear difference from {rivals}."
 
 
 def verdict(ledger: Ledger, comparison: Comparison) -> str:
-    a, b, result = shorten(comparison.a), shorten(comparison.b), comparison.result
+    a = short_name(comparison.a, ledger.names)
+    b = short_name(comparison.b, ledger.names)
+    result = comparison.result
     if result.verdict == "better":
         return f"{a} is better than {b}."
     if result.verdict == "identical":
@@ -73,7 +78,7 @@ def standing(analysis: Analysis) -> str:
     if not len(ledger.scored):
         return "Each is scored on its own records below. Choose fewer forecasts to compare them."
     table, (leader, *others) = scores(analysis), ranked_forecasts(ledger)
-    pair = [f"{shorten(name)} {figure(table[name].brier)}" for name in [leader, *others[:1]]]
+    pair = [f"{short_name(name, ledger.names)} {figure(table[name].brier)}" for name in [leader, *others[:1]]]
     text = (
         f"Brier score, where lower is better: {listed(pair)}. " if others or ledger.reference else "Lower is better. "
     )
@@ -86,15 +91,17 @@ def standing(analysis: Analysis) -> str:
     text += f"The reference, {reference_label(ledger)}, scores {figure(table[str(ledger.reference)].brier)}"
     if own.skill is None:
         return f"{text}, so skill is undefined."
-    text += f", so {shorten(leader)} has skill {own.skill:+z.3f}"
+    text += f", so {short_name(leader, ledger.names)} has skill {own.skill:+z.3f}"
     if result.verdict == "too-little-evidence":
         return f"{text}, on too little evidence to rely on."
     return f"{text} (95% interval {interval(own.skill_low, own.skill_high, '+z.3f')})."
 
 
-def difference(comparison: Comparison) -> str:
+def difference(comparison: Comparison, among: Sequence[str] = ()) -> str:
+    """The size of a lead. `among` holds the names that the leader's must be told from."""
+    leader = short_name(comparison.a, [*among, comparison.a, comparison.b])
     result = comparison.result
-    text = f"{shorten(comparison.a)} is ahead by {figure(abs(result.difference))} in Brier score"
+    text = f"{leader} is ahead by {figure(abs(result.difference))} in Brier score"
     if result.interval is None or result.p is None:
         return f"{text}, with no interval to go by."
     return f"{text} (95% interval {interval(-result.interval[1], -result.interval[0])}; p {p_value(result.p, '= ')})."
@@ -116,7 +123,7 @@ def reference_label(ledger: Ledger) -> str:
         return "none"
     kind = ledger.baselines[ledger.reference].kind if ledger.reference in ledger.baselines else ""
     caution = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}.get(kind, "")
-    return shorten(ledger.reference) + caution
+    return short_name(ledger.reference, ledger.names) + caution
 
 
 def scored_count(ledger: Ledger) -> str:
@@ -139,7 +146,7 @@ def basis(ledger: Ledger) -> str:
     parts += [f"weighted by {shorten(plan.weight)}"] if plan.weight and ledger.weight is not None else []
     parts += [f"reference: {reference_label(ledger)}" if ledger.reference else "no reference"]
     parts += [f"horizon {plan.horizon}"] if plan.horizon else []
-    parts += [f"where {listed([shorten(each) for each in plan.where], 3)}"] if plan.where else []
+    parts += [f"where {listed(list(short_names(plan.where).values()), 3)}"] if plan.where else []
     return " · ".join(parts)
 
 
@@ -165,7 +172,7 @@ def _fragility(ledger: Ledger) -> str:
         return f"No removal of {unit}s would put the second forecast ahead: it does better on none."
     return (
         f"Removing {found.removed:,} of the {counted(ledger.sample.groups, unit)} would put "
-        f"{shorten(found.rival)} ahead of {shorten(found.leader)}."
+        f"{short_name(found.rival, ledger.names)} ahead of {short_name(found.leader, ledger.names)}."
     )
 
 
@@ -174,5 +181,12 @@ def cautions(ledger: Ledger) -> str:
     about: dict[str, list[str]] = {}
     for finding in findings(ledger):
         if finding.level == "warning":
-            about.setdefault(TITLES[finding.code], []).extend(filter(None, [shorten(finding.forecast or "")]))
-    return " ".join(title + f" ({listed(names, 2)})" * bool(names) + "." for title, names in about.items())
+            names = about.setdefault(TITLES[finding.code], [])
+            if finding.forecast:
+                names.append(short_name(finding.forecast, ledger.names))
+    return " ".join(f"{title} ({listed(names, 2)})." if names else f"{title}." for title, names in about.items())
+
+
+def full_names(names: Sequence[str]) -> list[str]:
+    """A line for each name that a table would shorten: its label, then the whole of it."""
+    return [f"{label}: {name}" for name, label in short_names(names, NAME_LENGTH).items() if label != name]

@@ -9,8 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.evaluation.records import as_table
-from brierboard.text import shorten
+from brierboard.text import short_names
 
+NAME_LENGTH = 30  # of a forecast's label in a table
+NAME_COLUMNS = ("Forecast", "Against", "Segment", "Criterion")  # whose cells hold names
 COUNT = "%,d"
 PROBABILITY = "%.6g"
 WORDED = "%s"
@@ -44,15 +46,18 @@ class Sheet:
             [name + " (%)" * self.formats.get(name, "").endswith("%%") for name in self.table.column_names]
         )
 
-    def with_short_names(self) -> "Sheet":
-        """So that long names of forecasts leave room for the figures. Names that would become equal stay whole."""
+    def with_short_names(self, among: Iterable[str] = ()) -> "Sheet":
+        """So that long names of forecasts leave room for the figures. Their labels differ from those of `among` too."""
         table = self.table
-        for title in {"Forecast", "Against"}.intersection(table.column_names[:2]):
-            names = table[title].to_pylist() if table[title].type == pa.string() else []
-            if names and len({shorten(name, 30) for name in names}) == len(set(names)):
-                table = table.set_column(
-                    table.column_names.index(title), title, [[shorten(name, 30) for name in names]]
-                )
+        columns = {
+            title: table[title].to_pylist()
+            for title in table.column_names[:2]
+            if title in ("Forecast", "Against") and table[title].type == pa.string() and not table[title].null_count
+        }
+        labels = short_names([*among, *(name for names in columns.values() for name in names)], NAME_LENGTH)
+        for title, names in columns.items():
+            shortened = pa.array([labels[name] for name in names], pa.string())
+            table = table.set_column(table.column_names.index(title), title, shortened)
         return replace(self, table=table)
 
     def select(self, names: Iterable[str]) -> "Sheet":
@@ -62,8 +67,10 @@ class Sheet:
         return replace(self, table=self.table.slice(0, rows))
 
     def text_rows(self) -> list[list[str]]:
-        columns = [[self._text(name, value) for value in cells] for name, cells in self.table.to_pydict().items()]
-        return [list(row) for row in zip(*columns, strict=True)]
+        return [list(row) for row in zip(*self.text_columns().values(), strict=True)]
+
+    def text_columns(self) -> dict[str, list[str]]:
+        return {name: [self._text(name, value) for value in cells] for name, cells in self.table.to_pydict().items()}
 
     def _text(self, name: str, value: Any) -> str:
         if value is None or name not in self.formats:

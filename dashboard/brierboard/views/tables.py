@@ -16,9 +16,9 @@ from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.intake.record_columns import split_period
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
-from brierboard.text import counted, figure, percent, shorten
+from brierboard.text import counted, figure, percent, short_names
 from brierboard.views import sentences, sheet
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import NAME_LENGTH, Sheet
 
 RULES = {"chosen": "Chosen", "costs": "From the costs", "capacity": "At capacity", "hindsight": "Best in hindsight"}
 CRITERION_WORDS = {
@@ -174,9 +174,10 @@ def segment_table(ledger: Ledger, table: Segments, names: Sequence[str] | None =
         ("Note", notes if any(notes) else None),
         ("Reference's score", sheet.scores(table.reference_brier) if ledger.reference else None),
     ]
+    labels = short_names(ledger.names, NAME_LENGTH)
     for name in [name for name in names or ranked_forecasts(ledger) if name != ledger.reference]:
-        columns.append((f"{shorten(name, 30)}: Brier", sheet.scores(table.brier[name])))
-        columns.append((f"{shorten(name, 30)}: skill", sheet.fixed(table.skill[name]) if ledger.reference else None))
+        columns.append((f"{labels[name]}: Brier", sheet.scores(table.brier[name])))
+        columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if ledger.reference else None))
     return Sheet.of(columns)
 
 

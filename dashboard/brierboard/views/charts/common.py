@@ -1,5 +1,6 @@
 """What all charts share: colours, the Figure that carries one, and two kinds of plot."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_times
+from brierboard.text import short_names
 from brierboard.views.sheet import PROBABILITY, Sheet
 from brierboard.work import memo
 
@@ -23,7 +25,12 @@ YES_COLOUR, NO_COLOUR = "#b5484f", "#4f9aa3"
 MOST_SHOWN = len(COLOURS)
 SQUARE, PANEL = 290, 255  # pixels; three panels fit a laptop, and a square fits a phone
 PERCENT = ".4~%"
-_SHORT_LABEL = "length(datum.label) > 24 ? slice(datum.label, 0, 10) + '…' + slice(datum.label, -13) : datum.label"
+LEGEND_LENGTH = 40  # characters
+_ROW_LENGTH = 24
+# Vega looks labels up in plain JavaScript objects, all of which have these members already.
+_JAVASCRIPT_MEMBER = re.compile(
+    r"__\w+__|constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
+)
 _DASHES = ((6, 3), (2, 2), (8, 2, 2, 2))
 
 Chart = Any  # Altair's chart classes share no useful base
@@ -31,8 +38,11 @@ Chart = Any  # Altair's chart classes share no useful base
 
 @dataclass(frozen=True)
 class Style:
+    """How one name is drawn."""
+
     colour: str
     dash: tuple[int, ...] = (1, 0)
+    label: str | None = None  # where the name must be told from others that are not drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +74,39 @@ def colour_of(ledger: Ledger, name: str) -> str:
 def styles(ledger: Ledger, names: Iterable[str]) -> dict[str, Style]:
     """Baselines are grey, and told apart by their dashes."""
     found: dict[str, Style] = {}
+    labels = short_names(ledger.names, LEGEND_LENGTH)
     for name in names:
         greys = sum(style.colour == GREY for style in found.values())
-        is_coloured = name in colours(ledger)
-        found[name] = Style(colours(ledger)[name]) if is_coloured else Style(GREY, _DASHES[greys % len(_DASHES)])
+        if name in colours(ledger):
+            found[name] = Style(colours(ledger)[name], label=labels.get(name))
+        else:
+            found[name] = Style(GREY, _DASHES[greys % len(_DASHES)], label=labels.get(name))
     return found
 
 
-def colour_channel(legend: Mapping[str, Style], column: str = "name") -> alt.Color:
-    scale = alt.Scale(domain=list(legend), range=[style.colour for style in legend.values()])
+def legend_labels(legend: Mapping[str, Style]) -> dict[str, str]:
+    """What each name is called in a legend. A chart's data holds these in its `series` column."""
+    texts = [style.label or name for name, style in legend.items()]
+    labels = _chart_labels(texts, LEGEND_LENGTH)
+    return {name: labels[text] for name, text in zip(legend, texts, strict=True)}
+
+
+def row_labels(names: Iterable[str], among: Iterable[str]) -> list[str]:
+    """What each name is called on an axis. `among` holds all names, drawn or not."""
+    labels = _chart_labels(among, _ROW_LENGTH)
+    return [labels[name] for name in names]
+
+
+def _chart_labels(names: Iterable[str], length: int) -> dict[str, str]:
+    """Distinct labels that Vega can use as keys. A zero-width space sets apart those that it can't."""
+    return {
+        name: f"{label}\u200b" if _JAVASCRIPT_MEMBER.fullmatch(label) else label
+        for name, label in short_names(names, length).items()
+    }
+
+
+def colour_channel(legend: Mapping[str, Style], column: str = "series") -> alt.Color:
+    scale = alt.Scale(domain=list(legend_labels(legend).values()), range=[style.colour for style in legend.values()])
     return alt.Color(f"{column}:N", scale=scale, title=None)
 
 
@@ -117,15 +151,17 @@ def lines(
     """One line for each name, and the same numbers as a table."""
     frame = pd.concat([pd.DataFrame({"name": name, "x": xs, "y": ys}) for name, (xs, ys) in series.items()])
     frame = frame[np.isfinite(frame["y"].astype(float))].reset_index(drop=True).rename_axis("step").reset_index()
+    labels = legend_labels(legend)
+    frame["series"] = frame["name"].map(labels)
     if x.kind == "utc":
         frame["moment"] = format_times(
             frame["x"].to_numpy().astype("datetime64[s]").astype("datetime64[us]")
         ).to_pylist()
         frame["x"] = frame["x"].astype("datetime64[ms]").astype("int64").astype(float)
     base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), colour_channel(legend))
-    dashes = alt.Scale(domain=list(legend), range=[list(style.dash) for style in legend.values()])
+    dashes = alt.Scale(domain=list(labels.values()), range=[list(style.dash) for style in legend.values()])
     drawn = base.mark_line(clip=True, strokeWidth=2, **mark).encode(
-        alt.StrokeDash("name:N", scale=dashes, title=None), alt.Order("step:Q")
+        alt.StrokeDash("series:N", scale=dashes, title=None), alt.Order("step:Q")
     )
     tips = [alt.Tooltip("name:N", title="Name"), x.tooltip("x"), y.tooltip("y")]
     points = base.mark_circle(size=50, opacity=int(dots), clip=not dots).encode(tooltip=tips)
@@ -135,11 +171,10 @@ def lines(
     return alt.layer(drawn, points).properties(height=300), Sheet(table, formats)
 
 
-def row_axis(column: str = "name", *, grid: bool = False, gap: float = 0) -> alt.Y:
-    """Rows in the data's own order."""
+def row_axis(column: str = "row", *, grid: bool = False, gap: float = 0) -> alt.Y:
+    """Rows in the data's own order. The column holds their `row_labels`."""
     axis = alt.Axis(
-        labelLimit=170,
-        labelExpr=_SHORT_LABEL,
+        labelLimit=0,  # Vega's own cut could make two labels alike
         ticks=False,
         domain=False,
         labelPadding=8,

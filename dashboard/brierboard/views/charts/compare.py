@@ -11,7 +11,7 @@ from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.scores import constant_scores, scores
 from brierboard.ledger.model import Ledger
-from brierboard.text import figure, shorten
+from brierboard.text import figure, short_name
 from brierboard.views import sentences, tables
 from brierboard.views.charts.common import (
     FAINT,
@@ -27,6 +27,7 @@ from brierboard.views.charts.common import (
     fixed_colour,
     lines,
     row_axis,
+    row_labels,
     rule_at,
     styles,
     tooltips,
@@ -44,6 +45,7 @@ def leaderboard(analysis: Analysis) -> Figure:
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
+            "row": row_labels((s.name for s in rows), ledger.names),
             "value": [min(s.brier, top) for s in rows],
             "label": [figure(s.brier) + " ▸" * (s.brier > top) for s in rows],
             "colour": [colour_of(ledger, s.name) for s in rows],
@@ -68,7 +70,7 @@ def leads(analysis: Analysis) -> Figure:
 
 def differences(ledger: Ledger, rows: Sequence[Comparison]) -> Figure:
     """All rows have the same `a`."""
-    leader = shorten(rows[0].a, 30)
+    leader = short_name(rows[0].a, ledger.names, 30)
     ends = [each.result.interval or (None, None) for each in rows]
     points = [
         (-c.result.difference, *(None if e is None else -e for e in end[::-1]))
@@ -99,7 +101,7 @@ def skills(analysis: Analysis) -> Figure:
     chart = _intervals(ledger, names, points, words, "Skill (higher is better)")
     reading = "Each forecast's skill, with a 95% interval. 0 is the reference, and 1 is perfect."
     reading += " An interval that reaches far below -1 is cut short." * any((low or 0) < -1 for _, low, _ in points)
-    title = f"Skill against {shorten(reference, 30)}"
+    title = f"Skill against {short_name(reference, ledger.names, 30)}"
     return Figure(title, chart, reading + _shown_of(ledger, len(names) + 1), tables.leaderboard(analysis))
 
 
@@ -109,6 +111,7 @@ def _intervals(
     frame = pd.DataFrame(points, columns=["value", "low", "high"], dtype=float)
     frame = frame.assign(
         name=names,
+        row=row_labels(names, ledger.names),
         colour=[colour_of(ledger, name) for name in names],
         verdict=words,
         shown=[figure(point[0]) for point in points],

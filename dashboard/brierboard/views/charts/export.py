@@ -19,7 +19,7 @@ _PAPER: dict[str, Any] = {
         "gridColor": "#e9ebef", "domainColor": "#c5c9d0", "tickColor": "#c5c9d0", "labelColor": "#4a5160",
         "titleColor": "#4a5160", "titleFontWeight": 400, "labelFontSize": 11, "titleFontSize": 12,
     },
-    "legend": {"orient": "top", "columns": 3, "labelFontSize": 12, "symbolOpacity": 1},
+    "legend": {"orient": "top", "columns": 2, "labelLimit": 0, "labelFontSize": 12, "symbolOpacity": 1},
     "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#4a5160", "offset": 12},
 }  # fmt: skip
 

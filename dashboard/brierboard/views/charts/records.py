@@ -11,7 +11,7 @@ from brierboard.evaluation.analysis import tally
 from brierboard.evaluation.records import ERROR_EDGES, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, figure, percent, shorten
+from brierboard.text import counted, figure, percent, short_name, short_names
 from brierboard.views import sheet
 from brierboard.views.charts.common import (
     NO_COLOUR,
@@ -23,8 +23,10 @@ from brierboard.views.charts.common import (
     Style,
     colour_channel,
     diagonal,
+    legend_labels,
     lines,
     row_axis,
+    row_labels,
     styles,
     tooltips,
 )
@@ -38,11 +40,12 @@ def spread(ledger: Ledger, names: Sequence[str]) -> Figure:
     legend, shares = styles(ledger, names), {name: error_spread(ledger, name) for name in names}
     labels = [f"{low:g} to {high:g}" for low, high in pairwise(ERROR_EDGES)]
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
+    frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis("Share of records", PERCENT)
     chart = alt.Chart(frame).mark_bar().encode(
         x.channel(alt.X, "x"),
         row_axis("range", gap=0.25).title("Squared error"),
-        alt.YOffset("name:N", sort=None),
+        alt.YOffset("series:N", sort=None),
         colour_channel(legend),
         tooltip=[*tooltips(name="Forecast", range="Squared error"), x.tooltip("x")],
     )  # fmt: skip
@@ -67,6 +70,7 @@ def yes_against_no(ledger: Ledger, names: Sequence[str]) -> Figure:
     tallies = [tally(ledger, name) for name in names]
     parts = {"YES": [t.error_yes / t.weight for t in tallies], "NO": [t.error_no / t.weight for t in tallies]}
     frame = pd.concat([pd.DataFrame({"name": names, "outcome": side, "x": each}) for side, each in parts.items()])
+    frame["row"] = row_labels(frame["name"], ledger.names)
     x = Axis("Part of the Brier score")
     chart = alt.Chart(frame).mark_bar(height=16).encode(
         x.channel(alt.X, "x"),
@@ -82,6 +86,7 @@ def yes_against_no(ledger: Ledger, names: Sequence[str]) -> Figure:
 def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
     points = pair_points(ledger, one, other)
     ids = ledger.entries.joined.ids(ledger.scored[points.exact]).to_pylist()
+    id_labels = short_names(ids)
     pooled = [f"{counted(count, 'record')} near here" for count in points.records[len(ids) :]]
     frame = pd.DataFrame(
         {
@@ -89,11 +94,11 @@ def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
             "y": points.second,
             "outcome": np.where(points.y, "YES", "NO"),
             "size": 28 + 22 * np.log10(points.records),
-            "record": [shorten(each) for each in ids] + pooled,
+            "record": [id_labels[each] for each in ids] + pooled,
             "errors": [f"{figure(a)} and {figure(b)}" for a, b in zip(points.first, points.second, strict=True)],
         }
     )
-    x, y = (Axis(f"Squared error of {shorten(name, 25)}", domain=(0, 1)) for name in (one, other))
+    x, y = (Axis(f"Squared error of {short_name(name, ledger.names, 25)}", domain=(0, 1)) for name in (one, other))
     dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6).encode(
         x.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
@@ -110,7 +115,7 @@ def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
             (other, sheet.scores(points.second)),
         ]
     )
-    reading = f"Above the diagonal, {shorten(one, 25)} was closer."
+    reading = f"Above the diagonal, {short_name(one, ledger.names, 25)} was closer."
     reading += f" The worst {len(ids)} records are exact; the rest are pooled into larger dots." * bool(pooled)
     return Figure(
         "Record by record", chart.properties(width=SQUARE, height=SQUARE), reading, numbers, _OUTCOMES, side=SQUARE

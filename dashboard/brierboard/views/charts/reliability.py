@@ -12,7 +12,7 @@ from brierboard.evaluation.analysis import curve, thinned
 from brierboard.evaluation.reliability import Zoom
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import Bins
-from brierboard.text import percent, shorten
+from brierboard.text import percent, short_name
 from brierboard.views import tables
 from brierboard.views.charts.common import (
     GREY,
@@ -44,7 +44,7 @@ def diagram(ledger: Ledger, name: str, bins: Bins, zoom: Zoom, with_curve: bool 
         alt.layer(*layers).properties(width=PANEL, height=PANEL), _histogram(ledger, name, colour, zoom), spacing=4
     )
     reading = "Each dot is a bin, with its 95% interval, and its count on top. Under the diagonal, it said too much."
-    return Figure(shorten(name, 40), chart, reading, tables.bin_table(bins), side=PANEL)
+    return Figure(short_name(name, ledger.names, 40), chart, reading, tables.bin_table(bins), side=PANEL)
 
 
 def overlay(ledger: Ledger, binned: dict[str, Bins], zoom: Zoom, title: str) -> Figure:

@@ -12,7 +12,7 @@ from brierboard.evaluation.segments import Segments
 from brierboard.ledger.baselines import HISTORY
 from brierboard.ledger.model import Ledger
 from brierboard.plan import horizon_seconds
-from brierboard.text import counted, shorten
+from brierboard.text import counted, short_name, shorten
 from brierboard.views import tables
 from brierboard.views.charts.common import (
     COLOURS,
@@ -22,8 +22,10 @@ from brierboard.views.charts.common import (
     Figure,
     Style,
     colour_channel,
+    legend_labels,
     lines,
     row_axis,
+    row_labels,
     rule_at,
     styles,
     tooltips,
@@ -43,9 +45,11 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
         else np.sort(largest(table.records, MOST_SEGMENTS))
     )
     notes = [tables.segment_note(table, at) for at in shown]
+    whole = [table.names[at] for at in shown]
     rows = {
         "segment": shown,
-        "label": [f"({note}) " * bool(note) + table.names[at] for at, note in zip(shown, notes, strict=True)],
+        "label": _with_notes(whole, notes),
+        "row": _with_notes(row_labels(whole, table.names), notes),
         "held": [f"{table.records[at]:,}, of which {table.yes[at]:,} YES" for at in shown],
     }
     values = table.skill if skilled else table.brier
@@ -55,9 +59,10 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
         styles(ledger, names),
         Axis("Skill (higher is better)" if skilled else "Brier score (lower is better)", zero=skilled),
     )
-    y = row_axis("label", grid=True, gap=0.45)
+    frame["series"] = frame["name"].map(legend_labels(legend))
+    y = row_axis(grid=True, gap=0.45)
     dots = alt.Chart(frame).mark_circle(size=95, opacity=0.9, cursor="pointer").encode(
-        x.channel(alt.X, "x"), y, alt.YOffset("name:N", sort=None),
+        x.channel(alt.X, "x"), y, alt.YOffset("series:N", sort=None),
         colour_channel(legend),
         tooltip=[*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")],
     ).add_params(alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False))  # fmt: skip
@@ -78,12 +83,22 @@ def by_segment(ledger: Ledger, table: Segments, names: Sequence[str]) -> Figure:
     )
 
 
+def _with_notes(labels: Sequence[str], notes: Sequence[str]) -> list[str]:
+    return [f"({note}) {label}" if note else label for label, note in zip(labels, notes, strict=True)]
+
+
 def advantage(ledger: Ledger, names: Sequence[str], rival: str, axis: str) -> Figure:
     series = {name: over_time.advantage(ledger, name, rival, axis) for name in names if name != rival}
     legend = styles(ledger, series)
     chart, numbers = lines(series, legend, _time(axis), Axis("Squared error saved so far", ",~r"))
     reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
-    return Figure(f"Running advantage over {shorten(rival, 30)}", chart + rule_at(0, "y"), reading, numbers, legend)
+    return Figure(
+        f"Running advantage over {short_name(rival, ledger.names, 30)}",
+        chart + rule_at(0, "y"),
+        reading,
+        numbers,
+        legend,
+    )
 
 
 def history(ledger: Ledger) -> Figure:
