@@ -5,10 +5,9 @@ import inspect
 from types import SimpleNamespace
 
 from streamlit import net_util
-from streamlit.proto.Common_pb2 import FileURLs
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
-from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server import server_util
 
 from brierboard.ui import streamlit_internals
@@ -23,7 +22,7 @@ def test_an_uploads_bytes_are_forgotten(monkeypatch):
         store.add_file("visitor", record)
     context = SimpleNamespace(uploaded_file_mgr=store, session_id="visitor")
     monkeypatch.setattr(streamlit_internals, "get_script_run_ctx", lambda: context)
-    streamlit_internals.forget_uploads([UploadedFile(records[0], FileURLs())])
+    streamlit_internals.forget_uploads([records[0]])
     assert store.get_files("visitor", ["taken", "other"]) == records[1:]
 
 

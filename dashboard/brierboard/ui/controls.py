@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from brierboard.errors import Answer
-from brierboard.reading.source_file import SourceFile
 from brierboard.text import shorten
 from brierboard.ui import show
 from brierboard.ui.keys import work_key as work_key
 from brierboard.ui.session import workspace
-from brierboard.ui.streamlit_internals import Container, forget_uploads
+from brierboard.ui.streamlit_internals import Container
 
 Widget = Callable[..., Any]
 
@@ -100,18 +99,3 @@ def answers(offered: Iterable[Answer], key: str) -> None:
                 st.button(
                     label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes)
                 )
-
-
-def uploader(label: str, role: str | None = None) -> None:
-    """The workspace takes the files, and the widget starts afresh."""
-    space = workspace()
-    key = f"upload_{role}_{space.uploads}"
-
-    def take() -> None:
-        given = st.session_state[key]
-        uploads = given if isinstance(given, list) else [given] if given else []
-        with st.spinner("Reading…", show_time=True):
-            space.add([SourceFile(each.name, each.getvalue()) for each in uploads], role)
-        forget_uploads(uploads)
-
-    st.file_uploader(label, key=key, on_change=take, accept_multiple_files=role is None)

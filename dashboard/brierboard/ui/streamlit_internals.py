@@ -3,15 +3,35 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from streamlit import net_util
+import click
+from streamlit import config, net_util
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+
+from brierboard.errors import InputError
 
 Container = DeltaGenerator
 
 
-def forget_uploads(uploads: Iterable[UploadedFile]) -> None:
+def sent_uploads() -> dict[str, list[UploadedFileRec]]:
+    """The dropped files that Streamlit still holds, by their widget's id, which ends in its key.
+
+    After a restart or a long sleep, the browser reports a widget that this session never drew. It has no callback
+    and no entry in `st.session_state`, so the files are looked for in the widget states as they were sent.
+    """
+    context = get_script_run_ctx()
+    if context is None:
+        return {}
+    found = {}
+    for state in context.session_state.get_widget_states():
+        file_ids = [info.file_id for info in state.file_uploader_state_value.uploaded_file_info]
+        if file_ids and (uploads := context.uploaded_file_mgr.get_files(context.session_id, file_ids)):
+            found[state.id] = uploads
+    return found
+
+
+def forget_uploads(uploads: Iterable[UploadedFileRec]) -> None:
     """Drop these files' bytes from Streamlit's own store, where a new key for the widget would leave them."""
     if context := get_script_run_ctx():
         for upload in uploads:
@@ -25,7 +45,12 @@ def turn_off_address_lookup() -> None:
 
 
 def run_server(script: Path, flags: Sequence[str]) -> None:
-    """Do what `streamlit run` does, in this process, until the server is stopped."""
+    """Do what `streamlit run` does, in this process, but with no settings file other than the one beside the script."""
     from streamlit.web import cli
 
-    cli.main(["run", str(script), *flags], prog_name="streamlit")
+    config.get_config_files = lambda file_name: [str(script.parent / ".streamlit" / file_name)]
+    try:
+        with cli.main.make_context("streamlit", ["run", str(script), *flags]) as context:
+            cli.main.invoke(context)
+    except click.BadParameter as error:
+        raise InputError(f"{error.format_message()} Correct that environment variable, or unset it.") from None
