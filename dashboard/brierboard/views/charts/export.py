@@ -7,6 +7,7 @@ from typing import Any
 
 import altair as alt
 
+from brierboard.views.charts import renderer
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.work import memo
 
@@ -60,12 +61,8 @@ def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:
 
 
 def as_svg(figure: Figure, basis: str | None) -> str:
-    import vl_convert
-
-    return _NOT_IN_XML.sub("", vl_convert.vegalite_to_svg(_on_paper(figure, basis), allowed_base_urls=[]))
+    return _NOT_IN_XML.sub("", renderer.svg_of(_on_paper(figure, basis)))
 
 
 def as_png(figure: Figure, basis: str) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_png(as_svg(figure, basis), scale=2)
+    return renderer.png_of(as_svg(figure, basis))
