@@ -8,9 +8,7 @@ from scipy import special
 
 from brierboard.scoring.logistic import fit_logistic
 from samples import tally_of
-from support import (
-    simulated,
-)
+from support import simulated
 
 
 def test_slope_and_intercept_agree_with_statsmodels(rng):
@@ -33,3 +31,15 @@ def test_no_slope_comes_with_its_reason(p, y, reason):
     fit = fit_logistic(tally_of(p, y))
     assert fit.slope is None
     assert reason in fit.reason
+
+
+@pytest.mark.parametrize(("p", "y"), [([0.2, 0.5, 0.5, 0.7], [1, 1, 0, 0]), ([0.2, 0.7], [1, 0]), ([0.2, 0.7], [0, 1])])
+def test_separation_either_way_round_has_no_slope(p, y):
+    assert "separate" in fit_logistic(tally_of(p, y)).reason
+
+
+def test_certain_forecasts_are_moved_to_the_edge_and_counted():
+    """With two levels the fit is exact: the odds are 1 to 3 at one edge, and 3 to 1 at the other."""
+    fit = fit_logistic(tally_of([0, 1e-6, 1, 1 - 1e-6, 1], [1, 0, 1, 0, 1], [0.1, 0.3, 0.1, 0.1, 0.2]))
+    assert (fit.moved, fit.slope) == (3, approx(np.log(3) / np.log(999_999)))
+    assert fit.joint_intercept == approx(0, abs=1e-6)

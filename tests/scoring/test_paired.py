@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
@@ -10,10 +11,7 @@ from scipy import stats
 from brierboard import evaluate
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.paired import fewest_to_swap
-from support import (
-    score_of,
-    simulated,
-)
+from support import score_of, simulated
 
 
 @pytest.mark.parametrize("group", ["site", "id"])
@@ -49,3 +47,67 @@ def test_fragility_agrees_with_trying_every_removal(rng):
     found = fewest_to_swap(a, b, Sample(y))
     assert len(found) == len(smallest)
     assert np.delete(gap, found).sum() < 0
+
+
+def verdict_on(yes, no, misses, rest=(0.3, 0.31), **choices):
+    """Both forecasts are 0.5 off on `misses` records, and off by `rest` on the others."""
+    outcome = np.repeat([1, 0], [yes, no])
+    a, b = (np.abs(outcome - np.where(np.arange(yes + no) < misses, 0.5, off)) for off in rest)
+    frame = pd.DataFrame({"outcome": outcome, "a": a, "b": b, "pair": np.arange(yes + no) // 2})
+    return evaluate(frame, forecast=["a", "b"], **choices).comparisons.verdict[0]
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "misses", "enough"), [(10, 10, 10, True), (9, 11, 10, False), (11, 9, 10, False), (10, 10, 9, False)]
+)
+def test_a_verdict_needs_ten_each_of_yes_no_and_misses(yes, no, misses, enough):
+    assert (verdict_on(yes, no, misses) != "too-little-evidence") == enough
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "misses", "enough"),
+    [(20, 20, 20, True), (18, 22, 20, False), (22, 18, 20, False), (20, 20, 18, False)],
+)
+def test_with_groups_it_is_groups_that_are_counted(yes, no, misses, enough):
+    assert (verdict_on(yes, no, misses, group="pair") != "too-little-evidence") == enough
+
+
+@pytest.mark.parametrize(("no", "verdict"), [(34, "too-little-evidence"), (36, "better")])
+def test_a_huge_gap_needs_no_misses(no, verdict):
+    """D = 0.15 and √F = 2·0.3·√(0.25·0.75/n), so D passes 5·√F at n = 75."""
+    assert verdict_on(40, no, 0, rest=(0.1, 0.4)) == verdict
+
+
+def test_forecasts_that_differ_only_where_there_is_no_weight_are_identical():
+    frame = pd.DataFrame({"outcome": [1, 0, 0], "a": [0.8, 0.3, 0.1], "b": [0.8, 0.3, 0.6], "w": [1, 2, 0]})
+    assert evaluate(frame, forecast=["a", "b"], weight="w").comparisons.verdict[0] == "identical"
+
+
+def test_records_without_weight_are_no_evidence(rng):
+    frame, rules = simulated(rng), {"forecast": ["a", "b"], "weight": "weight", "group": "site", "reference": "b"}
+    counts = frame.site > "s2"
+    padded, bare = evaluate(frame.assign(weight=frame.weight * counts), **rules), evaluate(frame[counts], **rules)
+    pd.testing.assert_frame_equal(padded.comparisons, bare.comparisons)
+    pd.testing.assert_frame_equal(padded.scores, bare.scores)
+
+
+def test_the_skill_interval_of_the_loser_mirrors_the_winners(rng):
+    frame = simulated(rng)
+    a, b = score_of(evaluate(frame, reference="b"), "a"), score_of(evaluate(frame, reference="a"), "b")
+    assert (1 - a.skill_low, 1 - a.skill_high) == approx((1 / (1 - b.skill_high), 1 / (1 - b.skill_low)))
+
+
+@pytest.mark.parametrize(
+    ("rival", "weights", "removed"),
+    [
+        ([0.5, 0.5, 0.5, 0.5], None, None),  # level throughout
+        ([1.0, 0.5, 0.5, 0.5], None, None),  # removing the one lead only makes it level
+        ([0.75, 1.0, 0.25, 0.5], None, [0, 1]),
+        ([0.6, 1.0, 0.0, 0.5], None, [1]),
+        ([1.0, 0.6, 1.0, 0.0], [0, 1, 1, 1], [2]),
+    ],
+)
+def test_fragility_by_hand(rival, weights, removed):
+    sample = Sample(np.zeros(4, bool), None if weights is None else np.array(weights, float))
+    found = fewest_to_swap(np.full(4, 0.5), np.array(rival), sample)
+    assert (None if found is None else sorted(found)) == removed
