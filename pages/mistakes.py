@@ -6,7 +6,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.mistakes import Agreement, Kind, Narrowing, mistakes
 from brierboard.ledger.export import as_csv
 from brierboard.text import counted
-from brierboard.ui import controls, drill, frame, show
+from brierboard.ui import controls, drill, frame, keys, show
 from brierboard.ui.session import workspace
 from brierboard.ui.sidebar import few_values
 from brierboard.views import diagnosis, record_lists, sentences, tables
@@ -69,13 +69,13 @@ with top_of_page:
         "outcome was YES, a false alarm if it was NO. The filters here narrow this list, and change no score."
     )
 if found.total:
-    key = f"mistake_rows_{hash((wanted, id(analysis)))}"
+    key = f"mistake_rows_{controls.work_key()}_{keys.digest(wanted)}"
     sheet = record_lists.mistake_sheet(ledger, found)
     rows = show.selectable_table(sheet, "The most confident mistakes", key)
-    listed = f"The most confident {len(found.record)} are listed. " * (found.total > len(found.record))
-    show.quiet(
-        f"{counted(found.total, 'mistake')}. {listed}Select a row to see its record below.\n{sentences.basis(ledger)}"
-    )
+    notes = [f"{counted(found.total, 'mistake')}."]
+    if found.total > len(found.record):
+        notes.append(f"The most confident {len(found.record)} are listed.")
+    show.quiet(f"{' '.join(notes)} Select a row to see its record below.\n{sentences.basis(ledger)}")
     show.download(
         "These mistakes",
         "mistakes.csv",
@@ -83,7 +83,8 @@ if found.total:
             record_lists.mistake_sheet(ledger, mistakes(analysis, wanted, None), with_source=True).for_file()
         ),
     )
-    drill.one_record(analysis, int(found.record[rows[0] if rows else 0]))
+    selected = rows[0] if rows else 0
+    drill.one_record(analysis, int(found.record[selected]), str(found.forecast[selected]))
 show.section("More mistakes than it promised?")
 show.text("Even a calibrated forecast is sometimes wrong. Far more mistakes than that means overconfidence.")
 show.table(record_lists.mistake_count_sheet(analysis), "Mistakes made and expected")

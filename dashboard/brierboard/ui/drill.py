@@ -42,10 +42,14 @@ def _footer(ledger: Ledger, records: np.ndarray, which: str, key: str) -> None:
     show.download("These records", "records.csv", everything, key=f"records_{key}")
 
 
-def one_record(analysis: Analysis, record: int) -> None:
-    """Every forecast for one scored record, with the user's own cells and how its baselines came about."""
+def one_record(analysis: Analysis, record: int, forecast: str) -> None:
+    """Every forecast for one scored record, with the user's own cells and how its baselines came about.
+
+    Where files share a column name, the cell shown is that of the file which `forecast` came from.
+    """
     ledger = analysis.ledger
-    [(name, outcome, *cells)] = (own := record_lists.record_sheet(ledger, np.array([record]), [])).text_rows()
+    own = record_lists.record_sheet(ledger, np.array([record]), [], owner=forecast)
+    [(name, outcome, *cells)] = own.text_rows()
     with st.container(border=True):
         show.heading(f"Record {name}: the outcome was {outcome}")
         left, right = st.columns(2)
