@@ -4,8 +4,7 @@ import streamlit as st
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
-from brierboard.reading.source_file import SourceFile
-from brierboard.ui import controls, file_forms, findings, frame, rule_forms, show, uploads
+from brierboard.ui import controls, file_forms, file_lines, findings, frame, rule_forms, show, uploads
 from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
@@ -60,17 +59,9 @@ def example_cards() -> None:
 
 
 def other_ways_in() -> None:
-    def take_pasted() -> None:
-        space.add([SourceFile("pasted.txt", st.session_state["pasted"].encode(errors="replace"))])
-
-    with (
-        st.popover("Paste a table", icon=":material/content_paste:", key=f"paste_{space.uploads}"),
-        st.form("paste", border=False),
-    ):
-        st.text_area("Copy the cells, with their header, and paste them here", key="pasted", height=180, width=480)
-        st.form_submit_button("Read this table", on_click=take_pasted)
+    uploads.paste_box()
     if space.work.files:
-        with st.popover("Examples", icon=":material/play_arrow:", key=f"examples_{id(space.work)}"):
+        with st.popover("Examples", icon=":material/play_arrow:", key=f"examples_{controls.work_key()}"):
             for example in examples():
                 st.button(example.title, on_click=space.open_example, args=(example,), type="tertiary")
     with st.popover("Templates", icon=":material/description:"):
@@ -95,12 +86,15 @@ with st.container():
     if attempt.error:
         show.answer("Something needs settling before these files can be scored.")
         frame.questions(attempt.error, "open")
+        if attempt.reading is None:
+            file_lines.of_unread_files()
         if attempt.cannot_join:
             with show.row():
                 newest = space.work.files[-1].name
                 st.button(show.literal(f"Use only {newest}"), on_click=space.keep_newest)
                 st.button(show.literal(f"Use {newest} as the training file"), on_click=space.train_on_newest)
         frame.way_back()
+    file_forms.answers_given()
 with st.container():
     if space.shown.analysis:
         ranking(space.shown.analysis)

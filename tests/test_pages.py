@@ -11,8 +11,8 @@ from brierboard.ui.frame import PAGES, page_file
 from brierboard.ui.places import examples
 from brierboard.ui.store import STORE
 from brierboard.ui.workspace import Work
+from samples import DEGENERATE
 from support import CASES, ROOT, real, simulated
-from test_scores import DEGENERATE
 
 TABS = {
     "upload": ("rule_tab", ["Time", "Training and history", "Missing values"]),

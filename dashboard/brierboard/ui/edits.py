@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from brierboard.evaluation.pipeline import SIDE_FILES, Reading
-from brierboard.intake.draft import COLUMN_ROLES
+from brierboard.intake.draft import COLUMN_ROLES, Draft
 from brierboard.intake.entries import Entries
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.source_file import SourceFile
@@ -15,15 +15,38 @@ from brierboard.text import fold
 
 def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
     """Move roles given for all files under each file, so that they don't reach a file that comes later."""
-    given = [role for role in COLUMN_ROLES if getattr(choices, role) not in (None, ())]
-    if reading is None or not (given or choices.sources or choices.percent is not None):
+    given = [role for role in ROLES if getattr(choices, role) not in (None, ())]
+    if reading is None or not (given or choices.sources):
         return choices
     sources = []
     for draft in reading.understanding.drafts:
         found = draft.finished()
-        settled = {role: getattr(found, role) for role in given if draft.get(role)}
-        sources.append(draft.source.model_copy(update={"file": found.file, "sheet": found.sheet, **settled}))
+        settled = {role: getattr(found, role) for role in given if _reaches(choices, role, draft)}
+        if choices.header_line:
+            settled["header_line"] = choices.header_line
+        sources.append(draft.source.model_copy(update={"file": found.file, **settled}))
     return choices.changed(**dict.fromkeys(ROLES), sources=sources)
+
+
+def _reaches(choices: Plan, role: str, draft: Draft) -> bool:
+    """Whether a role given for all files settles something in this one: its column, or that it has none."""
+    return role not in COLUMN_ROLES or bool(draft.get(role)) or not any(getattr(choices, role))
+
+
+def side_names(choices: Plan) -> set[str]:
+    """The names of the training and calibration files."""
+    return {name for role in SIDE_FILES if (name := getattr(choices, role))}
+
+
+def source_of(choices: Plan, file: str) -> Source:
+    return next((source for source in choices.sources if source.file == file), Source(file=file))
+
+
+def with_source(choices: Plan, file: str, **changes: Any) -> Plan:
+    """The choices, with these fields of one file's source replaced."""
+    sources = {source.file: source for source in choices.sources}
+    sources[file] = source_of(choices, file).model_copy(update=changes)
+    return choices.changed(sources=list(sources.values()))
 
 
 def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict[str, Any]:
@@ -48,8 +71,12 @@ def with_names_kept(choices: Plan, entries: Entries | None, *, everyone: bool = 
 
 
 def without_file(choices: Plan, reading: Reading | None, entries: Entries | None, name: str) -> Plan:
-    if roles := [role for role in SIDE_FILES if getattr(choices, role) == name]:
-        return choices.changed(**dict.fromkeys(roles))
+    """The choices, less those that were about this file or its forecasts."""
+    others = [source for source in choices.sources if source.file != name]
+    if name == choices.calibration:  # the method alone would set records aside, which nobody asked for
+        return choices.changed(calibration=None, recalibrate=None, sources=others)
+    if name == choices.train:
+        return choices.changed(train=None, sources=others)
     drafts = reading.understanding.drafts if reading else ()
     gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
     choices = with_names_kept(roles_by_file(choices, reading), entries, everyone=True)

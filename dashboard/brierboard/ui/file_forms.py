@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from brierboard.errors import Answer
 from brierboard.evaluation.findings.records import id_hint
 from brierboard.evaluation.pipeline import SIDE_FILES, Reading
 from brierboard.intake.draft import SINGLE_ROLES, Draft
 from brierboard.intake.entries import Entries
 from brierboard.intake.series import Series
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, listed, quoted, shorten
-from brierboard.ui import controls, edits, show
+from brierboard.text import counted, listed, quoted, short_names
+from brierboard.ui import controls, edits, file_lines, given, show
 from brierboard.ui.session import workspace
 from brierboard.views import record_lists
 
@@ -30,15 +31,48 @@ ROLES = {
 }
 _SCALES = {None: "As the file says", False: "0 to 1", True: "Percent, 0 to 100"}
 _MOST_NAMES = 12
+_MOST_ANSWERS = 10
 
 
 def file_list() -> None:
     space = workspace()
     beside = {getattr(space.choices, role): f" ({word})" for role, word in SIDE_FILES.items()}
+    labels = short_names([file.name for file in space.work.files], 40)
     for position, file in enumerate(space.work.files):
-        label = show.literal(shorten(file.name, 40) + beside.get(file.name, ""))
+        label = show.literal(labels[file.name] + beside.get(file.name, ""))
         st.button(label, f"file_{position}", "Remove this file", space.remove, (file.name,), icon=":material/close:")
     st.button("Start again", on_click=space.clear)
+
+
+def answers_given() -> None:
+    """Every answer and choice in force, each as a button that takes it back. An example's own plan is left out."""
+    work = workspace().work
+    several = len(work.files) > 1 or len(work.choices.sources) > 1
+    answers = given.removable(work.choices, name_files=several)
+    if work.example:
+        built_in = {answer.label for answer in given.removable(work.example.plan, name_files=several)}
+        answers = [answer for answer in answers if answer.label not in built_in]
+    if not answers:
+        return
+    first, rest = answers[:_MOST_ANSWERS], answers[_MOST_ANSWERS:]
+    with st.container(gap="xsmall"):
+        show.quiet("Your answers and choices. Click one to take it back.")
+        _take_back_buttons(first, "first")
+        if rest and (drawer := controls.drawer(f"{len(rest):,} more", "more_answers")):
+            with drawer:
+                _take_back_buttons(rest, "rest")
+
+
+def _take_back_buttons(answers: list[Answer], key: str) -> None:
+    with show.row():
+        for position, answer in enumerate(answers):
+            st.button(
+                show.literal(answer.label),
+                key=f"filter_given_{key}_{position}",  # styled as a filter's button is, to wrap
+                icon=":material/close:",
+                on_click=workspace().choose,
+                kwargs=dict(answer.changes),
+            )
 
 
 def describe(reading: Reading, entries: Entries | None) -> None:
@@ -53,6 +87,7 @@ def describe(reading: Reading, entries: Entries | None) -> None:
                 f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}{known}. {_roles(draft)}"
             )
             show.table(record_lists.preview_sheet(table, 5), f"The first rows of {name}")
+            file_lines.of_table(table)
             if drawer := controls.drawer("Change what the columns are taken for", f"roles_{name}"):
                 with drawer:
                     _role_form(reading, draft)
@@ -60,12 +95,15 @@ def describe(reading: Reading, entries: Entries | None) -> None:
 
 
 def _roles(draft: Draft) -> str:
+    short = short_names(list(draft.table.columns), 60)
     taken = [
-        f"{label}: {listed([shorten(c.name) for c in draft.get(role)], 8)}."
+        f"{label}: {listed([short[column.name] for column in draft.get(role)], 8)}."
         for role, (label, _) in ROLES.items()
         if draft.get(role)
     ]
-    return "\n" + " ".join(taken) if taken else "It is not used." * draft.source.skip
+    if taken:
+        return "\n" + " ".join(taken)
+    return "It is not used." if draft.source.skip else ""
 
 
 def _edit(reading: Reading, draft: Draft, also: dict[str, Any] | None = None, **changes: Any) -> None:
@@ -133,11 +171,12 @@ def _name_form(reading: Reading, draft: Draft, entries: Entries | None) -> None:
             names=names,
         )
 
+    labels = short_names(list(own), 25)
     with show.row():
         for original, series in own.items():
             controls.bound(
                 st.text_input,
-                show.literal(f"Name of {shorten(original, 25)}"),
+                show.literal(f"Name of {labels[original]}"),
                 f"name_{draft.table.name}_{original}",
                 series.name,
                 partial(rename, original, series),
@@ -156,7 +195,8 @@ def match(ledger: Ledger) -> None:
     if rest and (drawer := controls.drawer(f"The {counted(rest, 'id')} that some file lacks", "unmatched")):
         with drawer:
             show.table(record_lists.unmatched_sheet(joined, 1_000), "Ids that are not in every file")
-            show.quiet("The first 1,000 are listed. The ledger has them all." * (rest > 1_000))
+            if rest > 1_000:
+                show.quiet("The first 1,000 are listed. The ledger has them all.")
 
 
 def outcome_form(reading: Reading) -> None:

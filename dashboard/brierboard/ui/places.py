@@ -17,11 +17,17 @@ RECOMPUTE = _PACKAGE / "views" / "recompute.py"
 
 @dataclass(frozen=True)
 class Example:
+    """Files that come with Brierboard, and what to look for in them."""
+
     folder: str
     title: str
     about: str
     look_for: str
     files: list[str]
+
+    @property
+    def plan(self) -> Plan:
+        return self.open()[1]
 
     def open(self) -> tuple[list[SourceFile], Plan]:
         folder = ROOT / "data" / self.folder

@@ -32,7 +32,8 @@ def _form() -> None:
     def write(method: str) -> None:
         if not method and choices.calibration:
             space.remove(choices.calibration)
-        space.choose(recalibrate=method or None)
+        else:
+            space.choose(recalibrate=method or None)
 
     with show.row():
         options = {"options": list(_METHODS), "format_func": _METHODS.get}

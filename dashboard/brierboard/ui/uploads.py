@@ -1,42 +1,44 @@
 """The ways in for a table: dropping a file, and pasting cells. Both work on a page that outlived its session."""
 
-import re
-
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from brierboard.evaluation.pipeline import SIDE_FILES
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.session import workspace
-
-_UPLOADER_ID = re.compile(r".*-upload_(?P<role>[a-z]*)_\d+")
+from brierboard.ui.streamlit_internals import forget_uploads, sent_uploads
 
 
 def uploader(label: str, role: str | None = None) -> None:
     """A place to drop files, for scoring or for the plan's `role`. It starts afresh once they are taken."""
     if _take_dropped():
         st.rerun()
-    key = f"upload_{role or ''}_{workspace().uploads}"
+    key = f"upload_{role}_{workspace().uploads}"
     st.file_uploader(label, key=key, on_change=_take_dropped, accept_multiple_files=role is None)
 
 
-def _take_dropped() -> bool:
-    """Move whatever was dropped from Streamlit's store to the workspace, and say whether there was anything.
+def paste_box() -> None:
+    space = workspace()
+    with (
+        st.popover("Paste a table", icon=":material/content_paste:", key=f"paste_{space.uploads}"),
+        st.form("paste", border=False, clear_on_submit=True),
+    ):
+        label = "Copy the cells, with their header, and paste them here"
+        text = st.text_area(label, key="pasted", height=180, width=480)
+        submitted = st.form_submit_button("Read this table", key="read_pasted")
+    if submitted:  # a callback would not run in a new session
+        space.paste(text)
+        st.rerun()
 
-    After a restart or a long sleep, the browser reports a widget that this session never drew. It has no callback
-    and no entry in `st.session_state`, so the files are looked for in the widget states as they were sent.
-    """
-    context = get_script_run_ctx()
-    if context is None:
-        return False
-    store, session_id = context.uploaded_file_mgr, context.session_id
-    taken = False
-    for state in context.session_state.get_widget_states():
-        widget = _UPLOADER_ID.fullmatch(state.id)
-        file_ids = [info.file_id for info in state.file_uploader_state_value.uploaded_file_info]
-        if widget and (dropped := store.get_files(session_id, file_ids)):
-            with st.spinner("Reading…", show_time=True):
-                workspace().add([SourceFile(each.name, each.data) for each in dropped], widget["role"] or None)
-            for each in dropped:
-                store.remove_file(session_id, each.file_id)  # type: ignore[attr-defined]
-            taken = True
-    return taken
+
+def _take_dropped() -> bool:
+    """Hand whatever was dropped to the workspace, and say whether there was anything."""
+    space = workspace()
+    sent = sent_uploads()
+    for widget_id, dropped in sent.items():
+        role = next((role for role in SIDE_FILES if f"upload_{role}_" in widget_id), None)
+        files = [SourceFile(each.name, each.data) for each in dropped]
+        with st.spinner("Reading…", show_time=True):
+            space.as_given.update((file.name, file.sha256) for file in files)
+            space.add(files, role)
+            forget_uploads(dropped)
+    return bool(sent)

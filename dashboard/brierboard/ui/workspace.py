@@ -18,12 +18,18 @@ from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.workbook import SheetError
 from brierboard.text import listed
-from brierboard.ui import edits
+from brierboard.ui import edits, given
+from brierboard.ui.carry_over import CELL_ANSWERS, Arrival, Carried
 from brierboard.ui.places import Example
+from brierboard.ui.unread_files import lines_to_pick_from
+
+_PASTED = "pasted.txt"
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
+    """Files, and the choices made for them."""
+
     files: tuple[SourceFile, ...] = ()
     choices: Plan = field(default_factory=Plan)
     example: Example | None = None
@@ -59,11 +65,14 @@ class Notice:
 
 
 class Workspace:
+    """The present work, how far it got, and the last work that gave a result."""
+
     def __init__(self, work: Work | None = None) -> None:
         self.work = work or Work()
         self.view: dict[str, Any] = {}  # what pages show, which changes no number
         self.notice: Notice | None = None
         self.uploads = 0
+        self.as_given: set[tuple[str, str]] = set()  # the name and SHA-256 of each file that the visitor has on disk
         self.lock = threading.RLock()  # two tabs may share a workspace
         self._pipeline = Pipeline()
         self._attempt: Attempt | None = None
@@ -102,9 +111,17 @@ class Workspace:
     def choose(self, **changes: Any) -> None:
         """A value that the plan can't take is refused, and the old one stays."""
         try:
-            self.set(replace(self.work, choices=self.choices.changed(**changes)))
+            choices = self.choices.changed(**changes)
         except InputError as error:
             self.refuse(str(error))
+            return
+        # A training or calibration file that lost its role would be scored with the others.
+        unused = edits.side_names(self.choices) - edits.side_names(choices)
+        files = tuple(file for file in self.work.files if file.name not in unused)
+        notice = None
+        if files != self.work.files:
+            notice = Notice(f"Removed {listed(sorted(unused))}.", {"Undo": self.work})
+        self.set(replace(self.work, files=files, choices=choices), notice)
 
     def open_example(self, example: Example) -> None:
         files, plan = example.open()
@@ -117,12 +134,11 @@ class Workspace:
         self._replace_with(Work(self.work.files[-1:]))
 
     def train_on_newest(self) -> None:
-        newest = self.work.files[-1]
-        self.set(
-            self.shown.work
-            if self.shown.work.files == self.work.files[:-1]
-            else replace(self.work, files=self.work.files[:-1])
-        )
+        *others, newest = self.work.files
+        if self.shown.work.files == tuple(others):
+            self.set(self.shown.work)
+        else:
+            self.remove(newest.name)
         self._add_beside(newest, "train")
 
     def refuse(self, text: str) -> None:
@@ -137,6 +153,7 @@ class Workspace:
 
     def add(self, uploads: Sequence[SourceFile], role: str | None = None) -> None:
         """Take tables, a plan or a saved evaluation. What can't be read is refused, and changes nothing."""
+        before = self.work
         tables, plan, refusals = [], None, []
         for file in uploads:
             try:
@@ -151,15 +168,23 @@ class Workspace:
             except SheetError:
                 tables.append(file)
             except InputError as error:
-                refusals.append(str(error))
+                if lines_to_pick_from(file):
+                    tables.append(file)
+                else:
+                    refusals.append(str(error))
         if tables and role:
             self._add_beside(tables[0], role)
         elif tables or plan:
             self._add_tables(tables, plan)
         if refusals:
-            self.notice = Notice("\n".join(refusals), self.notice.offers if self.notice else {}, refused=True)
+            self._refuse_uploads(refusals, before)
         self.uploads += 1
         _release_memory()
+
+    def paste(self, text: str) -> None:
+        """Take pasted cells as one more file, under a name of their own."""
+        pasted = SourceFile(_PASTED, text.encode(errors="replace"))
+        self.add(edits.distinctly_named([*self.work.files, pasted])[-1:])
 
     def forget_results(self) -> None:
         """Keep only the files and choices. The rest is worked out again on the next visit."""
@@ -169,60 +194,96 @@ class Workspace:
             self.lock.release()
             _release_memory()
 
+    def _refuse_uploads(self, refusals: list[str], before: Work) -> None:
+        """Undo is offered only for the files that were taken along with these, never for an earlier action."""
+        if self.notice and self.work is not before:
+            self.notice = Notice("\n".join([*refusals, self.notice.text]), self.notice.offers, refused=True)
+        else:
+            self.refuse("\n".join(refusals))
+
     def _add_beside(self, file: SourceFile, role: str) -> None:
-        kept = tuple(each for each in self.work.files if each.name != getattr(self.choices, role))
+        """Take a training or calibration file, in place of any earlier one."""
+        earlier = getattr(self.choices, role)
+        kept = tuple(each for each in self.work.files if each.name != earlier)
         if any(each.name == file.name for each in kept):
             file = replace(file, name=f"{SIDE_FILES[role]}-{file.name}")
         with_it: dict[str, dict[str, Any]] = {
             "train": {"train_rate": None},
             "calibration": {"recalibrate": self.choices.recalibrate or "platt"},
         }
-        self.set(Work((*kept, file), self.choices.changed(**{role: file.name}, **with_it[role])))
+        sources = [source for source in self.choices.sources if source.file != earlier]
+        choices = self.choices.changed(**{role: file.name}, **with_it[role], sources=sources)
+        self.set(Work((*kept, file), choices), _shared_answers(file, role, self.work))
 
     def _add_tables(self, new: list[SourceFile], plan: Plan | None) -> None:
-        old, names = self.work, {file.name for file in new}
+        old = self.work
         new = edits.distinctly_named(new)
+        names = {file.name for file in new}
         if not new:
             self.set(replace(old, choices=plan or old.choices), Notice("The plan is loaded.", {"Undo": old}))
-        elif not old.files or old.example:
-            self._replace_with(Work(tuple(new), plan or (Plan() if old.files else old.choices)))
-        elif replaced := [file.name for file in old.files if file.name in names]:
-            files = (*(file for file in old.files if file.name not in names), *new)
-            both = Work(tuple(edits.distinctly_named([*old.files, *new])), self._choices_for_more(plan))
-            notice = Notice(f"Replaced {listed(replaced)} with the new upload.", {"Undo": old, "Keep both": both})
-            self.set(Work(files, plan or old.choices), notice)
+        elif not old.files:
+            self._replace_with(Work(tuple(new), plan or old.choices))
+        elif old.example:
+            self._replace_with(Work(tuple(new), plan or Plan()))
+        elif any(file.name in names for file in old.files):
+            self._replace_namesakes(new, plan)
         else:
-            self._join_or_replace(Work((*old.files, *new), self._choices_for_more(plan)), new, plan)
+            self._join_or_replace(new, plan)
 
-    def _choices_for_more(self, plan: Plan | None) -> Plan:
-        by_file = edits.roles_by_file(self.choices, self.attempt.reading)
-        return plan or edits.with_names_kept(by_file, self.attempt.entries).changed(only=None)
+    def _replace_namesakes(self, new: list[SourceFile], plan: Plan | None) -> None:
+        old = self.work
+        names = {file.name for file in new}
+        kept = [file for file in old.files if file.name not in names]
+        carried = Carried(plan) if plan else self._arrival(new).carried(kept)
+        copies = edits.distinctly_named([*old.files, *new])[len(old.files) :]
+        both, _ = self._joined(self._arrival(copies), plan)
+        replaced = listed([file.name for file in old.files if file.name in names])
+        self._take_place((*kept, *new), carried, f"Replaced {replaced} with the new upload.", both)
 
-    def _join_or_replace(self, joined: Work, new: list[SourceFile], plan: Plan | None) -> None:
-        old, before = self.work, self.attempt.reading
+    def _join_or_replace(self, new: list[SourceFile], plan: Plan | None) -> None:
+        """Files that can't be joined with the old ones, but are complete in themselves, take their place."""
+        old = self.work
+        arrival = self._arrival(new)
+        joined, carried = self._joined(arrival, plan)
         tried = self._try(joined)
-        own_reading = self._read_alone(new) if tried.error else None
-        same_columns = edits.same_columns(before, own_reading)  # as next month's file has
-        beside = tuple(f for f in old.files if same_columns and f.name in (old.choices.train, old.choices.calibration))
-        alone = Work((*new, *beside), plan or (old.choices if same_columns else Plan()))
-        if tried.cannot_join and (same_columns or edits.stands_alone(own_reading)):
-            text = f"{alone.title} can't be joined with {old.title}, so it has taken its place."
-            self.set(alone, Notice(text + " Your choices are kept." * same_columns, {"Undo": old, "Keep both": joined}))
-        else:
-            offers = {"Undo": old} | ({"Use it on its own": alone} if edits.stands_alone(own_reading) else {})
-            self.set(joined, Notice(f"Added {listed([file.name for file in new], 3)}.", offers))
-            self._attempt = tried
+        offers = {"Undo": old}
+        if tried.error:
+            same_columns = edits.same_columns(arrival.reading, arrival.alone)  # as next month's file has
+            complete = edits.stands_alone(arrival.alone)
+            files, for_alone = tuple(new), Carried(plan or Plan())
+            if same_columns:
+                side = [file for file in old.files if file.name in edits.side_names(old.choices)]
+                files = (*new, *side)
+                for_alone = Carried(plan) if plan else arrival.carried(side)
+            if tried.cannot_join and (same_columns or complete) and not _is_second_paste(new, old):
+                text = f"{Work(tuple(new)).title} can't be joined with {old.title}, so it has taken its place."
+                self._take_place(files, for_alone, text, joined)
+                return
+            if same_columns or complete:
+                offers["Use it on its own"] = Work(files, for_alone.choices)
+        self.set(joined, Notice(f"Added {Work(tuple(new)).title}.{_about_withdrawn(carried)}", offers))
+        self._attempt = tried
+
+    def _arrival(self, new: Sequence[SourceFile]) -> Arrival:
+        return Arrival(new, self.choices, self.attempt.reading, self.attempt.entries)
+
+    def _joined(self, arrival: Arrival, plan: Plan | None) -> tuple[Work, Carried]:
+        """The work with the new files beside all the old ones."""
+        files = (*self.work.files, *arrival.new)
+        if plan:
+            return Work(files, plan), Carried(plan)
+        carried = arrival.carried(self.work.files)
+        return Work(files, carried.choices.changed(only=None)), carried
+
+    def _take_place(self, files: tuple[SourceFile, ...], carried: Carried, text: str, both: Work) -> None:
+        offers = {"Undo": self.work, "Keep both": both}
+        if carried.withdrawn:
+            offers["Use the same answers"] = Work(files, self.choices)
+        self.set(Work(files, carried.choices), Notice(text + _about_withdrawn(carried), offers))
 
     def _replace_with(self, work: Work) -> None:
         old = self.work
         self.set(work, Notice(f"Closed {old.title}.", {"Undo": old}) if old.files and not old.example else None)
-
-    @staticmethod
-    def _read_alone(files: list[SourceFile]) -> Reading | None:
-        try:
-            return Pipeline().read(files, Plan())
-        except InputError:
-            return None
 
     def _try(self, work: Work) -> Attempt:
         attempt = Attempt(work)
@@ -236,6 +297,28 @@ class Workspace:
         except InputError as error:
             attempt.error = error.with_traceback(None)
         return attempt
+
+
+def _is_second_paste(new: Sequence[SourceFile], old: Work) -> bool:
+    return new[0].name.startswith("pasted (") and any(file.name == _PASTED for file in old.files)
+
+
+def _about_withdrawn(carried: Carried) -> str:
+    if not carried.withdrawn:
+        return ""
+    answers = listed([f'"{label}"' for label in carried.withdrawn], 5)
+    return f" What you said of the earlier data no longer applies: {answers}."
+
+
+def _shared_answers(file: SourceFile, role: str, before: Work) -> Notice | None:
+    """A training or calibration file is read like the scored files, and the visitor is told what that brings."""
+    shared = before.choices.model_dump(include=set(CELL_ANSWERS) - {"event", "ignore"})
+    if role == "calibration" and any(each.percent for each in (before.choices, *before.choices.sources)):
+        shared["percent"] = True
+    labels = [f'"{answer.label}"' for answer in given.removable(Plan(**shared))]
+    if not labels:
+        return None
+    return Notice(f"{file.name} is read like the scored files, with {listed(labels)}.", {"Undo": before})
 
 
 def _release_memory() -> None:
