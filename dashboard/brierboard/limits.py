@@ -9,6 +9,7 @@ FORECASTS = 500
 FORECAST_CELLS = 200_000_000
 CELL_BYTES = 1 << 20
 SHEET_CELLS = 50_000_000
+REPEATED_TEXT_BYTES = 1 << 28  # a sheet's text is held several times over while it is read
 FILES = 600
 BINS = 1_000
 
@@ -23,6 +24,15 @@ def check_size(where: str, size: int) -> None:
         raise InputError(
             f"{where} is over the limit of {FILE_BYTES / (1 << 30):.3g} GB a file, measured unpacked. "
             "Leave out columns that you don't need, or split it."
+        )
+
+
+def check_repeated_text(where: str, size: int) -> None:
+    """Refuse a workbook whose shared strings or merged cells add this many bytes when they are spelled out."""
+    if size > REPEATED_TEXT_BYTES:
+        raise InputError(
+            f"{where} is over the limit of {REPEATED_TEXT_BYTES >> 20} MB of repeated text in a workbook. "
+            "Leave out the columns of long text, or save it as CSV."
         )
 
 

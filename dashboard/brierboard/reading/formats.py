@@ -1,6 +1,5 @@
 """Any file to its Tables. The kind of file is told from its first bytes, whatever its name."""
 
-import dataclasses
 import gzip
 import io
 import lzma
@@ -9,20 +8,26 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
 
 import pyarrow.compute as pc
 
 from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.reading.delimited import read_delimited
+from brierboard.reading.frames import FrameFile
+from brierboard.reading.json_records import read_json
+from brierboard.reading.layout import Layout
+from brierboard.reading.members import member_names, read_members
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
-from brierboard.reading.typed import read_json, read_parquet
+from brierboard.reading.typed import read_parquet
+from brierboard.reading.typed_column import TypedColumn
 from brierboard.reading.workbook import read_workbook
+from brierboard.work import memo
 
 ZIP = b"PK\x03\x04"
-_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
+_GZIP = b"\x1f\x8b"
+_WORKBOOK_PART = "xl/workbook.xml"
 _NOT_TABLES = {
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "a picture",
@@ -34,17 +39,27 @@ _NOT_TABLES = {
 _REMEDY = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
 
 
-def read_tables(file: SourceFile, sheet: str | None = None) -> list[Table]:
-    limits.check_size(file.name, file.size)
-    tables = _read(file.name, file.read(), sheet, packed=False)
+def read_tables(file: SourceFile, layout: Layout) -> list[Table]:
+    """The file's table, or a zip's several."""
+    tables = [file.table()] if isinstance(file, FrameFile) else _read_file(file, layout)
     for table in tables:
         _check_cells(table)
     return tables
 
 
+@memo(1)
+def table_names(file: SourceFile) -> list[str]:
+    """The names that the file's tables may go by: its own, and its members' if it is a zip."""
+    if isinstance(file, FrameFile) or file.read(len(ZIP)) != ZIP:
+        return [file.name]
+    with open_zip(file.name, file.read()) as archive:
+        members = {} if _WORKBOOK_PART in archive.namelist() else member_names(archive)
+    return [file.name, *members.values()]
+
+
 @contextmanager
 def open_zip(name: str, data: bytes) -> Iterator[zipfile.ZipFile]:
-    """zipfile never yields more than a member's stated size, so the stated sizes can be trusted."""
+    """Open a zip that is within the limit. zipfile never yields more than a member's stated size."""
     with _unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_size(name, sum(member.file_size for member in archive.infolist()))
         yield archive
@@ -60,24 +75,34 @@ def _unpacking(name: str) -> Iterator[None]:
         ) from None
 
 
-def _read(name: str, data: bytes, sheet: str | None, packed: bool) -> list[Table]:
-    if data.startswith(b"\x1f\x8b") and not packed:
-        return _read(name, _gunzip(name, data), sheet, packed=True)
+def _read_file(file: SourceFile, layout: Layout) -> list[Table]:
+    limits.check_size(file.name, file.size)
+    data = file.read()
+    if data.startswith(ZIP):
+        with open_zip(file.name, data) as archive:
+            if _WORKBOOK_PART not in archive.namelist():
+                return read_members(file.name, archive, lambda name, member: _read_one(name, member, layout))
+    return [_read_one(file.name, data, layout)]
+
+
+def _read_one(name: str, data: bytes, layout: Layout) -> Table:
+    if data.startswith(_GZIP):
+        data = _gunzip(name, data)
     if data.startswith(ZIP):
         with open_zip(name, data) as archive:
-            if "xl/workbook.xml" in archive.namelist():
-                return [read_workbook(name, data, archive, sheet)]
-            if not packed:
-                return _read_members(name, archive, sheet)
-    if data.startswith((ZIP, b"\x1f\x8b")):
+            if _WORKBOOK_PART in archive.namelist():
+                return read_workbook(name, data, archive, layout)
+    if data.startswith((ZIP, _GZIP)):
         raise InputError(f"{name} is an archive inside an archive. Unpack it first.")
     if data.startswith(b"PAR1"):
-        return [read_parquet(name, data)]
+        return read_parquet(name, data)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, data, re.DOTALL):
             raise InputError(f"{name} is {kind}, not a table. {_REMEDY}")
     text = as_utf8(name, data)
-    return [read_json(name, text) if re.match(rb'\s*(\{\s*"|\[\s*[{\]])', text) else read_delimited(name, text)]
+    if re.match(rb'\s*(\{\s*"|\[\s*[{\]])', text):
+        return read_json(name, text)
+    return layout.read_at_header(name, lambda line: read_delimited(name, text, header_line=line))
 
 
 def _gunzip(name: str, data: bytes) -> bytes:
@@ -87,27 +112,9 @@ def _gunzip(name: str, data: bytes) -> bytes:
         return gzip.decompress(data)
 
 
-def _read_members(name: str, archive: zipfile.ZipFile, sheet: str | None) -> list[Table]:
-    paths = {
-        member: path
-        for member in archive.namelist()
-        if (path := PurePosixPath(member)).suffix.lower() in _TABLE_SUFFIXES
-        and not path.name.lower().startswith((".", "readme", "license"))
-    }
-    if not paths:
-        raise InputError(f"{name} holds no table. {_REMEDY}")
-    limits.check(name, len(paths), limits.FILES, "files")
-    distinct = len({path.name for path in paths.values()}) == len(paths)
-    return [
-        dataclasses.replace(table, archive=name)
-        for member, path in paths.items()
-        for table in _read(path.name if distinct else member, archive.read(member), sheet, packed=True)
-    ]
-
-
 def _check_cells(table: Table) -> None:
     for column in table.columns.values():
-        if column.cells.nbytes > limits.CELL_BYTES:
+        if not isinstance(column, TypedColumn) and column.cells.nbytes > limits.CELL_BYTES:
             lengths = pc.binary_length(column.cells)
             if (longest := pc.max(lengths).as_py()) > limits.CELL_BYTES:
                 where = table.where(pc.index(lengths, longest).as_py(), column.name)

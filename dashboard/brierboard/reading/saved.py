@@ -9,6 +9,7 @@ from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.plan import Plan
 from brierboard.reading.formats import ZIP, open_zip
+from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile, as_utf8
 
 FORMAT = 1
@@ -33,6 +34,8 @@ def save(files: Sequence[SourceFile], plan: Plan) -> bytes:
 
 
 def is_saved(file: SourceFile) -> bool:
+    if isinstance(file, FrameFile):
+        return False
     start = file.read(64)
     return file.name.lower().endswith(SUFFIX) or (start.startswith(ZIP) and _CONTENTS.encode() in start)
 

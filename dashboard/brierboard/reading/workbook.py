@@ -6,93 +6,160 @@ import datetime
 import io
 import re
 import zipfile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from brierboard import limits
 from brierboard.errors import Answer, InputError
+from brierboard.reading import sheet_xml
 from brierboard.reading.delimited import read_delimited
+from brierboard.reading.layout import Layout, LayoutError
+from brierboard.reading.sheet_xml import Place
 from brierboard.reading.table import Table
-from brierboard.text import find_name, quoted, quoted_list
+from brierboard.text import counted, find_name, listed, quoted, quoted_list
 
-_ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]*)</v>')
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
+
+SheetError = LayoutError
+UNCALCULATED = "#UNCALCULATED formula"
+
+Rows = list[list[Any]]
 
 
-def read_workbook(name: str, data: bytes, archive: zipfile.ZipFile, sheet: str | None) -> Table:
+def read_workbook(name: str, data: bytes, archive: zipfile.ZipFile, layout: Layout) -> Table:
+    """The table on the chosen sheet, or on the only sheet that has one."""
     import python_calamine
 
     try:
+        parts = sheet_xml.sheet_parts(archive)
+        titles = _titles_to_read(name, list(parts), layout.sheet)
+        sheet_xml.check_shared_text(name, archive, [parts[title] for title in titles])
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        parts = _sheet_parts(archive)
-
-        def read(title: str) -> Table:
-            xml = archive.read(parts[title])
-            _check_extent(name, xml)
-            rows = _with_errors(book.get_sheet_by_name(title).to_python(skip_empty_area=False), xml)
-            table = read_delimited(name, _as_csv(rows), from_sheet=True)
-            return dataclasses.replace(table, sheet=title, sheets=tuple(book.sheet_names))
-
-        if sheet:
-            if (title := find_name(sheet, book.sheet_names)) is None:
-                raise _which_sheet(f"{name} has no sheet {quoted(sheet)}.", book.sheet_names)
-            return read(title)
-        tables, errors = [], []
-        for title in book.sheet_names:
+        tables, errors = [], {}
+        for title in titles:
             try:
-                tables.append(read(title))
+                if table := _read_sheet(name, book, title, archive, layout):
+                    tables.append(table)
             except InputError as error:
-                errors.append(error)
+                errors[title] = error
     except (python_calamine.CalamineError, ElementTree.ParseError, KeyError) as error:
         raise InputError(f"{name} is a damaged workbook ({error}). Open it and save it again.") from None
+    return _only_table(name, tables, errors)
+
+
+def _titles_to_read(name: str, titles: list[str], sheet: str | None) -> list[str]:
+    if not sheet:
+        return titles
+    if (title := find_name(sheet, titles)) is None:
+        raise _which_sheet(name, f"has no sheet {quoted(sheet)}", titles)
+    return [title]
+
+
+def _only_table(name: str, tables: list[Table], errors: dict[str, InputError]) -> Table:
     if len(tables) > 1:
-        raise _which_sheet(f"{name} has a table on several sheets.", [str(table.sheet) for table in tables])
+        raise _which_sheet(name, "has a table on several sheets", [str(table.sheet) for table in tables])
     if not tables:
-        raise errors[0] if errors else InputError(f"{name} has no sheets. Open it and save it again.")
-    return tables[0]
+        raise next(iter(errors.values()), InputError(f"{name} is empty. Check that the export finished."))
+    remarks = [f"The sheet {quoted(title)} was left out. {error.questions[0].text}" for title, error in errors.items()]
+    return dataclasses.replace(tables[0], remarks=(*tables[0].remarks, *remarks))
 
 
-class SheetError(InputError):
-    """The workbook is sound, but its sheet has to be chosen."""
-
-
-def _which_sheet(problem: str, titles: list[str]) -> SheetError:
+def _which_sheet(name: str, problem: str, titles: list[str]) -> LayoutError:
     answers = [Answer(f"Read {quoted(title)}", {"sheet": title}) for title in titles]
-    return SheetError(f"{problem} Which should be read: {quoted_list(titles, last='or')}?", *answers)
+    return LayoutError(name, f"{name} {problem}. Which should be read: {quoted_list(titles, last='or')}?", *answers)
 
 
-def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.attrib["Id"]: "xl/" + link.attrib["Target"].removeprefix("/xl/") for link in links}
-    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    return {
-        sheet.attrib["name"]: targets[link] for sheet in sheets for key, link in sheet.items() if key.endswith("}id")
-    }
+def _read_sheet(
+    name: str, book: "CalamineWorkbook", title: str, archive: zipfile.ZipFile, layout: Layout
+) -> Table | None:
+    """The sheet's table, or None if the sheet is empty."""
+    xml = archive.read(sheet_xml.sheet_parts(archive)[title])
+    sheet_xml.check_extent(name, xml)
+    sheet = book.get_sheet_by_name(title)
+    rows: Rows = sheet.to_python(skip_empty_area=False)
+    uncalculated = sheet_xml.uncalculated_cells(xml, zeros_stand_in=sheet_xml.asks_for_calculation(archive))
+    _put(rows, dict(sheet_xml.error_cells(xml)) | dict.fromkeys(uncalculated, ""))
+    if not rows:
+        return None
+    _restore_midnights(rows)
+    remarks = [_on_uncalculated(name, uncalculated)] if uncalculated else []
+    try:
+        table = _as_table(name, rows, layout)
+    except InputError as error:
+        if remarks:
+            raise InputError(f"{remarks[0]} {error}") from None
+        raise
+    # Only records are filled in. A title, header or total with more cells might pass for something else.
+    merged = sheet.merged_cell_ranges or []
+    if uncalculated or merged:
+        records = set((table.lines - 1).tolist())
+        marks = {place: UNCALCULATED for place in uncalculated if place[0] in records}
+        _put(rows, marks)
+        filled = _fill_merged(name, rows, merged, records)
+        if marks or filled:
+            table = _as_table(name, rows, layout)
+    return dataclasses.replace(table, sheet=title, sheets=tuple(book.sheet_names), remarks=(*table.remarks, *remarks))
 
 
-def _check_extent(name: str, xml: bytes) -> None:
-    """Calamine lays a sheet out in full, so one stray cell far from the rest could take all the memory."""
-    filled = rb'<(?:\w+:)?c [^>]*?r="%s"[^>]*(?<!/)>'
-    columns = max(map(_column_number, set(re.findall(filled % rb"([A-Z]+)\d+", xml))), default=0)
-    rows = max(map(int, re.findall(filled % rb"[A-Z]+(\d+)", xml)), default=0)
-    limits.check(name, columns, limits.COLUMNS, "columns")
-    limits.check(name, rows * columns, limits.SHEET_CELLS, "cells a sheet", "Save it as CSV.")
+def _on_uncalculated(name: str, places: list[Place]) -> str:
+    cells = listed([sheet_xml.cell_name(place) for place in places])
+    return (
+        f"{name} has {counted(len(places), 'formula')} with no stored value ({cells}). "
+        "To have formulas read, open the workbook in a spreadsheet, and save it."
+    )
 
 
-def _with_errors(rows: list[list[Any]], xml: bytes) -> list[list[Any]]:
-    """Calamine gives #DIV/0! as a blank, which would pass for a missing forecast."""
-    for letters, row, error in _ERROR_CELL.findall(xml) if b't="e"' in xml else []:
-        rows[int(row) - 1][_column_number(letters) - 1] = error.decode()
-    return rows
+def _put(rows: Rows, cells: dict[Place, str]) -> None:
+    """Set these cells, and grow the sheet to hold them."""
+    if not cells:
+        return
+    height = 1 + max(row for row, _ in cells)
+    width = max(1 + max(column for _, column in cells), len(rows[0]) if rows else 0)
+    rows.extend([] for _ in range(height - len(rows)))
+    for each in rows:
+        each.extend([""] * (width - len(each)))
+    for (row, column), text in cells.items():
+        rows[row][column] = text
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _restore_midnights(rows: Rows) -> None:
+    """Make each date in a column of times a midnight again: Calamine gives midnight as a bare date."""
+    for column in range(len(rows[0])):
+        if {datetime.date, datetime.datetime} <= {type(row[column]) for row in rows}:
+            for row in rows:
+                if type(row[column]) is datetime.date:
+                    row[column] = datetime.datetime.combine(row[column], datetime.time())
 
 
-def _as_csv(rows: list[list[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([_cell_text(cell) for cell in row] for row in rows)
-    return text.getvalue().encode()
+def _fill_merged(name: str, rows: Rows, merged: list[tuple[Place, Place]], records: set[int]) -> bool:
+    """Copy each merged cell of a record down to the other records that it spans. Says whether there were any."""
+    width = len(rows[0])
+    spans = [
+        (rows[top][column], column, range(top + 1, min(bottom + 1, len(rows))))
+        for (top, column), (bottom, _) in merged
+        if top in records and bottom > top and column < width
+    ]
+    if sum(len(below) for _, _, below in spans) > len(rows) * width:
+        raise InputError(f"{name} is a damaged workbook (its merged cells overlap). Open it and save it again.")
+    limits.check_repeated_text(name, sum(len(str(value).encode()) * len(below) for value, _, below in spans))
+    for value, column, below in spans:
+        for row in records.intersection(below):
+            rows[row][column] = value
+    return bool(spans)
+
+
+def _as_table(name: str, rows: Rows, layout: Layout) -> Table:
+    text = _as_csv(rows)
+    return layout.read_at_header(name, lambda line: read_delimited(name, text, from_sheet=True, header_line=line))
+
+
+def _as_csv(rows: Rows) -> bytes:
+    stream = io.BytesIO()
+    with io.TextIOWrapper(stream, encoding="utf-8", newline="") as text:
+        csv.writer(text).writerows([_cell_text(cell) for cell in row] for row in rows)
+        text.flush()
+        return stream.getvalue()
 
 
 def _cell_text(cell: Any) -> str:

@@ -1,0 +1,104 @@
+"""Arrow columns as Columns. Numbers and times are read as they are, and become text only when text is asked for."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brierboard.reading.dates import MOMENT, Times
+from brierboard.reading.numbers import Numbers, parse_numbers
+from brierboard.reading.table import Coded, Column
+from brierboard.work import memo
+
+_EXPONENT_FROM = 1e10  # where Arrow starts to write a float with an exponent
+
+
+class TypedColumn(Column):
+    """A column of numbers, booleans or times. It reads just as its text would."""
+
+    values: pa.ChunkedArray
+
+    def __init__(self, name: str, values: pa.ChunkedArray, named: bool) -> None:
+        vars(self).update(name=name, values=values, named=named)  # Column is frozen, and its __init__ wants cells
+
+    @cached_property
+    def cells(self) -> pa.ChunkedArray:  # type: ignore[override]
+        return as_text(self.values)
+
+    @property
+    def rows(self) -> int:
+        return len(self.values)
+
+    def run(self, start: int, length: int) -> pa.ChunkedArray:
+        return as_text(self.values.slice(start, length))
+
+    @cached_property
+    def coded(self) -> Coded:
+        if pa.types.is_floating(self.values.type):  # NaN has many bit patterns, but one spelling
+            return Coded.of(self.text)
+        encoded = pc.dictionary_encode(self.values.combine_chunks(), null_encoding="encode")
+        return Coded(encoded.indices.to_numpy(), as_text(pa.chunked_array([encoded.dictionary])).combine_chunks())
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        if not (pa.types.is_integer(self.values.type) or pa.types.is_float64(self.values.type)):
+            return parse_numbers(as_text(self.values))  # a float32's 0.1 means 0.1, not 0.10000000149
+        values = self.values.cast(pa.float64(), safe=False).to_numpy()
+        infinite = np.isinf(values)
+        if infinite.any():
+            values = np.where(infinite, np.nan, values)
+        return Numbers(values, unreadable=infinite, percent=np.zeros(self.rows, bool))
+
+    @memo(3)
+    def times(self, order: str | None) -> Times:
+        if not pa.types.is_temporal(self.values.type):
+            return super().times(order)
+        values = self.values.to_numpy().astype(MOMENT, copy=False)
+        date_only = np.isnat(values) | pa.types.is_date(self.values.type)
+        return Times(values, date_only, unreadable=np.zeros(self.rows, bool))
+
+
+def column_of(name: str, values: pa.ChunkedArray, named: bool) -> Column:
+    """A TypedColumn where the type allows, and otherwise a Column of text."""
+    if pa.types.is_timestamp(values.type):
+        values = _in_utc(values)
+    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_timestamp, pa.types.is_date32)
+    if any(is_kind(values.type) for is_kind in kinds):
+        return TypedColumn(name, values, named)
+    return Column(name, as_text(values), named=named)
+
+
+def stored(column: Column) -> pa.ChunkedArray:
+    """What a column holds in memory, without making text of it."""
+    return column.values if isinstance(column, TypedColumn) else column.cells
+
+
+def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Each value as it would be written in a CSV file; blank for a null."""
+    if isinstance(values.type, pa.ExtensionType) or pa.types.is_duration(values.type):  # as pandas' periods
+        return pa.chunked_array([values.to_pandas().map(str, na_action="ignore")], pa.string()).fill_null("")
+    try:
+        text = values.cast(pa.string())
+    except pa.ArrowException:  # lists, structs and raw bytes
+        return pa.chunked_array([["" if value is None else str(value) for value in values.to_pylist()]], pa.string())
+    if pa.types.is_float64(values.type):
+        text = _without_exponents(values, text)
+    return text.fill_null("")
+
+
+def _without_exponents(values: pa.ChunkedArray, text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Long whole numbers in full. One missing value makes pandas keep ids and yyyymmddhhmm as floats."""
+    size = pc.abs(values)
+    is_long = pc.and_(pc.greater_equal(size, _EXPONENT_FROM), pc.less(size, 2.0**53))
+    if not pc.any(is_long).as_py():
+        return text
+    is_whole = pc.and_(is_long, pc.equal(pc.floor(values), values))
+    return pc.if_else(is_whole, values.cast(pa.int64(), safe=False).cast(pa.string()), text)
+
+
+def _in_utc(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Timestamps in microseconds, or as dates if all are midnights with no zone, which is how pandas keeps dates."""
+    moments = values.cast(pa.timestamp(values.type.unit))
+    dates_only = not values.type.tz and pc.all(pc.equal(pc.floor_temporal(moments, unit="day"), moments)).as_py()
+    return moments.cast(pa.date32() if dates_only else pa.timestamp("us"), safe=False)
