@@ -14,7 +14,8 @@ from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
-from brierboard.evaluation.inputs import gather
+from brierboard.evaluation.inputs import Inputs, open_inputs
+from brierboard.evaluation.overwriting import Outputs, protect
 from brierboard.evaluation.pipeline import Pipeline
 from brierboard.evaluation.scores import Coverage, Score, coverage, scores
 from brierboard.ledger.export import ledger_frame
@@ -34,13 +35,15 @@ def evaluate(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None =
     Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and where a wrong guess
     would give a wrong number.
     """
-    return Evaluation(Pipeline().run(*gather(files, plan, choices)))
+    inputs = open_inputs(files, plan, choices)
+    return Evaluation(Pipeline().run(inputs.files, inputs.choices), inputs)
 
 
 class Evaluation:
     """The results of `evaluate`. Each part is worked out when first asked for; an undefined figure is NaN."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, inputs: Inputs) -> None:
+        self._inputs = inputs
         self._analysis = analysis
         self._ledger = analysis.ledger
 
@@ -51,10 +54,12 @@ class Evaluation:
 
     @property
     def verdict(self) -> str:
+        """The answer, in a sentence."""
         return sentences.headline(self._analysis)
 
     @property
     def reference(self) -> str | None:
+        """The name of what skill is measured against, if there is one."""
         return self._ledger.reference
 
     @property
@@ -74,6 +79,7 @@ class Evaluation:
 
     @property
     def comparisons(self) -> pd.DataFrame:
+        """A row for each compared pair: the difference in Brier score, its interval, and the verdict."""
         rows = [as_json.comparison_data(each) for each in comparisons(self._ledger)]
         frame = pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p", "verdict", "borderline"])
         return frame.astype(dict.fromkeys(["low", "high", "p"], float))
@@ -85,6 +91,7 @@ class Evaluation:
 
     @property
     def findings(self) -> pd.DataFrame:
+        """Warnings and notes about the files and the scores, most serious first."""
         return pd.DataFrame(as_json.finding_data(self._ledger), columns=["code", "level", "forecast", "message"])
 
     def mistakes(self, top: int | None = 20) -> pd.DataFrame:
@@ -99,8 +106,10 @@ class Evaluation:
         """A row for each segment and forecast. `by` is a column, or `COLUMN:month` and the like."""
         rows = []
         for segment in as_json.segment_data(self._ledger, by):
-            shared = {"segment": segment.pop("name"), **segment}
-            rows += [shared | {"forecast": score.pop("name"), **score} for score in shared.pop("scores")]
+            counts = {key: value for key, value in segment.items() if key not in ("name", "scores")}
+            for score in segment["scores"]:
+                figures = {key: value for key, value in score.items() if key != "name"}
+                rows.append({"segment": segment["name"], **counts, "forecast": score["name"], **figures})
         return pd.DataFrame(rows)
 
     def ledger(self) -> pd.DataFrame:
@@ -122,8 +131,10 @@ class Evaluation:
         from brierboard.views.charts.export import titled
 
         if name not in CHARTS:
-            raise InputError(f"There is no chart {quoted(name)}. Name {listed(list(CHARTS), len(CHARTS), 'or')}.")
-        if not len(self._ledger.scored) or (figure := CHARTS[name](self._analysis)) is None:
+            known = listed(list(CHARTS), most=len(CHARTS), last="or")
+            raise InputError(f"There is no chart {quoted(name)}. Name {known}.")
+        figure = CHARTS[name](self._analysis) if len(self._ledger.scored) else None
+        if figure is None:
             raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
         return titled(figure, sentences.basis(self._ledger))
 
@@ -131,10 +142,12 @@ class Evaluation:
         """Write one self-contained HTML page. Without `records` it holds no ids and no record-level text."""
         from brierboard.views.report import report
 
+        protect(self._inputs, Outputs(report=Path(path)))
         write_file(Path(path), [report(self._analysis, by=by, with_records=records).encode()])
 
     def save(self, path: PathLike) -> None:
         """Write the inputs and the plan as one file, which `evaluate` and the dashboard open again."""
+        protect(self._inputs, Outputs(saved=Path(path)))
         write_file(Path(path), [save(self._analysis.files, self.plan)])
 
     def __repr__(self) -> str:
@@ -152,5 +165,6 @@ class Evaluation:
 
 
 def _of_dataclass(kind: type, rows: list[Any]) -> pd.DataFrame:
+    """A column for each field, even with no rows. A figure that is None becomes NaN."""
     frame = pd.DataFrame(map(asdict, rows), columns=[field.name for field in fields(kind)])
     return frame.astype({field.name: float for field in fields(kind) if field.type == float | None})

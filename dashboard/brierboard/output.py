@@ -10,18 +10,22 @@ from brierboard.errors import InputError
 
 
 def write_file(path: Path, pieces: Iterable[bytes]) -> None:
-    """If anything fails, a file that was there stays as it was."""
+    """Write the pieces as one file. If anything fails, a file that was there stays as it was."""
+    path = path.expanduser()
     try:
         if path.exists() and not path.is_file():  # a pipe or a device has nothing to keep, and must not be replaced
             with path.open("wb") as stream:
                 stream.writelines(pieces)
         else:
-            _replace(path.resolve(), pieces)
+            _replace(Path(os.path.realpath(path)), pieces)
+    except BrokenPipeError:
+        raise  # the reader has had enough, which is no fault of the place
     except OSError as error:
         raise InputError(f"{path} can't be written: {error.strerror}. Choose another place.") from None
 
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write a draft beside the file, and move it into place once it is whole."""
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as stream:

@@ -11,6 +11,7 @@ from brierboard.shell import Shell, local_shell, quote
 
 _LONGEST_QUOTE = 250  # a name is quoted whole, while a cell of prose is not
 _SHORTEST_LABEL = 7
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PLAIN_NUMBER = re.compile(r"([+-]?)(\d*)[.,]?(\d*)")
 
 
@@ -42,6 +43,11 @@ def find_name(wanted: str, names: Iterable[str]) -> str | None:
         return wanted
     folded = fold(wanted)
     return next((name for name in known if fold(name) == folded), None)
+
+
+def printable(text: str) -> str:
+    """Text without the codes that would control a terminal, or turn its writing around."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 def shorten(text: str, length: int = 60) -> str:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -15,42 +16,115 @@ from brierboard.reading.source_file import SourceFile
 from brierboard.reading.typed import frame_as_parquet
 
 
-def gather(inputs: Sequence[Any], plan: Any, choices: Mapping[str, Any]) -> tuple[list[SourceFile], Plan]:
-    """`choices` override `plan`, which overrides a plan or saved evaluation among the inputs."""
-    files, found, folder = _unpack(list(_open_all(inputs)))
-    if isinstance(plan, Plan):
-        found, folder = plan, Path()
-    elif plan is not None:
-        found, folder = read_plan(SourceFile.open(Path(plan), Path(plan).name)), Path(plan).parent
+@dataclass(frozen=True)
+class Base:
+    """The plan, or the saved evaluation, on disk that the choices started from."""
+
+    kind: Literal["plan", "saved"]
+    path: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    """What an evaluation is made from, and where on disk it came from."""
+
+    files: list[SourceFile]
+    choices: Plan
+    paths: tuple[Path, ...] = ()  # every file that was given, and every file that a plan names
+    base: Base | None = None
+
+
+@dataclass(frozen=True)
+class _Start:
+    """A plan as it was given, before other choices override it."""
+
+    plan: Plan
+    folder: Path | None = None  # where its files are looked for; a saved evaluation never reaches outside itself
+    base: Base | None = None
+
+    def paths(self) -> Iterator[Path]:
+        """Its own file, and those that it names, whether or not they are used."""
+        if self.base:
+            yield self.base.path
+        if self.folder is not None:
+            names = [getattr(self.plan, role) for role in SIDE_FILES] + [source.file for source in self.plan.sources]
+            yield from (self.folder / name for name in names if name)
+
+
+def open_inputs(given: Sequence[Any], plan: Any, choices: Mapping[str, Any]) -> Inputs:
+    """Open paths and tables. `choices` override `plan`, which overrides a plan or saved evaluation among the rest."""
+    opened = list(_open_all(given))
+    files, carried = _unpack(opened)
+    start = carried if plan is None else _start_from(plan)
     changes = dict(choices)
-    for role, word in SIDE_FILES.items():
-        planned = getattr(found, role)
+    beside = []
+    for role in SIDE_FILES:
+        planned = getattr(start.plan, role)
         among_files = [file for file in files if planned and file.name in (planned, Path(planned).name)]
         if role in choices:
-            files, given = [file for file in files if file not in among_files], choices[role]
+            files = [file for file in files if file not in among_files]
+            wanted = choices[role]
         elif among_files:
-            changes[role], given = among_files[0].name, None
+            changes[role] = among_files[0].name
+            continue
         else:
-            given = folder / planned if planned and folder is not None else None
-        if isinstance(given, pd.DataFrame) or given:
-            name = f"{word} table" if isinstance(given, pd.DataFrame) else Path(given).name
-            files.append(_open(given, f"{word}/{name}" if any(file.name == name for file in files) else name))
-            changes[role] = files[-1].name
-    return files, found.changed(**changes)
+            wanted = start.folder / planned if planned and start.folder is not None else None
+        if isinstance(wanted, pd.DataFrame) or wanted:
+            file = _open_side_file(wanted, role, files)
+            files.append(file)
+            beside.append(file)
+            changes[role] = file.name
+    paths = [*filter(None, map(_path_of, [*opened, *beside])), *carried.paths(), *start.paths()]
+    return Inputs(files=files, choices=start.plan.changed(**changes), paths=tuple(paths), base=start.base)
 
 
-def _unpack(opened: list[SourceFile]) -> tuple[list[SourceFile], Plan, Path | None]:
-    """The folder is where the plan's own files are looked for. A saved evaluation never reaches outside itself."""
+def gather(given: Sequence[Any], plan: Any, choices: Mapping[str, Any]) -> tuple[list[SourceFile], Plan]:
+    """Just the files and choices of `open_inputs`, for a caller that writes nothing."""
+    inputs = open_inputs(given, plan, choices)
+    return inputs.files, inputs.choices
+
+
+def _unpack(opened: list[SourceFile]) -> tuple[list[SourceFile], _Start]:
+    """The files to score, a saved evaluation's among them, and the plan that came with them."""
     carriers = [file for file in opened if is_saved(file) or is_plan(file)]
     files = [file for file in opened if file not in carriers]
     if len(carriers) > 1:
         raise InputError(f"{carriers[0].name} and {carriers[1].name} each hold a plan. Give one of them.")
     if not carriers:
-        return files, Plan(), None
+        return files, _Start(Plan())
     if is_plan(carriers[0]):
-        return files, read_plan(carriers[0]), Path(os.fsdecode(carriers[0].content)).parent
-    inner, plan = reopen(carriers[0])
-    return [*(file for file in inner if all(file.name != newer.name for newer in files)), *files], plan, None
+        return files, _start_in(carriers[0])
+    held, plan = reopen(carriers[0])
+    newer = {file.name for file in files}
+    path = _path_of(carriers[0])
+    start = _Start(plan, base=Base("saved", path) if path else None)
+    return [*(file for file in held if file.name not in newer), *files], start
+
+
+def _start_from(plan: Plan | str | os.PathLike[str]) -> _Start:
+    if isinstance(plan, Plan):
+        return _Start(plan, folder=Path.cwd())
+    return _start_in(_open(plan, Path(plan).name))
+
+
+def _start_in(file: SourceFile) -> _Start:
+    """The plan in a file. One from a pipe has no folder of its own."""
+    if path := _path_of(file):
+        return _Start(read_plan(file), folder=path.parent, base=Base("plan", path))
+    return _Start(read_plan(file), folder=Path.cwd())
+
+
+def _path_of(file: SourceFile) -> Path | None:
+    """Where a file is on disk. Only such a file has a stamp."""
+    return file.content if file.stamp and isinstance(file.content, Path) else None
+
+
+def _open_side_file(given: Any, role: str, others: Sequence[SourceFile]) -> SourceFile:
+    """A training or calibration file, under a name that no other file has."""
+    word = SIDE_FILES[role]
+    name = f"{word} table" if isinstance(given, pd.DataFrame) else Path(given).name
+    is_taken = any(file.name == name for file in others)
+    return _open(given, f"{word}/{name}" if is_taken else name)
 
 
 def _open_all(inputs: Sequence[Any]) -> Iterator[SourceFile]:
