@@ -89,7 +89,7 @@ def _cut_apart(texts: Sequence[str], length: int) -> dict[str, str]:
     alike: dict[str, list[str]] = {}
     for text in texts:
         alike.setdefault(shorten(text, length), []).append(text)
-    labels = {}
+    labels: dict[str, str] = {}
     for label, group in alike.items():
         labels |= _around_difference(group, length) if len(group) > 1 else {group[0]: label}
     return labels
