@@ -24,6 +24,8 @@ def ranking(analysis: Analysis) -> None:
     findings.listing(fixable, "fixable")
     sheet = tables.leaderboard(analysis, brief=True) if len(ledger.scored) else tables.coverage_table(ledger)
     show.table(sheet, "The ranking")
+    if full_names := sentences.full_names(ledger.names):
+        show.bullets(full_names)
     show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)} {rules.timing(ledger)}")
     with show.row():
         frame.link("compare", "Compare in full")

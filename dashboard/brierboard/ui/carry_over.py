@@ -5,7 +5,7 @@ over which column is which. How its cells are read (scale, missing values, dates
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,7 +27,6 @@ from brierboard.ui import edits, given
 
 # Answers about cells. The plan holds each once, for all its files.
 CELL_ANSWERS = (READING_CHOICES | {"skip_invalid", "event"}) - {*ROLES, "sources", "weight"}
-_ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event")
 _DAY_AND_MONTH = r"^\d{1,2}[/. -]\d{1,2}[/. -]\d{2,4}"
 
 
@@ -44,6 +43,7 @@ class Arrival:
     """New files, and the work that they arrive in."""
 
     new: Sequence[SourceFile]
+    old: Sequence[SourceFile]
     choices: Plan
     reading: Reading | None
     entries: Entries | None
@@ -100,21 +100,29 @@ class Arrival:
         """The sources of the files that stay, and what the new ones take over from those that go."""
         tables = staying | {draft.table.name for draft in self._old_drafts if _file_of(draft) in staying}
         sources = [source for source in before.sources if source.file in tables]
-        leaving = [draft for draft in self._old_drafts if _file_of(draft) not in staying]
-        for draft in self._new_drafts if before.sources else ():
-            twins = [old for old in leaving if _headers(old.table) == _headers(draft.table)]
-            namesakes = [old for old in twins if old.table.name == draft.table.name]
-            if len(twins := namesakes or twins) == 1:
-                leaving.remove(twins[0])
-                source = edits.source_of(before, twins[0].table.name) if staying else twins[0].source
-                changes = _not_inherited(source, set(Source.model_fields) - {"file", "names", "skip"})
-                sources.append(source.model_copy(update={**changes, "file": draft.table.name}))
+        awaited = {file.name for file in self.new} - {file.name for file in self.old}
+        sources += [source for source in self.choices.sources if source.file in awaited]  # a plan came before its files
+        if before.sources:
+            known = {source.file for source in sources}
+            sources += [source for source in self._inherited(before, staying) if source.file not in known]
         if any(source.sheet or source.header_line for source in sources):
             # A file with no source of its own would be read like the others.
             archives = {draft.table.archive for draft in self._new_drafts}
             known = {source.file for source in sources} | archives
             sources += [Source(file=file.name) for file in self.new if file.name not in known]
         return sources
+
+    def _inherited(self, before: Plan, staying: set[str]) -> Iterator[Source]:
+        """A source for each new table that takes the place of one with the same columns."""
+        leaving = [draft for draft in self._old_drafts if _file_of(draft) not in staying]
+        for draft in self._new_drafts:
+            twins = [old for old in leaving if _headers(old.table) == _headers(draft.table)]
+            namesakes = [old for old in twins if old.table.name == draft.table.name]
+            if len(twins := namesakes or twins) == 1:
+                leaving.remove(twins[0])
+                source = edits.source_of(before, twins[0].table.name) if staying else twins[0].source
+                changes = _not_inherited(source, set(Source.model_fields) - {"file", "names", "skip"})
+                yield source.model_copy(update={**changes, "file": draft.table.name})
 
     def _cell_answer(self, field: str, choices: Plan, staying: set[str]) -> Any:
         """What is left of an answer once it may change nothing in the new files. None is nothing."""
@@ -123,7 +131,7 @@ class Arrival:
             return None
         tables = [draft.table for draft in self._new_drafts]
         columns = [column for table in tables for column in table.columns.values()]
-        if field in _ABOUT_OUTCOMES:
+        if field in edits.ABOUT_OUTCOMES:
             return value if self._outcomes_are_unchanged(staying) else None
         if not staying:
             return None
@@ -138,6 +146,8 @@ class Arrival:
     def _outcomes_are_unchanged(self, staying: set[str]) -> bool:
         """Whether the new files bring no outcomes, or a column with the very name and values that were answered for."""
         old = [(draft, column) for draft in self._old_drafts for column in draft.get("outcome")]
+        if not old:
+            return bool(staying and self.reading)  # a plan gave the answer, for outcomes that were still to come
         new = [found for draft in self._new_drafts for _, column in old if (found := draft.table.find(column.name))]
         new = new or [column for draft in self._new_drafts for column in draft.get("outcome")]
         if not new:

@@ -12,6 +12,8 @@ from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold
 
+ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event")
+
 
 def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
     """Move roles given for all files under each file, so that they don't reach a file that comes later."""
@@ -39,6 +41,7 @@ def side_names(choices: Plan) -> set[str]:
 
 
 def source_of(choices: Plan, file: str) -> Source:
+    """What the choices say under this file's name, which may be nothing."""
     return next((source for source in choices.sources if source.file == file), Source(file=file))
 
 
@@ -51,7 +54,7 @@ def with_source(choices: Plan, file: str, **changes: Any) -> Plan:
 
 def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict[str, Any]:
     """The changes to the plan that edit one file's roles. With one file they are plain flags, where there are any."""
-    stale = dict.fromkeys(["yes", "no", "void", "others", "event"]) if "outcome" in changes else {}
+    stale = dict.fromkeys(ABOUT_OUTCOMES) if "outcome" in changes else {}
     if len(reading.understanding.drafts) == 1 and not choices.sources and changes.keys() <= set(ROLES):
         return stale | {role: ("",) if value == () else value for role, value in changes.items()}
     sources = {source.file: source.model_dump() for source in roles_by_file(choices, reading).sources}
@@ -80,6 +83,9 @@ def without_file(choices: Plan, reading: Reading | None, entries: Entries | None
     drafts = reading.understanding.drafts if reading else ()
     gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
     choices = with_names_kept(roles_by_file(choices, reading), entries, everyone=True)
+    with_outcomes = {draft.table.name for draft in drafts if draft.get("outcome")}
+    if with_outcomes and with_outcomes <= gone:
+        choices = choices.changed(**dict.fromkeys(ABOUT_OUTCOMES))
     for forecast, series in entries.forecasts.items() if entries else ():
         if all(origin.link.table.name in gone for origin in series.origins):
             choices = choices.changed(**renamed(choices, forecast, None))
@@ -118,6 +124,8 @@ def stands_alone(reading: Reading | None) -> bool:
 
 
 def same_columns(one: Reading | None, other: Reading | None) -> bool:
+    """Whether both have files with the same headers, in any order."""
+
     def headers(reading: Reading) -> list[list[str]]:
         return sorted(sorted(map(fold, draft.table.columns)) for draft in reading.understanding.used)
 

@@ -219,8 +219,10 @@ class Workspace:
         old = self.work
         new = edits.distinctly_named(new)
         names = {file.name for file in new}
-        if not new:
-            self.set(replace(old, choices=plan or old.choices), Notice("The plan is loaded.", {"Undo": old}))
+        if plan and not new:
+            # A training or calibration file keeps its role, or it would be scored with the others.
+            roles = {role: getattr(plan, role) or getattr(old.choices, role) for role in SIDE_FILES}
+            self.set(replace(old, choices=plan.changed(**roles)), Notice("The plan is loaded.", {"Undo": old}))
         elif not old.files:
             self._replace_with(Work(tuple(new), plan or old.choices))
         elif old.example:
@@ -265,7 +267,10 @@ class Workspace:
         self._attempt = tried
 
     def _arrival(self, new: Sequence[SourceFile]) -> Arrival:
-        return Arrival(new, self.choices, self.attempt.reading, self.attempt.entries)
+        attempt = self.attempt
+        return Arrival(
+            new=new, old=self.work.files, choices=self.choices, reading=attempt.reading, entries=attempt.entries
+        )
 
     def _joined(self, arrival: Arrival, plan: Plan | None) -> tuple[Work, Carried]:
         """The work with the new files beside all the old ones."""
