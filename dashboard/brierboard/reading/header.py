@@ -1,31 +1,29 @@
-"""Finding the header among a file's first rows, and telling titles, units and totals from records."""
+"""Finding the header among a file's first rows, with the rows of group names and units that may go with it."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-import pyarrow as pa
-
-from brierboard.reading.numbers import MISSING, parse_numbers
-from brierboard.reading.table import Column
-from brierboard.text import fold
-
-Row = list[str]
-
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,:/ +TZ-]*([eE][+-]?\d+)? ?%?")
-_UNIT = re.compile(r"[(\[].*[)\]]|[-–—:=]+|%|\S+ ?/ ?\S+|text|string|id|date|units?|y{4}-mm-dd", re.IGNORECASE)
-_SUMMARY = re.compile(
-    r"((\w+ |sub-?)?total(s|es| general)?|suma?|summe|gesamt|all|mean|average|avg|promedio|media|count|overall)"
-    r"( \(.*\))?:?"
+from brierboard.reading.cells import (
+    Row,
+    has_usual_name,
+    is_fraction,
+    is_numeric,
+    is_plainly_a_record,
+    is_word,
+    looks_like_data,
 )
-_USUAL_NAMES = frozenset(["id", "outcome", "probability", "y_true"])
-_NOTE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
+
+HEADER_ROWS = 40  # the header is looked for in this many rows
+_UNIT = re.compile(r"[(\[].*[)\]]|[-–—:=]+|%|\S+ ?/ ?\S+|text|string|id|date|units?|y{4}-mm-dd", re.IGNORECASE)
+_RANGES = ("0-1", "0-100", "0/1", "1/0")
 
 
 @dataclass(frozen=True)
 class Header:
+    """The columns' names, and where they stand among the file's rows, counted from 0."""
+
     row: int
     first_record: int
     names: Row  # blank where a column has none
@@ -34,44 +32,57 @@ class Header:
     fit: int  # how many rows have as many cells as the header
 
 
-def find_header(rows: Sequence[Row], chosen: int | None = None) -> Header | None:
-    """The header is the row with the most names: titles have few, and records hold numbers."""
-    filled = [row for row in rows if any(row)]
-    candidates = [at for at, row in enumerate(rows[:40]) if _could_be_header(row)]
-    if chosen is not None:
-        candidates = [chosen] if chosen < len(rows) and len(rows[chosen]) > 1 else []
+def find_header(rows: Sequence[Row]) -> Header | None:
+    """The row with the most names, unless it is a record or comes after one: titles have few names."""
+    candidates = [at for at, row in enumerate(rows[:HEADER_ROWS]) if _could_be_header(row)]
     if not candidates:
         return None
-    widths = Counter(len(row) for row in filled if len(row) > 1)
-    usual = max(widths, key=lambda width: (widths[width], width))
-    at = max(candidates, key=lambda at: (_is_clean(rows[at], usual), _names(rows[at]), _opens_block(rows, at), -at))
-    body = [row for row in rows[at + 1 :] if any(row)]
-    if (
-        chosen is None
-        and any(len(row) == usual and _is_record(row) for row in rows[:at])
-        and not _is_clean(rows[at], usual)
-    ):
-        return None
+    width = _usual_width(rows)
+    candidates.sort(key=lambda at: (_is_clean(rows[at], width), _names(rows[at]), _opens_block(rows, at), -at))
+    first_record = next((at for at in range(max(candidates)) if _is_record(rows, at, width)), len(rows))
+    for at in reversed(candidates):
+        if at >= first_record or looks_like_data(rows[at], _filled_below(rows, at)):
+            continue
+        follows_fractions = any(len(row) == width and _has_fraction(row) for row in rows[:at])
+        if follows_fractions and not _is_clean(rows[at], width):
+            return None
+        return header_at(rows, at)
+    return None
+
+
+def header_at(rows: Sequence[Row], at: int) -> Header:
+    """The header that this row makes, with any group names above it and units under it."""
+    body = _filled_below(rows, at)
     if _has_row_numbers(rows[at], body):
-        return Header(at, at + 1, ["", *rows[at]], [""] * usual, (at,), 1 + len(body))
+        names = ["", *rows[at]]
+        return Header(row=at, first_record=at + 1, names=names, units=[""] * len(names), used=(at,), fit=1 + len(body))
+    usual = _usual_width(rows)
     width = usual if _fits(rows[at], body, usual) else len(rows[at])
-    names, units, used, first = _padded(rows[at], width), [""] * width, [at], at + 1
+    names = _padded(rows[at], width)
+    units = [""] * width
+    used = [at]
+    first_record = at + 1
     if at and len(rows[at - 1]) == width and (merged := _under_groups(rows[at - 1], names)) != names:
-        names, used = merged, [at - 1, at]
+        names = merged
+        used.insert(0, at - 1)
     if len(body) > 1 and _is_subheader(_padded(body[0], width), body[1:]):
-        first = next(below for below in range(at + 1, len(rows)) if any(rows[below])) + 1
         units = _padded(body[0], width)
+        units_row = next(below for below in range(at + 1, len(rows)) if any(rows[below]))
+        first_record = units_row + 1
         if any(unit and not name and not _UNIT.fullmatch(unit) for name, unit in zip(names, units, strict=True)):
             lower = [name if _UNIT.fullmatch(unit) else unit for name, unit in zip(names, units, strict=True)]
-            names, used = _under_groups(names, lower), [*used, first - 1]
-    return Header(at, first, names, units, tuple(used), 1 + sum(len(row) == width for row in body))
+            names = _under_groups(names, lower)
+            used.append(units_row)
+    fit = 1 + sum(len(row) == width or (len(row) == width - 1 and not row[-1]) for row in body)
+    return Header(row=at, first_record=first_record, names=names, units=units, used=tuple(used), fit=fit)
 
 
 def unique_names(names: Row) -> Row:
     """`column 3` for a blank name, and `p (2)` for the second `p`."""
     taken: dict[str, None] = {}
     for position, name in enumerate(names, 1):
-        stem = candidate = " ".join(name.split()) or f"column {position}"
+        stem = " ".join(name.split()) or f"column {position}"
+        candidate = stem
         copy = 1
         while candidate in taken:
             copy += 1
@@ -80,63 +91,49 @@ def unique_names(names: Row) -> Row:
     return list(taken)
 
 
-def is_note(row: Row) -> bool:
-    """A remark under the table: one phrase, in the first cell."""
-    return not any(row[1:]) and bool(_NOTE.match(row[0])) and not _NUMERIC.fullmatch(row[0])
+def _filled_below(rows: Sequence[Row], at: int) -> list[Row]:
+    return [row for row in rows[at + 1 :] if any(row)]
 
 
-def has_summary_label(row: Row) -> bool:
-    return bool(_SUMMARY.fullmatch(fold(next((cell for cell in row if cell and not _NUMERIC.fullmatch(cell)), ""))))
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row) for row in rows if any(row) and len(row) > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
-def is_summary(row: Row, above: Sequence[Column]) -> bool:
-    """A row labelled Total or Mean may still be a record: it must also add up, or lack a cell that records have."""
-    for cell, column in zip(row, above, strict=False):
-        if _SUMMARY.fullmatch(fold(cell)) and cell in column.sample.to_pylist():
-            return False
-    return len(row) < len(above) or any(_sums_up(cell, column) for cell, column in zip(row, above, strict=False))
-
-
-def _sums_up(cell: str, column: Column) -> bool:
-    if not cell:
-        return all(column.cells[:200].to_pylist())
-    value = parse_numbers(pa.array([cell]), column.decimal).values[0]
-    if np.isnan(value) or not column.is_numeric:
+def _is_record(rows: Sequence[Row], at: int, width: int) -> bool:
+    """Whether a row is surely a record. A header with a usual name further down outweighs a block of figures."""
+    if len(rows[at]) != width or not is_plainly_a_record(rows[at], _filled_below(rows, at)):
         return False
-    values = column.numbers.values[~np.isnan(column.numbers.values)]
-    is_mean = value not in (0, 1) and abs(values.mean() - value) < 0.006
-    return bool(is_mean or (value != 0 and abs(values.sum() - value) <= 0.006 * max(1, abs(value))))
+    return any(map(has_usual_name, rows[:at])) or not any(map(has_usual_name, rows[at:HEADER_ROWS]))
 
 
-def _is_word(cell: str) -> bool:
-    return not _NUMERIC.fullmatch(cell) and cell.lower() not in MISSING
-
-
-def _is_record(row: Row) -> bool:
-    return sum(map(bool, row)) > 1 and any(re.fullmatch(r"0?[.,]\d+", cell) for cell in row)
+def _has_fraction(row: Row) -> bool:
+    return sum(map(bool, row)) > 1 and any(map(is_fraction, row))
 
 
 def _could_be_header(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    return len(cells) > 1 and any(map(_is_word, cells)) and not _is_record(row) and not cells[0].endswith(":")
+    return len(cells) > 1 and any(map(is_word, cells)) and not _has_fraction(row) and not cells[0].endswith(":")
 
 
 def _names(row: Row) -> float:
     """A whole number counts for half a name, as in the `0` and `1` of predict_proba. A usual name breaks a tie."""
-    is_usual = not _USUAL_NAMES.isdisjoint(map(fold, row))
-    return sum(1 if _is_word(cell) else 0.5 * cell.isdigit() for cell in set(row)) + 0.25 * is_usual
+    words = sum(map(is_word, set(row)))
+    whole_numbers = sum(cell.isdigit() for cell in set(row))
+    return words + whole_numbers / 2 + (0.25 if has_usual_name(row) else 0)
 
 
 def _is_clean(row: Row, width: int) -> bool:
+    """Whether a row is as wide as the table, and names most of its columns in words."""
     cells = [cell for cell in row if cell]
     fits = width - 1 <= len(row) and not any(row[width:])
-    return fits and all(map(_is_word, cells)) and 2 * len(cells) > width and not row[0].startswith("# ")
+    return fits and all(map(is_word, cells)) and 2 * len(cells) > width and not row[0].startswith("# ")
 
 
 def _opens_block(rows: Sequence[Row], at: int) -> bool:
     """Export details can be as wordy as the header, but only the header has numbers right under it."""
     after_gap = at == 0 or not any(rows[at - 1])
-    return after_gap and any(_NUMERIC.fullmatch(cell) for row in rows[at + 1 : at + 2] for cell in row)
+    return after_gap and any(is_numeric(cell) for row in rows[at + 1 : at + 2] for cell in row)
 
 
 def _has_row_numbers(header: Row, body: Sequence[Row]) -> bool:
@@ -157,29 +154,41 @@ def _padded(row: Row, width: int) -> Row:
 
 def _under_groups(groups: Row, names: Row) -> Row:
     """Names from two header rows: the upper one fills gaps and tells repeated names apart."""
-    if not all(_is_word(cell) for cell in groups if cell) or not any(groups[1:]):
+    if not all(is_word(cell) for cell in groups if cell) or not any(groups[1:]):
         return names
     repeats = Counter(names)
-    merged, group = [], ""
+    merged = []
+    group = ""
     for upper, name in zip(groups, names, strict=True):
         group = upper or group
-        merged.append(upper if not name else f"{group} {name}".strip() if repeats[name] > 1 else name)
+        if not name:
+            merged.append(upper)
+        elif repeats[name] > 1:
+            merged.append(f"{group} {name}".strip())
+        else:
+            merged.append(name)
     return merged
 
 
 def _is_subheader(row: Row, body: Sequence[Row]) -> bool:
-    """Units or further names. A first record with one bad cell must not pass for this."""
+    """Whether a row holds units or further names. A first record with bad cells must not pass for this."""
     if all(re.fullmatch(r"[-:= ]*", cell) for cell in row):
         return True
-    words_over_numbers, other_words = 0, 0
+    words_over_numbers = 0
+    other_words = 0
     for position, cell in enumerate(row):
         below = [other[position] for other in body if position < len(other) and other[position]]
         if not cell:
             continue
-        if cell in below or not (_is_word(cell) or cell in ("0-1", "0-100", "0/1", "1/0")):
+        if cell in below or not (is_word(cell) or cell in _RANGES):
             return False
-        if below and 2 * sum(bool(_NUMERIC.fullmatch(value)) for value in below) > len(below):
+        if below and 2 * sum(map(is_numeric, below)) > len(below):
             words_over_numbers += 1
         elif not _UNIT.fullmatch(cell):
             other_words += 1
-    return words_over_numbers > bool(other_words) or all(_UNIT.fullmatch(cell) for cell in row if cell)
+    if all(_UNIT.fullmatch(cell) for cell in row if cell):
+        return True
+    # With no label beside it, a dash is the unit of a plain number, not a missing value.
+    telling = [cell if other_words or not _UNIT.fullmatch(cell) else "" for cell in row]
+    telling = ["" if cell in _RANGES else cell for cell in telling]
+    return words_over_numbers > min(other_words, 1) and not looks_like_data(telling, body)

@@ -1,11 +1,10 @@
 """A file that the user gave us, on disk or in memory."""
 
+import codecs
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-
-import charset_normalizer
 
 from brierboard import limits
 from brierboard.errors import InputError
@@ -55,12 +54,25 @@ class SourceFile:
 
 
 def as_utf8(name: str, data: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or (match.encoding == "utf_8" and data[:200].count(0) > len(data[:200]) // 4):
+    """A text's bytes in UTF-8, with no byte order mark."""
+    if data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return b""
+    text = data if data.isascii() else _recoded(data)
+    if text is None or text[:200].count(0) > len(text[:200]) // 4:
         raise InputError(
             f"{name} is not text in UTF-8, UTF-16 with its byte order mark, or Windows-1252. Save it as CSV in UTF-8."
         )
-    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
+    return text
+
+
+def _recoded(data: bytes) -> bytes | None:
+    from bs4 import UnicodeDammit  # slow to import, and most files are plain ASCII
+
+    # Latin-1 takes any bytes, so the library never goes on to look for a declaration or to guess.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+    if decoded.unicode_markup is None or decoded.original_encoding == "latin-1":
+        return None
+    return decoded.markup if decoded.original_encoding == "utf-8" else decoded.unicode_markup.encode()
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -38,6 +38,10 @@ class Column:
     decimal: str | None = None  # the decimal mark that the file uses elsewhere
     named: bool = True
 
+    @property
+    def rows(self) -> int:
+        return len(self.cells)
+
     @cached_property
     def text(self) -> pa.Array:
         return pc.utf8_trim_whitespace(self.cells).combine_chunks()
@@ -118,7 +122,7 @@ class Table:
 
     @property
     def rows(self) -> int:
-        return len(next(iter(self.columns.values())).cells)
+        return next(iter(self.columns.values())).rows
 
     @cached_property
     def lines(self) -> np.ndarray:

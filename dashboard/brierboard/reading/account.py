@@ -1,0 +1,212 @@
+"""What each line of a delimited text is: the header, a record, blank, or left out for a stated reason."""
+
+import itertools
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brierboard.errors import InputError
+from brierboard.reading.body import Body, is_blank_line, ragged_error
+from brierboard.reading.cells import Row, is_numeric
+from brierboard.reading.head import Head, split_row
+from brierboard.reading.quotes import line_at
+from brierboard.reading.summaries import find_summaries, label_of, loose_statistic
+
+HEADER = "header"
+RECORD = "record"
+BLANK = "blank"
+NOTE = "title or note"
+UNITS = "units"
+REPEATED_HEADER = "repeated header"
+
+_FOOT_ROWS = 20
+_PHRASE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """A mark for every row of a text. A place counts all rows from 0: those of the head, then those of the body."""
+
+    head: Head
+    body: Body
+    from_sheet: bool  # a sheet's rows are numbered as in the workbook, whatever line breaks its cells hold
+    is_record: np.ndarray  # for each row of the body's cells
+    reasons: dict[int, str]  # by place, for each row that is neither a record nor blank
+    lookalikes: list[int]  # the rows of the body's cells that have a summary's label, but are records
+
+    @property
+    def size(self) -> int:
+        return self.head.header.first_record + self.body.size
+
+    @cached_property
+    def _starts(self) -> np.ndarray | None:
+        return _starts(self.head, self.body, self.from_sheet)
+
+    def line_of(self, place: int) -> int:
+        """The line on which a row starts. The place after the last gives the line after the last."""
+        return place + 1 if self._starts is None else int(self._starts[place])
+
+    def lines_of_rows(self) -> np.ndarray:
+        """The line on which each row of the body's cells starts."""
+        places = self.head.header.first_record + self.body.positions()
+        return np.asarray(places + 1 if self._starts is None else self._starts[places])
+
+    def mark(self, line: int) -> str:
+        """What we made of a line."""
+        place = line - 1 if self._starts is None else int(np.searchsorted(self._starts, line, side="right")) - 1
+        if place in self.reasons:
+            return self.reasons[place]
+        row = self.row_at(place)
+        return RECORD if row is not None and self.is_record[row] else BLANK
+
+    def row_at(self, place: int) -> int | None:
+        """The row of the body's cells that is at this place, if any."""
+        position = place - self.head.header.first_record
+        if position < 0 or position in self.body.ragged:
+            return None
+        return position - sum(ragged < position for ragged in self.body.ragged)
+
+    def left_out(self) -> tuple[tuple[int, str], ...]:
+        """Each line that holds something other than the header or a record, with the reason."""
+        return tuple(
+            (line, reason)
+            for place, reason in sorted(self.reasons.items())
+            if reason != HEADER
+            for line in range(self.line_of(place), self.line_of(place + 1))
+        )
+
+    def check(self, name: str, data: bytes) -> None:
+        """Refuse a text with lines that no row covers, rather than score a part of it."""
+        if self.from_sheet:
+            return
+        lines = line_at(data, len(data)) - data.endswith((b"\n", b"\r"))
+        covered = self.line_of(self.size) - 1
+        if covered != lines:
+            raise InputError(
+                f"{name} has {lines:,} lines, but its rows cover {covered:,}. "
+                "Look for a stray quote, or save it again as CSV."
+            )
+
+
+def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal: str | None) -> Account:
+    """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
+    blank = _rows_equal_to(body.cells, [""] * head.width)
+    repeats = _repeated_header_rows(head, body)
+    is_record = np.ones(body.cells.num_rows, bool)
+    is_record[blank] = False
+    is_record[repeats] = False
+    notes, labelled = _foot(body, is_record)
+    is_record[notes] = False
+    summaries = find_summaries(body.cells, is_record, labelled, decimal)
+    is_record[list(summaries.statistics)] = False
+
+    by_row = dict.fromkeys(repeats, REPEATED_HEADER) | dict.fromkeys(notes, NOTE)
+    by_row |= {row: f"summary: {statistic}" for row, statistic in summaries.statistics.items()}
+    by_position = dict(zip(body.positions()[list(by_row)].tolist(), by_row.values(), strict=True)) if by_row else {}
+    ragged = _ragged_reasons(head, body, is_record, decimal)
+    by_position |= {position: reason for position, reason in ragged.items() if reason}
+    first = head.header.first_record
+    reasons = _head_reasons(head) | {first + position: reason for position, reason in by_position.items()}
+    account = Account(
+        head=head,
+        body=body,
+        from_sheet=from_sheet,
+        is_record=is_record,
+        reasons=reasons,
+        lookalikes=summaries.lookalikes,
+    )
+    if wrong := [position for position, reason in ragged.items() if reason is None]:
+        raise ragged_error(name, head, body.ragged[wrong[0]], [account.line_of(first + at) for at in wrong])
+    return account
+
+
+def _starts(head: Head, body: Body, from_sheet: bool) -> np.ndarray | None:
+    """The line on which each row starts, and the next would. None where each row is one line, as is usual."""
+    first = head.header.first_record
+    if from_sheet or not (body.multiline or body.ragged or head.lines[first] != first + 1):
+        return None
+    return np.concatenate([head.lines[: first + 1], head.lines[first] + np.cumsum(body.spans())])
+
+
+def _head_reasons(head: Head) -> dict[int, str]:
+    header = head.header
+    reasons = {at: NOTE if at < header.row else UNITS for at in range(header.first_record) if any(head.rows[at])}
+    return reasons | dict.fromkeys(header.used, HEADER)
+
+
+def _repeated_header_rows(head: Head, body: Body) -> list[int]:
+    """Copies of the header and its units, as files pasted end to end have."""
+    header = head.header
+    originals = [head.rows[at] for at in range(header.used[0], header.first_record) if any(head.rows[at])]
+    return [row for original in originals for row in _rows_equal_to(body.cells, original).tolist()]
+
+
+def _rows_equal_to(cells: pa.Table, wanted: Row) -> np.ndarray:
+    if not cells.num_rows:
+        return np.array([], np.int64)
+    first = pc.utf8_trim(cells.column(0), " \t\xa0\ufeff")
+    rows = pc.indices_nonzero(pc.equal(first, wanted[0])).to_numpy()
+    for column, cell in zip(cells.columns[1:], itertools.chain(wanted[1:], itertools.repeat("")), strict=False):
+        if len(rows):
+            rows = rows[pc.equal(pc.utf8_trim_whitespace(column.take(rows)), cell).to_numpy()]
+    return np.asarray(rows, np.int64)
+
+
+def _foot(body: Body, is_record: np.ndarray) -> tuple[list[int], list[int]]:
+    """The notes that end the table, and the rows among them with a summary's label. The first row is neither."""
+    notes = []
+    labelled = []
+    for row in np.flatnonzero(is_record)[:0:-1][:_FOOT_ROWS].tolist():
+        cells = body.row(row)
+        if _is_note(cells, after_gap=not is_record[row - 1]):
+            notes.append(row)
+        elif label_of(cells):
+            labelled.append(row)
+        else:
+            break
+    return notes, labelled
+
+
+def _is_note(row: Row, after_gap: bool) -> bool:
+    """Whether a row is one phrase in the first cell. In a narrow table that may be a record, so it takes more."""
+    if any(row[1:]) or not _is_phrase(row[0]):
+        return False
+    return len(row) > 2 or after_gap or ": " in row[0] or "`" in row[0]
+
+
+def _is_phrase(cell: str) -> bool:
+    return bool(_PHRASE.match(cell)) and not is_numeric(cell)
+
+
+def _ragged_reasons(head: Head, body: Body, is_record: np.ndarray, decimal: str | None) -> dict[int, str | None]:
+    """Why each filled row of another width is left out, by position. None where there is no good reason."""
+    filled = {position: text for position, text in body.ragged.items() if not is_blank_line(text, head.separator)}
+    if not filled:
+        return {}
+    last_record = body.positions()[is_record].max() if is_record.any() else body.size
+    reasons: dict[int, str | None] = {}
+    for position, text in filled.items():
+        under_table = position > last_record
+        if not under_table and not text.startswith("# "):
+            reasons[position] = None
+            continue
+        cells = split_row(text, head.separator)
+        if under_table and position >= body.size - 2 * _FOOT_ROWS and label_of(cells):
+            statistic = loose_statistic(cells, body.cells, is_record, decimal)
+            is_remark = sum(map(is_numeric, cells)) < 2  # a lone figure, such as a score, is no outcome and forecast
+            if statistic or is_remark:
+                reasons[position] = f"summary: {statistic}" if statistic else NOTE
+                continue
+        reasons[position] = NOTE if _is_ragged_note(text, cells, under_table) else None
+    return reasons
+
+
+def _is_ragged_note(text: str, cells: Row, under_table: bool) -> bool:
+    has_numbers = any(re.fullmatch(r"[\d.,]+ ?%?", cell) for cell in cells)
+    if text.startswith("# "):
+        return under_table or not has_numbers
+    return under_table and not has_numbers and bool(cells) and _is_phrase(cells[0])

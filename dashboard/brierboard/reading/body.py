@@ -1,0 +1,179 @@
+"""The rows under a header, parsed by Arrow, and the lines on which they start."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from brierboard import limits
+from brierboard.errors import InputError
+from brierboard.reading.cells import Row
+from brierboard.reading.excerpt import LINE_END
+from brierboard.reading.head import Head, header_answers, split_row
+from brierboard.reading.quotes import check_quotes, line_at
+from brierboard.reading.short_rows import drops_last_cell, safe_to_pad
+from brierboard.text import counted, listed, quoted
+
+_MOST_LONG_ROWS = 50
+_MOST_SHORT_ROWS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The rows under the header. A position counts all of them; a row number counts only those in `cells`."""
+
+    cells: pa.Table
+    ragged: dict[int, str]  # the text of each row with another number of cells, by position
+    multiline: bool = False  # whether a cell holds a line break
+    padded: int = 0  # how many short rows were filled up with blanks
+
+    @property
+    def size(self) -> int:
+        return int(self.cells.num_rows) + len(self.ragged)
+
+    def row(self, number: int) -> Row:
+        return [column[int(number)].as_py().strip() for column in self.cells.columns]
+
+    def positions(self) -> np.ndarray:
+        """The position of each row of `cells`."""
+        return np.delete(np.arange(self.size), list(self.ragged))
+
+    def spans(self) -> np.ndarray:
+        """How many lines the row at each position takes."""
+        spans = np.ones(self.size, np.int64)
+        if self.multiline:
+            positions = self.positions()
+            for column in filter(_has_line_break, self.cells.columns):
+                spans[positions] += pc.count_substring_regex(column, LINE_END).to_numpy()
+        for position, text in self.ragged.items():
+            spans[position] += len(re.findall(LINE_END, text))
+        return spans
+
+
+def parse_body(name: str, data: bytes, head: Head) -> Body:
+    """All rows under the header. Those of another width are set aside, unless there are too many to be notes."""
+    line_ends = re.finditer(LINE_END.encode(), data)
+    header_end = next(itertools.islice(line_ends, head.lines[head.header.first_record] - 2, None), None)
+    records = pa.py_buffer(data)[header_end.end() if header_end else len(data) :]
+    if not records.size:
+        return Body(pa.table({str(at): pa.array([], pa.string()) for at in range(head.width)}), {})
+    has_quotes = b'"' in data
+    aside = _SetAside(head)
+    for handler in (None, aside.add):  # Arrow numbers its rows only when it reads on one thread
+        try:
+            cells = _read(records, head, has_quotes, handler)
+        except pa.ArrowInvalid:
+            continue
+        cells, padded = _with_short_rows(cells, aside, cut_off=not data.endswith((b"\n", b"\r")))
+        multiline = has_quotes and any(map(_has_line_break, cells.columns))
+        return Body(cells, aside.texts, multiline, padded)
+    check_quotes(name, data, head.separator)
+    if aside.worst is None:
+        raise InputError(f"{name} has a line of several megabytes. The limit is 1 MB a cell: shorten the long text.")
+    found = re.search(rb"(?<=[\r\n])" + re.escape(aside.worst.encode()) + rb"(?![^\r\n])", data)
+    raise ragged_error(name, head, aside.worst, [line_at(data, found.start() if found else 0)], many=True)
+
+
+def is_blank_line(text: str, separator: str) -> bool:
+    return not text.strip(f" \t{separator}")
+
+
+def ragged_error(name: str, head: Head, text: str, lines: Sequence[int], *, many: bool = False) -> InputError:
+    """The refusal of a row with too many or too few cells. `lines` has its line, then those of others like it."""
+    found = len(split_row(text, head.separator))
+    sentences = [
+        f"{name}, line {lines[0]}: {quoted(text)} has {counted(found, 'cell')}, "
+        f"but the header has {counted(head.width, 'column')}."
+    ]
+    if many:
+        sentences.append("Many more lines are like it.")
+    elif lines[1:]:
+        sentences.append(f"Also: line {listed(lines[1:])}.")
+    if found > head.width:
+        sentences.append("Put quotes around a cell that holds the separator, such as text or a decimal comma.")
+    else:
+        sentences.append("Add the missing cells, blank if need be, or remove the line.")
+    if many or lines[1:]:
+        sentences.append(f"If line {head.lines[head.header.row]} is not the header, say which is with --header-line.")
+    return InputError(" ".join(sentences), *header_answers(head, found))
+
+
+class _SetAside:
+    """The rows of another width that Arrow comes upon. It is told to stop when there are too many."""
+
+    def __init__(self, head: Head) -> None:
+        self.head = head
+        self.texts: dict[int, str] = {}
+        self.lacking: dict[int, int] = {}  # how many cells each short row lacks, by position
+        self.worst: str | None = None  # the first row of the kind that there were too many of
+        self._counts: Counter[bool] = Counter()
+        self._firsts: dict[bool, str] = {}
+        self._most_short = limits.ROWS if drops_last_cell(head.header.names) else _MOST_SHORT_ROWS
+
+    def add(self, row: pyarrow.csv.InvalidRow) -> str:
+        self.texts[row.number - 1] = row.text
+        if is_blank_line(row.text, self.head.separator):
+            return "skip"
+        is_short = row.actual_columns < row.expected_columns
+        if is_short:
+            self.lacking[row.number - 1] = row.expected_columns - row.actual_columns
+        self._firsts.setdefault(is_short, row.text)
+        self._counts[is_short] += 1
+        if self._counts[is_short] <= (self._most_short if is_short else _MOST_LONG_ROWS):
+            return "skip"
+        self.worst = self._firsts[is_short]
+        return "error"
+
+
+def _read(
+    source: pa.Buffer, head: Head, has_quotes: bool, on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None
+) -> pa.Table:
+    names = [str(position) for position in range(head.width)]
+    return pyarrow.csv.read_csv(
+        source,
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=4 * limits.CELL_BYTES),
+        pyarrow.csv.ParseOptions(
+            delimiter=head.separator,
+            newlines_in_values=has_quotes,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_ragged,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+
+
+def _with_short_rows(cells: pa.Table, aside: _SetAside, cut_off: bool) -> tuple[pa.Table, int]:
+    """The cells with the short rows that are safe to pad back in their places, and how many those are."""
+    head = aside.head
+    size = cells.num_rows + len(aside.texts)
+    lacking = dict(aside.lacking)
+    if cut_off and not aside.texts.get(size - 1, "").endswith(head.separator):
+        lacking.pop(size - 1, None)  # the file may have been cut in the middle of a number
+    if not lacking:
+        return cells, 0
+    text = "".join(f"{aside.texts[position]}{head.separator * count}\n" for position, count in lacking.items())
+    try:
+        short = _read(pa.py_buffer(text.encode()), head, has_quotes=True, on_ragged=None)
+    except pa.ArrowInvalid:  # a quote that never closes
+        return cells, 0
+    if short.num_rows != len(lacking):
+        return cells, 0
+    safe = safe_to_pad(short, np.array(list(lacking.values())), cells, head.header.names)
+    if not safe.any():
+        return cells, 0
+    padded = np.array(list(lacking))[safe]
+    positions = np.concatenate([np.delete(np.arange(size), list(aside.texts)), padded])
+    for position in padded.tolist():
+        del aside.texts[position]
+    return pa.concat_tables([cells, short.filter(safe)]).take(np.argsort(positions, kind="stable")), len(padded)
+
+
+def _has_line_break(column: pa.ChunkedArray) -> bool:
+    texts = (chunk.buffers()[2].to_pybytes() for chunk in column.chunks if chunk.buffers()[2])
+    return any(b"\n" in text or b"\r" in text for text in texts)

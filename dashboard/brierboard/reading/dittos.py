@@ -1,0 +1,38 @@
+"""Ditto marks, read as the cell above."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brierboard.text import fold
+
+_SIGNS = ['"', "''", '""', "〃", "”", "“", "„", "″", "’’", "´´", '-"-', '- " -', "-''-", "—〃—", "-〃-"]
+_WORDS = ["ditto", "Ditto", "DITTO", "idem", "Idem", "IDEM", "ídem", "Ídem"]
+_NAMING_COLUMNS = frozenset(["id", "name", "model", "forecaster", "method", "word", "token"])  # where Ditto is a name
+_LONGEST = 12  # bytes, with a space on either side
+
+
+def with_dittos_filled(name: str, cells: pa.ChunkedArray) -> tuple[pa.ChunkedArray, np.ndarray]:
+    """A column with each ditto mark replaced by the cell above, or a blank if there is none, and the marks' rows."""
+    none = np.array([], np.int64)
+    if not any(map(_may_hold_marks, cells.chunks)):
+        return cells, none
+    short = np.flatnonzero(pc.less_equal(pc.binary_length(cells), _LONGEST).to_numpy())
+    words_are_names = fold(name) in _NAMING_COLUMNS or cells[0].as_py().strip() in _WORDS
+    marks = pa.array(_SIGNS if words_are_names else _SIGNS + _WORDS)
+    rows = short[np.asarray(pc.is_in(pc.utf8_trim_whitespace(cells.take(short)), marks).to_numpy(), bool)]
+    if not len(rows):
+        return cells, none
+    is_mark = np.zeros(len(cells), bool)
+    is_mark[rows] = True
+    gaps = pc.if_else(is_mark, pa.scalar(None, pa.string()), cells.combine_chunks())
+    return pa.chunked_array([pc.fill_null_forward(gaps).fill_null("")]), rows
+
+
+def _may_hold_marks(chunk: pa.Array) -> bool:
+    """A look at the raw bytes, which clears a clean column many times faster than comparing its cells would."""
+    buffer = chunk.buffers()[2]
+    text = buffer.to_pybytes() if buffer else b""
+    if b'"' in text or b"'" in text or not text.isascii():
+        return True
+    return any(word[-2:-1] in text and word in text for word in (b"itto", b"ITTO", b"dem", b"DEM"))
