@@ -39,9 +39,9 @@ _NOT_TABLES = {
 _REMEDY = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
 
 
-def read_tables(file: SourceFile, layout: Layout) -> list[Table]:
+def read_tables(file: SourceFile, layout: Layout | None = None) -> list[Table]:
     """The file's table, or a zip's several."""
-    tables = [file.table()] if isinstance(file, FrameFile) else _read_file(file, layout)
+    tables = [file.table()] if isinstance(file, FrameFile) else _read_file(file, layout or Layout())
     for table in tables:
         _check_cells(table)
     return tables

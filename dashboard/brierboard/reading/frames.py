@@ -31,7 +31,7 @@ class FrameFile(SourceFile):
         )  # SourceFile is frozen, and wants bytes
 
     @cached_property
-    def content(self) -> bytes:  # type: ignore[override]
+    def content(self) -> bytes:
         import pyarrow.parquet
 
         stream = io.BytesIO()

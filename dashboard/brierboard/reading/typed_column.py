@@ -23,7 +23,7 @@ class TypedColumn(Column):
         vars(self).update(name=name, values=values, named=named)  # Column is frozen, and its __init__ wants cells
 
     @cached_property
-    def cells(self) -> pa.ChunkedArray:  # type: ignore[override]
+    def cells(self) -> pa.ChunkedArray:
         return as_text(self.values)
 
     @property
