@@ -88,8 +88,7 @@ with st.container():
     if attempt.error:
         show.answer("Something needs settling before these files can be scored.")
         frame.questions(attempt.error, "open")
-        if attempt.reading is None:
-            file_lines.of_unread_files()
+        file_lines.of_unread_file(attempt.error)
         if attempt.cannot_join:
             with show.row():
                 newest = space.work.files[-1].name

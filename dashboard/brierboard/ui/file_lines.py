@@ -7,14 +7,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from brierboard.reading.excerpt import MarkedLine
+from brierboard.errors import InputError
+from brierboard.reading.excerpt import MarkedLine, first_lines
+from brierboard.reading.layout import LayoutError
+from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
 from brierboard.text import counted
 from brierboard.ui import controls, edits, show
 from brierboard.ui.session import workspace
-from brierboard.ui.unread_files import lines_to_pick_from
+from brierboard.work import memo
 
 _STYLE = Path(__file__).with_name("file_lines.css").read_text("utf-8")
+_PACKED = (b"PK", b"\x1f\x8b")  # how a workbook, a zip and a gzip file start
 
 
 def of_table(table: Table) -> None:
@@ -32,17 +36,27 @@ def of_table(table: Table) -> None:
             _header_picker(table.name, table.place, guessed=table.header_line)
 
 
-def of_unread_files() -> None:
-    """The start of each file that waits for its header line to be picked."""
+def of_unread_file(error: InputError) -> None:
+    """The start of a file that can't be read until its header line is picked, if that is what `error` asks."""
+    about_header = any("header_line" in answer.changes for answer in error.questions[0].answers)
+    if not (isinstance(error, LayoutError) and about_header):
+        return
     space = workspace()
-    for file in space.work.files:
-        if lines := lines_to_pick_from(file):
-            with st.container(border=True):
-                show.heading(file.name)
-                show.quiet("If one of these lines names the columns, give its number.")
-                _header_picker(file.name, "line", guessed=None)
+    space.view[f"lines_{error.file}"] = True  # so that the result of the pick is in sight
+    with st.container(border=True):
+        show.heading(error.file)
+        _header_picker(error.file, "line", guessed=None)
+        for file in space.work.files:
+            if file.name == error.file and (lines := _start_of(file)):
                 _listing(file.name, lines, "line")
-            space.view[f"lines_{file.name}"] = True
+
+
+@memo(1)
+def _start_of(file: SourceFile) -> list[MarkedLine]:
+    """The first lines of a plain text file. A packed file has none to show."""
+    if file.read(2) in _PACKED:
+        return []
+    return first_lines(as_utf8(file.name, file.read()))
 
 
 def _header_picker(name: str, place: str, guessed: int | None) -> None:

@@ -14,14 +14,13 @@ from brierboard.evaluation.pipeline import SIDE_FILES, Pipeline, Reading, tables
 from brierboard.intake.entries import Entries
 from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.plan import Plan
+from brierboard.reading.layout import LayoutError
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
-from brierboard.reading.workbook import SheetError
 from brierboard.text import listed
 from brierboard.ui import edits, given
 from brierboard.ui.carry_over import CELL_ANSWERS, Arrival, Carried
 from brierboard.ui.places import Example
-from brierboard.ui.unread_files import lines_to_pick_from
 
 _PASTED = "pasted.txt"
 
@@ -165,13 +164,10 @@ class Workspace:
                 else:
                     tables_of(file, None)
                     tables.append(file)
-            except SheetError:
+            except LayoutError:  # kept, so that its sheet or header line can be picked
                 tables.append(file)
             except InputError as error:
-                if lines_to_pick_from(file):
-                    tables.append(file)
-                else:
-                    refusals.append(str(error))
+                refusals.append(str(error))
         if tables and role:
             self._add_beside(tables[0], role)
         elif tables or plan:
