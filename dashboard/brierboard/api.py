@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 import pandas as pd
 
@@ -26,11 +26,19 @@ from brierboard.text import listed, quoted
 from brierboard.views import sentences, tables
 
 PathLike = str | os.PathLike[str]
-Input: TypeAlias = PathLike | pd.DataFrame
+
+
+class ArrowTable(Protocol):
+    """A table that hands its data over by Arrow's stream interface, as those of Polars and PyArrow do."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+Input: TypeAlias = PathLike | pd.DataFrame | ArrowTable
 
 
 def evaluate(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None = None, **choices: Any) -> "Evaluation":
-    """Score the forecasts in paths or DataFrames. A mapping gives each its name.
+    """Score the forecasts in paths, or in pandas, Polars or Arrow tables. A mapping gives each its name.
 
     Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and where a wrong guess
     would give a wrong number.

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import pandas as pd
-
 from brierboard.errors import InputError
 from brierboard.evaluation.pipeline import SIDE_FILES
 from brierboard.plan import Plan
+from brierboard.reading.frames import FrameFile, is_frame
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
-from brierboard.reading.typed import frame_as_parquet
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def open_inputs(given: Sequence[Any], plan: Any, choices: Mapping[str, Any]) -> 
             continue
         else:
             wanted = start.folder / planned if planned and start.folder is not None else None
-        if isinstance(wanted, pd.DataFrame) or wanted:
+        if is_frame(wanted) or wanted:
             file = _open_side_file(wanted, role, files)
             files.append(file)
             beside.append(file)
@@ -122,7 +120,7 @@ def _path_of(file: SourceFile) -> Path | None:
 def _open_side_file(given: Any, role: str, others: Sequence[SourceFile]) -> SourceFile:
     """A training or calibration file, under a name that no other file has."""
     word = SIDE_FILES[role]
-    name = f"{word} table" if isinstance(given, pd.DataFrame) else Path(given).name
+    name = f"{word} table" if is_frame(given) else Path(given).name
     is_taken = any(file.name == name for file in others)
     return _open(given, f"{word}/{name}" if is_taken else name)
 
@@ -152,8 +150,8 @@ def _short_name(path: Path, paths: Sequence[Path]) -> str:
 
 
 def _open(given: Any, name: str) -> SourceFile:
-    if isinstance(given, pd.DataFrame):
-        return SourceFile(name, frame_as_parquet(given))
+    if is_frame(given):
+        return FrameFile(name, given)
     if isinstance(given, str | os.PathLike):
         return SourceFile.open(Path(given).expanduser(), name)
-    raise InputError(f"A {type(given).__name__} can't be evaluated. Give a path, or a pandas DataFrame.")
+    raise InputError(f"A {type(given).__name__} can't be evaluated. Give a path, or a pandas, Polars or Arrow table.")
