@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
 from brierboard.errors import Answer, InputError, Question
 from brierboard.intake import presets
@@ -15,13 +15,28 @@ SINGLE_ROLES = ("outcome", "model", "predicted", "time", "deadline", "resolved")
 COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
 
 
+@dataclass(frozen=True)
+class Fate:
+    """What we made of a column. `detail` is the role, or why a possible forecast was not read: "has no header"."""
+
+    kind: Literal["role", "own", "unread"]
+    detail: str = ""
+    remedy: Answer | None = None  # the answer that scores an unread column, where one would
+
+
 @dataclass
 class Draft:
+    """One file, with what is known so far about its columns."""
+
     table: Table
     source: Source
     preset: presets.Preset | None
     reserved: set[str]  # columns that a rule uses, or that the user ruled out
     roles: dict[str, list[Column]] = field(default_factory=dict)  # a role that is absent is still to be guessed
+    like_forecasts: list[Column] = field(default_factory=list)  # what a guess takes, or would have taken
+    submitted: list[Column] = field(default_factory=list)  # probabilities under the name of another file's outcome
+    open_times: dict[str, list[Column]] = field(default_factory=dict)  # by role: columns that might have it
+    fates: dict[str, Fate] = field(default_factory=dict)  # by name: every column of a file that is used
 
     def get(self, role: str) -> list[Column]:
         return self.roles.get(role, [])
@@ -40,6 +55,8 @@ class Draft:
             roles |= {
                 role: getattr(self.source, role) for role in ("time", "deadline", "resolved") if role not in self.roles
             }
+        # In next month's file a column that did not matter here may, and must then be asked about.
+        roles |= {role: None for role, columns in self.open_times.items() if columns}
         return self.source.model_copy(update={"file": self.table.name, "sheet": self.table.sheet, **roles})
 
 
@@ -110,7 +127,9 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
     table = draft.table
     for role in COLUMN_ROLES:
         everywhere, here = getattr(plan, role), getattr(draft.source, role)
-        if everywhere not in (None, ()):
+        # One file's name for the forecast time must not leave another file's forecasts unguarded.
+        is_for_another_file = role == "time" and everywhere and not table.find(everywhere)
+        if everywhere not in (None, ()) and not is_for_another_file:
             given = everywhere
         elif here is not None:
             given = here
@@ -128,6 +147,10 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
             continue
         found = (find_name(name, table.columns) for name in _names(given))
         draft.roles[role] = [table.columns[name] for name in dict.fromkeys(found) if name]
+
+
+def clashing_roles(draft: Draft) -> Iterator[Question]:
+    table = draft.table
     for role in ("id", "outcome", "model", "predicted"):
         for column in draft.get(role):
             if column in draft.get("forecast") or (role != "outcome" and column in draft.get("outcome")):

@@ -8,9 +8,11 @@ from brierboard.errors import Finding, InputError, refuse
 from brierboard.intake.draft import no_such_column
 from brierboard.intake.faults import Fault
 from brierboard.intake.join import Join, join
+from brierboard.intake.late_guard import guard_questions
+from brierboard.intake.merged_people import forecaster_questions
 from brierboard.intake.record_columns import RANGES, Labels, Moments, RecordColumn, split_period
 from brierboard.intake.record_outcomes import RecordOutcomes, read_outcomes
-from brierboard.intake.remarks import forecaster_questions, remarks
+from brierboard.intake.remarks import remarks
 from brierboard.intake.series import Series, read_series
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
@@ -92,6 +94,6 @@ def read_entries(understanding: Understanding, plan: Plan) -> Entries:
     joined = join(understanding.used)
     outcomes = read_outcomes(joined, plan)
     forecasts, faults = read_series(joined, outcomes, plan)
-    refuse(forecaster_questions(joined, forecasts, plan))
+    refuse([*forecaster_questions(joined, forecasts, plan), *guard_questions(joined, plan)])
     notes = (*understanding.notes, *remarks(joined, outcomes, forecasts, plan))
     return Entries(joined, outcomes, forecasts, (*joined.faults, *outcomes.faults, *faults), notes, plan.date_order)

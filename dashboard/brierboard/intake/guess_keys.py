@@ -1,4 +1,4 @@
-"""Guessing the id, outcome, model and time columns. Where a wrong guess would give a wrong number, we ask."""
+"""Guessing the id, outcome and model columns. Where a wrong guess would give a wrong number, we ask."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,9 +16,10 @@ _MOST_ANSWERS = 8
 def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     if settled := {fold(column.name) for draft in drafts for column in draft.get("outcome")}:
         for draft in drafts:  # another file's copy of that column must agree with it
-            draft.roles.setdefault("outcome", [column for column in draft.free() if fold(column.name) in settled][:1])
+            draft.roles.setdefault("outcome", [c for c in _outcome_candidates(draft) if fold(c.name) in settled][:1])
         return
-    columns = [c for draft in drafts if "outcome" not in draft.roles for c in draft.free() if _may_be_outcome(c)]
+    columns = [c for draft in drafts if "outcome" not in draft.roles for c in _outcome_candidates(draft)]
+    columns = list(filter(_may_be_outcome, columns))
     known = [column for column in columns if holds_known_values(column)]
     headed = [column for column in columns if vocabulary.says_outcome(column.name)]
     headed = [column for column in headed if column.few_values is not None] or headed
@@ -107,21 +108,6 @@ def guess_model(draft: Draft) -> Iterator[Question]:
 _NO_MODEL = Answer("No column names a forecaster", {"model": ""})
 
 
-def guess_times(drafts: Sequence[Draft]) -> None:
-    found: list[tuple[Draft, str, Column]] = []
-    for draft in drafts:
-        for role in ("time", "deadline", "resolved"):
-            headed = [c for c in draft.free() if vocabulary.time_role(c.name) == role and c.may_be_dates]
-            if role not in draft.roles and len(headed) == 1:
-                found.append((draft, role, headed[0]))
-    roles = {role for _, role, _ in found} | {role for draft in drafts for role in draft.roles if draft.get(role)}
-    for draft, role, column in found:
-        # With both ends known, a bad cell must be an error: dropping the column would let late forecasts in.
-        guards = role != "deadline" and {"time", "resolved"} <= roles
-        if guards or ((role != "time" or draft.get("id")) and not column.times(None).unreadable.any()):
-            draft.roles[role] = [column]
-
-
 def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     """A rule that picks among a record's forecasts does nothing of the kind while each row is a record."""
     draft = drafts[0]
@@ -138,6 +124,10 @@ def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Questi
                     Answer("Each row is a record", {"id": [""]}),
                 ),
             )
+
+
+def _outcome_candidates(draft: Draft) -> list[Column]:
+    return [column for column in draft.free() if column not in draft.submitted]
 
 
 def _may_be_outcome(column: Column) -> bool:

@@ -8,7 +8,7 @@ from brierboard.errors import Answer, Question
 from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes
-from brierboard.intake.probabilities import is_percent, numbers_of, scaled
+from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.text import as_flags, quoted, quoted_list, words
@@ -38,7 +38,7 @@ def ask_if_confidence(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iter
     if "predicted" in draft.roles or not outcomes or not labels:
         return
     for confidence in forecasts if len(forecasts) == 1 else filter(_says_confidence, forecasts):
-        values = scaled(numbers_of(confidence, plan.na), is_percent(draft.table, confidence, draft.source, plan))
+        values = scaled_values(draft, confidence, plan)
         for label in sorted(labels, key=lambda label: -len(set(words(label.name)) & set(words(confidence.name)))):
             held = classes(label.few_values or ())
             many_classes = len(outcomes) > 2 and len(held) > 2 and not plan.yes and held & outcomes
@@ -53,14 +53,16 @@ def _says_confidence(column: Column) -> bool:
 
 def _question(draft: Draft, confidence: Column, label: Column) -> Question:
     names = [column.name for column in draft.get("forecast")]
-    return Question(
+    text = (
         f"{draft.table.name}: is {quoted(confidence.name)} the confidence in the label in {quoted(label.name)}, or the "
-        "probability of YES?" + f" {_ONE_LABEL}" * (len(names) > 1),
-        (
-            Answer(
-                "It is confidence in that label",
-                {"predicted": label.name} | ({"forecast": [confidence.name]} if names[1:] else {}),
-            ),
-            Answer("It is the probability of YES", {"predicted": ""}, as_flags({"forecast": names})),
-        ),
+        "probability of YES?"
     )
+    changes: dict[str, object] = {"predicted": label.name}
+    if len(names) > 1:
+        text += f" {_ONE_LABEL}"
+        changes["forecast"] = [confidence.name]
+    answers = (
+        Answer("It is confidence in that label", changes),
+        Answer("It is the probability of YES", {"predicted": ""}, as_flags({"forecast": names})),
+    )
+    return Question(text, answers)

@@ -143,7 +143,8 @@ def per_record(
             if blank is None or not _same(by_row[row], blank)
         ]
         other = next(text for value, text in cells if not _same(value, cells[0][0]))
-        more = f" {counted(len(positions) - 1, 'more record is', 'more records are')} like it." * (len(positions) > 1)
+        others = len(positions) - 1
+        more = f" {counted(others, 'more record is', 'more records are')} like it." if others else ""
         return Question(
             f"Record {joined.name(record)} has more than one {what}: {cells[0][1]}, but {other}.{more} "
             "It needs one value a record: correct the rows, or add a column to the id if they are different records.",

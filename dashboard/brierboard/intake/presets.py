@@ -15,6 +15,8 @@ LEDGER_COLUMNS = (
     "group", "status", "filled", "squared_error", "reference_squared_error", "source",
 )  # fmt: skip
 
+UNNAMED = "(no name)"
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -26,6 +28,8 @@ class Preset:
     rules: Mapping[str, str] = field(default_factory=dict)
     yes_or_no: tuple[str, str] | None = None  # the column and value that mark a yes-or-no question
     machinery: tuple[str, ...] = ()  # columns that are not the user's own, to show or slice by
+    allows_unnamed: bool = False  # a forecaster may have no name
+    has_quick_edits: bool = False  # its times are too coarse to tell two edits apart
 
 
 LEDGER = Preset(
@@ -49,19 +53,31 @@ FATEBOOK = Preset(
     },
     yes_or_no=("Multiple choice option", ""),
     machinery=("Your Brier score for this question", "Your relative Brier score for this question"),
+    allows_unnamed=True,
+    has_quick_edits=True,
 )
 METACULUS_FORECASTS = Preset(
     "Metaculus forecasts",
     ("Question ID", "Forecaster Username", "Start Time", "Probability Yes"),
     {"id": ["Question ID"], "model": "Forecaster Username", "forecast": ["Probability Yes"], "time": "Start Time"},
 )
+METACULUS_ANONYMIZED = Preset(
+    "Metaculus forecasts",
+    ("Question ID", "Forecaster (Anonymized)", "Start Time", "Probability Yes"),
+    {**METACULUS_FORECASTS.roles, "model": "Forecaster (Anonymized)"},
+)
 METACULUS_QUESTIONS = Preset(
     "Metaculus questions",
     ("Question ID", "Question Title", "Question Type", "Resolution"),
-    {"id": ["Question ID"], "outcome": "Resolution", "deadline": "Close Time", "resolved": "Resolution Known Time"},
+    {
+        "id": ["Question ID"],
+        "outcome": "Resolution",
+        "deadline": "Scheduled Close Time",  # the actual one moves with the result, and is blank while open
+        "resolved": "Resolution Known Time",
+    },
     yes_or_no=("Question Type", "binary"),
 )
-_PRESETS = (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_QUESTIONS)
+_PRESETS = (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_ANONYMIZED, METACULUS_QUESTIONS)
 
 
 def recognise(table: Table) -> Preset | None:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from brierboard.intake.draft import stem
+from brierboard.intake.draft import Draft, stem
 from brierboard.intake.outcomes import folded_values
 from brierboard.intake.vocabulary import says_percent
 from brierboard.plan import Plan, Source
@@ -15,6 +16,11 @@ from brierboard.text import fold, fold_value
 from brierboard.work import memo
 
 NOISE = 1e-6
+# One number as Python prints it: [0.3], np.float64(0.3), tensor([0.3], device='cuda:0'). Never [0.3, 0.7].
+WRAPPED_NUMBER = (
+    r"^(?:[\w.]*(?:[Tt]ensor|[Aa]rray|[Ff]loat\d*)\(|\[)\[* *"
+    r"(\d+\.?\d*(?:[eE][+-]?\d+)?|\.\d+) *\]*(?:, *[a-z_]+=.*)?[)\]]$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +33,7 @@ class Probabilities:
 @memo(2)
 def numbers_of(column: Column, na: tuple[str, ...]) -> Numbers:
     """The column's numbers, with the user's own marks for "missing" taken out."""
-    numbers = column.numbers
+    numbers = _unwrapped(column)
     if not na:
         return numbers
     marked = np.isin(numbers.values, parse_numbers(pa.array(na)).values)
@@ -36,8 +42,22 @@ def numbers_of(column: Column, na: tuple[str, ...]) -> Numbers:
     return Numbers(np.where(marked, np.nan, numbers.values), numbers.unreadable & ~marked, numbers.percent)
 
 
+def _unwrapped(column: Column) -> Numbers:
+    """The column's numbers, those written as `tensor(0.3)` among them."""
+    numbers = column.numbers
+    if not numbers.unreadable.any() or not pc.any(pc.match_substring_regex(column.sample, WRAPPED_NUMBER)).as_py():
+        return numbers
+    return parse_numbers(pc.replace_substring_regex(column.text, WRAPPED_NUMBER, r"\1"), column.decimal)
+
+
+def full_name(table: Table, column: Column) -> str:
+    """A name for a column that tells it from its namesakes in other files."""
+    return f"{stem(table.name)} {column.name}"
+
+
 def named_as_percent(table: Table, column: Column, plan: Plan) -> bool:
-    return bool({fold(column.name), fold(stem(table.name)), fold(table.name)} & set(map(fold, plan.percent_column)))
+    names = (column.name, full_name(table, column), stem(table.name), table.name)
+    return bool(plan.percent_column) and not set(map(fold, names)).isdisjoint(map(fold, plan.percent_column))
 
 
 def headed_as_percent(column: Column) -> bool:
@@ -54,6 +74,11 @@ def scaled(numbers: Numbers, percent: bool) -> np.ndarray:
     if not percent and not numbers.percent.any():
         return numbers.values
     return np.where(percent | numbers.percent, tidied(numbers.values / 100), numbers.values)
+
+
+def scaled_values(draft: Draft, column: Column, plan: Plan) -> np.ndarray:
+    """The column's numbers, on the scale that it would be read on as a forecast."""
+    return scaled(numbers_of(column, plan.na), is_percent(draft.table, column, draft.source, plan))
 
 
 def tidied(computed: np.ndarray) -> np.ndarray:

@@ -38,7 +38,10 @@ def read_outcomes(joined: Join, plan: Plan) -> RecordOutcomes:
     meanings: dict[str, Outcome] = {}
     spelled: dict[str, Outcome] = {}
     for link, column in truths:
-        own = interpret(link.table, column, plan, label_classes if len(true_classes) < 2 else ())
+        unseen = label_classes if len(true_classes) < 2 else set()
+        if link.draft.preset and link.draft.preset.yes_or_no:
+            unseen = {"yes", "no"}  # even where only one has come up, beside other kinds of question
+        own = interpret(link.table, column, plan, unseen)
         by_row = _by_row(column, own)
         holdings.append((link, column, by_row))
         faults += _strays(link, column, by_row, own, plan)

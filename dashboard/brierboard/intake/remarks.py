@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-import pyarrow.compute as pc
 
-from brierboard import limits
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Finding
 from brierboard.intake.join import Join, Link
+from brierboard.intake.late_guard import zone_warnings
+from brierboard.intake.merged_people import forecaster_findings
 from brierboard.intake.outcomes import Outcome
+from brierboard.intake.presets import UNNAMED
 from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_outcomes import RecordOutcomes
 from brierboard.intake.series import Series
-from brierboard.intake.vocabulary import may_name_forecaster
 from brierboard.plan import Plan
-from brierboard.reading.table import Column
 from brierboard.text import counted, quoted, quoted_list
 
 Forecasts = Mapping[str, Series]
@@ -29,62 +28,42 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
             )
             yield Finding("rounded", "note", summary, series.name)
         yield from _scale(series, plan)
+        yield from _export_quirks(series)
     for link in joined.links:
         yield from _rows(link, forecasts)
         yield from _renaming(link, forecasts)
-        for column in _possible_forecasters(link, forecasts)[:1]:
-            summary = f"{_merged(link, column)} If it names the forecaster, say so (--model)."
-            yield Finding("possible-forecaster", "note", summary, remedies=(_names_forecaster(column),))
+        yield from forecaster_findings(link, joined, forecasts, plan)
+    yield from zone_warnings(joined, plan)
     if outcomes.predicted:
         yield from _predicted(joined, outcomes)
 
 
-def forecaster_questions(joined: Join, forecasts: Forecasts, plan: Plan) -> Iterator[Question]:
-    """Several people's forecasts would otherwise pass for one person's updates."""
-    for link in joined.links:
-        if plan.model is None and link.draft.source.model is None:
-            for column in [c for c in _possible_forecasters(link, forecasts) if may_name_forecaster(c.name)][:1]:
-                answers = _names_forecaster(column), Answer("No, they are updates of one forecast", {"model": ""})
-                yield Question(f"{_merged(link, column)} Does it name the forecaster?", answers)
-
-
-def _possible_forecasters(link: Link, forecasts: Forecasts) -> list[Column]:
-    draft = link.draft
-    repeats = (series.has_repeats for series in forecasts.values() if series.origins[0].link is link)
-    if draft.get("model") or draft.preset or not any(repeats):
-        return []
-    words = [c for c in draft.free() if may_name_forecaster(c.name) or not (c.is_numeric or c.is_dates)]
-    varying = [c for c in words if 1 < len(pc.unique(c.sample)) <= limits.FORECASTS and _varies(link, c)]
-    return sorted(varying, key=lambda column: not may_name_forecaster(column.name))
-
-
-def _varies(link: Link, column: Column) -> bool:
-    codes, one_of_each = link.take(column.coded.codes), np.zeros(link.records.max() + 1, np.int32)
-    one_of_each[link.records] = codes
-    return len(column.coded.values) <= limits.FORECASTS and bool((one_of_each[link.records] != codes).any())
-
-
-def _merged(link: Link, column: Column) -> str:
-    return f"{link.table.name}: a record's rows differ in {quoted(column.name)}, but only one of them is scored."
-
-
-def _names_forecaster(column: Column) -> Answer:
-    return Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name})
+def _export_quirks(series: Series) -> Iterator[Finding]:
+    if series.superseded:
+        summary = (
+            f"{quoted(series.name)} changed {counted(series.superseded, 'forecast')} within the same second. "
+            "The later edit counts, going by the order of the rows."
+        )
+        yield Finding("repeated-records", "note", summary, series.name)
+    if series.origins[0].model == UNNAMED:
+        summary = f"Forecasts with no forecaster's name are scored together as {quoted(UNNAMED)}."
+        yield Finding("possible-forecaster", "note", f"{summary} If several people made them, fill in the names.")
 
 
 def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
     link, column = series.origins[0].link, series.origins[0].column
     if not len(series.p) or len(series.origins) > 1 or headed_as_percent(column):
         return
-    told, signs = is_percent(link.table, column, link.draft.source, plan), column.numbers.percent
+    told = is_percent(link.table, column, link.draft.source, plan)
+    signs = column.numbers.percent[series.row]
     if told and not signs.any() and column.numbers.values[series.row].max() <= 1:
         summary = (
             f"{quoted(series.name)} was read as percents, but never goes above 1, so it never says more than 1%. "
             "If it runs from 0 to 1, don't mark it as percents."
         )
         yield Finding("mixed-scales", "warning", summary, series.name)
-    elif not told and signs.any() and 2 * np.count_nonzero(signs[series.row]) > len(series.row):
-        bare = series.row[~signs[series.row] & (column.numbers.values[series.row] > 0)]
+    elif not told and 2 * np.count_nonzero(signs) > len(series.row):
+        bare = series.row[~signs & (column.numbers.values[series.row] > 0)]
         if len(bare):
             row = bare[0]
             summary = (

@@ -9,13 +9,13 @@ import numpy as np
 
 from brierboard import limits
 from brierboard.errors import Answer, Question
+from brierboard.intake.answers import percent_answer
 from brierboard.intake.draft import stem
 from brierboard.intake.faults import Fault, bad_cells
-from brierboard.intake.guess_forecasts import percent_answer
 from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join, Link
 from brierboard.intake.outcomes import Outcome
-from brierboard.intake.presets import LEDGER
+from brierboard.intake.presets import LEDGER, UNNAMED
 from brierboard.intake.probabilities import is_percent, read_probabilities, tidied
 from brierboard.intake.record_columns import NOT_A_DATE, date_doubts, times_of
 from brierboard.intake.record_outcomes import RecordOutcomes
@@ -24,6 +24,8 @@ from brierboard.reading.dates import NO_TIME
 from brierboard.reading.table import Coded, Column
 from brierboard.scoring.tally import run_starts
 from brierboard.text import counted, fold, quoted
+
+FORECASTS_READ = 50_000  # far more than can be compared, so that a few can be chosen from a crowd
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,8 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """One forecast's entries."""
+
     name: str
     origins: tuple[Origin, ...]
     record: np.ndarray
@@ -60,12 +64,15 @@ class Series:
     time_doubts: tuple[Question, ...] = ()
     snapped: int = 0
     repeats: int = 0  # rows that only repeated an earlier one
+    superseded: int = 0  # rows that an edit with the same time replaced
 
     @cached_property
     def has_repeats(self) -> bool:
         """Whether some record was forecast more than once."""
         if self.origins[0].link.is_identity or not len(self.record):
             return False
+        if self.record.max() > 20 * len(self.record):  # one of a crowd: don't spend time on every record
+            return len(np.unique(self.record)) < len(self.record)
         return bool(np.bincount(self.record).max() > 1)
 
     def subset(self, kept: np.ndarray) -> "Series":
@@ -82,7 +89,7 @@ def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dic
     links = [link for link in joined.links if link.draft.get("forecast")]
     splits = {link: _split_by_model(link) for link in links}
     count = len({(c.name, model) for link in links for c in link.draft.get("forecast") for model in splits[link]})
-    _check_count(count, joined)
+    _check_read(", ".join(link.table.name for link in links[:3]), count)
     wide = Counter(c.name for link in links if not link.draft.get("model") for c in link.draft.get("forecast"))
     pieces: dict[str, list[Series]] = {}
     faults = []
@@ -95,14 +102,19 @@ def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dic
                 name = _name(link, column, model, several_files=len(links) > 1, taken=wide[column.name] > 1)
                 series = whole.for_rows(rows, Origin(link, column, name, model))
                 pieces.setdefault(series.origins[0].renamed, []).append(series)
-    _check_count(len(pieces), joined)
     return {name: _without_repeats(_merged(name, parts), joined, plan) for name, parts in pieces.items()}, faults
 
 
-def _check_count(forecasts: int, joined: Join) -> None:
-    where = joined.links[-1].table.name if len(joined.links) == 1 else "This set of files"
-    limits.check(where, forecasts, limits.FORECASTS, "forecasts", "Keep fewer, or check which column names them.")
-    limits.check(where, forecasts * joined.count, limits.FORECAST_CELLS, "record-by-forecast cells")
+def check_compared(count: int, records: int, where: str) -> None:
+    """Refuse to compare more forecasts than there is room for. `where` names the file or files."""
+    remedy = "Choose the forecasts to compare (--only), or check which column names them."
+    limits.check(where, count, limits.FORECASTS, "forecasts", remedy)
+    limits.check(where, count * records, limits.FORECAST_CELLS, "record-by-forecast cells", remedy)
+
+
+def _check_read(where: str, count: int) -> None:
+    remedy = "That is too many even to choose from with --only. Keep fewer, or check which column names them."
+    limits.check(where, count, FORECASTS_READ, "forecasts", remedy)
 
 
 def _name(link: Link, column: Column, model: str, several_files: bool, taken: bool) -> str:
@@ -119,13 +131,14 @@ def _split_by_model(link: Link) -> dict[str, np.ndarray | None]:
     if not link.draft.get("model"):
         return {"": None}
     coded = Coded.of(link.text(link.draft.get("model")[0]))
-    limits.check(
-        link.table.name, len(coded.values) - 1, limits.FORECASTS, "forecasts", "Check which column names them."
-    )
+    _check_read(link.table.name, len(coded.values) - 1)  # one value may be a blank
+    spelled = coded.values.to_pylist()
+    if link.draft.preset and link.draft.preset.allows_unnamed:
+        spelled = [name or UNNAMED for name in spelled]
     # Ana and ana are one forecaster, under the first spelling. A ledger's names are already settled.
-    spelled, key = coded.values.to_pylist(), str if link.draft.preset is LEDGER else fold
-    first_of = {key(name): position for position, name in reversed(list(enumerate(spelled)))}
-    codes = np.array([first_of[key(name)] for name in spelled], np.uint16)[coded.codes]
+    keys = spelled if link.draft.preset is LEDGER else [fold(name) for name in spelled]
+    first_of = {key: position for position, key in reversed(list(enumerate(keys)))}
+    codes = np.array([first_of[key] for key in keys], np.uint16)[coded.codes]
     rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     return {name: own for name, own in zip(spelled, rows, strict=False) if len(own)}
 
@@ -144,21 +157,45 @@ class _ForecastColumn:
     snapped_rows: np.ndarray
 
     def for_rows(self, rows: np.ndarray | None, origin: Origin) -> Series:
+        """The entries on these rows, in time that depends on their number alone. None stands for all rows."""
         link = self.link
         faults = []
         for column, bad, complaint in self.complaints:
-            mine = bad if rows is None else bad[np.isin(bad, rows, assume_unique=True)]
             answers = self.answers if column is origin.column else lambda rows: ()
-            faults += bad_cells(link.table, column, *link.pairs(mine), complaint, answers)
-        snapped = len(self.snapped_rows if rows is None else np.intersect1d(self.snapped_rows, rows))
-        numbers = link.records if link.is_identity else np.arange(link.table.rows, dtype=np.int32)
-        first = np.broadcast_to(np.int16(0), link.table.rows)
+            faults += bad_cells(link.table, column, *link.pairs(_among(bad, rows)), complaint, answers)
         series = Series(
-            origin.name, (origin,), link.records, self.p, numbers, first, self.time, self.date_only,
-            tuple(faults), self.doubts, snapped,
-        )  # fmt: skip
-        series = series if rows is None else series.subset(rows)
-        return series.subset(~missing) if (missing := np.isnan(series.p)).any() else series
+            name=origin.name,
+            origins=(origin,),
+            record=link.records,
+            p=self.p,
+            row=self._row_numbers,
+            origin=self._first_origin,
+            time=self.time,
+            date_only=self.date_only,
+            faults=tuple(faults),
+            time_doubts=self.doubts,
+            snapped=len(_among(self.snapped_rows, rows)),
+        )
+        if rows is not None:
+            series = series.subset(rows)
+        missing = np.isnan(series.p)
+        return series.subset(~missing) if missing.any() else series
+
+    @cached_property
+    def _row_numbers(self) -> np.ndarray:
+        return self.link.records if self.link.is_identity else np.arange(self.link.table.rows, dtype=np.int32)
+
+    @cached_property
+    def _first_origin(self) -> np.ndarray:
+        return np.broadcast_to(np.int16(0), self.link.table.rows)
+
+
+def _among(marked: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
+    """The `marked` rows, which are in order, that are among `rows`."""
+    if rows is None or not len(marked):
+        return marked
+    nearest = marked[np.searchsorted(marked, rows).clip(max=len(marked) - 1)]
+    return rows[nearest == rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -233,15 +270,35 @@ def _without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
     repeated = (np.diff(series.record[order]) == 0) & (time[order][1:] == time[order][:-1])
     earlier, later = order[:-1][repeated], order[1:][repeated]
     differs = series.p[earlier] != series.p[later]
+    repeats = int(np.count_nonzero(~differs))
+    if _has_quick_edits(series):
+        replaced = later if _is_newest_first(series.record, time) else earlier
+        kept = series.subset(np.delete(np.arange(len(order)), replaced))
+        return replace(kept, repeats=repeats, superseded=int(np.count_nonzero(differs)))
     faults = _conflicts(series, earlier[differs], later[differs], joined, plan)
     kept = series.subset(np.delete(np.arange(len(order)), later))
-    return replace(kept, faults=(*series.faults, *faults), repeats=int(np.count_nonzero(~differs)))
+    return replace(kept, faults=(*series.faults, *faults), repeats=repeats)
+
+
+def _has_quick_edits(series: Series) -> bool:
+    """Whether two values at one time are an edit and its correction, as they are in some exports."""
+    preset = series.origins[0].link.draft.preset
+    return bool(preset and preset.has_quick_edits) and len(series.origins) == 1 and series.time is not None
+
+
+def _is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
+    """Whether a record's rows mostly run back in time."""
+    same_record = record[1:] == record[:-1]
+    backward = np.count_nonzero(same_record & (time[1:] < time[:-1]))
+    forward = np.count_nonzero(same_record & (time[1:] > time[:-1]))
+    return bool(backward > forward)
 
 
 def _conflicts(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join, plan: Plan) -> list[Fault]:
     def ask(positions: np.ndarray) -> Question:
         first, second = earlier[positions[0]], later[positions[0]]
-        more = f" {counted(len(positions) - 1, 'more row is', 'more rows are')} like it." * (len(positions) > 1)
+        others = len(positions) - 1
+        more = f" {counted(others, 'more row is', 'more rows are')} like it." if others else ""
         return Question(
             f"{quoted(series.name)} has two forecasts for record {joined.name(series.record[first])}"
             f"{'' if series.time is None else ' at one time'}: {series.where(first)} gives {series.p[first]:.10g}, "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.errors import InputError, Question, refuse
-from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, start_drafts
+from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, clashing_roles, start_drafts
 from brierboard.intake.entries import Entries, read_entries
 from brierboard.intake.guess_keys import guess_ids, guess_outcome
 from brierboard.intake.outcomes import Outcome
@@ -44,6 +44,7 @@ def read_training(tables: Sequence[Table], scored: Entries, plan: Plan) -> Train
     own_plan = _plan_like(tables, scored, plan, ("outcome", "id"))
     drafts, questions = start_drafts(tables, own_plan)
     for draft in drafts:
+        questions += clashing_roles(draft)
         draft.roles |= {role: [] for role in COLUMN_ROLES if role not in ("outcome", "id")}
     if list(guess_outcome(drafts)):
         outcome = min(scored.role_names("outcome"))

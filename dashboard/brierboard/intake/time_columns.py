@@ -1,5 +1,7 @@
 """Which columns could hold a time, whether or not we can read them."""
 
+from collections.abc import Sequence
+
 import pyarrow.compute as pc
 
 from brierboard.intake import vocabulary
@@ -7,8 +9,38 @@ from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import holds_known_values
 from brierboard.reading.table import Column
 
+_YEAR = r"\b(19|20)\d\d(\b|\D)"
 # A year, a time of day, or a day and a month, however the rest is spelled.
-_PIECE_OF_A_DATE = r"(?i)\b(19|20)\d\d(\b|\D)|\d:\d\d|\d ?[ap]\.?m\b|\d/\d|^\d\d?\.? \pL{3}|^\pL{3,}\.? \d\d?$"
+_PIECE_OF_A_DATE = r"(?i)" + _YEAR + r"|\d:\d\d|\d ?[ap]\.?m\b|\d/\d|^\d\d?\.? \pL{3}|^\pL{3,}\.? \d\d?$"
+
+
+def guess_times(drafts: Sequence[Draft]) -> None:
+    """Give each time's role to the one column of dates that is headed so."""
+    found: list[tuple[Draft, str, Column]] = []
+    for draft in drafts:
+        for role in ("time", "deadline", "resolved"):
+            headed = [] if role in draft.roles else _clearest(headed_as(draft, role))
+            if len(headed) == 1 and headed[0].may_be_dates:
+                found.append((draft, role, headed[0]))
+    roles = {role for _, role, _ in found} | {role for draft in drafts for role in draft.roles if draft.get(role)}
+    for draft, role, column in found:
+        # With both ends known, a bad cell must be an error: dropping the column would let late forecasts in.
+        guards = role != "deadline" and {"time", "resolved"} <= roles
+        if guards or ((role != "time" or draft.get("id")) and not column.times(None).unreadable.any()):
+            draft.roles[role] = [column]
+
+
+def note_open_times(drafts: Sequence[Draft]) -> None:
+    """Keep the columns that might be a forecast's or a resolution's time but were not taken, for the guard to check."""
+    has_resolution = any(draft.get("resolved") for draft in drafts)
+    for draft in drafts:
+        bare = [column for column in draft.free() + draft.get("time") if _is_bare_date(column)]
+        if "resolved" not in draft.roles:
+            # A bare date beside the outcomes, with no forecast in the file, may well be the day of the result.
+            vague = hinted_as(draft, "resolved") + ([] if draft.get("forecast") else bare)
+            draft.open_times["resolved"] = headed_as(draft, "resolved") or ([] if has_resolution else vague)
+        if "time" not in draft.roles and draft.get("forecast"):
+            draft.open_times["time"] = headed_as(draft, "time") or hinted_as(draft, "time") + bare
 
 
 def headed_as(draft: Draft, role: str) -> list[Column]:
@@ -20,6 +52,16 @@ def hinted_as(draft: Draft, role: str) -> list[Column]:
     """The free columns of dates whose header only leans that way, as `market_settled_time` does."""
     hinted = [column for column in draft.free() if vocabulary.hinted_time_role(column.name) == role]
     return [column for column in hinted if _looks_like_dates(column)]
+
+
+def _clearest(columns: list[Column]) -> list[Column]:
+    """Beside a column of dates, one with no date in it, such as a bare time of day, is no rival."""
+    dated = [column for column in columns if column.may_be_dates or _mostly_match(column, _YEAR)]
+    return dated or columns
+
+
+def _is_bare_date(column: Column) -> bool:
+    return vocabulary.only_says_moment(column.name) and column.is_dates
 
 
 def _holds_times(column: Column) -> bool:
@@ -34,5 +76,9 @@ def _holds_times(column: Column) -> bool:
 def _looks_like_dates(column: Column) -> bool:
     if column.is_numeric:
         return column.may_be_dates and vocabulary.says_moment(column.name)
-    pieces = pc.match_substring_regex(column.sample, _PIECE_OF_A_DATE)
-    return column.may_be_dates or 2 * pc.sum(pieces, min_count=0).as_py() > len(column.sample)
+    return column.may_be_dates or _mostly_match(column, _PIECE_OF_A_DATE)
+
+
+def _mostly_match(column: Column, pattern: str) -> bool:
+    matches = pc.sum(pc.match_substring_regex(column.sample, pattern), min_count=0).as_py()
+    return bool(2 * matches > len(column.sample))

@@ -6,9 +6,12 @@ from typing import Any
 
 from brierboard.errors import Answer, Finding, Question
 from brierboard.intake import presets
-from brierboard.intake.draft import Draft, start_drafts
+from brierboard.intake.draft import Draft, clashing_roles, start_drafts
+from brierboard.intake.fates import fate_notes, settle_fates
 from brierboard.intake.guess_forecasts import guess_forecasts
-from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome, guess_times
+from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome
+from brierboard.intake.submissions import tell_submissions_apart
+from brierboard.intake.time_columns import guess_times, note_open_times
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.table import Table
 from brierboard.text import counted, listed
@@ -52,6 +55,8 @@ class Understanding:
 def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Understanding:
     drafts, questions = start_drafts(tables, plan)
     used = [draft for draft in drafts if not draft.source.skip]
+    tell_submissions_apart(used, plan)
+    questions += [question for draft in used for question in clashing_roles(draft)]
     if questions or not used:
         return Understanding(tuple(drafts), tuple(questions or [Question("There is no file to score. Add one.")]), ())
     if len(used) > 1 and (ledgers := [draft.table.name for draft in used if draft.preset is presets.LEDGER]):
@@ -60,11 +65,30 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     questions += guess_outcome(used)
     questions += guess_ids(used, beside)
     guess_times(used)
-    about_forecasts, notes = guess_forecasts(used, plan)
+    about_forecasts = guess_forecasts(used, plan)
     for draft in used:
         if draft.get("forecast"):
             questions += guess_model(draft)
-    return Understanding(tuple(drafts), (*questions, *about_forecasts), (*notes, *_reading_notes(drafts, plan)))
+    note_open_times(used)
+    settle_fates(used, plan)
+    notes = (*fate_notes(used), *_reading_notes(drafts, plan))
+    return Understanding(tuple(drafts), (*questions, *about_forecasts), notes)
+
+
+def _line_notes(table: Table) -> Iterator[Finding]:
+    """The lines that were left out, each with its reason, and whatever else the reader did."""
+    by_reason: dict[str, list[int]] = {}
+    for line, reason in table.left_out:
+        by_reason.setdefault(reason, []).append(line)
+    if by_reason:
+        parts = [f"{table.place} {listed(lines, 10)} ({reason})" for reason, lines in by_reason.items()]
+        summary = (
+            f"{table.name}: {counted(len(table.left_out), table.place)} left out: {'; '.join(parts)}. "
+            "Check that none is a record."
+        )
+        yield Finding("skipped-lines", "note", summary)
+    for remark in table.remarks:
+        yield Finding("skipped-lines", "note", remark if table.name in remark else f"{table.name}: {remark}")
 
 
 def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
@@ -72,13 +96,8 @@ def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
         table = draft.table
         if draft.source.skip:
             yield Finding("skipped-lines", "note", f"{table.name} holds no forecasts or outcomes, and was not used.")
-        elif table.skipped:
-            yield Finding(
-                "skipped-lines",
-                "note",
-                f"{table.name}: {counted(len(table.skipped), table.place)} left out as a title, note, repeated header, "
-                f"units or totals: {table.place} {listed(table.skipped, 10)}. Check that none is a record.",
-            )
+        else:
+            yield from _line_notes(table)
         if draft.preset is presets.METACULUS_QUESTIONS and table.find("Question Weight") and not plan.weight:
             yield Finding(
                 "ignored-column",

@@ -29,6 +29,16 @@ _ID = _set("id uuid guid key identifier identificador")
 _MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
 _EVENT = _set("event race game match question market patient subject site cluster group evento partido paciente")
 _PERSON = _set("user username source platform analyst provider trader author who team expert agent person usuario")
+_PEOPLE = _set(
+    "forecaster predictor user username userid uid analyst trader author expert person participant respondent member "
+    "rater judge worker player contestant bettor tipster account handle email usuario pronosticador participante"
+)
+_MEASURE = _set(
+    "age edad count counts n num number qty quantity total size length width height depth duration tenure rank rating "
+    "level grade year years yr month months week weeks day days hour hours hr minute minutes min seconds sec ms round "
+    "season fold epoch step seed lead horizon temp temperature humidity wind speed pressure bmi amount cost income "
+    "volume distance points goals visits tokens words items code zip district page"
+)
 _DATE = _set("at on date datetime timestamp ts dt fecha")
 _ZONE = _set("utc gmt z et est edt ct cst cdt mt mst mdt pt pst pdt cet cest bst ist jst aest eastern pacific local")
 _MOMENT = _DATE | _ZONE | _set("time stamp hora when iso unix epoch")
@@ -100,6 +110,17 @@ def may_name_forecaster(header: str) -> bool:
     return bool(named & (_MODEL | _PERSON)) or named == {"name"}
 
 
+def says_person(header: str) -> bool:
+    """`user`, `participant id` or `Forecaster (Anonymized)`, but not `user count`."""
+    named = set(words(header)) - _ID - _set("name no code hash anonymized anonymised")
+    return bool(named) and named <= _PEOPLE
+
+
+def says_measure(header: str) -> bool:
+    """An age, a count or the like, which often runs from 0 to 100 and is no forecast."""
+    return bool(_MEASURE.intersection(words(header)))
+
+
 def says_event(header: str) -> bool:
     """`race`, `event id` or `event group`, but not `age group`."""
     named = [word for word in words(header) if word not in ("name", "id", "slug")]
@@ -132,6 +153,11 @@ def hinted_time_role(header: str) -> str | None:
     if named & (_TIME_ROLES["time"] | _set("submitted submission")) or named - _MOMENT == {"created"}:
         return "time"
     return None
+
+
+def zone_words(header: str) -> frozenset[str]:
+    """The time zone that a header names. UTC is the same as none."""
+    return _ZONE.intersection(words(header)) - _set("utc gmt z")
 
 
 def says_date(header: str) -> bool:
