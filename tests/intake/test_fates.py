@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from brierboard import InputError, evaluate
-from brierboard.intake.understand import understand
+from brierboard.evaluation.pipeline import Pipeline
 from brierboard.plan import Plan
-from brierboard.reading.formats import read_tables
 from brierboard.reading.source_file import SourceFile
 from support import briers, codes
 
@@ -34,6 +33,10 @@ def csv(columns):
     return "\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows)]) + "\n"
 
 
+def understood(content):
+    return Pipeline().read([SourceFile("file.csv", content)], Plan()).understanding
+
+
 def beside_a_forecast(header, cells):
     return {"id": list("abcdef"), "outcome": OUTCOMES, "a": [0.8, 0.3, 0.6, 0.1, 0.35, 0.7], header: cells}
 
@@ -46,8 +49,8 @@ def beside_a_forecast(header, cells):
 )
 def test_a_forecast_in_any_spelling_is_scored_or_noted_and_nothing_else_is(values, spelling, header, own):
     columns = beside_a_forecast(header, [SPELLINGS[spelling](value) for value in values]) | own
-    [table] = read_tables(SourceFile("file.csv", csv(columns).encode()), None)
-    found = understand([table], Plan())
+    found = understood(csv(columns).encode())
+    table = found.drafts[0].table
     fates = found.drafts[0].fates
     name = list(table.columns)[3]
     assert list(fates) == list(table.columns)
@@ -63,9 +66,9 @@ def test_a_forecast_in_any_spelling_is_scored_or_noted_and_nothing_else_is(value
 )
 def test_the_remedy_scores_the_column(header, spelling, write):
     path = write(csv(beside_a_forecast(header, [SPELLINGS[spelling](value) for value in (90, 20, 70, 10, 20, 70)])))
-    [table] = read_tables(SourceFile("file.csv", path.read_bytes()), None)
-    name = list(table.columns)[3]
-    remedy = understand([table], Plan()).drafts[0].fates[name].remedy
+    [draft] = understood(path.read_bytes()).drafts
+    name = list(draft.table.columns)[3]
+    remedy = draft.fates[name].remedy
     assert briers(evaluate(path, **remedy.changes))[name] == approx((0.01 + 0.04 + 0.09 + 0.01 + 0.04 + 0.09) / 6)
 
 

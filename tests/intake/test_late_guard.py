@@ -38,7 +38,7 @@ def test_asked_about(headers, cells, part, write):
 
 
 def test_an_unreadable_forecast_time_is_asked_about(write):
-    assert "--time ''" in refusal(write("outcome,p,forecast_date,resolved_at\n1,.4,spring,2025-03-10\n"))
+    assert "forecast_date" in refusal(write("outcome,p,forecast_date,resolved_at\n1,.4,spring,2025-03-10\n"))
 
 
 @pytest.mark.parametrize(
