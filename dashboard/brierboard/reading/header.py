@@ -41,7 +41,7 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     candidates.sort(key=lambda at: (_is_clean(rows[at], width), _names(rows[at]), _opens_block(rows, at), -at))
     first_record = next((at for at in range(max(candidates)) if _is_record(rows, at, width)), len(rows))
     for at in reversed(candidates):
-        if at >= first_record or looks_like_data(rows[at], _filled_below(rows, at)):
+        if at >= first_record or looks_like_data(rows[at], _filled_below(rows, at) or rows[:at]):
             continue
         follows_fractions = any(len(row) == width and _has_fraction(row) for row in rows[:at])
         if follows_fractions and not _is_clean(rows[at], width):

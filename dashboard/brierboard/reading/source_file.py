@@ -55,7 +55,7 @@ class SourceFile:
 
 def as_utf8(name: str, data: bytes) -> bytes:
     """A text's bytes in UTF-8, with no byte order mark."""
-    if data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+    if data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE):
         return b""
     text = data if data.isascii() else _recoded(data)
     if text is None or text[:200].count(0) > len(text[:200]) // 4:

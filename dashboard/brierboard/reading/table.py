@@ -32,6 +32,8 @@ class Coded:
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column's cells as text, with their other readings worked out when first needed."""
+
     name: str
     cells: pa.ChunkedArray
     unit: str = ""  # from a row of units under the header
@@ -41,6 +43,10 @@ class Column:
     @property
     def rows(self) -> int:
         return len(self.cells)
+
+    def run(self, start: int, length: int) -> pa.ChunkedArray:
+        """Some consecutive cells. A typed column makes text of just these."""
+        return self.cells.slice(start, length)
 
     @cached_property
     def text(self) -> pa.Array:
@@ -61,10 +67,10 @@ class Column:
     @cached_property
     def sample(self) -> pa.Array:
         """Cells with a value from all through the column: enough to tell what kind of column it is."""
-        if len(self.cells) <= _SAMPLE_RUNS * _RUN_LENGTH:
+        if self.rows <= _SAMPLE_RUNS * _RUN_LENGTH:
             return _with_value(self.text)
-        starts = np.linspace(0, len(self.cells) - _RUN_LENGTH, _SAMPLE_RUNS, dtype=int)
-        runs = [chunk for start in starts for chunk in self.cells.slice(start, _RUN_LENGTH).chunks]
+        starts = np.linspace(0, self.rows - _RUN_LENGTH, _SAMPLE_RUNS, dtype=int)
+        runs = [chunk for start in starts for chunk in self.run(start, _RUN_LENGTH).chunks]
         sample = _with_value(pc.utf8_trim_whitespace(pa.concat_arrays(runs)))
         return sample if len(sample) >= _RUN_LENGTH else _with_value(self.text)[: _SAMPLE_RUNS * _RUN_LENGTH]
 
@@ -94,11 +100,13 @@ class Column:
         return values if len(values) <= 30 else None
 
     def cell(self, row: int) -> str:
-        return str(self.cells[int(row)].as_py()).strip()
+        return str(self.run(int(row), 1)[0].as_py()).strip()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """One file's records by column, with what was made of its other lines."""
+
     name: str
     columns: Mapping[str, Column]
     find_lines: Callable[[], np.ndarray] = field(repr=False)
