@@ -1,9 +1,10 @@
 """Applying a plan's rules: statuses and refusals."""
 
+import pandas as pd
 import pytest
 from pytest import approx
 
-from brierboard import evaluate
+from brierboard import InputError, evaluate
 from samples import FILTERED
 from support import briers, refusal
 
@@ -53,3 +54,72 @@ def test_an_exact_repeat_counts_once(layout, write):
 def test_two_different_outcomes_for_one_record_are_refused(write):
     message = refusal(write("id,outcome,p\nx,1,0.9\ny,0,0.2\nx,0,0.9\n"), id="id")
     assert [part for part in ("line 2", "line 4", "outcome") if part not in message] == [], message
+
+
+PLAIN = "id,kind,outcome,p,zero\nx,u,1,0.9,0\ny,v,0,0.2,0\n"
+TIMED = (
+    "id,time,deadline,resolved_at,kind,outcome,p\n"
+    "x,2025-01-01,2025-01-10,2025-01-10,u,1,0.9\ny,2025-01-02,2025-01-10,2025-01-10,v,0,0.2\n"
+)
+TRAIN = pd.DataFrame({"outcome": [1, 0, 0]})
+WAYS_OUT = {
+    "no such reference": (PLAIN, {"reference": "nobody"}, [{"reference": None}]),
+    "a percent with no sign": (PLAIN, {"reference": "30"}, [{"reference": "30%"}, {"reference": None}]),
+    "no such forecast": (PLAIN, {"only": ["p", "30"]}, [{"only": ["p"]}]),
+    "no such rival": (PLAIN, {"beats": "nobody"}, [{"beats": None}]),
+    "no training rate": (PLAIN, {"reference": "training"}, [{"reference": None}]),
+    "no training rate to beat": (PLAIN, {"not_worse_than": "training"}, [{"not_worse_than": None}]),
+    "two training rates": (PLAIN, {"train": TRAIN, "train_rate": 0.2}, [{"train_rate": None}]),
+    "history without times": (PLAIN, {"reference": "history"}, [{"reference": None}]),
+    "a category without times": (PLAIN, {"category": "kind"}, [{"category": None}]),
+    "no such category": (TIMED, {"category": "nothing"}, [{"category": None}]),
+    "no category": (TIMED, {"reference": "history-by-category"}, [{"category": "kind"}, {"reference": None}]),
+    "no stand-in": (PLAIN, {"missing": "reference"}, [{"missing": "exclude"}]),
+    "no weight at all": (PLAIN, {"weight": "zero"}, [{"weight": ""}]),
+    "no such group": (PLAIN, {"group": "nothing"}, [{"group": None}]),
+    "a filter that leaves nothing": (PLAIN, {"where": "kind = w"}, [{"where": None}]),
+    "no comparison": (PLAIN, {"where": ["kind != w", "kind"]}, [{"where": ["kind != w"]}]),
+    "no such column": (PLAIN, {"where": ["kind != w", "nothing = 1"]}, [{"where": ["kind != w"]}]),
+    "text in order": (PLAIN, {"where": ["kind != w", "kind > u"]}, [{"where": ["kind != w"]}]),
+    "a horizon without times": (PLAIN, {"horizon": "1d"}, [{"horizon": None}]),
+    "a horizon that leaves nothing": (TIMED, {"horizon": "30d"}, [{"horizon": None}]),
+    "a horizon and the first": (TIMED, {"horizon": "1d", "pick": "first"}, [{"pick": "latest"}, {"horizon": None}]),
+    "a cutoff without times": (PLAIN, {"train_cutoff": "2025-01-01"}, [{"train_cutoff": None}]),
+    "a cutoff that is no date": (TIMED, {"train_cutoff": "soon"}, [{"train_cutoff": None}]),
+    "a cutoff in doubt": (TIMED, {"train_cutoff": "03/04/2024"}, [{"date_order": "dmy"}, {"date_order": "mdy"}]),
+    "a filter's date in doubt": (TIMED, {"where": "time > 03/04/2024"}, [{"date_order": "dmy"}, {"date_order": "mdy"}]),
+    "too few to fit on": (PLAIN, {"recalibrate": "platt"}, [{"recalibrate": None}]),
+    "nothing to split": (PLAIN, {"recalibrate": "platt", "group": "zero"}, [{"recalibrate": None}]),
+}
+
+
+@pytest.mark.parametrize("name", WAYS_OUT)
+def test_a_refusal_offers_ways_out_and_each_one_works(name, write):
+    content, choices, ways = WAYS_OUT[name]
+    file = write(content)
+    with pytest.raises(InputError) as caught:
+        evaluate(file, forecast="p", **choices)
+    offered = [dict(answer.changes) for question in caught.value.questions for answer in question.answers]
+    assert [way for way in ways if way not in offered] == [], offered
+    assert "None" not in str(caught.value)
+    for way in ways:
+        kept = {key: value for key, value in (choices | way).items() if value is not None}
+        assert briers(evaluate(file, forecast="p", **kept)) == approx({"p": 0.025})
+
+
+def test_a_record_gets_the_first_status_that_applies(write):
+    rows = {
+        "filtered": "drop,void,2025-01-02,2025-01-05,oops,",
+        "invalid": "keep,void,2025-01-02,2025-01-05,oops,",
+        "void": "keep,void,2025-01-02,2025-01-05,0.5,",
+        "unresolved": "keep,,2025-01-02,2025-01-05,0.5,",
+        "closed-before-horizon": "keep,1,2025-01-02,2025-01-05,0.5,",
+        "late": "keep,1,2025-01-10,2025-01-09 12:00,0.5,",
+        "no-forecast": "keep,1,2025-01-10,2025-01-05,0.5,",
+        "scored": "keep,1,2025-01-10,2025-01-05,0.5,0.6",
+    }
+    lines = [f"{status},2025-01-10,{row}" for status, row in rows.items()]
+    file = write("\n".join(["id,deadline,batch,outcome,resolved_at,time,p,q", *lines]))
+    result = evaluate(file, forecast=["p", "q"], where="batch = keep", horizon="1d", skip_invalid=True)
+    ledger = result.ledger()
+    assert list(ledger.status) == list(ledger.id) == [*rows, *rows]

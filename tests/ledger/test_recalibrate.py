@@ -104,3 +104,94 @@ def test_the_weights_of_records_set_aside_shape_the_fit(method):
     result = evaluate(frame, weight="w", group="batch", recalibrate=method)
     assert result.records["excluded"] == {"calibration": 4}
     assert recalibrated(result, method) == approx({0.2: 1 / 4, 0.8: 3 / 5})
+
+
+def test_a_lone_forecast_finds_a_lone_calibration_column_of_any_name():
+    calibration = two_levels("c").rename(columns={"p": "probability"})
+    result = evaluate(two_levels("r"), weight="w", recalibrate="isotonic", calibration=calibration)
+    assert recalibrated(result, "isotonic") == approx({0.2: 1 / 4, 0.8: 3 / 5})
+
+
+def test_a_calibration_file_needs_no_weights():
+    calibration = two_levels("c").drop(columns="w")
+    result = evaluate(two_levels("r"), weight="w", recalibrate="isotonic", calibration=calibration)
+    assert recalibrated(result, "isotonic") == approx({0.2: 0.5, 0.8: 0.5})
+
+
+def test_a_calibration_file_needs_every_forecast_but_the_reference():
+    frame, rules = two_levels("r").assign(q=0.3), {"recalibrate": "isotonic", "calibration": two_levels("c")}
+    assert 'no forecast "q"' in refusal(frame, **rules)
+    assert set(briers(evaluate(frame, reference="q", **rules))) == {"p", "q", "p (isotonic)"}
+
+
+@pytest.mark.parametrize(("choices", "early"), [({"horizon": "5d"}, True), ({"pick": "first"}, True), ({}, False)])
+def test_a_calibration_file_follows_the_same_time_rules(choices, early):
+    def timed(prefix):
+        rows = two_levels(prefix).assign(deadline="2025-01-10")
+        return pd.concat([rows.assign(time="2025-01-01"), rows.assign(time="2025-01-09", p=0.5)])
+
+    result = evaluate(timed("r"), weight="w", recalibrate="isotonic", calibration=timed("c"), **choices)
+    assert recalibrated(result, "isotonic") == approx({0.2: 1 / 4, 0.8: 3 / 5} if early else {0.5: 4 / 9})
+
+
+def test_a_calibration_files_bad_cell_is_skipped_only_if_asked():
+    bad = pd.DataFrame({"id": ["z"], "outcome": [1], "p": [0.2], "w": [-1]})
+    rules = {"weight": "w", "recalibrate": "isotonic", "calibration": pd.concat([two_levels("c"), bad])}
+    assert "is no weight" in refusal(two_levels("r"), **rules)
+    result = evaluate(two_levels("r"), skip_invalid=True, **rules)
+    assert recalibrated(result, "isotonic") == approx({0.2: 1 / 4, 0.8: 3 / 5})
+
+
+def test_a_stand_in_is_not_recalibrated_and_a_recalibrated_forecast_can_be_the_reference():
+    frame, rules = two_levels("r").assign(p=[0.2, 0.2, 0.8, np.nan]), {"weight": "w", "recalibrate": "isotonic"}
+    result = evaluate(frame, calibration=two_levels("c"), reference="90%", missing="reference", **rules)
+    assert list(result.ledger().probability) == approx([0.2, 0.2, 0.8, 0.9, 0.25, 0.25, 0.6, 0.9])
+    result = evaluate(frame, calibration=two_levels("c"), reference="p (isotonic)", **rules)
+    assert list(result.ledger().reference_probability) == approx([0.25, 0.25, 0.6, np.nan] * 2, nan_ok=True)
+
+
+def test_a_recalibrated_forecast_never_takes_anothers_name():
+    frame = two_levels("r", copies=10).assign(**{"p (isotonic)": 0.4})
+    assert '"p (isotonic)" already' in refusal(frame, forecast=["p", "p (isotonic)"], recalibrate="isotonic")
+
+
+@pytest.mark.parametrize(("outcome", "lacking"), [(0, "no YES"), (1, "no NO")])
+def test_a_fit_on_one_class_says_which_is_lacking(outcome, lacking):
+    calibration = two_levels("c").assign(outcome=outcome)
+    assert lacking in refusal(two_levels("r"), recalibrate="platt", calibration=calibration)
+
+
+def set_aside(frame, **choices):
+    return set(evaluate(frame, recalibrate="isotonic", **choices).ledger().query("status == 'calibration'").id)
+
+
+def test_the_seed_and_the_share_choose_the_records_set_aside():
+    frame = two_levels("r", copies=10)
+    assert set_aside(frame, seed=1) == set_aside(frame[::-1], seed=1) != set_aside(frame, seed=2)
+    assert len(set_aside(frame, calibration_share=0.75)) == 30
+    assert len(set_aside(frame.assign(site=["x"] + [None] * 39), group="site")) == 12
+
+
+@pytest.mark.parametrize("column", ["time", "resolved_at", "deadline"])
+def test_the_earliest_groups_are_those_that_end_first(column):
+    days = ["01", "01", "01", "20", "05", "05", "05", "06", "09", "09", "09", "09"]
+    frame = two_levels("r", copies=3).assign(site=np.repeat(["x", "y", "z"], 4))
+    frame[column] = [f"2025-01-{day}" for day in days]
+    assert set_aside(frame, group="site", calibration_split="earliest") == {"r4", "r5", "r6", "r7"}
+
+
+def test_the_earliest_records_cannot_be_told_without_dates():
+    frame, rules = two_levels("r"), {"recalibrate": "isotonic", "calibration_split": "earliest"}
+    assert "(--time)" in refusal(frame, **rules)
+    message = refusal(frame.assign(time=["2025-01-01", "2025-01-02", "2025-01-03", None]), **rules)
+    assert "--calibration-split random" in message
+
+
+@pytest.mark.parametrize(("method", "keys"), [("platt", {"slope", "intercept", "edge"}), ("isotonic", {"x", "y"})])
+def test_a_mapping_says_what_it_is_and_what_it_was_fitted_on(method, keys, tmp_path):
+    two_levels("r").to_csv(tmp_path / "scored.csv", index=False)
+    two_levels("c", copies=2).to_csv(tmp_path / "fit.csv", index=False)
+    run_json(f"score scored.csv --weight w --recalibrate {method} --calibration fit.csv --mapping map.json", tmp_path)
+    [mapping] = json.loads((tmp_path / "map.json").read_text())["mappings"]
+    assert (mapping["forecast"], mapping["method"], mapping["fitted_on"]) == ("p", method, 8)
+    assert set(mapping) >= {"how", *keys}

@@ -6,10 +6,7 @@ from pytest import approx
 
 from brierboard import evaluate
 from samples import HOUR, market
-from support import (
-    DATA,
-    briers,
-)
+from support import DATA, briers, refusal
 
 
 def by_loops(frame, horizon, pick):
@@ -54,3 +51,44 @@ def test_time_rules_and_history_agree_with_plain_loops(rng, horizon, pick):
 def test_the_market_overtakes_the_model_in_the_contracts_example():
     files = DATA / "contracts/contracts.csv", DATA / "contracts/prices.csv"
     assert [next(iter(briers(evaluate(*files, horizon=horizon)))) for horizon in ("30d", "1d")] == ["model", "market"]
+
+
+HEADER = "id,time,deadline,resolved_at,outcome,p\n"
+SOUND = "x,2025-01-01 09:00,2025-01-10 12:00,2025-01-10 12:00,1,0.9\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "choices", "column"),
+    [
+        ("y,,2025-01-10 12:00,2025-01-10 12:00,0,0.2", {}, "time"),
+        ("y,,2025-01-10 12:00,2025-01-10 12:00,0,0.2", {"horizon": "1d"}, "time"),
+        ("y,2025-01-01 09:00,,2025-01-10 12:00,0,0.2", {"horizon": "1d"}, "deadline"),
+        ("y,2025-01-01 09:00,soon,2025-01-10 12:00,0,0.2", {"horizon": "1d", "deadline": "deadline"}, "deadline"),
+        ("y,2025-01-01 09:00,2025-01-10 12:00,later,0,0.2", {"resolved": "resolved_at"}, "resolved_at"),
+    ],
+)
+def test_a_time_that_a_rule_needs_is_never_done_without(row, choices, column, write):
+    file = write(HEADER + SOUND + row)
+    assert f'line 3, column "{column}"' in refusal(file, **choices)
+    assert evaluate(file, skip_invalid=True, **choices).records["excluded"] == {"invalid": 1}
+
+
+def test_a_deadline_matters_only_to_a_horizon(write):
+    file = write(
+        "id,time,deadline,outcome,p\nx,2025-01-01,03/04/2025,1,0.9\ny,2025-01-01,05/04/2025,0,0.2\nz,2025-01-01,,0,0.1"
+    )
+    assert briers(evaluate(file)) == approx({"p": 0.02})
+    assert "--date-order" in refusal(file, horizon="1d")
+
+
+@pytest.mark.parametrize(("made", "counted"), [("11:59:59", 0.3), ("12:00:00", 0.3), ("12:00:01", 0.2)])
+def test_a_forecast_counts_up_to_the_very_second_of_the_cut(made, counted, write):
+    rows = [
+        f"y,{time},2025-01-10 12:00,,0,{p}\n" for time, p in [("2025-01-01 09:00", 0.2), (f"2025-01-09 {made}", 0.3)]
+    ]
+    assert list(evaluate(write(HEADER + SOUND + "".join(rows)), horizon="1d").ledger().probability) == [0.9, counted]
+
+
+def test_a_horizon_refuses_a_forecast_that_has_no_time(write):
+    files = write(HEADER + SOUND, "timed.csv"), write("id,steady\nx,0.5\n", "steady.csv")
+    assert '"steady" has no time' in refusal(*files, horizon="1d")
