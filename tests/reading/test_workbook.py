@@ -122,7 +122,7 @@ def with_shared_strings(count, length, rows):
 
 @pytest.mark.parametrize(("count", "length", "rows"), [(1, 1_000_000, 1_000), (100, 20_000, 20_000)])
 def test_repeated_shared_strings_are_refused(count, length, rows):
-    with pytest.raises(InputError, match="256 MB of repeated text"):
+    with pytest.raises(InputError, match="128 MB of repeated text"):
         table(with_shared_strings(count, length, rows))
 
 
