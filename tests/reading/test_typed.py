@@ -75,6 +75,7 @@ def test_a_frame_and_its_saved_bytes_read_alike(frame):
     }
     saved = SourceFile("table", FrameFile("table", frame).read())
     assert cells(frame_table(frame)) == cells(tables_of(saved, None)[0]) == expected
+    assert briers(evaluate(frame)) == approx({"p": 0.065}, abs=1e-15)
 
 
 def test_a_series_is_no_table():
@@ -96,6 +97,7 @@ def test_scoring_makes_neither_text_nor_parquet():
     file = FrameFile("table", pd.DataFrame({"outcome": rng.integers(0, 2, 2_000), "p": rng.random(2_000)}))
     Pipeline().run([file], Plan())
     assert "content" not in vars(file)
+    assert [name for name, column in tables_of(file, None)[0].columns.items() if "cells" in vars(column)] == []
 
 
 @pytest.mark.parametrize("as_parquet", [True, False])

@@ -84,7 +84,7 @@ def test_formulas_with_no_value_are_named(stored, write):
     assert 'row 2, column "b": "#UNCALCULATED formula"' in refusal(path, forecast="b")
     result = evaluate(path)
     assert briers(result) == approx({"a": 0.065})
-    assert "2 formulas with no stored value (D2 and D3)" in table(path.read_bytes()).remarks[0]
+    assert "2 formulas with no stored value (D2 and D3)" in " ".join(result.findings.message)
 
 
 def test_one_uncalculated_formula_is_no_missing_forecast(write):

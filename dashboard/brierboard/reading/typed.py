@@ -84,9 +84,3 @@ def unpacked_size(column: pa.Array) -> int:
     if pa.types.is_dictionary(column.type) and column.type.value_type in (pa.string(), pa.binary(), pa.large_string()):
         return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0) + len(column)
     return int(column.nbytes)
-
-
-def frame_as_parquet(frame: object) -> bytes:
-    from brierboard.reading.frames import FrameFile
-
-    return FrameFile("table", frame).content

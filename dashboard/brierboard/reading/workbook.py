@@ -21,7 +21,6 @@ from brierboard.text import counted, find_name, listed, quoted, quoted_list
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
-SheetError = LayoutError
 UNCALCULATED = "#UNCALCULATED formula"
 
 Rows = list[list[Any]]
