@@ -12,7 +12,8 @@ from brierboard.views.charts import catalogue, compare
 
 analysis = frame.begin(needs_ranking=False)
 ledger = analysis.ledger
-BESIDE_THE_VERDICT, BESIDE_THE_SCORES = {"possible-group"}, {"no-reference"}
+BESIDE_THE_VERDICT = {"possible-group"}
+BESIDE_THE_SCORES = {"no-reference"}
 
 
 def verdict() -> None:
@@ -38,6 +39,14 @@ def leaderboard() -> None:
     show.figure(ledger, compare.leaderboard(analysis), "leaderboard")
     show.table(tables.leaderboard(analysis), "The leaderboard")
     show.quiet(f"{sentences.record_count(ledger)} Reference: {sentences.reference_label(ledger)}.")
+    names_in_full()
+
+
+def names_in_full() -> None:
+    if lines := sentences.full_names(ledger.names):
+        show.heading("Names in full")
+        with st.container(height=300 if len(lines) > 12 else "content"):
+            show.bullets(lines)
 
 
 def constants() -> None:
@@ -58,7 +67,8 @@ def pairs() -> None:
         other = controls.one_of("against this", "head_other", list(dict.fromkeys(others)))
     comparison = head_to_head(ledger, one, other)
     show.heading(sentences.verdict(ledger, comparison))
-    show.text(f"{sentences.difference(comparison)} This takes the pair as named before you saw the scores.")
+    difference = sentences.difference(comparison, among=ledger.names)
+    show.text(f"{difference} This takes the pair as named before you saw the scores.")
     show.figure(ledger, compare.differences(ledger, [comparison]), "head_to_head")
     if listed := comparisons(ledger):
         show.heading("The comparisons behind the verdict")
@@ -80,6 +90,8 @@ findings.warning_line(ledger, "under Findings, below")
 if len(ledger.scored):
     verdict()
     leaderboard()
+else:
+    names_in_full()
 if tables.is_uneven(ledger):
     show.section("Each forecast on its own records")
     show.text("These scores rest on different records, so they are no ranking.")

@@ -5,7 +5,7 @@ import streamlit as st
 
 from brierboard.ledger.export import ledger_csv
 from brierboard.ledger.status import Status
-from brierboard.ui import controls, drill, frame, show
+from brierboard.ui import command, controls, drill, frame, show
 from brierboard.ui.places import RECOMPUTE
 from brierboard.views import record_lists, rules, sentences, tables
 
@@ -35,9 +35,8 @@ def check_it() -> None:
 
 
 def repeat_it() -> None:
-    beside = f", with the plan beside them as {rules.PLAN_FILE}" * rules.needs_plan(analysis)
-    show.text(f"This command repeats what is on screen. Run it in the folder that holds the files{beside}.")
-    st.code(rules.command(analysis), language=None, wrap_lines=True)
+    show.text("This command repeats what is on screen.")
+    command.draw(analysis, "score")
     with show.row():
         show.download("Plan", rules.PLAN_FILE, analysis.plan.to_toml)
         with st.popover("The files, as named here"):

@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.evaluation import records
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.ledger.export import as_csv
-from brierboard.text import counted, shorten
+from brierboard.text import counted, short_names
 from brierboard.ui import controls, drill, frame, show
 from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views.charts import records as charts
@@ -30,7 +30,8 @@ def record_by_record() -> None:
         area = show.figure(ledger, charts.record_by_record(ledger, one, other), key, pick=charts.PICKED_AREA)
     with right:
         won, lost = records.wins(ledger, one, other)
-        show.text(f"{shorten(one)} was closer on {counted(won, 'record')}, and {shorten(other)} on {lost:,}.")
+        labels = short_names(ledger.names)
+        show.text(f"{labels[one]} was closer on {counted(won, 'record')}, and {labels[other]} on {lost:,}.")
         if area and "x" in area and "y" in area:
             positions = records.with_errors_between(ledger, [(one, area["x"]), (other, area["y"])])
             drill.scored_records(ledger, positions, "In your selection", [one, other])

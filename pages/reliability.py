@@ -10,7 +10,8 @@ from brierboard.views.charts import reliability as charts
 analysis = frame.begin()
 ledger = analysis.ledger
 top_of_page = st.container()
-names, rare = frame.drawn_forecasts(analysis), reliability.is_rare(ledger)
+names = frame.drawn_forecasts(analysis)
+rare = reliability.is_rare(ledger)
 
 with top_of_page:
     show.answer(diagnosis.calibration_headline(ledger, names))

@@ -10,14 +10,15 @@ from brierboard.evaluation.records import find_record
 from brierboard.evaluation.segments import Slice, segments, slice_positions
 from brierboard.evaluation.weak_spots import usable_splits, weak_spots
 from brierboard.intake.record_columns import PERIODS, RANGES
-from brierboard.text import shorten
+from brierboard.text import short_names
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import address, workspace
 from brierboard.views import diagnosis, record_lists, sentences, tables
 from brierboard.views.charts import segments as charts
 
 analysis = frame.begin()
-ledger, view = analysis.ledger, workspace().view
+ledger = analysis.ledger
+view = workspace().view
 top_of_page = st.container()
 names = frame.drawn_forecasts(analysis)
 
@@ -26,8 +27,12 @@ def splits() -> list[str]:
     """Every way to split the records, the most telling first."""
     offered = list(usable_splits(ledger))
     for column in ledger.entries.steady_columns:
-        kinds = ["month", *PERIODS] if column.first.is_dates else [RANGES] if column.first.is_numeric else []
-        offered += [*(f"{column.name}:{kind}" for kind in kinds), *[column.name] * (not column.first.is_dates)]
+        if column.first.is_dates:
+            offered += [f"{column.name}:{period}" for period in ("month", *PERIODS)]
+        elif column.first.is_numeric:
+            offered += [f"{column.name}:{RANGES}", column.name]
+        else:
+            offered.append(column.name)
     return list(dict.fromkeys([*offered, *filter(None, [ledger.plan.group])]))
 
 
@@ -74,13 +79,14 @@ def search() -> None:
         name = controls.view(st.selectbox, "Forecast", "weak", ranked[:2][-1], options=ranked, width=260)
         rival = controls.one_of("Rival", "weak_rival", rivals(name, ranked[0]))
     result = weak_spots(ledger, name, rival)
-    show.text(diagnosis.weak_spot_summary(result, name, rival))
+    show.text(diagnosis.weak_spot_summary(result, name, rival, among=ledger.names))
     if not result.found:
         return
     show.table(tables.weak_spot_table(result.found), "Weak spots, the largest excess error first")
+    labels = short_names([spot.slice.label for spot in result.found], 30)
     with show.row():
         for position, spot in enumerate(result.found):
-            label = show.literal(f"Mistakes in {shorten(spot.slice.label, 30)}")
+            label = show.literal(f"Mistakes in {labels[spot.slice.label]}")
             if st.button(label, key=f"spot_{position}", icon=":material/arrow_forward:"):
                 view.update(within=spot.slice, wrong=[name])
                 st.switch_page(frame.page_file("mistakes"), query_params=address())
@@ -110,8 +116,10 @@ def history() -> None:
     last = ledger.entries.joined.ids(ledger.scored[-1:])[0].as_py()
     wanted = controls.view(st.text_input, "The counts behind the baseline of record", "history_id", last, width=320)
     record = find_record(ledger, wanted)
-    account = [] if record is None else record_lists.history_account(ledger, record)
-    show.bullets(account or ["No record has that id." if record is None else "That record has no forecast time."])
+    if record is None:
+        show.bullets(["No record has that id."])
+    else:
+        show.bullets(record_lists.history_account(ledger, record) or ["That record has no forecast time."])
 
 
 parts = {"Weak spots": search, "Through time": through_time}

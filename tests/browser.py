@@ -20,13 +20,22 @@ expect.set_options(timeout=60_000)
 
 
 @contextlib.contextmanager
-def serving(*arguments, command=(sys.executable, "-m", "brierboard"), folder=ROOT / "dashboard"):
+def serving(
+    *arguments,
+    command=(sys.executable, "-m", "brierboard"),
+    folder=ROOT / "dashboard",
+    port=None,
+    variables=None,
+    **options,
+):
     """Yields the address that the server prints, and its process."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    if port is None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
     words = [*command, "app", *map(str, arguments), "--port", str(port), "--no-browser"]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    with subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    environment |= variables or {}
+    with subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
         finally:
@@ -36,8 +45,8 @@ def serving(*arguments, command=(sys.executable, "-m", "brierboard"), folder=ROO
 class Visitor:
     """One browser with its own cookies, which counts finished runs and notes every request to another host."""
 
-    def __init__(self, browser, address, width=1366, height=900, scheme="light"):
-        self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme)
+    def __init__(self, browser, address, width=1366, height=900, scheme="light", **options):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.runs = self.received = 0
@@ -98,11 +107,16 @@ class Visitor:
             field.fill(text)
             field.press("Enter")
 
-    def download(self, name, folder):
+    def start_typing(self, label, text):
+        """Type into a box, and stay in it."""
+        self.page.get_by_role("textbox", name=label).first.fill(text)
+
+    def download(self, name, folder, **click):
         with self.page.expect_download() as event:
-            self.page.get_by_role("button", name=name).first.click()
+            self.page.get_by_role("button", name=name).first.click(**click)
         path = folder / event.value.suggested_filename
         event.value.save_as(path)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         return path
 
     @property

@@ -5,9 +5,9 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
-from brierboard.ui import controls, frame, show
+from brierboard.ui import command, controls, frame, show
 from brierboard.ui.session import workspace
-from brierboard.views import rules, tables
+from brierboard.views import tables
 
 _LIMITS = ("max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged")
 
@@ -33,13 +33,12 @@ def draw(analysis: Analysis) -> None:
         return
     show.table(tables.check_table(analysis.ledger, result), "Each criterion, with its figure and its limit")
     show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
-    st.code(rules.command(analysis, "check"), language=None, wrap_lines=True)
-    if rules.needs_plan(analysis):
-        show.download("The plan that it needs", rules.PLAN_FILE, analysis.plan.to_toml)
+    command.draw(analysis, "check")
 
 
 def _form(analysis: Analysis) -> None:
-    ledger, choices = analysis.ledger, workspace().choices
+    ledger = analysis.ledger
+    choices = workspace().choices
     with show.row():
         controls.pick_choice("Candidate", "candidate", ledger.forecasts, width=220)
         for field, label in (("beats", "Clearly better than"), ("not_worse_than", "Not worse than")):

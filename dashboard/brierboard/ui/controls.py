@@ -6,19 +6,30 @@ from typing import Any
 import streamlit as st
 
 from brierboard.errors import Answer
-from brierboard.text import shorten
+from brierboard.text import short_names
+from brierboard.ui import names as forecast_names
 from brierboard.ui import show
 from brierboard.ui.keys import work_key as work_key
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import Container
 
 Widget = Callable[..., Any]
+_LONGEST_OPTION = 28
 
 
 def bound(widget: Widget, label: Any, key: str, value: Any, write: Callable[[Any], object], **options: Any) -> Any:
+    """A widget that shows `value`, and hands what the visitor enters to `write`."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    if "options" in options:
+        options["format_func"] = _with_short_names(options.get("format_func", str))
     return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+
+def _with_short_names(describe: Callable[[Any], str]) -> Callable[[Any], str]:
+    """A list cuts a long option at its end, which is often where the names of forecasts differ."""
+    labels = forecast_names.labels(_LONGEST_OPTION)
+    return lambda option: labels.get(describe(option), describe(option))
 
 
 def choice(widget: Widget, label: str, field: str, **options: Any) -> None:
@@ -26,10 +37,16 @@ def choice(widget: Widget, label: str, field: str, **options: Any) -> None:
     space = workspace()
     value = getattr(space.choices, field)
     if widget is st.text_input:
-        value = "" if value is None else f"{value:.12g}" if isinstance(value, int | float) else value
+        value = _as_typed(value)
     elif isinstance(value, tuple):
         value = list(value)
     bound(widget, label, field, value, lambda new: space.choose(**{field: None if new == "" else new}), **options)
+
+
+def _as_typed(value: str | float | None) -> str:
+    if isinstance(value, int | float):
+        return f"{value:.12g}"
+    return value or ""
 
 
 def pick_choice(
@@ -56,7 +73,8 @@ def pick_choice(
 def view(widget: Widget, label: str, key: str, default: Any, **options: Any) -> Any:
     """A widget for what a page shows. Its value outlives a page switch and a reload, while it is still on offer."""
     held = workspace().view
-    value, offered = held.get(key, default), options.get("options")
+    value = held.get(key, default)
+    offered = options.get("options")
     if offered is not None and isinstance(default, list):
         value = [each for each in value if each in offered]
     elif offered is not None and value not in offered:
@@ -76,7 +94,8 @@ def switch(label: str, key: str, names: Sequence[str], default: str | None = Non
 
 def tabs(key: str, parts: Mapping[str, Callable[..., None]], *arguments: Any) -> None:
     """A tab for each part, by its title. Only the open one is worked out."""
-    held, titles = workspace().view, list(parts)
+    held = workspace().view
+    titles = list(parts)
     title = held[key] if held.get(key) in titles else titles[0]
     containers = bound(st.tabs, titles, key, title, lambda new: held.update({key: new}))
     with containers[titles.index(title)]:
@@ -92,10 +111,12 @@ def drawer(label: str, key: str) -> Container | None:
 
 
 def answers(offered: Iterable[Answer], key: str) -> None:
+    """A button for each answer to a question."""
     if clickable := [answer for answer in offered if answer.changes]:
+        labels = short_names([answer.label for answer in clickable], 120)
         with show.row():
             for position, answer in enumerate(clickable):
-                label = show.literal(shorten(answer.label, 120))
+                label = show.literal(labels[answer.label])
                 st.button(
                     label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes)
                 )

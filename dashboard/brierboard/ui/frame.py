@@ -7,7 +7,7 @@ import streamlit as st
 
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.ui import controls, session, show, sidebar
+from brierboard.ui import controls, downloads, session, show, sidebar, unapplied
 from brierboard.ui.places import ROOT, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.store import STORE
@@ -28,8 +28,10 @@ def page_file(name: str) -> Path:
 
 
 def run(page: Any) -> None:
+    """Draw one page, with all that surrounds it."""
     st.set_page_config(page_title=f"{page.title} · Brierboard")
     st.html(f"<style>{_STYLE}</style>")
+    st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
     session.keep_address()
     STORE.sweep()
     space = workspace()
@@ -38,6 +40,9 @@ def run(page: Any) -> None:
     st.session_state["page"] = page.title
     with st.spinner("Working…", show_time=True):
         sidebar.draw()
+        floating = st.container(key="floating", gap="xsmall")
+        with floating:
+            unapplied.notice()
         try:
             page.run()
             if workspace().shown.analysis and (later := PAGES[PAGES.index(page.title.lower()) + 1 :]):
@@ -46,6 +51,16 @@ def run(page: Any) -> None:
             questions(error, "page")
         except _NothingToShow:
             pass
+        with floating:
+            _deliver_download()
+
+
+def _deliver_download() -> None:
+    try:
+        downloads.deliver()
+    except InputError as error:
+        with show.callout("error", "download", "Nothing was downloaded.", show.without_flags(str(error))):
+            st.button("Dismiss", key="dismiss_download", type="tertiary")  # any run takes the notice away
 
 
 def begin(*, needs_ranking: bool = True) -> Analysis:

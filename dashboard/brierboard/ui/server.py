@@ -1,10 +1,16 @@
-"""Starting the dashboard from the command line."""
+"""Starting the dashboard from the command line.
 
+The user's own Streamlit settings files are meant for their other apps, and are not read. A STREAMLIT_* environment
+variable is taken as a request.
+"""
+
+import os
 import socket
 import threading
 import time
 import webbrowser
 from collections.abc import Sequence
+from pathlib import Path
 
 from brierboard.errors import InputError
 from brierboard.plan import Plan
@@ -13,39 +19,101 @@ from brierboard.ui.places import ROOT
 from brierboard.ui.store import STORE
 from brierboard.ui.workspace import Work
 
-_HOST, _USUAL_PORTS = "127.0.0.1", range(8501, 8601)
+_LOOPBACK = "127.0.0.1"
+_USUAL_PORTS = range(8501, 8601)
+_LOOPBACK_WITHIN = {"0.0.0.0": _LOOPBACK, "::": "::1"}  # a browser can't go to "every interface"
 
 
 def serve(files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_browser: bool) -> None:
+    """Serve the dashboard until it is stopped, and print its address once it answers."""
     from brierboard.ui.streamlit_internals import run_server
 
-    if (free := next(filter(_is_free, [port] if port else _USUAL_PORTS), None)) is None:
-        raise InputError(
-            f"Port {port or _USUAL_PORTS[0]} can't be used: it is taken, or reserved. Choose another (--port)."
-        )
-    address = f"http://{_HOST}:{free}/"
+    interface = _asked_for("ADDRESS") or _LOOPBACK
+    host = _LOOPBACK_WITHIN.get(interface, interface)
+    port = _free_port(interface, port or _port_asked_for())
+    address = _address(host, port)
     if files or choices != Plan():
-        held = tuple(SourceFile(file.name, file.read()) for file in files)  # the files on disk may change
-        address += f"?w={STORE.create(Work(held, choices))}"
-    threading.Thread(target=_announce, args=(address, free, open_browser), daemon=True).start()
-    settings = [f"--server.port={free}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
-    run_server(ROOT / "streamlit_app.py", [*settings, "--logger.level=warning"])
+        address += f"?w={_open_workspace(files, choices)}"
+    allowed_hosts = _asked_for("ALLOWED_HOSTS").split() or ["localhost", _LOOPBACK]
+    flags = [
+        f"--server.port={port}",
+        *(f"--server.allowedHosts={name}" for name in dict.fromkeys([*allowed_hosts, host])),
+        "--server.headless=true",
+        "--logger.hideWelcomeMessage=true",
+        "--logger.level=warning",
+    ]
+    threading.Thread(target=_announce, args=(address, (host, port), open_browser), daemon=True).start()
+    run_server(ROOT / "streamlit_app.py", flags)
 
 
-def _is_free(port: int) -> bool:
+def _asked_for(setting: str) -> str:
+    """One of Streamlit's server settings, as the environment gives it. It is empty if it is not set."""
+    return os.environ.get(f"STREAMLIT_SERVER_{setting}", "").strip()
+
+
+def _port_asked_for() -> int | None:
+    asked = _asked_for("PORT")
+    if not asked:
+        return None
+    if not asked.isdecimal() or int(asked) > 65_535:
+        raise InputError(f'STREAMLIT_SERVER_PORT is "{asked}", which is no port. Unset it, or choose one (--port).')
+    return int(asked)
+
+
+def _address(host: str, port: int) -> str:
+    """Where a browser on this machine finds the dashboard."""
+    scheme = "https" if _asked_for("SSL_CERT_FILE") else "http"
+    name = f"[{host}]" if ":" in host else host
+    folder = _asked_for("BASE_URL_PATH").strip("/")
+    return f"{scheme}://{name}:{port}/{folder}".rstrip("/") + "/"
+
+
+def _free_port(interface: str, wanted: int | None) -> int:
+    """The port that is wanted, or else the first free one of the usual ports."""
+    if not _can_listen(interface, 0):
+        raise InputError(f"This machine has no address {interface}. Correct STREAMLIT_SERVER_ADDRESS, or unset it.")
+    candidates = [wanted] if wanted else _USUAL_PORTS
+    for port in candidates:
+        if _can_listen(interface, port):
+            return port
+    raise InputError(f"Port {candidates[0]} can't be used: it is taken, or reserved. Choose another (--port).")
+
+
+def _can_listen(interface: str, port: int) -> bool:
+    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     try:
-        socket.create_server((_HOST, port)).close()
+        socket.create_server((interface, port), family=family).close()
     except OSError:
         return False
     return True
 
 
-def _announce(address: str, port: int, open_browser: bool) -> None:
-    while True:
-        with socket.socket() as probe:
-            if probe.connect_ex((_HOST, port)) == 0:
-                break
+def _open_workspace(files: Sequence[SourceFile], choices: Plan) -> str:
+    """The token of a new workspace with copies of these files, since the ones on disk may change."""
+    held = tuple(SourceFile(file.name, file.read()) for file in files)
+    token = STORE.create(Work(held, choices))
+    if _share_a_folder(files) and (space := STORE.get(token)):
+        space.as_given.update((file.name, file.sha256) for file in held)
+    return token
+
+
+def _share_a_folder(files: Sequence[SourceFile]) -> bool:
+    """Whether one folder on disk holds all of these files, under the names that they go by."""
+    paths = [file.content for file in files if isinstance(file.content, Path) and file.content.name == file.name]
+    return len(paths) == len(files) and len({path.parent for path in paths}) == 1
+
+
+def _announce(address: str, listener: tuple[str, int], open_browser: bool) -> None:
+    while not _answers(listener):
         time.sleep(0.1)
     print(f"Brierboard is at {address}\nPress Ctrl+C to stop it.", flush=True)
     if open_browser:
         webbrowser.open(address)
+
+
+def _answers(listener: tuple[str, int]) -> bool:
+    try:
+        socket.create_connection(listener).close()
+    except OSError:
+        return False
+    return True

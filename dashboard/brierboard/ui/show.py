@@ -1,7 +1,7 @@
 """Putting text, tables and charts on the page. Users' text never meets Markdown, which would fetch its images."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -9,12 +9,13 @@ import streamlit as st
 
 from brierboard.ledger.export import as_csv
 from brierboard.ledger.model import Ledger
-from brierboard.text import shorten
+from brierboard.ui import names
+from brierboard.ui.downloads import button as download
 from brierboard.ui.keys import work_key
 from brierboard.ui.streamlit_internals import Container
 from brierboard.views import sentences
 from brierboard.views.charts import export
-from brierboard.views.charts.common import Figure, Style
+from brierboard.views.charts.common import Figure, Style, legend_labels
 from brierboard.views.glossary import TERMS
 from brierboard.views.sheet import WORDED, Sheet
 
@@ -65,10 +66,14 @@ def without_flags(message: str) -> str:
 
 
 def callout(kind: str, key: str, title: str = "", body: str = "") -> Container:
-    """`kind` is note, warning, error or good."""
+    """A box that stands out, and can take buttons. `kind` is note, warning, error or good."""
     box = st.container(key=f"callout_{kind}_{key}", gap="xsmall")
-    role = " role='alert'" * (kind == "error")
-    lines = [f"<b>{escape(title)}</b>"] * bool(title) + [escape(body)] * bool(body)
+    role = " role='alert'" if kind == "error" else ""
+    lines = []
+    if title:
+        lines.append(f"<b>{escape(title)}</b>")
+    if body:
+        lines.append(escape(body))
     box.html(f"<p class='bb'{role}>{'<br>'.join(lines)}</p>")
     return box
 
@@ -87,7 +92,7 @@ def table(sheet: Sheet, alt: str, **options: Any) -> Any:
             return st.column_config.TextColumn(alignment="right" if style else None, **shared)
         return st.column_config.NumberColumn(format=style, **shared)
 
-    sheet = sheet.with_short_names()
+    sheet = sheet.with_short_names(among=names.all_names())
     rows = sheet.head(60).text_rows()
     columns = {name: column(name, [row[at] for row in rows]) for at, name in enumerate(sheet.table.column_names)}
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
@@ -100,11 +105,6 @@ def table(sheet: Sheet, alt: str, **options: Any) -> Any:
 def selectable_table(sheet: Sheet, alt: str, key: str) -> list[int]:
     """The row that the visitor selected, if any. Such a table is sent whole, so keep it short."""
     return list(table(sheet, alt, key=key, lazy=None, on_select="rerun", selection_mode="single-row").selection.rows)
-
-
-def download(label: str, name: str, make: Callable[[], bytes | str], **options: Any) -> None:
-    """The file is made on the click, not on every run."""
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **options)
 
 
 def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
@@ -140,11 +140,22 @@ def _downloads(shown: Figure, basis: str, key: str) -> None:
             table(shown.numbers, f"The numbers behind: {shown.title}", width=520)
 
 
+def _line_style(style: Style) -> str:
+    """The CSS border that looks most like a chart's line."""
+    stroke, gap = style.dash[:2]
+    if not gap:
+        return "solid"
+    return "dotted" if stroke <= 2 else "dashed"
+
+
 def _legend(styles: Mapping[str, Style]) -> None:
     def swatch(style: Style) -> str:
-        line = "solid" if not style.dash[1] else "dotted" if style.dash[0] <= 2 else "dashed"
-        return f"<i style='border-top-style:{line};border-top-color:{style.colour}'></i>"
+        return f"<i style='border-top-style:{_line_style(style)};border-top-color:{style.colour}'></i>"
 
     if styles:
-        items = " ".join(f"<span>{swatch(style)}{escape(shorten(name, 40))}</span>" for name, style in styles.items())
+        labels = legend_labels(styles)
+        items = " ".join(
+            f"<span title='{escape(name)}'>{swatch(style)}{escape(labels[name])}</span>"
+            for name, style in styles.items()
+        )
         st.html(f"<p class='bb legend'>{items}</p>")

@@ -13,8 +13,8 @@ from brierboard.ledger.baselines import BY_CATEGORY, HISTORY, KEYWORDS
 from brierboard.ledger.filters import OPERATORS, parse_condition, write_condition
 from brierboard.ledger.model import Ledger
 from brierboard.reading.saved import SUFFIX, save
-from brierboard.text import find_name, shorten
-from brierboard.ui import controls, show
+from brierboard.text import find_name
+from brierboard.ui import controls, show, unapplied
 from brierboard.ui.session import workspace
 from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
@@ -40,19 +40,29 @@ def draw() -> None:
 
 
 def _forecasts(ledger: Ledger) -> None:
-    space, names = workspace(), list(ledger.entries.forecasts)
+    space = workspace()
+    names = list(ledger.entries.forecasts)
     if len(names) > 1:
-        chosen = [name for wanted in space.choices.only if (name := find_name(wanted, names))]
-        write, everyone = lambda new: space.choose(only=new), f"All {len(names):,}"
-        controls.bound(st.multiselect, "Forecasts", "only", chosen, write, options=names, placeholder=everyone)
+        controls.bound(
+            st.multiselect,
+            "Forecasts",
+            key="only",
+            value=[name for wanted in space.choices.only if (name := find_name(wanted, names))],
+            write=lambda new: space.choose(only=new),
+            options=names,
+            placeholder=f"All {len(names):,}",
+        )
 
 
 def reference_picker(ledger: Ledger, key: str) -> None:
-    space, keywords = workspace(), {name: keyword for keyword, name in KEYWORDS.items()}
+    """The choice of what skill is measured against."""
+    space = workspace()
+    keywords = {name: keyword for keyword, name in KEYWORDS.items()}
     has_default = ledger.reference is not None and space.choices.reference is None
     has_default |= ledger.training is not None or ledger.plan.train_rate is not None
     history = [HISTORY, BY_CATEGORY] if ledger.history else []
-    offered = [""] * (not has_default) + [*ledger.baselines, *history, *ledger.entries.forecasts, *ledger.recalibrated]
+    no_reference = [] if has_default else [""]
+    offered = [*no_reference, *ledger.baselines, *history, *ledger.entries.forecasts, *ledger.recalibrated]
 
     def write(name: str | None) -> None:
         is_forecast = name in ledger.entries.forecasts
@@ -82,16 +92,27 @@ def _filters(analysis: Analysis) -> None:
             _value_filter(analysis.ledger, columns[name], values)
         elif name:
             _comparison_filter(columns[name])
+    waiting = unapplied.filters()
     for position, text in enumerate(space.choices.where):
-        rest = [other for other in space.choices.where if other != text]
-        st.button(
-            show.literal(shorten(text, 80)),
-            key=f"filter_{position}",
-            icon=":material/close:",
-            help="Remove this filter",
-            on_click=space.choose,
-            kwargs={"where": rest},
-        )
+        if text in waiting:
+            with show.callout("warning", f"waiting_{position}", "Not applied"):
+                _remove_button(text, position)
+        else:
+            _remove_button(text, position)
+
+
+def _remove_button(text: str, position: int) -> None:
+    """A filter, as a button that removes it."""
+    space = workspace()
+    st.button(
+        show.literal(text),
+        key=f"filter_{position}",
+        icon=":material/close:",
+        help="Remove this filter",
+        wrap=True,
+        on_click=space.choose,
+        kwargs={"where": [other for other in space.choices.where if other != text]},
+    )
 
 
 def few_values(column: RecordColumn) -> list[str]:
@@ -108,7 +129,9 @@ def few_values(column: RecordColumn) -> list[str]:
 
 
 def _value_filter(ledger: Ledger, column: RecordColumn, values: list[str]) -> None:
-    space, mine = workspace(), {}
+    """A pick among a column's values, each of which is one of the plan's filters."""
+    space = workspace()
+    mine = {}
     for text in set(space.choices.where) & set(ledger.plan.where):
         condition = parse_condition(ledger.entries, text, ledger.plan.where)
         if condition.column.name == column.name and condition.operator == "=":
@@ -127,7 +150,9 @@ def _value_filter(ledger: Ledger, column: RecordColumn, values: list[str]) -> No
 
 
 def _comparison_filter(column: RecordColumn) -> None:
-    space, ordered = workspace(), column.first.is_numeric or column.first.is_dates
+    """A form that adds a filter, for a column with too many values to list."""
+    space = workspace()
+    ordered = column.first.is_numeric or column.first.is_dates
 
     def add() -> None:
         text = write_condition(
@@ -145,6 +170,7 @@ def _comparison_filter(column: RecordColumn) -> None:
 
 
 def _hand_on(analysis: Analysis) -> None:
+    """The report and the saved evaluation."""
     st.divider()
     with_records = controls.view(
         st.toggle,
@@ -159,8 +185,7 @@ def _hand_on(analysis: Analysis) -> None:
     except InputError:
         show.quiet("The report needs complete criteria: see Acceptance on the Decisions page.")
     else:
-        by = _reported_split(analysis.ledger) if with_records else None
-        show.download("Report", "report.html", lambda: _report(analysis, by, with_records), width="stretch")
+        show.download("Report", "report.html", lambda: _report(analysis, with_records), width="stretch")
     show.download(
         "Save evaluation",
         f"evaluation{SUFFIX}",
@@ -179,7 +204,8 @@ def _reported_split(ledger: Ledger) -> str | None:
     return None
 
 
-def _report(analysis: Analysis, by: str | None, with_records: bool) -> str:
+def _report(analysis: Analysis, with_records: bool) -> str:
     from brierboard.views.report import report
 
+    by = _reported_split(analysis.ledger) if with_records else None
     return report(analysis, by=by, with_records=with_records)

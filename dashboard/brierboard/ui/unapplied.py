@@ -1,0 +1,28 @@
+"""Saying that a choice is not in force. Its question is at the top of the page, which may be scrolled out of sight."""
+
+import streamlit as st
+
+from brierboard.text import quoted_list
+from brierboard.ui import show
+from brierboard.ui.session import workspace
+
+
+def filters() -> list[str]:
+    """The filters that the visitor chose, and that the results on show don't have."""
+    space = workspace()
+    return [text for text in space.choices.where if text not in space.shown.work.choices.where]
+
+
+def notice() -> None:
+    """A floating notice while the results on show are those from before a change of choices."""
+    space = workspace()
+    error = space.attempt.error
+    earlier = space.shown.work
+    if error is None or earlier is space.work or earlier.files != space.work.files:
+        return
+    if waiting := filters():
+        title = f"Not applied: {quoted_list(waiting)}. The results are the earlier ones."
+    else:
+        title = "Your last change is not applied. The results are the earlier ones."
+    with show.callout("warning", "unapplied", title, show.without_flags(error.questions[0].text)):
+        st.button("Take it back", on_click=space.set, args=(earlier,), type="tertiary")
