@@ -23,6 +23,7 @@ PEOPLE = "id,{},time,outcome,p\na,1,2025-01-01,1,.8\nb,1,2025-01-01,0,.3\na,2,20
         (PROBA, {"predicted": "y_pred"}, "drop --predicted"),
         (PEOPLE.format("user"), {}, "--model user"),
         (PEOPLE.format("model"), {}, "--model model"),
+        ("Rain diary,March,by Ana\nday,rained,Ana\nMon,yes,0.8\nTue,no,0.3\n", {}, "--header-line 2"),
         (PRICES, {"horizon": "1d"}, "--id contract_id"),
         (PEOPLE.format("n"), {"horizon": "1M"}, "30min"),
         ("id,time,p,outcome\na,25-02-28,0.1,1\na,25-03-01,0.8,1\n", {}, "four digits"),

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from brierboard.errors import Answer, Question
+from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted
 
@@ -21,6 +23,15 @@ class Fault:
     def question(self, relevant: np.ndarray) -> Question | None:
         positions = np.flatnonzero(relevant[self.records])
         return self.ask(positions) if len(positions) else None
+
+
+def header_hint(table: Table) -> str:
+    """A sentence to append where the first row has words above every column of numbers, as a header has."""
+    first_cells = [column.cell(0) for column in table.columns.values() if column.is_numeric]
+    if table.header_line is None or not first_cells or not parse_numbers(pa.array(first_cells)).unreadable.all():
+        return ""
+    line = table.lines[0]
+    return f" If {table.place} {line} of {table.name} is the header, say so (--header-line {line})."
 
 
 def bad_cells(
@@ -40,6 +51,8 @@ def bad_cells(
         if others:
             lines = listed(table.lines[others].tolist(), total=len(bad) - 1)
             text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {table.place} {lines}."
+        if first == 0 and not others:
+            text += header_hint(table)
         return Question(f"{text} Correct the file, or choose what to do.", (*answers(bad), SKIP))
 
     return [Fault(records, ask)] if len(rows) else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from brierboard.errors import Answer, Question
 from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
+from brierboard.intake.faults import header_hint
 from brierboard.intake.outcomes import classes, holds_known_values
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
@@ -42,13 +43,15 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     names = _names(chosen or rivals)
     files = quoted_list([draft.table.name for draft in drafts]).replace('"', "")
     answers = [Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS]]
+    hints = "".join(header_hint(draft.table) for draft in drafts)
     if names:
-        yield Question(f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?", tuple(answers))
+        text = f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}"
+        yield Question(text, tuple(answers))
     else:
         everything = _names([column for draft in drafts for column in draft.table.columns.values()])
         yield Question(
             f"No column of {files} looks like the outcome: there is only {quoted_list(everything, 12)}. "
-            "Add the file that says what happened.",
+            f"Add the file that says what happened.{hints}",
             (Answer("Or name the outcome column", typed="--outcome COLUMN"),),
         )
 
