@@ -54,3 +54,16 @@ def test_a_wrong_header_line_is_answered_with_the_right_one():
     with pytest.raises(InputError) as caught:
         read("\n".join(["Rain diary,March", "day,rained,Ana", *WEEK]), header_line=1)
     assert caught.value.questions[0].answers[0].changes == {"header_line": 2}
+
+
+@pytest.mark.parametrize(
+    "text", ["flight,cancelled,p\nAB,1,0.2\nCD,0,0.1", "flight,cancelled\nAB,1\nCD,0", "true,pred\ntrue,0.2\nfalse,0.1"]
+)
+@pytest.mark.parametrize("title", ["", "My results\n"])
+def test_a_name_may_be_a_word_that_records_hold(title, text):
+    table = read(title + text)
+    assert (",".join(table.columns), table.rows) == (text.split("\n")[0], 2)
+
+
+def test_an_unresolved_first_record_is_no_row_of_units():
+    assert read("outcome,p\npending,\n1,0.8\n0,0.3\n").rows == 3

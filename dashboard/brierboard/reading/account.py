@@ -81,10 +81,13 @@ class Account:
 
     def check(self, name: str, data: bytes) -> None:
         """Refuse a text with lines that no row covers, rather than score a part of it."""
-        if self.from_sheet:
+        if self.from_sheet or b'"' not in data:  # only a quote can make one row of several lines
             return
-        lines = line_at(data, len(data)) - data.endswith((b"\n", b"\r"))
         covered = self.line_of(self.size) - 1
+        ends_last_line = data.endswith((b"\n", b"\r"))
+        if covered == data.count(b"\n") + 1 - ends_last_line:  # a third of the work of counting every kind of line end
+            return
+        lines = line_at(data, len(data)) - ends_last_line
         if covered != lines:
             raise InputError(
                 f"{name} has {lines:,} lines, but its rows cover {covered:,}. "

@@ -12,10 +12,8 @@ _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,:/ +TZ-]*([eE][+-]?\d+)? ?%?")
 _FRACTION = re.compile(r"0?[.,]\d+")
 _NUMBERED = re.compile(r"(\D+)\d+")
 _YES_OR_NO = frozenset(["yes", "no", "true", "false", "sí", "si", "verdadero", "falso"])
-_NO_VALUE = re.compile(
-    r"[-–—?]+|tb[acd]|none|unknown|missing|pending|unresolved|void|cancell?ed|annulled|ambiguous|pendiente|anulado"
-    r"|#[a-z/0]+[!?]"
-)
+_NO_VALUE = re.compile(r"[-–—?]+|#[A-Z/0]+[!?]")
+_STATUS = re.compile(r"tb[acd]|unknown|missing|pending|unresolved|void|cancell?ed|annulled|pendiente|anulado")
 _USUAL_NAMES = frozenset(["id", "outcome", "probability", "y_true"])
 _ROWS_COMPARED = 20
 _COLUMNS_COMPARED = 50
@@ -42,18 +40,35 @@ def has_usual_name(row: Row) -> bool:
     return not _USUAL_NAMES.isdisjoint(map(fold, row))
 
 
-def looks_like_data(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row is more like a record, perhaps with a bad cell, than like the names of the columns below."""
+def is_status(cell: str) -> bool:
+    """Whether a cell is a word that stands in for a value, such as "pending". It could also name a column."""
+    return bool(_STATUS.fullmatch(cell.lower()))
+
+
+def looks_like_data(row: Row, below: Sequence[Row], *, has_rival: bool) -> bool:
+    """Whether a row is more like a record, perhaps with a bad cell, than like the names of the columns below.
+
+    `Mon,yes,high` and `item,true,pred` are alike. Such a row is a record only if a rival above could be the header.
+    """
     if has_usual_name(row):
         return False
     values = 0
+    statuses = 0
     names = set()
     for cell, column in _over_columns(row, below):
-        if _is_like(cell, column) or (_holds_values(column) and _NO_VALUE.fullmatch(cell.lower())):
+        if _is_like(cell, column):
             values += 1
-        elif _holds_values(column) and is_word(cell):
+        elif not _holds_values(column):
+            continue
+        elif _NO_VALUE.fullmatch(cell):
+            values += 1
+        elif is_status(cell):
+            statuses += 1
+        elif is_word(cell):
             names.add(cell)
-    return values >= max(1, len(names))
+    if names:
+        return has_rival and values >= len(names)
+    return values > 0 or statuses > 1
 
 
 def is_plainly_a_record(row: Row, below: Sequence[Row]) -> bool:

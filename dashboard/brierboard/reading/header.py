@@ -11,6 +11,7 @@ from brierboard.reading.cells import (
     is_fraction,
     is_numeric,
     is_plainly_a_record,
+    is_status,
     is_word,
     looks_like_data,
 )
@@ -41,7 +42,9 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     candidates.sort(key=lambda at: (_is_clean(rows[at], width), _names(rows[at]), _opens_block(rows, at), -at))
     first_record = next((at for at in range(max(candidates)) if _is_record(rows, at, width)), len(rows))
     for at in reversed(candidates):
-        if at >= first_record or looks_like_data(rows[at], _filled_below(rows, at) or rows[:at]):
+        has_rival = any(other < at and _spans_table(rows[other], width) for other in candidates)
+        neighbours = _filled_below(rows, at) or rows[:at]
+        if at >= first_record or looks_like_data(rows[at], neighbours, has_rival=has_rival):
             continue
         follows_fractions = any(len(row) == width and _has_fraction(row) for row in rows[:at])
         if follows_fractions and not _is_clean(rows[at], width):
@@ -130,6 +133,10 @@ def _is_clean(row: Row, width: int) -> bool:
     return fits and all(map(is_word, cells)) and 2 * len(cells) > width and not row[0].startswith("# ")
 
 
+def _spans_table(row: Row, width: int) -> bool:
+    return len(row) == width and 2 * sum(map(bool, row)) >= width
+
+
 def _opens_block(rows: Sequence[Row], at: int) -> bool:
     """Export details can be as wordy as the header, but only the header has numbers right under it."""
     after_gap = at == 0 or not any(rows[at - 1])
@@ -191,4 +198,6 @@ def _is_subheader(row: Row, body: Sequence[Row]) -> bool:
     # With no label beside it, a dash is the unit of a plain number, not a missing value.
     telling = [cell if other_words or not _UNIT.fullmatch(cell) else "" for cell in row]
     telling = ["" if cell in _RANGES else cell for cell in telling]
-    return words_over_numbers > min(other_words, 1) and not looks_like_data(telling, body)
+    if all(is_status(cell) for cell in row if cell) or looks_like_data(telling, body, has_rival=True):
+        return False
+    return words_over_numbers > min(other_words, 1)
