@@ -128,7 +128,7 @@ def test_a_record_called_total_stays(write):
 
 def test_lines_left_out_are_reported(write):
     result = evaluate(write(f"My title\n\n{WIDE}Total,,,1.225,1.55\n"))
-    assert "line 1 and 7" in result.findings.set_index("code").message["skipped-lines"]
+    assert "line 1 (title or note); line 7 (summary: sum)" in result.findings.set_index("code").message["skipped-lines"]
 
 
 def test_a_forecasters_name_matches_whatever_its_case(write):
