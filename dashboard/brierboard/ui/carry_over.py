@@ -108,8 +108,8 @@ class Arrival:
         if any(source.sheet or source.header_line for source in sources):
             # A file with no source of its own would be read like the others.
             archives = {draft.table.archive for draft in self._new_drafts}
-            known = {source.file for source in sources} | archives
-            sources += [Source(file=file.name) for file in self.new if file.name not in known]
+            settled = {source.file for source in sources} | archives
+            sources += [Source(file=file.name) for file in self.new if file.name not in settled]
         return sources
 
     def _inherited(self, before: Plan, staying: set[str]) -> Iterator[Source]:

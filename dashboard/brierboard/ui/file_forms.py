@@ -30,6 +30,7 @@ ROLES = {
     "resolved": ("Resolution time", "When each outcome became known."),
 }
 _SCALES = {None: "As the file says", False: "0 to 1", True: "Percent, 0 to 100"}
+_WITHOUT_ROLE = {"own": "Your own", "unread": "Not read as a forecast"}
 _MOST_NAMES = 12
 _MOST_ANSWERS = 10
 
@@ -76,16 +77,17 @@ def _take_back_buttons(answers: list[Answer], key: str) -> None:
 
 
 def describe(reading: Reading, entries: Entries | None) -> None:
+    """A card for each table: its columns, its first rows, its lines, and controls to change how it is read."""
     drafts = {draft.table.name: draft for draft in reading.understanding.drafts}
     if len(drafts) > 4:
         drafts = {(name := controls.one_of(f"File, of {len(drafts)}", "described", list(drafts))): drafts[name]}
     for name, draft in drafts.items():
         with st.container(border=True):
-            table, known = draft.table, f", read as {draft.preset.title}" if draft.preset else ""
+            table = draft.table
+            known = f", read as {draft.preset.title}" if draft.preset else ""
             show.heading(name + (f", sheet {table.sheet}" if table.sheet else ""))
-            show.quiet(
-                f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}{known}. {_roles(draft)}"
-            )
+            size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
+            show.quiet(f"{size}{known}.\n{_columns_read(draft)}")
             show.table(record_lists.preview_sheet(table, 5), f"The first rows of {name}")
             file_lines.of_table(table)
             if drawer := controls.drawer("Change what the columns are taken for", f"roles_{name}"):
@@ -94,16 +96,23 @@ def describe(reading: Reading, entries: Entries | None) -> None:
                     _name_form(reading, draft, entries)
 
 
-def _roles(draft: Draft) -> str:
+def _columns_read(draft: Draft) -> str:
+    """What each column was taken for: a line for those with a role, and one for the rest."""
+    if draft.source.skip:
+        return "It is not used."
     short = short_names(list(draft.table.columns), 60)
-    taken = [
-        f"{label}: {listed([short[column.name] for column in draft.get(role)], 8)}."
-        for role, (label, _) in ROLES.items()
-        if draft.get(role)
-    ]
-    if taken:
-        return "\n" + " ".join(taken)
-    return "It is not used." if draft.source.skip else ""
+    with_role = {label: [column.name for column in draft.get(role)] for role, (label, _) in ROLES.items()}
+    shown = {name for names in with_role.values() for name in names}
+    rest: dict[str, list[str]] = {}
+    for name, fate in draft.fates.items():
+        if name not in shown:
+            rest.setdefault(_WITHOUT_ROLE.get(fate.kind) or fate.detail.capitalize(), []).append(name)
+
+    def sentences(groups: dict[str, list[str]]) -> str:
+        shortened = {label: [short[name] for name in names] for label, names in groups.items() if names}
+        return " ".join(f"{label}: {listed(names, 8)}." for label, names in shortened.items())
+
+    return f"{sentences(with_role)}\n{sentences(rest)}".strip()
 
 
 def _edit(reading: Reading, draft: Draft, also: dict[str, Any] | None = None, **changes: Any) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from brierboard.errors import InputError
+from brierboard.plan import ROLES
 from brierboard.reading.excerpt import MarkedLine, first_lines
 from brierboard.reading.layout import LayoutError
 from brierboard.reading.source_file import SourceFile, as_utf8
@@ -65,8 +66,8 @@ def _header_picker(name: str, place: str, guessed: int | None) -> None:
 
     def write(line: int | None) -> None:
         by_file = edits.roles_by_file(space.choices, space.attempt.reading)
-        chosen = edits.with_source(by_file, name, header_line=line)
-        space.choose(**chosen.model_dump() | {"header_line": None})
+        sources = edits.with_source(by_file, name, header_line=line).sources
+        space.choose(**by_file.model_dump(include=set(ROLES)) | {"header_line": None}, sources=sources)
 
     controls.bound(
         partial(st.number_input, value=None),

@@ -10,13 +10,15 @@ from brierboard.ui.streamlit_internals import forget_uploads, sent_uploads
 
 def uploader(label: str, role: str | None = None) -> None:
     """A place to drop files, for scoring or for the plan's `role`. It starts afresh once they are taken."""
-    if _take_dropped():
+    if sent_uploads():  # dropped on a page from before this session, so no callback took them
+        _take_dropped()
         st.rerun()
     key = f"upload_{role}_{workspace().uploads}"
     st.file_uploader(label, key=key, on_change=_take_dropped, accept_multiple_files=role is None)
 
 
 def paste_box() -> None:
+    """A box for cells copied from a spreadsheet, which is empty again for the next paste."""
     space = workspace()
     with (
         st.popover("Paste a table", icon=":material/content_paste:", key=f"paste_{space.uploads}"),
@@ -30,15 +32,13 @@ def paste_box() -> None:
         st.rerun()
 
 
-def _take_dropped() -> bool:
-    """Hand whatever was dropped to the workspace, and say whether there was anything."""
+def _take_dropped() -> None:
+    """Hand whatever was dropped to the workspace."""
     space = workspace()
-    sent = sent_uploads()
-    for widget_id, dropped in sent.items():
+    for widget_id, dropped in sent_uploads().items():
         role = next((role for role in SIDE_FILES if f"upload_{role}_" in widget_id), None)
         files = [SourceFile(each.name, each.data) for each in dropped]
         with st.spinner("Reading…", show_time=True):
             space.as_given.update((file.name, file.sha256) for file in files)
             space.add(files, role)
             forget_uploads(dropped)
-    return bool(sent)

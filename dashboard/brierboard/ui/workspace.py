@@ -314,7 +314,8 @@ def _about_withdrawn(carried: Carried) -> str:
 def _shared_answers(file: SourceFile, role: str, before: Work) -> Notice | None:
     """A training or calibration file is read like the scored files, and the visitor is told what that brings."""
     shared = before.choices.model_dump(include=set(CELL_ANSWERS) - {"event", "ignore"})
-    if role == "calibration" and any(each.percent for each in (before.choices, *before.choices.sources)):
+    in_percent = before.choices.percent or any(source.percent for source in before.choices.sources)
+    if role == "calibration" and in_percent:
         shared["percent"] = True
     labels = [f'"{answer.label}"' for answer in given.removable(Plan(**shared))]
     if not labels:
