@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, tally
 from brierboard.evaluation.comparisons import head_to_head
-from brierboard.text import counted, figure, shorten
+from brierboard.text import counted, figure, short_name
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 from brierboard.views import sentences
@@ -49,7 +49,8 @@ def _form() -> None:
                 width=190,
             )
     if choices.calibration:
-        label = show.literal(f"Fitted on {shorten(choices.calibration)}")
+        name = short_name(choices.calibration, [file.name for file in space.work.files], 60)
+        label = show.literal(f"Fitted on {name}")
         st.button(
             label,
             "filter_calibration",
