@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.errors import Finding, NothingToScore
 from brierboard.intake.entries import Entries
-from brierboard.intake.series import Series
+from brierboard.intake.series import Series, check_compared
 from brierboard.intake.side_files import Training
 from brierboard.ledger.baselines import TRAINING, Baseline, baseline_name, check_baseline, unknown_name
 from brierboard.ledger.carried import Carried
@@ -48,6 +48,8 @@ def choose_cast(
     rivals = [(choice, text) for choice in ("beats", "not_worse_than") for text in getattr(plan, choice)]
     named = [baseline(text, choice) for choice, text in rivals if not _forecast(text, entries, plan)]
     compared, empty = _compared(entries, plan, unfiltered, reference_forecast, keep_empty=carried is not None)
+    files = [link.table.name for link in entries.joined.links]
+    check_compared(len(compared), entries.count, files[0] if len(files) == 1 else "This set of files")
     notes = tuple(
         Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)
         for name in empty
