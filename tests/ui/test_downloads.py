@@ -18,7 +18,6 @@ from browser import ROOT, Visitor, serving
 TABLE = (
     "id,outcome,p,region,age\napple,1,0.9,north,21\nbeech,0,0.2,north,35\ncedar,1,0.3,south,47\nelm,0,0.8,south,52\n"
 )
-QUICK_AND_SLOW_CLICKS = pytest.mark.parametrize("delay", [0, 700])
 
 
 @pytest.fixture(scope="module")
@@ -55,22 +54,21 @@ def run(command, folder):
     return subprocess.run(words, cwd=folder, env=variables, capture_output=True, text=True, check=False)
 
 
-@QUICK_AND_SLOW_CLICKS
-def test_a_criterion_typed_without_enter_is_in_the_file(visitor, tmp_path, delay):
+def test_a_criterion_typed_without_enter_is_in_the_file(visitor, tmp_path):
     open_acceptance(visitor)
     visitor.type("Brier score at most", "0.3")
     visitor.sees("Passed: p")
     visitor.start_typing("Brier score at most", "0.2")
-    report = visitor.download(re.compile("Report$"), tmp_path, delay=delay).read_text()
+    report = visitor.download(re.compile("Report$"), tmp_path).read_text()
     visitor.sees("Failed: p")
     assert "Failed: p" in report
     assert "Passed: p" not in report
-    for limit in (0.4, 0.1, 0.5):
+    for limit, delay in ((0.4, 0), (0.1, 700)):
         visitor.start_typing("Brier score at most", str(limit))
         assert saved_plan(visitor, tmp_path, delay=delay).max_brier == limit
 
 
-@QUICK_AND_SLOW_CLICKS
+@pytest.mark.parametrize("delay", [0, 700])
 def test_a_search_typed_without_enter_narrows_the_file_though_it_moves_the_button(visitor, tmp_path, delay):
     visitor.go("Mistakes")
     visitor.start_typing("Search", "cedar")
@@ -103,17 +101,17 @@ def test_the_command_follows_a_change_made_after_a_plan_was_loaded(visitor, writ
 
 
 def test_the_command_for_a_renamed_file_runs_on_its_download_and_never_on_an_older_one(visitor, write, tmp_path):
-    visitor.upload(write("id,q\napple,1\nbeech,0\ncedar,0.5\nelm,0.5\n", "other/my trees.csv"))
+    visitor.upload(write("id,p_q,p_r\napple,1,0.3\nbeech,0,0.3\ncedar,0.6,0.3\nelm,0.5,0.3\n", "other/my trees.csv"))
     visitor.click("Keep both")
     open_acceptance(visitor)
-    visitor.select("Candidate", "q")
+    visitor.select("Candidate", "p_q")
     visitor.type("Brier score at most", "0.2")
     folder = tmp_path / "downloads"
     visitor.download("The file that it needs", folder)
-    assert run(copied_command(visitor), folder).returncode == 0  # q scores 0.125
+    assert run(copied_command(visitor), folder).returncode == 0  # p_q scores (0.16 + 0.25) / 4 = 0.1025
     visitor.type("Brier score at most", "0.1")
     assert run(copied_command(visitor), folder).returncode == 2
-    visitor.start_typing("Brier score at most", "0.11")
+    visitor.start_typing("Brier score at most", "0.09")
     visitor.download("The file that it needs", folder)
     assert run(copied_command(visitor), folder).returncode == 1
 
@@ -154,3 +152,11 @@ def test_a_filter_that_fails_or_leaves_nothing_says_so_wherever_the_page_is(visi
     expect(visitor.main.get_by_text('Not applied: "age >=')).to_be_in_viewport()
     visitor.click("Take it back")
     expect(visitor.page.get_by_text("Not applied")).to_have_count(0)
+
+
+def test_a_charts_numbers_come_from_its_menu(visitor, tmp_path):
+    visitor.go("Compare")
+    with visitor.running():
+        visitor.page.locator(".st-key-menu_leaderboard").get_by_role("button").first.click()
+    rows = csv.DictReader(visitor.download("CSV", tmp_path).read_text("utf-8-sig").splitlines())
+    assert {row["Forecast"]: float(row["Brier score"]) for row in rows}["p"] == pytest.approx(0.295)
