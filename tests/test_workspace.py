@@ -3,9 +3,11 @@
 import gc
 import weakref
 
+import pandas as pd
 import pytest
 from pytest import approx
 
+from brierboard.evaluation.inputs import gather
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui import edits, show, store
@@ -120,6 +122,14 @@ def test_a_filter_reads_nothing_again_and_a_threshold_builds_no_ledger():
     space.choose(where=["category = sport"])
     assert space.attempt.analysis.ledger is not first
     assert space.attempt.analysis.ledger.entries is first.entries
+
+
+def test_work_on_a_data_frame_can_rest_and_be_taken_up_again():
+    files, plan = gather([pd.DataFrame({"outcome": [1, 0], "p": [0.9, 0.3]})], None, {})
+    space = Workspace(Work(tuple(files), plan))
+    assert shown(space) == approx({"p": 0.05})
+    space.forget_results()
+    assert shown(space) == approx({"p": 0.05})
 
 
 def test_the_store_is_bounded_in_age_and_number(monkeypatch):

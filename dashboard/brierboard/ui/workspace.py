@@ -184,11 +184,16 @@ class Workspace:
 
     def forget_results(self) -> None:
         """Keep only the files and choices. The rest is worked out again on the next visit."""
-        if self._attempt and self.lock.acquire(blocking=False):
-            self.work = replace(self.work, files=tuple(replace(file) for file in self.work.files))
-            self._pipeline, self._attempt, self._last_good, self.notice = Pipeline(), None, None, None
+        if not (self._attempt and self.lock.acquire(blocking=False)):
+            return
+        try:
+            self.work = replace(self.work, files=tuple(map(_without_tables, self.work.files)))
+            self._pipeline = Pipeline()
+            self._attempt = self._last_good = None
+            self.notice = None
+        finally:
             self.lock.release()
-            _release_memory()
+        _release_memory()
 
     def _refuse_uploads(self, refusals: list[str], before: Work) -> None:
         """Undo is offered only for the files that were taken along with these, never for an earlier action."""
@@ -298,6 +303,11 @@ class Workspace:
         except InputError as error:
             attempt.error = error.with_traceback(None)
         return attempt
+
+
+def _without_tables(file: SourceFile) -> SourceFile:
+    """A copy of the file, which remembers none of its tables. A data frame is its own table, so it stays."""
+    return replace(file) if type(file) is SourceFile else file
 
 
 def _is_second_paste(new: Sequence[SourceFile], old: Work) -> bool:
