@@ -6,7 +6,7 @@ from pytest import approx
 
 from brierboard import evaluate
 from samples import FILTERED, HOUR, START, market
-from support import briers, score_of
+from support import briers, codes, score_of
 
 
 def test_changing_later_outcomes_changes_no_earlier_baseline(rng):
@@ -96,3 +96,18 @@ def test_a_record_with_no_forecast_in_time_has_no_history_to_stand_in(write):
     result = evaluate(file, reference="history", missing="reference")
     assert result.records["excluded"] == {"late": 1, "no-forecast": 1}
     assert "History" not in set(evaluate(file, reference="50%", missing="reference").scores.name)
+
+
+def test_blank_categories_are_no_category(write):
+    file = write(DATED.replace("02,u,1", "02,,1"))
+    assert references(file, reference="history-by-category", category="kind")[4] == 2 / 4
+
+
+def test_history_is_shown_so_long_as_every_scored_record_has_it(write):
+    result = evaluate(write(DATED + "late,2025-01-20,2025-01-09,u,1,0.6\n"))
+    assert score_of(result, "History").brier == 0.25
+
+
+def test_forecasts_up_to_the_training_cutoff_are_flagged(write):
+    assert "before-train-cutoff" in codes(evaluate(write(DATED), train_cutoff="2025-01-01"))
+    assert "before-train-cutoff" not in codes(evaluate(write(DATED), train_cutoff="2024-12-31"))

@@ -123,3 +123,25 @@ def test_a_record_gets_the_first_status_that_applies(write):
     result = evaluate(file, forecast=["p", "q"], where="batch = keep", horizon="1d", skip_invalid=True)
     ledger = result.ledger()
     assert list(ledger.status) == list(ledger.id) == [*rows, *rows]
+
+
+def test_groups_are_told_apart_exactly_and_a_blank_is_a_group_of_its_own():
+    frame = pd.DataFrame({"outcome": [1, 0, 1, 0, 1], "p": 0.4, "site": ["a", "a", "A", None, None]})
+    records = evaluate(frame, group="site").records
+    assert (records["groups"], records["effective_groups"]) == (4, approx(25 / (4 + 1 + 1 + 1)))
+
+
+def test_a_record_with_no_entry_is_not_late_though_another_has_two(write):
+    labels = write("id,outcome\na,1\nb,0\n", "labels.csv")
+    prices = write("id,time,p\na,2025-01-02,0.6\na,2025-01-03,0.9\n", "prices.csv")
+    assert evaluate(labels, prices).records["excluded"] == {"no-forecast": 1}
+
+
+def test_a_forecast_with_no_value_on_the_records_kept_is_nothing_to_score(write):
+    message = refusal(write("kind,outcome,p\nu,1,0.9\nu,0,0.2\nv,0,\n"), where="kind = v")
+    assert '"p" has no value' in message
+
+
+def test_a_missing_time_is_asked_for_among_the_columns_of_dates(write):
+    file = write("id,seen,deadline,outcome,p\nx,2025-01-01,2025-01-10,1,0.9\n")
+    assert "--time seen" in refusal(file, horizon="1d")

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from brierboard import evaluate
+from brierboard.ledger.filters import write_condition
 from samples import FILTERED
 from support import refusal
 
@@ -92,3 +93,17 @@ def test_a_record_that_the_columns_file_lacks_equals_nothing(condition, kept):
         "other": pd.DataFrame({"id": list("ab"), "q": [0.3, 0.6], "city": ["Oslo", "Rome"]}),
     }
     assert "".join(evaluate(files, only="scored", where=condition).ledger().query("status == 'scored'").id) == kept
+
+
+@pytest.mark.parametrize("value", ["=x", "<5", ">5", "'quoted'", '"quoted"', "'", "aha", "x=y"])
+def test_a_condition_written_for_a_value_finds_just_that_value(value):
+    frame = pd.DataFrame({"id": list("abc"), "label": [value, "quoted", "x"], "outcome": [1, 0, 0], "p": 0.4})
+    assert kept_by(frame, write_condition("label", "=", value)) == "a"
+
+
+def test_a_filter_on_dates_that_read_both_ways_asks(write):
+    file = write("id,day,outcome,p\na,01/02/2025,1,0.9\nb,03/01/2025,0,0.2\n")
+    message = refusal(file, where="day < 2025-01-15")
+    assert '"day"' in message
+    assert "--date-order" in message
+    assert [kept_by(file, "day < 2025-01-15", date_order=order) for order in ("dmy", "mdy")] == ["b", "a"]

@@ -195,3 +195,14 @@ def test_a_mapping_says_what_it_is_and_what_it_was_fitted_on(method, keys, tmp_p
     [mapping] = json.loads((tmp_path / "map.json").read_text())["mappings"]
     assert (mapping["forecast"], mapping["method"], mapping["fitted_on"]) == ("p", method, 8)
     assert set(mapping) >= {"how", *keys}
+
+
+def test_two_groups_are_enough_to_split():
+    frame = two_levels("r", copies=2).assign(site=np.repeat(["x", "y"], 4))
+    assert len(set_aside(frame, group="site")) == 4
+
+
+def test_a_calibration_file_needs_no_times_for_a_horizon():
+    frame = two_levels("r").assign(time="2025-01-01", deadline="2025-01-10")
+    result = evaluate(frame, weight="w", horizon="1d", recalibrate="isotonic", calibration=two_levels("c"))
+    assert recalibrated(result, "isotonic") == approx({0.2: 1 / 4, 0.8: 3 / 5})

@@ -92,3 +92,9 @@ def test_a_forecast_counts_up_to_the_very_second_of_the_cut(made, counted, write
 def test_a_horizon_refuses_a_forecast_that_has_no_time(write):
     files = write(HEADER + SOUND, "timed.csv"), write("id,steady\nx,0.5\n", "steady.csv")
     assert '"steady" has no time' in refusal(*files, horizon="1d")
+
+
+def test_one_forecast_may_come_in_several_files(write):
+    first = write("id,model,outcome,p\na,m,1,0.9\nb,m,0,\nc,m,0,0.3\n", "first.csv")
+    second = write("id,model,p\nb,m,0.2\n", "second.csv")
+    assert list(evaluate(first, second).ledger().probability) == [0.9, 0.2, 0.3]

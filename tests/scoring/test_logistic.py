@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from pytest import approx
-from scipy import special
+from scipy import optimize, special
 
 from brierboard.scoring.logistic import fit_logistic
 from samples import tally_of
@@ -43,3 +43,14 @@ def test_certain_forecasts_are_moved_to_the_edge_and_counted():
     fit = fit_logistic(tally_of([0, 1e-6, 1, 1 - 1e-6, 1], [1, 0, 1, 0, 1], [0.1, 0.3, 0.1, 0.1, 0.2]))
     assert (fit.moved, fit.slope) == (3, approx(np.log(3) / np.log(999_999)))
     assert fit.joint_intercept == approx(0, abs=1e-6)
+
+
+def test_a_fit_settles_where_a_whole_step_would_overshoot():
+    p, y = np.array([1e-6, 1e-6, 1e-6, 0.999999, 0.999999]), np.array([1, 1, 0, 1, 0])
+    wanted = optimize.brentq(lambda shift: special.expit(special.logit(p) + shift).sum() - y.sum(), -30, 30)
+    assert fit_logistic(tally_of(p, y)).intercept == approx(wanted, abs=1e-4)
+
+
+@pytest.mark.parametrize(("p", "y"), [([0, 0.4], [0, 0]), ([0, 0.4], [0, 1])])
+def test_moved_records_are_counted_even_with_no_slope(p, y):
+    assert fit_logistic(tally_of(p, y)).moved == 1

@@ -111,3 +111,38 @@ def test_fragility_by_hand(rival, weights, removed):
     sample = Sample(np.zeros(4, bool), None if weights is None else np.array(weights, float))
     found = fewest_to_swap(np.full(4, 0.5), np.array(rival), sample)
     assert (None if found is None else sorted(found)) == removed
+
+
+@pytest.mark.parametrize("rest", [(0.5, 0.49), (0.49, 0.5)])
+def test_a_miss_by_either_forecast_counts(rest):
+    """D is 0.0099, or 4.4·√F: clear, but not so huge that it needs no misses."""
+    assert verdict_on(10, 10, 0, rest=rest) == "better"
+
+
+@pytest.mark.parametrize(("yes", "no", "scarce"), [(4, 30, "YES"), (30, 4, "NO")])
+def test_too_little_evidence_names_the_scarce_class(yes, no, scarce):
+    frame = pd.DataFrame({"outcome": [1] * yes + [0] * no, "a": 0.4, "b": 0.7})
+    assert f"4 {scarce}" in evaluate(frame, forecast=["a", "b"]).verdict
+
+
+def test_a_pair_has_one_verdict_whichever_is_the_candidate(rng):
+    frame = simulated(rng)
+    for candidate, rival in ("ab", "ba"):
+        result = evaluate(frame, candidate=candidate, beats=rival)
+        [criterion], pair = result.check()["criteria"], result.comparisons.iloc[0]
+        assert criterion["verdict"] == pair.verdict
+        assert criterion["value"] == approx(pair.high if pair.a == candidate else -pair.low)
+
+
+def test_errors_in_a_fixed_ratio_leave_the_difference_to_decide():
+    """One is always 0.25 off and the other 0.5, so D = 3/16, V = 0 and √F = 2·0.25·√(3/8·5/8 / 20)."""
+    outcome = np.arange(20) % 2
+    frame = pd.DataFrame({"outcome": outcome, "a": np.abs(outcome - 0.25), "b": 0.5})
+    t = (3 / 16) / (0.5 * np.sqrt(3 / 8 * 5 / 8 / 20))
+    assert evaluate(frame, forecast=["a", "b"]).comparisons.p[0] == approx(2 * stats.t(19).sf(t))
+
+
+def test_removing_records_until_the_two_are_level_is_no_swap():
+    """The leads are 0.75, 0.25 and -0.25: without the first they are level."""
+    found = fewest_to_swap(np.array([0.5, 0, 0.5]), np.array([1, 0.5, 0]), Sample(np.zeros(3, bool)))
+    assert sorted(found) == [0, 1]
