@@ -40,7 +40,7 @@ def forget_uploads(uploads: Iterable[UploadedFileRec]) -> None:
 
 def turn_off_address_lookup() -> None:
     """Stop Streamlit from asking the internet for this machine's address before it turns away another site's page."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     net_util.get_internal_ip = lambda: None
 
 
