@@ -107,3 +107,8 @@ def test_a_filter_on_dates_that_read_both_ways_asks(write):
     assert '"day"' in message
     assert "--date-order" in message
     assert [kept_by(file, "day < 2025-01-15", date_order=order) for order in ("dmy", "mdy")] == ["b", "a"]
+
+
+def test_a_filters_number_takes_its_columns_decimal_comma(write):
+    file = write("id;size;outcome;p\na;1,5;1;0,9\nb;1,1;0;0,2\n")
+    assert kept_by(file, "size > 1,250") == "a"

@@ -206,3 +206,8 @@ def test_a_calibration_file_needs_no_times_for_a_horizon():
     frame = two_levels("r").assign(time="2025-01-01", deadline="2025-01-10")
     result = evaluate(frame, weight="w", horizon="1d", recalibrate="isotonic", calibration=two_levels("c"))
     assert recalibrated(result, "isotonic") == approx({0.2: 1 / 4, 0.8: 3 / 5})
+
+
+def test_coverage_leaves_out_the_records_set_aside():
+    result = evaluate(two_levels("r", copies=10), recalibrate="isotonic")
+    assert list(result.coverage.records) == [28, 28]

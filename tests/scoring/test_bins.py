@@ -69,3 +69,11 @@ def test_a_bin_is_worth_between_its_groups_and_its_records(outcomes, sites, size
     frame = pd.DataFrame({"outcome": outcomes, "p": 0.4, "site": list(sites)})
     [row] = evaluate(frame, group="site").reliability(1).itertuples()
     assert (row.rate_low, row.rate_high) == approx(proportion_confint(np.mean(outcomes) * size, size, method="wilson"))
+
+
+def test_a_bin_takes_no_notice_of_other_bins_or_of_groups_without_weight(rng):
+    frame, rules = simulated(rng), {"only": "a", "weight": "weight", "group": "site"}
+    frame = frame.assign(weight=frame.weight * (frame.site > "s2"))
+    alone = evaluate(frame.query("0.25 < a <= 0.5 and weight > 0"), **rules).reliability(1).iloc[0]
+    among = evaluate(frame, **rules).reliability(4).iloc[1]
+    assert (among.rate_low, among.rate_high) == approx((alone.rate_low, alone.rate_high))

@@ -56,3 +56,9 @@ def test_the_band_pools_many_probabilities_and_is_the_same_each_time():
     assert band.p == approx(cells)
     assert band.miscalibration == approx(((cells - rates) ** 2).mean() - ((fitted - rates) ** 2).mean())
     assert list(band.low) == list(again.low)
+
+
+def test_the_bands_fit_weighs_each_cell_by_its_records():
+    """The rates 1 of 1 and 0 of 3 fall, so both are fitted at 1/4."""
+    band = consistency_band(tally_of([0.2, 0.6, 0.6, 0.6], [1, 0, 0, 0]))
+    assert band.miscalibration == approx((0.64 + 3 * 0.36) / 4 - 1 / 4 * 3 / 4)
