@@ -20,6 +20,8 @@ HISTORY = ["--horizon", "1d", "--category", "category", "--reference", "history-
 
 @dataclass(frozen=True)
 class Run:
+    """What one process took, and what it printed."""
+
     seconds: float
     megabytes: float
     printed: bytes

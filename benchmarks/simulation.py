@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from brierboard.scoring.bins import equal_count_edges, make_bins, place
+from brierboard.scoring.bins import effective_sizes, equal_count_edges, make_bins, place
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.pair_sums import pair_sums
 from brierboard.scoring.paired import compare
+from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
 RUNS = 2_000
@@ -20,12 +22,14 @@ CORRELATION = 0.7  # of the latent draws that decide a group's outcomes
 
 @dataclass(frozen=True)
 class Setting:
+    """One kind of synthetic data: how common YES is, how many records, and their groups and weights."""
+
     event: str
     records: int
     groups: int | None
     weighted: bool
 
-    def draw(self, rng: np.random.Generator) -> tuple[dict[str, np.ndarray], Sample]:
+    def draw(self, rng: np.random.Generator) -> tuple[dict[str, Binary], Sample]:
         """Each forecast is the true probability plus an error. A group shares its truth and its errors."""
         units = self.groups or self.records
         unit = np.arange(self.records) % units
@@ -46,7 +50,9 @@ class Setting:
         if self.groups:
             latent = np.sqrt(CORRELATION) * rng.normal(size=units)[unit] + np.sqrt(1 - CORRELATION) * latent
         weights = rng.lognormal(0, 1, self.records) if self.weighted else None
-        return forecasts, Sample(ndtr(latent) < forecasts["true"], weights, unit if self.groups else None)
+        happened = ndtr(latent) < forecasts["true"]
+        scored = {name: Binary(p, happened) for name, p in forecasts.items()}
+        return scored, Sample(self.records, weights, unit if self.groups else None)
 
     @property
     def true_gap(self) -> tuple[float, float]:
@@ -56,8 +62,8 @@ class Setting:
         return -excess, 1 - (rate * (1 - rate) - excess) / (rate * (1 - rate))
 
 
-def t_test_differs(a: np.ndarray, b: np.ndarray, sample: Sample) -> bool:
-    gaps = sample.weighted((a - sample.y) ** 2 - (b - sample.y) ** 2)
+def t_test_differs(a: Binary, b: Binary, sample: Sample) -> bool:
+    gaps = sample.weighted(a.loss - b.loss)
     return bool(abs(gaps.mean()) > stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / np.sqrt(len(gaps)))
 
 
@@ -66,16 +72,19 @@ def one_run(setting: Setting, rng: np.random.Generator) -> list[float]:
     equal = [
         (forecasts[a], forecasts[b]) for a, b in (("noisy 0", "noisy 1"), ("noisy 0", "constant"), ("low", "high"))
     ]
-    five = sorted((forecasts[f"noisy {n}"] for n in range(5)), key=lambda p: sample.mean((p - sample.y) ** 2) or 0)
-    truth, noisy = forecasts["true"], forecasts["noisy 0"]
-    real, (difference, skill) = compare(truth, noisy, sample), setting.true_gap
+    five = sorted((forecasts[f"noisy {n}"] for n in range(5)), key=lambda each: sample.mean(each.loss) or 0)
+    truth = forecasts["true"]
+    noisy = forecasts["noisy 0"]
+    real = compare(pair_sums(truth, noisy, sample))
+    difference, skill = setting.true_gap
     judged = real.verdict != "too-little-evidence" and real.interval and real.skill_interval
-    tally = Tally.of(truth, sample.y, sample.w)
-    bins = make_bins(tally, equal_count_edges(tally, 10), truth, sample)
-    filled = np.unique(place(truth, bins.edges))
+    tally = Tally.of(truth.p, truth.y, sample.w)
+    edges = equal_count_edges(tally, 10)
+    bins = make_bins(tally, edges, None if sample.is_plain else effective_sizes(truth, sample, edges))
+    filled = np.unique(place(truth.p, bins.edges))
     return [
-        *(compare(a, b, sample).verdict == "better" for a, b in equal),
-        any(compare(five[0], other, sample, 10).verdict == "better" for other in five[1:]),
+        *(compare(pair_sums(a, b, sample)).verdict == "better" for a, b in equal),
+        any(compare(pair_sums(five[0], other, sample), 10).verdict == "better" for other in five[1:]),
         *(t_test_differs(a, b, sample) for a, b in equal),
         real.verdict == "better" and real.difference < 0,
         t_test_differs(truth, noisy, sample) and real.difference < 0,

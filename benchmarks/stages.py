@@ -9,9 +9,9 @@ import pyarrow.csv
 
 import files
 from brierboard.evaluation import as_json, reliability
-from brierboard.evaluation.inputs import gather
-from brierboard.evaluation.pipeline import Pipeline
 from brierboard.evaluation.weak_spots import weak_spots
+from brierboard.loading.inputs import gather
+from brierboard.loading.pipeline import Pipeline
 from brierboard.reading.formats import read_tables
 from brierboard.reading.source_file import SourceFile
 from brierboard.work import in_parallel
@@ -33,7 +33,7 @@ def understand(path: Path) -> None:
     """Further: the roles guessed, the ids checked, and every value validated."""
     given, plan = gather([path], None, {})
     pipeline = Pipeline()
-    pipeline.entries(pipeline.read(given, plan), plan)
+    pipeline.dataset(pipeline.read(given, plan), plan)
 
 
 def one_round(clean: Path, european: Path) -> dict[str, float]:
@@ -50,8 +50,8 @@ def one_round(clean: Path, european: Path) -> dict[str, float]:
         "read and check clean": seconds(lambda: understand(clean)),
         "read and check semicolons": seconds(lambda: understand(european)),
         "read and score": seconds(score),
-        "five bands": seconds(lambda: [reliability.band(analyses[0].ledger, f"model_{n}") for n in range(5)]),
-        "weak spots": seconds(lambda: weak_spots(analyses[0].ledger, "model_4", "model_0")),
+        "five bands": seconds(lambda: [reliability.band(analyses[0].results, f"model_{n}") for n in range(5)]),
+        "weak spots": seconds(lambda: weak_spots(analyses[0].results, "model_4", "model_0")),
     }
 
 

@@ -6,71 +6,83 @@ from brierboard.evaluation.analysis import ranked_forecasts, ranking
 from brierboard.evaluation.comparisons import comparisons, fragility, head_to_head
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.evaluation.reliability import is_rare
+from brierboard.evaluation.scores import is_uneven
 from brierboard.ui import controls, drill, findings, frame, rule_forms, show, sidebar
+from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
 
 analysis = frame.begin(needs_ranking=False)
-ledger = analysis.ledger
+results = analysis.results
 BESIDE_THE_VERDICT = {"possible-group"}
 BESIDE_THE_SCORES = {"no-reference"}
 
 
 def verdict() -> None:
-    if charts := catalogue.verdict_charts(analysis):
-        for position, (column, figure) in enumerate(zip(st.columns(len(charts), gap="medium"), charts, strict=True)):
-            with column:
-                show.figure(ledger, figure, f"verdict_{position}")
-    show.text(sentences.strength_of_evidence(ledger))
-    findings.listing([each for each in findings_of(ledger) if each.code in BESIDE_THE_VERDICT], "verdict")
-    if (found := fragility(ledger)) and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
+    """The evidence for the headline."""
+    figures = catalogue.verdict_charts(analysis)
+    columns = st.columns(len(figures), gap="medium") if figures else []
+    for position, column in enumerate(columns):
+        with column:
+            show.figure(results, figures[position], f"verdict_{position}")
+    show.text(sentences.strength_of_evidence(results))
+    findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_VERDICT], "verdict")
+    if (found := fragility(results)) and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
         with drawer:
-            drill.scored_records(ledger, found.positions, "Without these the top two swap", [found.rival, found.leader])
+            drill.scored_records(
+                results, found.positions, "Without these the top two swap", [found.rival, found.leader]
+            )
 
 
 def leaderboard() -> None:
     show.section("Forecasts and baselines")
-    findings.listing([each for each in findings_of(ledger) if each.code in BESIDE_THE_SCORES], "scores")
+    findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
     with show.row():
         with st.container(width=260):
-            sidebar.reference_picker(ledger, "page_reference")
+            sidebar.reference_picker(results, "page_reference")
         rule_forms.constants_picker()
-        rule_forms.group_picker(ledger.entries, "page_group")
-    show.figure(ledger, compare.leaderboard(analysis), "leaderboard")
+        rule_forms.group_picker(shown_dataset(), "page_group")
+    show.figure(results, compare.leaderboard(analysis), "leaderboard")
     show.table(tables.leaderboard(analysis), "The leaderboard")
-    show.quiet(f"{sentences.record_count(ledger)} Reference: {sentences.reference_label(ledger)}.")
+    show.quiet(f"{sentences.record_count(results)} Reference: {sentences.reference_label(results)}.")
     names_in_full()
 
 
 def names_in_full() -> None:
-    if lines := sentences.full_names(ledger.names):
+    """The names that charts and tables had to shorten."""
+    if lines := sentences.full_names(results.lineup.names):
         show.heading("Names in full")
         with st.container(height=300 if len(lines) > 12 else "content"):
             show.bullets(lines)
 
 
 def constants() -> None:
-    zoomed = is_rare(ledger) and controls.view(st.toggle, "Zoom in on low probabilities", "zoom_constants", False)
-    show.figure(ledger, compare.constants(analysis, zoomed), "constants")
+    """Each forecast against every constant probability."""
+    zoomed = is_rare(results) and controls.view(
+        st.toggle, "Zoom in on low probabilities", "zoom_constants", default=False
+    )
+    show.figure(results, compare.constants(analysis, zoomed), "constants")
 
 
 def why() -> None:
-    show.bullets(diagnosis.advice(ledger, name) for name in frame.drawn_forecasts(analysis))
-    show.figure(ledger, compare.decomposition(analysis), "decomposition")
+    """What each score is made of, and what would improve it."""
+    show.bullets(diagnosis.advice(results, name) for name in frame.drawn_forecasts(analysis))
+    show.figure(results, compare.decomposition(analysis), "decomposition")
     show.table(tables.decomposition(analysis), "The parts of each Brier score")
 
 
 def pairs() -> None:
+    """Any two forecasts or baselines, head to head."""
     with show.row():
-        one = controls.one_of("Put this", "head_one", [*ranked_forecasts(ledger), *ledger.baselines])
-        others = [name for name in [*ranked_forecasts(ledger), *ranking(ledger)] if name != one]
+        one = controls.one_of("Put this", "head_one", [*ranked_forecasts(results), *results.lineup.baselines])
+        others = [name for name in [*ranked_forecasts(results), *ranking(results)] if name != one]
         other = controls.one_of("against this", "head_other", list(dict.fromkeys(others)))
-    comparison = head_to_head(ledger, one, other)
-    show.heading(sentences.verdict(ledger, comparison))
-    difference = sentences.difference(comparison, among=ledger.names)
+    comparison = head_to_head(results, one, other)
+    show.heading(sentences.verdict(results, comparison))
+    difference = sentences.difference(comparison, among=results.lineup.names)
     show.text(f"{difference} This takes the pair as named before you saw the scores.")
-    show.figure(ledger, compare.differences(ledger, [comparison]), "head_to_head")
-    if listed := comparisons(ledger):
+    show.figure(results, compare.differences(results, [comparison]), "head_to_head")
+    if listed := comparisons(results):
         show.heading("The comparisons behind the verdict")
         show.table(tables.comparison_table(listed), "Paired comparisons")
 
@@ -84,24 +96,37 @@ def threshold_figures() -> None:
     frame.link("decisions", "Choose a threshold")
 
 
+def own_records() -> None:
+    """Each forecast on all the records that it has, where those differ."""
+    if is_uneven(results):
+        show.section("Each forecast on its own records")
+        show.text("These scores rest on different records, so they are no ranking.")
+        show.table(tables.coverage_table(results), "Coverage")
+
+
+def closer_look() -> None:
+    show.section("A closer look")
+    parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
+    controls.tabs("compare_tab", parts)
+
+
+def other_findings() -> None:
+    show.section("Findings")
+    if rest := [each for each in findings_of(results) if each.code not in BESIDE_THE_VERDICT | BESIDE_THE_SCORES]:
+        findings.listing(rest, "findings")
+    else:
+        show.text("Nothing looks wrong.")
+
+
 show.answer(sentences.headline(analysis))
 show.text(sentences.standing(analysis))
-findings.warning_line(ledger, "under Findings, below")
-if len(ledger.scored):
+findings.warning_line(results, "under Findings, below")
+if results.counts.scored:
     verdict()
     leaderboard()
+    own_records()
+    closer_look()
 else:
     names_in_full()
-if tables.is_uneven(ledger):
-    show.section("Each forecast on its own records")
-    show.text("These scores rest on different records, so they are no ranking.")
-    show.table(tables.coverage_table(ledger), "Coverage")
-if len(ledger.scored):
-    parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
-    show.section("A closer look")
-    controls.tabs("compare_tab", parts)
-show.section("Findings")
-if rest := [each for each in findings_of(ledger) if each.code not in BESIDE_THE_VERDICT | BESIDE_THE_SCORES]:
-    findings.listing(rest, "findings")
-else:
-    show.text("Nothing looks wrong.")
+    own_records()
+other_findings()

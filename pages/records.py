@@ -2,63 +2,71 @@
 
 import streamlit as st
 
-from brierboard.evaluation import records
+from brierboard.csv_export import as_csv
+from brierboard.evaluation import errors
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.ledger.export import as_csv
+from brierboard.evaluation.records import scored_records
 from brierboard.text import counted, short_names
 from brierboard.ui import controls, drill, frame, show
 from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views.charts import records as charts
 
 analysis = frame.begin()
-ledger = analysis.ledger
-top_of_page = st.container()
-names = frame.drawn_forecasts(analysis)
+results = analysis.results
+
+
+def error_charts(names: list[str]) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show.figure(results, charts.spread(results, names), "spread")
+    with right:
+        if figure := charts.concentration(results, names):
+            show.figure(results, figure, "concentration")
+    show.figure(results, charts.yes_against_no(results, names), "yes_no")
 
 
 def record_by_record() -> None:
-    everyone = [
-        *ranked_forecasts(ledger),
-        *sorted(ledger.baselines, key=lambda name: name not in (ledger.reference, ledger.hindsight)),
-    ]
+    """Two forecasts' errors against each other, and the records in a box that the visitor drags."""
+    show.section("One forecast against another")
+    lineup = results.lineup
+    baselines = sorted(lineup.baselines, key=lambda name: name not in (lineup.reference, lineup.hindsight))
+    everyone = [*ranked_forecasts(results), *baselines]
     left, right = st.columns([2, 3], gap="medium")
     with right, show.row():
         one = controls.one_of("Put this", "pair_one", everyone, width=200)
         other = controls.one_of("against this", "pair_other", [name for name in everyone if name != one], width=200)
     with left:
         key = f"pair_{everyone.index(one)}_{everyone.index(other)}"
-        area = show.figure(ledger, charts.record_by_record(ledger, one, other), key, pick=charts.PICKED_AREA)
+        area = show.figure(results, charts.record_by_record(results, one, other), key, pick=charts.PICKED_AREA)
     with right:
-        won, lost = records.wins(ledger, one, other)
-        labels = short_names(ledger.names)
+        won, lost = errors.wins(results, one, other)
+        labels = short_names(results.lineup.names)
         show.text(f"{labels[one]} was closer on {counted(won, 'record')}, and {labels[other]} on {lost:,}.")
         if area and "x" in area and "y" in area:
-            positions = records.with_errors_between(ledger, [(one, area["x"]), (other, area["y"])])
-            drill.scored_records(ledger, positions, "In your selection", [one, other])
+            positions = errors.with_errors_between(results, [(one, area["x"]), (other, area["y"])])
+            drill.scored_records(results, positions, "In your selection", [one, other])
         else:
             show.quiet("Drag a box on the chart to list the records in it.")
 
 
-def every_record() -> None:
-    sheet = record_lists.all_records_sheet(ledger, tuple(names))
+def every_record(names: list[str]) -> None:
+    show.section("Every record")
+    sheet = record_lists.all_records_sheet(results, tuple(names))
     show.table(sheet, "Every scored record, with each forecast's squared error")
-    show.quiet(f"Click a heading to sort by it.\n{sentences.basis(ledger)}")
-    show.download(
-        "All records", "records.csv", lambda: as_csv(records.record_table(ledger, ledger.scored, ledger.forecasts))
-    )
+    show.quiet(f"Click a heading to sort by it.\n{sentences.basis(results)}")
+    show.download("All records", "records.csv", every_record_as_csv)
 
 
+def every_record_as_csv() -> bytes:
+    """With every forecast, drawn or not."""
+    return as_csv(record_lists.record_sheet(results, scored_records(results), results.lineup.forecasts).table)
+
+
+top_of_page = st.container()
+names = frame.drawn_forecasts(analysis)
 with top_of_page:
-    show.answer(diagnosis.error_headline(ledger, names[0]))
+    show.answer(diagnosis.error_headline(results, names[0]))
     show.text("A record's squared error is (probability - outcome)². The Brier score is their mean.")
-left, right = st.columns(2, gap="medium")
-with left:
-    show.figure(ledger, charts.spread(ledger, names), "spread")
-with right:
-    if figure := charts.concentration(ledger, names):
-        show.figure(ledger, figure, "concentration")
-show.figure(ledger, charts.yes_against_no(ledger, names), "yes_no")
-show.section("One forecast against another")
+error_charts(names)
 record_by_record()
-show.section("Every record")
-every_record()
+every_record(names)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.ui import controls, file_forms, file_lines, findings, frame, rule_forms, show, uploads
@@ -14,40 +15,43 @@ space = workspace()
 
 
 def ranking(analysis: Analysis) -> None:
-    ledger = analysis.ledger
+    """The answer, any warnings, and the short leaderboard."""
+    results = analysis.results
     show.answer(sentences.headline(analysis))
     show.text(sentences.standing(analysis))
     if example := space.shown.work.example:
         show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
-    findings.warning_line(ledger, "on the Compare page")
-    fixable = [each for each in findings_of(ledger) if each.code in ("no-id", "no-common-records")]
+    findings.warning_line(results, "on the Compare page")
+    fixable = [each for each in findings_of(results) if each.code in ("no-id", "no-common-records")]
     findings.listing(fixable, "fixable")
-    sheet = tables.leaderboard(analysis, brief=True) if len(ledger.scored) else tables.coverage_table(ledger)
+    sheet = tables.leaderboard(analysis, brief=True) if results.counts.scored else tables.coverage_table(results)
     show.table(sheet, "The ranking")
-    if full_names := sentences.full_names(ledger.names):
+    if full_names := sentences.full_names(results.lineup.names):
         show.bullets(full_names)
-    show.quiet(f"{sentences.record_count(ledger)} {rules.meaning(analysis)} {rules.timing(ledger)}")
+    show.quiet(f"{sentences.record_count(results)} {rules.meaning(analysis)} {rules.timing(results)}")
     with show.row():
         frame.link("compare", "Compare in full")
         frame.link("mistakes", "See the confident mistakes")
 
 
 def what_was_read(attempt: Attempt) -> None:
+    """Each file as we read it, and the rules, with controls to change both."""
     if attempt.reading is None:
         return
     show.section("What we read")
     if attempt.analysis:
-        file_forms.match(attempt.analysis.ledger)
-    file_forms.describe(attempt.reading, attempt.entries)
-    if attempt.analysis:
-        ledger = attempt.analysis.ledger
-        findings.listing([each for each in findings_of(ledger) if each in ledger.entries.notes], "reading")
+        file_forms.match(attempt.analysis.results)
+    file_forms.describe(attempt.reading, attempt.dataset)
+    if attempt.analysis and attempt.dataset:
+        found = findings_of(attempt.analysis.results)
+        findings.listing([each for each in found if each in attempt.dataset.notes], "reading")
     if drawer := controls.drawer("Change what YES means", "outcome_form"):
         with drawer:
             file_forms.outcome_form(attempt.reading)
     show.section("Rules")
-    rule_forms.rules(attempt.entries)
-    if attempt.error and attempt.entries and space.shown is not attempt and space.shown.work.files == space.work.files:
+    rule_forms.rules(attempt.dataset)
+    only_choices_changed = space.shown is not attempt and space.shown.work.files == space.work.files
+    if attempt.error and attempt.dataset and only_choices_changed:
         frame.questions(attempt.error, "rules")  # again, since the top of the page is out of sight from here
 
 
@@ -71,14 +75,31 @@ def other_ways_in() -> None:
             show.download(path.name, path.name, path.read_bytes, type="tertiary")
 
 
+def welcome() -> None:
+    show.answer("How good are your probability forecasts, really?")
+    show.text(
+        "Drop a table with a column for what happened, and a column of probabilities for each forecast. Or drop "
+        "several files that share an id. Brierboard sends your data nowhere."
+    )
+
+
+def open_questions(error: InputError, *, cannot_join: bool) -> None:
+    """What stops the files from being scored, and the ways to settle it."""
+    show.answer("Something needs settling before these files can be scored.")
+    frame.questions(error, "open")
+    file_lines.of_unread_file(error)
+    if cannot_join:
+        newest = space.work.files[-1].name
+        with show.row():
+            st.button(show.literal(f"Use only {newest}"), on_click=space.keep_newest)
+            st.button(show.literal(f"Use {newest} as the training file"), on_click=space.train_on_newest)
+    frame.way_back()
+
+
 attempt = space.attempt
 with st.container():
     if not space.work.files:
-        show.answer("How good are your probability forecasts, really?")
-        show.text(
-            "Drop a table with a column for what happened, and a column of probabilities for each forecast. Or drop "
-            "several files that share an id. Brierboard sends your data nowhere."
-        )
+        welcome()
     uploads.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
     with show.row():
         other_ways_in()
@@ -86,15 +107,7 @@ with st.container():
             file_forms.file_list()
     frame.notice()
     if attempt.error:
-        show.answer("Something needs settling before these files can be scored.")
-        frame.questions(attempt.error, "open")
-        file_lines.of_unread_file(attempt.error)
-        if attempt.cannot_join:
-            with show.row():
-                newest = space.work.files[-1].name
-                st.button(show.literal(f"Use only {newest}"), on_click=space.keep_newest)
-                st.button(show.literal(f"Use {newest} as the training file"), on_click=space.train_on_newest)
-        frame.way_back()
+        open_questions(attempt.error, cannot_join=attempt.cannot_join)
     file_forms.answers_given()
 with st.container():
     if space.shown.analysis:

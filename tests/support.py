@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from brierboard import InputError, evaluate
 from brierboard.cli.main import main
-from brierboard.evaluation.inputs import gather
-from brierboard.evaluation.pipeline import Pipeline
+from brierboard.loading.inputs import gather
+from brierboard.loading.pipeline import Pipeline
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -85,5 +85,5 @@ def analysis_of(*files, plan=None, **choices):
     return Pipeline().run(*gather(files, plan, choices))
 
 
-def ledger_of(*files, **choices):
-    return analysis_of(*files, **choices).ledger
+def results_of(*files, **choices):
+    return analysis_of(*files, **choices).results

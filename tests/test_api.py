@@ -17,3 +17,10 @@ def test_arrow_tables_are_scored_trained_on_and_saved(tmp_path):
 
 def test_something_that_is_no_table_is_refused():
     assert "Give a path, or a pandas, Polars or Arrow table" in refusal(3)
+
+
+def test_an_evaluation_shows_its_leaderboard_in_a_notebook(write):
+    shown = evaluate(write("outcome,<b>p</b>\n1,0.9\n0,0.2\n"))._repr_html_()
+    assert "&lt;b&gt;p&lt;/b&gt;" in shown
+    assert "<b>" not in shown
+    assert "0.0250" in shown

@@ -1,3 +1,5 @@
+"""`python -m brierboard`."""
+
 from brierboard.cli.main import run
 
 run()

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
-from brierboard.evaluation.inputs import Inputs, open_inputs
-from brierboard.evaluation.overwriting import Outputs, protect
-from brierboard.evaluation.pipeline import Pipeline
-from brierboard.evaluation.scores import Coverage, Score, coverage, scores
-from brierboard.ledger.export import ledger_frame
+from brierboard.evaluation.records import ledger_rows
+from brierboard.evaluation.scores import Score, scores
+from brierboard.evaluation.sums import Coverage
+from brierboard.loading.command import report_page
+from brierboard.loading.inputs import Inputs, open_inputs
+from brierboard.loading.overwriting import Outputs, protect
+from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save
@@ -53,7 +56,7 @@ class Evaluation:
     def __init__(self, analysis: Analysis, inputs: Inputs) -> None:
         self._inputs = inputs
         self._analysis = analysis
-        self._ledger = analysis.ledger
+        self._results = analysis.results
 
     @property
     def plan(self) -> Plan:
@@ -68,12 +71,12 @@ class Evaluation:
     @property
     def reference(self) -> str | None:
         """The name of what skill is measured against, if there is one."""
-        return self._ledger.reference
+        return self._results.lineup.reference
 
     @property
     def records(self) -> dict[str, Any]:
         """How many records were read and scored, and why the others were not."""
-        return as_json.record_counts(self._ledger)
+        return as_json.record_counts(self._results)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -83,12 +86,12 @@ class Evaluation:
     @property
     def coverage(self) -> pd.DataFrame:
         """Each forecast on all the records that it covers. This is no ranking."""
-        return _of_dataclass(Coverage, coverage(self._ledger))
+        return _of_dataclass(Coverage, self._results.coverage())
 
     @property
     def comparisons(self) -> pd.DataFrame:
         """A row for each compared pair: the difference in Brier score, its interval, and the verdict."""
-        rows = [as_json.comparison_data(each) for each in comparisons(self._ledger)]
+        rows = [as_json.comparison_data(each) for each in comparisons(self._results)]
         frame = pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p", "verdict", "borderline"])
         return frame.astype(dict.fromkeys(["low", "high", "p"], float))
 
@@ -100,7 +103,7 @@ class Evaluation:
     @property
     def findings(self) -> pd.DataFrame:
         """Warnings and notes about the files and the scores, most serious first."""
-        return pd.DataFrame(as_json.finding_data(self._ledger), columns=["code", "level", "forecast", "message"])
+        return pd.DataFrame(as_json.finding_data(self._results), columns=["code", "level", "forecast", "message"])
 
     def mistakes(self, top: int | None = 20) -> pd.DataFrame:
         """The most confident mistakes, worst first. None gives all."""
@@ -108,12 +111,12 @@ class Evaluation:
 
     def reliability(self, bins: int = 10, binning: Literal["width", "count"] = "width") -> pd.DataFrame:
         """A row for each forecast and bin."""
-        return pd.DataFrame(as_json.bin_data(self._ledger, bins, binning))
+        return pd.DataFrame(as_json.bin_data(self._results, bins, binning))
 
     def segments(self, by: str) -> pd.DataFrame:
         """A row for each segment and forecast. `by` is a column, or `COLUMN:month` and the like."""
         rows = []
-        for segment in as_json.segment_data(self._ledger, by):
+        for segment in as_json.segment_data(self._results, by):
             counts = {key: value for key, value in segment.items() if key not in ("name", "scores")}
             for score in segment["scores"]:
                 figures = {key: value for key, value in score.items() if key != "name"}
@@ -122,7 +125,7 @@ class Evaluation:
 
     def ledger(self) -> pd.DataFrame:
         """A row for each record and forecast, with its status and its squared error."""
-        return ledger_frame(self._ledger)
+        return pa.concat_tables(ledger_rows(self._results)).to_pandas()
 
     def check(self) -> dict[str, Any]:
         """The plan's acceptance criteria, as `brierboard check --json` gives them."""
@@ -141,17 +144,15 @@ class Evaluation:
         if name not in CHARTS:
             known = listed(list(CHARTS), most=len(CHARTS), last="or")
             raise InputError(f"There is no chart {quoted(name)}. Name {known}.")
-        figure = CHARTS[name](self._analysis) if len(self._ledger.scored) else None
+        figure = CHARTS[name](self._analysis) if self._results.counts.scored else None
         if figure is None:
             raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
-        return titled(figure, sentences.basis(self._ledger))
+        return titled(figure, sentences.basis(self._results))
 
     def report(self, path: PathLike, *, by: str | None = None, records: bool = True) -> None:
         """Write one self-contained HTML page. Without `records` it holds no ids and no record-level text."""
-        from brierboard.views.report import report
-
         protect(self._inputs, Outputs(report=Path(path)))
-        write_file(Path(path), [report(self._analysis, by=by, with_records=records).encode()])
+        write_file(Path(path), [report_page(self._analysis, by=by, with_records=records).encode()])
 
     def save(self, path: PathLike) -> None:
         """Write the inputs and the plan as one file, which `evaluate` and the dashboard open again."""
@@ -165,10 +166,13 @@ class Evaluation:
         return f"<p>{html.escape(self._summary())}</p>{self._leaderboard().to_html(index=False)}"
 
     def _summary(self) -> str:
-        return f"{self.verdict} {sentences.standing(self._analysis)} {sentences.record_count(self._ledger)}"
+        return f"{self.verdict} {sentences.standing(self._analysis)} {sentences.record_count(self._results)}"
 
     def _leaderboard(self) -> pd.DataFrame:
-        sheet = tables.leaderboard(self._analysis) if len(self._ledger.scored) else tables.coverage_table(self._ledger)
+        if self._results.counts.scored:
+            sheet = tables.leaderboard(self._analysis)
+        else:
+            sheet = tables.coverage_table(self._results)
         return pd.DataFrame(sheet.text_rows(), columns=sheet.table.column_names)
 
 

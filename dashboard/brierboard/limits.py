@@ -6,6 +6,7 @@ FILE_BYTES = 1 << 30
 ROWS = 20_000_000
 COLUMNS = 2_000
 FORECASTS = 500
+FORECASTS_READ = 50_000  # far more than can be compared, so that a few can be chosen from a crowd
 FORECAST_CELLS = 200_000_000
 CELL_BYTES = 1 << 20
 SHEET_CELLS = 50_000_000
@@ -34,6 +35,14 @@ def check_repeated_text(where: str, size: int) -> None:
             f"{where} is over the limit of {REPEATED_TEXT_BYTES >> 20} MB of repeated text in a workbook. "
             "Leave out the columns of long text, or save it as CSV."
         )
+
+
+def check_compared(forecasts: int, records: int, files: list[str]) -> None:
+    """Refuse to compare more forecasts than there is room for."""
+    where = files[0] if len(files) == 1 else "This set of files"
+    remedy = "Choose the forecasts to compare (--only), or check which column names them."
+    check(where, forecasts, FORECASTS, "forecasts", remedy)
+    check(where, forecasts * records, FORECAST_CELLS, "record-by-forecast cells", remedy)
 
 
 def check_shape(where: str, rows: int, columns: int) -> None:

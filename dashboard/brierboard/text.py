@@ -160,6 +160,20 @@ def percent(share: float | None) -> str:
     return f"{share * 100:.{digits}g}%"
 
 
+def unique_names(names: Sequence[str]) -> list[str]:
+    """`column 3` for a blank name, and `p (2)` for the second `p`."""
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        stem = " ".join(name.split()) or f"column {position}"
+        candidate = stem
+        copy = 1
+        while candidate in taken:
+            copy += 1
+            candidate = f"{stem} ({copy})"
+        taken[candidate] = None
+    return list(taken)
+
+
 def flag_name(field: str) -> str:
     return "--" + field.replace("_", "-")
 

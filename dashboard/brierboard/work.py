@@ -1,9 +1,10 @@
 """Doing each piece of work once, and on several cores."""
 
 import os
+import weakref
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -15,20 +16,18 @@ _THREADS = min(3, os.cpu_count() or 1)
 
 
 def memo(keep: int = 1024) -> Callable[[F], F]:
-    """Remember a function's latest results on its first argument, so that they are freed with it."""
+    """Like `lru_cache`, but each first argument has a cache of its own, which is freed with it."""
 
     def decorate(function: F) -> F:
+        slot = f"_memo {function.__module__}.{function.__qualname__}"
+
         @wraps(function)
-        def remembering(owner: object, *args: Any) -> Any:
-            results = vars(owner).setdefault(f"_memo {function.__module__}.{function.__qualname__}", {})
-            try:
-                return results[args]
-            except KeyError:
-                pass
-            result = results[args] = function(owner, *args)
-            for stale in list(results)[:-keep]:
-                results.pop(stale, None)
-            return result
+        def remembering(owner: object, *args: Any, **named: Any) -> Any:
+            if slot not in vars(owner):
+                weak_owner = weakref.ref(owner)  # a cycle would hold its arrays until the next full collection
+                cache = lru_cache(keep)(lambda *args, **named: function(weak_owner(), *args, **named))
+                vars(owner).setdefault(slot, cache)
+            return vars(owner)[slot](*args, **named)
 
         return cast(F, remembering)
 

@@ -69,7 +69,7 @@ def test_an_error_is_never_taken_for_a_failed_check(error, status, start, monkey
     def failing(*_):
         raise error
 
-    monkeypatch.setattr("brierboard.evaluation.pipeline.Pipeline.run", failing)
+    monkeypatch.setattr("brierboard.loading.pipeline.Pipeline.run", failing)
     result = run(SCORE)
     assert result.exit_code == status
     assert result.stderr.startswith(start)

@@ -10,14 +10,14 @@ from sklearn.metrics import confusion_matrix
 
 from brierboard import evaluate
 from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, threshold_curve
-from support import ledger_of, simulated
+from support import results_of, simulated
 
 
 def test_the_murphy_diagram_agrees_with_model_diagnostics(rng):
     frame = simulated(rng, decimals=7)
     frame = frame[frame.a.between(0.011, 0.989)]  # the oracle settles ties with the threshold the other way
-    ledger = ledger_of(frame, weight="weight")
-    ours = threshold_curve(ledger, "a", 1.0)
+    results = results_of(frame, weight="weight")
+    ours = threshold_curve(results, "a", 1.0)
     wanted = [ElementaryScore(t)(frame.outcome, frame.a, frame.weight) for t in ours.threshold[1:-1]]
     assert ours.murphy[1:-1] == approx(wanted)
     brier = np.average((frame.a - frame.outcome) ** 2, weights=frame.weight)
@@ -27,11 +27,11 @@ def test_the_murphy_diagram_agrees_with_model_diagnostics(rng):
 @pytest.mark.filterwarnings("ignore:::dcurves")
 def test_net_benefit_agrees_with_dcurves():
     frame = simulated(np.random.default_rng(0))
-    ledger, thresholds = ledger_of(frame), np.arange(1, 100) / 100
+    results, thresholds = results_of(frame), np.arange(1, 100) / 100
     theirs = dcurves.dca(frame[["outcome", "a"]].copy(), "outcome", ["a"], thresholds=thresholds)
     for name, model in (("a", "a"), (FLAG_ALL, "all"), (FLAG_NONE, "none")):
         wanted = theirs[theirs.model == model].net_benefit.to_numpy()
-        assert threshold_curve(ledger, name, 1.0).net_benefit[1:-1] == approx(wanted, abs=1e-9)
+        assert threshold_curve(results, name, 1.0).net_benefit[1:-1] == approx(wanted, abs=1e-9)
 
 
 def test_costs_and_capacity_agree_with_trying_every_threshold(rng):

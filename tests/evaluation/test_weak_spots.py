@@ -6,7 +6,7 @@ import pytest
 
 from brierboard.evaluation.weak_spots import weak_spots
 from support import (
-    ledger_of,
+    results_of,
 )
 
 
@@ -29,7 +29,7 @@ def equally_good(rng, count):
 def test_a_planted_weak_slice_is_found_first(planted, by, label):
     frame = equally_good(np.random.default_rng(0), 4000)
     frame.loc[frame.eval(planted), "a"] = 1 - frame.a
-    search = weak_spots(ledger_of(frame), "a", "b")
+    search = weak_spots(results_of(frame), "a", "b")
     assert search.tried == 6 + 5 + 12
     assert search.found[0].slice.by == by
     assert search.found[0].slice.label.endswith(label)
@@ -37,4 +37,4 @@ def test_a_planted_weak_slice_is_found_first(planted, by, label):
 
 def test_equally_good_forecasts_seldom_have_a_weak_spot():
     frames = (equally_good(np.random.default_rng(seed), 1500) for seed in range(100))
-    assert sum(bool(weak_spots(ledger_of(frame), "a", "b").found) for frame in frames) <= 5
+    assert sum(bool(weak_spots(results_of(frame), "a", "b").found) for frame in frames) <= 5

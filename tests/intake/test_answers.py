@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from brierboard import InputError, evaluate
-from brierboard.evaluation.inputs import gather
-from brierboard.evaluation.pipeline import Pipeline
+from brierboard.loading.inputs import gather
+from brierboard.loading.pipeline import Pipeline
 from support import CASES, briers
 
 MIXED = "id,outcome,a,prob_b\n1,1,.8,80\n2,0,.3,30\n3,1,.6,60\n"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from brierboard import InputError, evaluate
-from brierboard.evaluation.pipeline import Pipeline
+from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from support import briers, codes

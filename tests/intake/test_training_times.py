@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import ledger_of
+from support import results_of
 
 SCORED = "id,time,p,done,outcome\na,2025-03-01,0.8,2025-03-10,yes\nb,2025-03-02,0.3,2025-03-11,no\n"
 
@@ -12,7 +12,7 @@ SCORED = "id,time,p,done,outcome\na,2025-03-01,0.8,2025-03-10,yes\nb,2025-03-02,
 def training(write):
     def read(header, first, second):
         content = f"id,outcome,{header}\nt0,no,{first}\nt1,pending,{first}\nt2,yes,{second}\n"
-        return ledger_of(write(SCORED), resolved="done", train=write(content, "train.csv")).training
+        return results_of(write(SCORED), resolved="done", train=write(content, "train.csv")).ledger.training
 
     return read
 

@@ -1,5 +1,8 @@
 """The ledger as it is written."""
 
+import csv
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -40,3 +43,16 @@ def test_a_source_is_the_entry_that_counts_or_else_the_records_first_row(write):
     assert rows.source.to_dict() == {"a": "prices.csv:3", "b": "prices.csv:2", "c": "labels.csv:4"}
     assert rows.forecast_time["a"].startswith("2025-01-03")
     assert rows.reference_probability.isna().all()
+
+
+def test_users_text_never_becomes_a_formula_and_reads_back_whole(write, tmp_path):
+    write("id,outcome,=cmd(),g\n=1+1,1,0.9,@a\n'=1+1,0,0.2,-b\n+x,0,0.4,c\n")
+    run_json("score file.csv --group g --ledger ledger.csv", tmp_path)
+    cells = [cell for row in csv.reader(io.StringIO((tmp_path / "ledger.csv").read_text())) for cell in row]
+    assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+    again = evaluate(tmp_path / "ledger.csv").ledger()
+    assert again[["id", "forecast", "group"]].values.tolist() == [
+        ["=1+1", "=cmd()", "@a"],
+        ["'=1+1", "=cmd()", "-b"],
+        ["+x", "=cmd()", "c"],
+    ]

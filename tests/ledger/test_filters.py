@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from brierboard import evaluate
-from brierboard.ledger.filters import write_condition
+from brierboard.dataset.conditions import write_condition
 from samples import FILTERED
 from support import refusal
 
@@ -112,3 +112,8 @@ def test_a_filter_on_dates_that_read_both_ways_asks(write):
 def test_a_filters_number_takes_its_columns_decimal_comma(write):
     file = write("id;size;outcome;p\na;1,5;1;0,9\nb;1,1;0;0,2\n")
     assert kept_by(file, "size > 1,250") == "a"
+
+
+def test_a_filter_keeps_every_digit(write):
+    path = write("outcome,p,v\n1,0.8,12345678901234567\n0,0.3,12345678901234568\n")
+    assert evaluate(path, where="v = 12345678901234567").records["scored"] == 1

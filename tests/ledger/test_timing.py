@@ -98,3 +98,11 @@ def test_one_forecast_may_come_in_several_files(write):
     first = write("id,model,outcome,p\na,m,1,0.9\nb,m,0,\nc,m,0,0.3\n", "first.csv")
     second = write("id,model,p\nb,m,0.2\n", "second.csv")
     assert list(evaluate(first, second).ledger().probability) == [0.9, 0.2, 0.3]
+
+
+def test_midnight_with_a_time_zone_is_a_moment_and_not_a_whole_day():
+    times = pd.to_datetime(["2025-03-01 23:00Z", "2025-03-02 01:00Z"])
+    frame = pd.DataFrame(
+        {"id": "a", "time": times, "p": [0.8, 0.1], "outcome": 1, "resolved_at": pd.Timestamp("2025-03-02 00:00Z")}
+    )
+    assert briers(evaluate(frame)) == approx({"p": 0.04})

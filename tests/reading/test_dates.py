@@ -88,3 +88,13 @@ def test_numbers_that_read_both_ways_are_not_guessed():
     assert read("2025030100", "1735689600")[0] == ["", ""]
     assert 2_007_072_000 % 86_400 == 0
     assert read("2007072000")[0] == [""]  # 20 July 2007, or midnight on a day in 2033
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["2025-03-31 14:05", "2025-03-31T16:05:00+02:00", "2025/3/31 14:05", "31/03/2025 14:05", "3/31/25 2:05 PM",
+     "31.03.2025 14:05:0", "31 Mar 2025 14:05", "March 31st, 2025 at 2:05 pm", "31 de marzo de 2025 14:05",
+     "Mon, 31 Mar 2025 14:05:00 GMT", "1743429900"],
+)  # fmt: skip
+def test_date_spellings(spelling):
+    assert format_times(parse_times(pa.array([spelling]), None).values).to_pylist() == ["2025-03-31 14:05:00"]

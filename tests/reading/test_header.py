@@ -1,9 +1,11 @@
 """A record never becomes the header or the units, and the user can say where the header is."""
 
 import pytest
+from pytest import approx
 
-from brierboard import InputError
+from brierboard import InputError, evaluate
 from brierboard.reading.delimited import read_delimited
+from support import briers
 
 WEEK = ["Mon,yes,80%", "Tue,no,30%", "Thu,no,10%"]
 
@@ -67,3 +69,7 @@ def test_a_name_may_be_a_word_that_records_hold(title, text):
 
 def test_an_unresolved_first_record_is_no_row_of_units():
     assert read("outcome,p\npending,\n1,0.8\n0,0.3\n").rows == 3
+
+
+def test_repeated_header_names_are_told_apart(write):
+    assert briers(evaluate(write("outcome,p,p\n1,0.9,0.6\n0,0.3,0.2\n"))) == approx({"p": 0.05, "p (2)": 0.1})

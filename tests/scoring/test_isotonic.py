@@ -11,16 +11,16 @@ from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
 from brierboard.scoring.isotonic import consistency_band, fit_curve
 from samples import tally_of
-from support import ledger_of, simulated
+from support import results_of, simulated
 
 
 def test_the_isotonic_and_roc_curves_agree_with_scikit_learn(rng):
     frame = simulated(rng)
-    ledger = ledger_of(frame, weight="weight")
+    results = results_of(frame, weight="weight")
     fitted = IsotonicRegression().fit(frame.a, frame.outcome, frame.weight).predict(frame.a)
-    assert np.interp(frame.a, *curve(ledger, "a").corners()) == approx(fitted)
+    assert np.interp(frame.a, *curve(results, "a").corners()) == approx(fitted)
     false_alarms, hits, _ = roc_curve(frame.outcome, frame.a, sample_weight=frame.weight, drop_intermediate=False)
-    ours = reliability.roc(ledger, "a")
+    ours = reliability.roc(results, "a")
     assert np.array([ours.false_alarm_rate, ours.recall]) == approx(np.array([false_alarms[::-1], hits[::-1]]))
 
 

@@ -1,7 +1,5 @@
 """Paired intervals and verdicts, against brute force."""
 
-import itertools
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +7,6 @@ from pytest import approx
 from scipy import stats
 
 from brierboard import evaluate
-from brierboard.scoring.groups import Sample
-from brierboard.scoring.paired import fewest_to_swap
 from support import score_of, simulated
 
 
@@ -36,17 +32,6 @@ def test_intervals_agree_with_leaving_each_group_out(rng, group):
     assert (pair.low, pair.high) == approx((-abs(whole[0]) - half[0], -abs(whole[0]) + half[0]))
     assert (own.skill_low, own.skill_high) == approx((1 - np.exp(whole[1] + half[1]), 1 - np.exp(whole[1] - half[1])))
     assert pair.p == approx(2 * student.sf(np.abs(whole) / errors).max())
-
-
-def test_fragility_agrees_with_trying_every_removal(rng):
-    y, (a, b) = rng.random(9) < 0.5, rng.random((2, 9))
-    a, b = sorted((a, b), key=lambda p: ((p - y) ** 2).sum())
-    gap = (b - y) ** 2 - (a - y) ** 2
-    removals = (list(each) for size in range(1, 9) for each in itertools.combinations(range(9), size))
-    smallest = next(each for each in removals if np.delete(gap, each).sum() < 0)
-    found = fewest_to_swap(a, b, Sample(y))
-    assert len(found) == len(smallest)
-    assert np.delete(gap, found).sum() < 0
 
 
 def verdict_on(yes, no, misses, rest=(0.3, 0.31), **choices):
@@ -97,22 +82,6 @@ def test_the_skill_interval_of_the_loser_mirrors_the_winners(rng):
     assert (1 - a.skill_low, 1 - a.skill_high) == approx((1 / (1 - b.skill_high), 1 / (1 - b.skill_low)))
 
 
-@pytest.mark.parametrize(
-    ("rival", "weights", "removed"),
-    [
-        ([0.5, 0.5, 0.5, 0.5], None, None),  # level throughout
-        ([1.0, 0.5, 0.5, 0.5], None, None),  # removing the one lead only makes it level
-        ([0.75, 1.0, 0.25, 0.5], None, [0, 1]),
-        ([0.6, 1.0, 0.0, 0.5], None, [1]),
-        ([1.0, 0.6, 1.0, 0.0], [0, 1, 1, 1], [2]),
-    ],
-)
-def test_fragility_by_hand(rival, weights, removed):
-    sample = Sample(np.zeros(4, bool), None if weights is None else np.array(weights, float))
-    found = fewest_to_swap(np.full(4, 0.5), np.array(rival), sample)
-    assert (None if found is None else sorted(found)) == removed
-
-
 @pytest.mark.parametrize("rest", [(0.5, 0.49), (0.49, 0.5)])
 def test_a_miss_by_either_forecast_counts(rest):
     """D is 0.0099, or 4.4·√F: clear, but not so huge that it needs no misses."""
@@ -140,9 +109,3 @@ def test_errors_in_a_fixed_ratio_leave_the_difference_to_decide():
     frame = pd.DataFrame({"outcome": outcome, "a": np.abs(outcome - 0.25), "b": 0.5})
     t = (3 / 16) / (0.5 * np.sqrt(3 / 8 * 5 / 8 / 20))
     assert evaluate(frame, forecast=["a", "b"]).comparisons.p[0] == approx(2 * stats.t(19).sf(t))
-
-
-def test_removing_records_until_the_two_are_level_is_no_swap():
-    """The leads are 0.75, 0.25 and -0.25: without the first they are level."""
-    found = fewest_to_swap(np.array([0.5, 0, 0.5]), np.array([1, 0.5, 0]), Sample(np.zeros(3, bool)))
-    assert sorted(found) == [0, 1]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from brierboard.scoring.tally import constant_brier, ratio
+from brierboard.scoring.tally import constant_brier
 from samples import tally_of
 
 
@@ -38,7 +38,3 @@ def test_one_class_has_no_auc(y):
 
 def test_a_constants_score_by_hand():
     assert constant_brier(np.array([0, 0.2, 0.5, 1]), 0.2) == approx([0.2, 0.16, 0.25, 0.8])
-
-
-def test_a_ratio_is_undefined_only_over_zero():
-    assert ratio(np.array([0.1, 0.0]), np.array([0.5, 0.0])) == approx([0.2, np.nan], nan_ok=True)

@@ -14,13 +14,14 @@ from brierboard.errors import InputError, NothingToScore
 from brierboard.evaluation import as_json
 from brierboard.evaluation.acceptance import check as check_criteria
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.inputs import Inputs
-from brierboard.evaluation.overwriting import Outputs, protect
-from brierboard.evaluation.pipeline import SIDE_FILES, Pipeline
-from brierboard.ledger.export import ledger_csv
+from brierboard.loading.command import report_page
+from brierboard.loading.inputs import Inputs
+from brierboard.loading.overwriting import Outputs, protect
+from brierboard.loading.pipeline import SIDE_FILES, Pipeline
 from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save as saved_bytes
+from brierboard.views.record_lists import ledger_csv
 
 _OUT: dict[str, Any] = {"type": click.Path(path_type=Path), "metavar": "OUT"}
 _json = click.option("--json", "as_data", is_flag=True, help="Print strict JSON, unrounded.")
@@ -96,14 +97,13 @@ def report(output: Path, by: str | None, no_records: bool, as_data: bool, **valu
     """Write one self-contained HTML page."""
     with printing.progress():
         from brierboard.views.charts.renderer import obstacle
-        from brierboard.views.report import report as render
 
         inputs = typed_inputs(values)
         protect(inputs, Outputs(report=output))
         if reason := obstacle():
             raise InputError(reason)
         analysis = Pipeline().run(inputs.files, inputs.choices)
-        write_file(output, [render(analysis, by=by, with_records=not no_records).encode()])
+        write_file(output, [report_page(analysis, by=by, with_records=not no_records).encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 
 
@@ -140,11 +140,11 @@ def _evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
 def _write(analysis: Analysis, inputs: Inputs, outputs: Outputs) -> None:
     protect(inputs, outputs, analysis.plan)
     if outputs.ledger:
-        write_file(outputs.ledger, ledger_csv(analysis.ledger))
+        write_file(outputs.ledger, ledger_csv(analysis.results))
     if outputs.saved:
         write_file(outputs.saved, [saved_bytes(analysis.files, analysis.plan)])
     if outputs.mapping:
-        write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.ledger)).encode()])
+        write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.results)).encode()])
     if outputs.plan:
         _save_plan(outputs.plan, analysis.plan, inputs)
 

@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 from pydantic.fields import FieldInfo
 
-from brierboard.evaluation.inputs import Inputs, open_inputs
+from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.plan import Plan
 from brierboard.text import flag_name
 

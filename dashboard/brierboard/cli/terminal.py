@@ -9,9 +9,11 @@ from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
-from brierboard.evaluation.mistakes import Narrowing, mistakes
+from brierboard.evaluation.mistakes import mistakes
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.sums import Narrowing
 from brierboard.text import counted
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 
@@ -20,72 +22,74 @@ _MISTAKE_COLUMNS = 8
 
 
 def score_blocks(analysis: Analysis, by: str | None) -> Iterator[Block]:
-    ledger = analysis.ledger
+    results = analysis.results
     plan = analysis.plan
     yield f"{sentences.headline(analysis)}\n{sentences.standing(analysis)}"
     yield _context(analysis)
-    if len(ledger.scored):
-        yield f"Probability scores (reference: {sentences.reference_label(ledger)})", tables.leaderboard(analysis)
+    if results.counts.scored:
+        yield f"Probability scores (reference: {sentences.reference_label(results)})", tables.leaderboard(analysis)
         yield f"At a threshold of {plan.threshold:g}", tables.at_threshold(analysis)
-    if pairs := comparisons(ledger):
+    if pairs := comparisons(results):
         yield "Is the difference real?", tables.comparison_table(pairs)
-        yield sentences.strength_of_evidence(ledger)
-    if tables.is_uneven(ledger):
-        yield "Each forecast on its own records (no ranking)", tables.coverage_table(ledger)
+        yield sentences.strength_of_evidence(results)
+    if is_uneven(results):
+        yield "Each forecast on its own records (no ranking)", tables.coverage_table(results)
     if by:
-        yield f"By {tables.split_label(by)}", tables.segment_table(ledger, segments(ledger, by))
+        yield f"By {tables.split_label(by)}", tables.segment_table(results, segments(results, by))
         yield sentences.RAW_SCORES
-    if has_costs_or_capacity(plan) and len(ledger.scored):
+    if has_costs_or_capacity(plan) and results.counts.scored:
         yield "Decisions", tables.decision_table(decisions(analysis))
-    yield from _findings(ledger)
+    yield from _findings(results)
 
 
 def reliability_blocks(analysis: Analysis, count: int, binning: reliability.Binning) -> Iterator[Block]:
-    ledger = analysis.ledger
-    names = ranked_forecasts(ledger)
+    results = analysis.results
+    names = ranked_forecasts(results)
     yield _context(analysis)
     if names:
-        yield "Calibration", tables.calibration_table(ledger, names, count, binning)
+        yield "Calibration", tables.calibration_table(results, names, count, binning)
     for name in names:
-        yield f"{name}: bins", tables.bin_table(reliability.bins(ledger, name, count, binning))
-        if (steps := tables.curve_table(ledger, name)).table.num_rows <= _MOST_STEPS:
+        yield f"{name}: bins", tables.bin_table(reliability.bins(results, name, count, binning))
+        if (steps := tables.curve_table(results, name)).table.num_rows <= _MOST_STEPS:
             yield f"{name}: isotonic curve", steps
         else:
             yield f"Its isotonic curve has {steps.table.num_rows:,} steps; --json lists them."
-        yield diagnosis.advice(ledger, name)
-    yield from _findings(ledger)
+        yield diagnosis.advice(results, name)
+    yield from _findings(results)
 
 
 def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
-    ledger = analysis.ledger
+    results = analysis.results
     found = mistakes(analysis, Narrowing(), top)
     yield _context(analysis)
     if found.total:
-        sheet = record_lists.mistake_sheet(ledger, found, with_source=True)
+        sheet = record_lists.mistake_sheet(results, found, with_source=True)
         names = sheet.table.column_names
         kept = sheet.select([*names[:_MISTAKE_COLUMNS], names[-1]])  # the last is the source
         yield f"The most confident {len(found.record):,} of {counted(found.total, 'mistake')}", kept
     else:
         yield f"No forecast was on the wrong side of the threshold, {analysis.plan.threshold:g}."
-    yield from _findings(ledger)
+    yield from _findings(results)
 
 
 def check_blocks(analysis: Analysis) -> Iterator[Block]:
-    result = check(analysis)
-    yield tables.check_headline(result), tables.check_table(analysis.ledger, result)
-    yield f"{_context(analysis)} Reference: {sentences.reference_label(analysis.ledger)}."
-    reference = analysis.ledger.reference
-    if reference and reference not in sentences.reference_label(analysis.ledger):
+    results = analysis.results
+    checked = check(analysis)
+    reference = results.lineup.reference
+    label = sentences.reference_label(results)
+    yield tables.check_headline(checked), tables.check_table(results, checked)
+    yield f"{_context(analysis)} Reference: {label}."
+    if reference and reference not in label:
         yield f"The reference's name in full: {reference}"
-    yield from _findings(analysis.ledger)
+    yield from _findings(results)
 
 
 def _context(analysis: Analysis) -> str:
     """What YES means, and which records count."""
-    return f"{rules.meaning(analysis)} {rules.timing(analysis.ledger)}\n{sentences.record_count(analysis.ledger)}"
+    return f"{rules.meaning(analysis)} {rules.timing(analysis.results)}\n{sentences.record_count(analysis.results)}"
 
 
-def _findings(ledger: Ledger) -> Iterator[Block]:
-    for finding in findings(ledger):
+def _findings(results: Results) -> Iterator[Block]:
+    for finding in findings(results):
         remedies = [f"\n  {each.label}: {each.flags}" for each in finding.remedies if each.flags]
         yield f"{finding.level.capitalize()} ({finding.code}): {finding.message}{''.join(remedies)}"

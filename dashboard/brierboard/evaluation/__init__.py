@@ -1,1 +1,1 @@
-"""Ledger to results: scores, comparisons, mistakes, segments and findings, each worked out when first asked for."""
+"""Sums over the records to results: scores, comparisons, mistakes, segments and findings, as plain values."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.analysis import Analysis, paired
 from brierboard.evaluation.findings.training import overlap
+from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.scores import scores
 from brierboard.ledger.baselines import unknown_name
-from brierboard.ledger.model import Ledger
 from brierboard.plan import CRITERIA, Plan
 from brierboard.scoring.paired import Paired
 from brierboard.text import find_name, flag_name, listed, quoted
@@ -22,6 +22,8 @@ _ROUNDING = 1e-12  # a figure that is exactly on its limit passes
 
 @dataclass(frozen=True)
 class Criterion:
+    """One condition, with the candidate's figure and whether it is met."""
+
     name: str  # the flag, without its dashes
     limit: float
     value: float | None  # for a comparison: the upper end of the interval of candidate - rival
@@ -32,6 +34,8 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Check:
+    """A candidate against all the plan's criteria."""
+
     candidate: str
     criteria: list[Criterion]
 
@@ -46,12 +50,14 @@ def has_criteria(plan: Plan) -> bool:
 
 @memo()
 def check(analysis: Analysis) -> Check:
-    plan, ledger = analysis.plan, analysis.ledger
-    _require_complete(plan, ledger)
-    candidate = _candidate(plan, ledger)
+    """Raises where the criteria are incomplete."""
+    plan = analysis.plan
+    results = analysis.results
+    _require_complete(plan, results.lineup)
+    candidate = _candidate(plan, results.lineup)
     score = scores(analysis).get(candidate)
     figures = {field: getattr(score, figure, None) for field, figure in _FIGURES.items()}
-    figures["min_events"] = ledger.sample.yes_with_weight
+    figures["min_events"] = results.counts.yes_with_weight
     criteria = [
         _limit(field, getattr(plan, field), figures[field])
         for field in CRITERIA
@@ -59,7 +65,7 @@ def check(analysis: Analysis) -> Check:
     ]
     for field in ("beats", "not_worse_than"):
         criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
-    if shared := len(overlap(ledger)):
+    if shared := len(overlap(results)):
         criteria.append(Criterion("train-overlap", 0, shared, False))
     return Check(candidate, criteria)
 
@@ -71,42 +77,44 @@ def _limit(field: str, limit: float, value: float | None) -> Criterion:
 
 
 def _comparison(analysis: Analysis, candidate: str, field: str, wanted: str) -> Criterion:
-    ledger = analysis.ledger
-    if (rival := ledger.find(wanted)) is None:
-        raise unknown_name(wanted, field, ledger.forecasts)
+    results = analysis.results
+    lineup = results.lineup
+    if (rival := lineup.find(wanted)) is None:
+        raise unknown_name(wanted, field, lineup.forecasts)
     if rival == candidate:
         raise InputError(
             f"{quoted(candidate)} can't be compared with itself ({flag_name(field)}). Name another forecast.",
             Answer("Drop this criterion", {field: None}, typed=""),
         )
-    name, limit = field.replace("_", "-"), 0.0 if field == "beats" else analysis.plan.margin or 0.0
-    if not len(ledger.scored):
+    name = field.replace("_", "-")
+    limit = 0.0 if field == "beats" else analysis.plan.margin or 0.0
+    if not results.counts.scored:
         return Criterion(name, limit, None, False, rival)
-    result = paired(ledger, candidate, rival, 1)
+    result = paired(results, candidate, rival, 1)
     high = result.interval[1] if result.interval else None
     if field == "beats":
         passed = result.verdict == "better" and result.difference < 0
     else:
         passed = result.verdict != "too-little-evidence" and high is not None and high <= limit
-    return Criterion(name, limit, high, passed, rival, result)
+    return Criterion(name, limit, high, passed, rival=rival, comparison=result)
 
 
-def _candidate(plan: Plan, ledger: Ledger) -> str:
+def _candidate(plan: Plan, lineup: Lineup) -> str:
     if plan.candidate:
-        if (name := find_name(plan.candidate, ledger.forecasts)) is None:
-            raise unknown_name(plan.candidate, "candidate", ledger.forecasts)
+        if (name := find_name(plan.candidate, lineup.forecasts)) is None:
+            raise unknown_name(plan.candidate, "candidate", lineup.forecasts)
         return name
-    if len(ledger.forecasts) > 1:
-        answers = [Answer(f"It is {quoted(name)}", {"candidate": name}) for name in ledger.forecasts[:8]]
+    if len(lineup.forecasts) > 1:
+        answers = [Answer(f"It is {quoted(name)}", {"candidate": name}) for name in lineup.forecasts[:8]]
         raise InputError("Which forecast do the criteria apply to (--candidate)?", *answers)
-    return ledger.forecasts[0]
+    return lineup.forecasts[0]
 
 
-def _require_complete(plan: Plan, ledger: Ledger) -> None:
+def _require_complete(plan: Plan, lineup: Lineup) -> None:
     if not has_criteria(plan):
         flags = listed([flag_name(field) for field in CRITERIA], len(CRITERIA), "or")
         raise InputError(f"There is no criterion to check. Give at least one: {flags}.")
-    if plan.min_skill is not None and ledger.reference is None:
+    if plan.min_skill is not None and lineup.reference is None:
         raise InputError(
             "A lowest skill (--min-skill) needs a reference to measure skill against. Choose one (--reference).",
             Answer("Drop this criterion", {"min_skill": None}, typed=""),

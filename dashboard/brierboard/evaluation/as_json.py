@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from brierboard.dataset.status import Status
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
-from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
+from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
-from brierboard.evaluation.mistakes import Narrowing, mistakes
-from brierboard.evaluation.scores import coverage, reference_brier, scores
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.mistakes import mistakes
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.scores import scores
 from brierboard.evaluation.segments import segments
-from brierboard.ledger.model import Ledger
-from brierboard.ledger.status import Status
+from brierboard.evaluation.sums import Narrowing
 from brierboard.scoring.bins import Bins
 
 FORMAT = 1
@@ -25,7 +27,7 @@ Data = dict[str, Any]
 
 
 def strict(data: Any) -> Any:
-    """JSON has no NaN or infinity."""
+    """The data with plain numbers, and None for NaN and infinity, which JSON lacks."""
     if isinstance(data, dict):
         return {key: strict(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
@@ -39,31 +41,34 @@ def dumps(data: Data) -> str:
 
 
 def score_data(analysis: Analysis, by: str | None = None) -> Data:
-    ledger, plan = analysis.ledger, analysis.plan
+    results = analysis.results
+    plan = analysis.plan
+    reference = results.lineup.reference
     return {
         "format": FORMAT,
         "plan": plan.model_dump(mode="json"),
-        "records": record_counts(ledger),
-        "reference": {"name": ledger.reference, "brier": reference_brier(ledger)} if ledger.reference else None,
+        "records": record_counts(results),
+        "reference": {"name": reference, "brier": reference_brier(results)} if reference else None,
         "scores": [asdict(score) for score in scores(analysis).values()],
-        "coverage": [asdict(each) for each in coverage(ledger)],
-        "comparisons": [comparison_data(each) for each in comparisons(ledger)],
-        "segments": segment_data(ledger, by) if by else [],
+        "coverage": [asdict(each) for each in results.coverage()],
+        "comparisons": [comparison_data(each) for each in comparisons(results)],
+        "segments": segment_data(results, by) if by else [],
         "decisions": [asdict(each) for each in decisions(analysis)] if has_costs_or_capacity(plan) else [],
-        "findings": finding_data(ledger),
+        "findings": finding_data(results),
     }
 
 
-def record_counts(ledger: Ledger) -> Data:
+def record_counts(results: Results) -> Data:
+    counts = results.counts
     return {
-        "total": len(ledger.status),
-        "scored": len(ledger.scored),
-        "yes": ledger.sample.yes,
-        "no": len(ledger.scored) - ledger.sample.yes,
-        "filled": ledger.filled_count,
-        "groups": ledger.sample.groups,
-        "effective_groups": ledger.sample.effective_groups,
-        "excluded": {status.key: count for status, count in ledger.counts.items() if status != Status.SCORED},
+        "total": counts.total,
+        "scored": counts.scored,
+        "yes": counts.yes,
+        "no": counts.no,
+        "filled": counts.filled,
+        "groups": counts.groups,
+        "effective_groups": counts.effective_groups,
+        "excluded": {status.key: count for status, count in counts.by_status.items() if status != Status.SCORED},
     }
 
 
@@ -74,37 +79,37 @@ def comparison_data(each: Comparison) -> Data:
     return {"a": each.a, "b": each.b, **figures, "verdict": result.verdict, "borderline": result.borderline}
 
 
-def finding_data(ledger: Ledger) -> list[Data]:
-    return [{key: getattr(each, key) for key in ("code", "level", "forecast", "message")} for each in findings(ledger)]
+def finding_data(results: Results) -> list[Data]:
+    return [{key: getattr(each, key) for key in ("code", "level", "forecast", "message")} for each in findings(results)]
 
 
-def segment_data(ledger: Ledger, by: str) -> list[Data]:
-    table = segments(ledger, by)
-    return [
-        {
-            "name": name,
-            "records": table.records[at],
-            "yes": table.yes[at],
-            "no": table.records[at] - table.yes[at],
-            "reference_brier": table.reference_brier[at],
-            "scores": [{"name": f, "brier": table.brier[f][at], "skill": table.skill[f][at]} for f in table.brier],
-        }
-        for at, name in enumerate(table.names)
+def segment_data(results: Results, by: str) -> list[Data]:
+    table = segments(results, by)
+    scores_of = [
+        _rows({"name": [name] * len(table.names), "brier": brier, "skill": table.skill[name]})
+        for name, brier in table.brier.items()
     ]
+    columns = {
+        "name": table.names,
+        "records": table.records,
+        "yes": table.yes,
+        "no": table.records - table.yes,
+        "reference_brier": table.reference_brier,
+        "scores": [list(row) for row in zip(*scores_of, strict=True)],
+    }
+    return _rows(columns)
 
 
 def reliability_data(analysis: Analysis, count: int, binning: reliability.Binning) -> Data:
-    ledger = analysis.ledger
-    forecasts = [_reliability(ledger, name, count, binning) for name in ranked_forecasts(ledger)]
-    return {**_context(ledger), "forecasts": forecasts}
+    results = analysis.results
+    forecasts = [_reliability(results, name, count, binning) for name in ranked_forecasts(results)]
+    return {**_context(results), "forecasts": forecasts}
 
 
-def _reliability(ledger: Ledger, name: str, count: int, binning: reliability.Binning) -> Data:
-    bins, steps, fit = (
-        reliability.bins(ledger, name, count, binning),
-        curve(ledger, name),
-        reliability.logistic(ledger, name),
-    )
+def _reliability(results: Results, name: str, count: int, binning: reliability.Binning) -> Data:
+    bins = reliability.bins(results, name, count, binning)
+    steps = curve(results, name)
+    fit = reliability.logistic(results, name)
     return {
         "name": name,
         "bins": _bin_rows(bins),
@@ -117,11 +122,11 @@ def _reliability(ledger: Ledger, name: str, count: int, binning: reliability.Bin
     }
 
 
-def bin_data(ledger: Ledger, count: int, binning: reliability.Binning) -> list[Data]:
+def bin_data(results: Results, count: int, binning: reliability.Binning) -> list[Data]:
     return [
         {"forecast": name, **row}
-        for name in ranked_forecasts(ledger)
-        for row in _bin_rows(reliability.bins(ledger, name, count, binning))
+        for name in ranked_forecasts(results)
+        for row in _bin_rows(reliability.bins(results, name, count, binning))
     ]
 
 
@@ -133,19 +138,19 @@ def _bin_rows(bins: Bins) -> list[Data]:
 def mistake_columns(analysis: Analysis, top: int | None) -> Data:
     found = mistakes(analysis, Narrowing(), top)
     return {
-        "id": analysis.ledger.entries.joined.ids(found.record).to_pylist(),
+        "id": analysis.results.ids(found.record).to_pylist(),
         "forecast": found.forecast,
         "probability": found.probability,
         "outcome": found.outcome.astype(int),
         "squared_error": found.squared_error,
         "share": found.share,
-        "source": found.sources(analysis.ledger),
+        "source": analysis.results.sources(found.record, found.forecast),
     }
 
 
 def mistake_data(analysis: Analysis, top: int | None) -> Data:
     total = mistakes(analysis, Narrowing(), top).total
-    return {**_context(analysis.ledger), "total": total, "mistakes": _rows(mistake_columns(analysis, top))}
+    return {**_context(analysis.results), "total": total, "mistakes": _rows(mistake_columns(analysis, top))}
 
 
 def check_data(analysis: Analysis) -> Data:
@@ -155,21 +160,23 @@ def check_data(analysis: Analysis) -> Data:
         | {"verdict": each.comparison.verdict if each.comparison else None}
         for each in result.criteria
     ]
-    return {**_context(analysis.ledger), "passed": result.passed, "candidate": result.candidate, "criteria": criteria}
+    return {**_context(analysis.results), "passed": result.passed, "candidate": result.candidate, "criteria": criteria}
 
 
-def mapping_data(ledger: Ledger) -> Data:
+def mapping_data(results: Results) -> Data:
     """Each recalibration, in a form that can be applied without Brierboard."""
     mappings = [
         {"forecast": each.original, "fitted_on": each.fitted_on, **each.mapping.describe()}
-        for each in ledger.recalibrated.values()
+        for each in ledger_of(results).recalibrated.values()
     ]
     return {"format": FORMAT, "mappings": mappings}
 
 
-def _context(ledger: Ledger) -> Data:
-    return {"format": FORMAT, "records": record_counts(ledger), "findings": finding_data(ledger)}
+def _context(results: Results) -> Data:
+    return {"format": FORMAT, "records": record_counts(results), "findings": finding_data(results)}
 
 
 def _rows(columns: Data) -> list[Data]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    """Columns to a list of rows."""
+    values = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]

@@ -5,58 +5,66 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.evaluation.analysis import paired, ranked_forecasts, ranking
-from brierboard.ledger.model import Ledger
-from brierboard.scoring.paired import Paired, fewest_to_swap
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
+from brierboard.scoring.pair_sums import fewest_to_swap
+from brierboard.scoring.paired import Paired
 from brierboard.work import in_parallel, memo
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`a` has the lower Brier score."""
+    """Two forecasts and the verdict on them. `a` has the lower Brier score."""
 
     a: str
     b: str
-    tries: int
+    tries: int  # the number of comparisons that this one was picked from
     result: Paired
 
 
 @dataclass(frozen=True, eq=False)
 class Fragility:
+    """The fewest groups, or records, without which the top two forecasts would swap."""
+
     leader: str
     rival: str
-    removed: int  # groups, or records where there are no groups
-    positions: np.ndarray
+    removed: int
+    positions: np.ndarray  # of their records, among the scored ones
 
 
-def head_to_head(ledger: Ledger, one: str, other: str, tries: int = 1) -> Comparison:
-    a, b = sorted((one, other), key=ranking(ledger).index)
-    return Comparison(a, b, tries, paired(ledger, a, b, tries))
+def head_to_head(results: Results, one: str, other: str, tries: int = 1) -> Comparison:
+    a, b = sorted((one, other), key=ranking(results).index)
+    return Comparison(a, b, tries, paired(results, a, b, tries))
 
 
 @memo()
-def comparisons(ledger: Ledger) -> list[Comparison]:
+def comparisons(results: Results) -> list[Comparison]:
     """The leader with each other forecast, then each forecast with the reference."""
-    forecasts, reference = ranked_forecasts(ledger), ledger.reference
+    forecasts = ranked_forecasts(results)
+    reference = results.lineup.reference
     possible = len(forecasts) * (len(forecasts) - 1) // 2
-    pairs = {frozenset([forecasts[0], other]): possible for other in forecasts[1:]}
-    pairs |= {frozenset([name, reference]): 1 for name in forecasts if reference and name != reference}
-    return in_parallel(lambda pair: head_to_head(ledger, min(pair), max(pair), pairs[pair]), pairs)
+    tries = {frozenset([forecasts[0], other]): possible for other in forecasts[1:]}
+    tries |= {frozenset([name, reference]): 1 for name in forecasts if reference and name != reference}
+    return in_parallel(lambda pair: head_to_head(results, min(pair), max(pair), tries[pair]), tries)
 
 
-def between(ledger: Ledger, one: str, other: str) -> Comparison:
+def between(results: Results, one: str, other: str) -> Comparison:
     """The listed comparison of two, if there is one, so that a pair has one verdict on a page."""
-    listed = (each for each in comparisons(ledger) if {each.a, each.b} == {one, other})
-    return next(listed, None) or head_to_head(ledger, one, other)
+    listed = (each for each in comparisons(results) if {each.a, each.b} == {one, other})
+    return next(listed, None) or head_to_head(results, one, other)
 
 
 @memo()
-def fragility(ledger: Ledger) -> Fragility | None:
-    """None with one forecast, or where no removal would put the second ahead."""
-    if len(forecasts := ranked_forecasts(ledger)) < 2:
+def fragility(results: Results) -> Fragility | None:
+    """What the lead rests on. None with one forecast, or where no removal would put the second ahead."""
+    forecasts = ranked_forecasts(results)
+    if len(forecasts) < 2:
         return None
+    ledger = ledger_of(results)
     leader, rival = forecasts[:2]
-    removed, groups = fewest_to_swap(ledger.p(leader), ledger.p(rival), ledger.sample), ledger.sample.group
+    removed = fewest_to_swap(ledger.scored(leader), ledger.scored(rival), ledger.sample)
     if removed is None:
         return None
+    groups = ledger.sample.group
     positions = np.sort(removed) if groups is None else np.flatnonzero(np.isin(groups, removed))
     return Fragility(leader, rival, len(removed), positions)

@@ -5,19 +5,23 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard.evaluation.analysis import Analysis, defined, ranked_forecasts, tally
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
 from brierboard.plan import Plan
-from brierboard.scoring.tally import Tally, run_starts
+from brierboard.scoring.arrays import defined, run_starts
+from brierboard.scoring.tally import Tally
 from brierboard.scoring.thresholds import Confusion, capacity_threshold, cheapest_threshold, confusion, cost_threshold
 from brierboard.work import memo
 
 Rule = Literal["chosen", "costs", "capacity", "hindsight"]
-FLAG_ALL, FLAG_NONE = "Flag all", "Flag none"
+FLAG_ALL = "Flag all"
+FLAG_NONE = "Flag none"
+# For each cell of the confusion table: was the record flagged, and did it happen?
 CELLS = {"hits": (True, True), "false_alarms": (True, False), "misses": (False, True), "rejections": (False, False)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Decision:
     """One forecast at one threshold. The four cells count records; the ratios and the cost are weighted."""
 
@@ -35,7 +39,7 @@ class Decision:
 
 
 def costs(plan: Plan) -> tuple[float, float] | None:
-    """Of a miss, and of a false alarm."""
+    """The cost of a miss and that of a false alarm, if the plan has them."""
     return (plan.cost_miss, plan.cost_false_alarm) if plan.cost_miss and plan.cost_false_alarm else None
 
 
@@ -44,18 +48,18 @@ def has_costs_or_capacity(plan: Plan) -> bool:
 
 
 def implied_threshold(plan: Plan) -> float | None:
+    """Where the costs say that a calibrated forecast should start to flag."""
     return cost_threshold(*pair) if (pair := costs(plan)) else None
 
 
 @memo()
 def decisions(analysis: Analysis) -> list[Decision]:
-    plan, pair, found = analysis.plan, costs(analysis.plan), []
-    for name in ranked_forecasts(analysis.ledger):
-        own = tally(analysis.ledger, name)
-        thresholds: dict[Rule, float] = {"chosen": plan.threshold}
-        thresholds |= {"costs": cost_threshold(*pair), "hindsight": cheapest_threshold(own, *pair)} if pair else {}
-        thresholds |= {"capacity": capacity_threshold(own, plan.capacity)} if plan.capacity else {}
-        found += [_decide(name, rule, own, threshold, plan) for rule, threshold in thresholds.items()]
+    """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
+    found = []
+    for name in ranked_forecasts(analysis.results):
+        tally = analysis.results.tally(name)
+        thresholds = _thresholds(tally, analysis.plan)
+        found += [_decide(name, rule, tally, threshold, analysis.plan) for rule, threshold in thresholds.items()]
     return found
 
 
@@ -64,44 +68,74 @@ def chosen_decisions(analysis: Analysis) -> list[Decision]:
 
 
 def blanket_decisions(analysis: Analysis) -> list[Decision]:
-    own = _any_tally(analysis.ledger)
-    return [_decide(name, "chosen", own, at, analysis.plan) for name, at in ((FLAG_ALL, 0), (FLAG_NONE, np.inf))]
+    """Flagging every record, and flagging none."""
+    tally = _any_tally(analysis.results)
+    return [_decide(name, "chosen", tally, at, analysis.plan) for name, at in ((FLAG_ALL, 0), (FLAG_NONE, np.inf))]
 
 
-def _decide(name: str, rule: Rule, own: Tally, threshold: float, plan: Plan) -> Decision:
-    weighed, counted = (confusion(own, np.array([threshold]), weighted=each) for each in (True, False))
-    hits, false_alarms, misses, rejections = (int(getattr(counted, cell)[0]) for cell in CELLS)
-    cost = float(weighed.cost(*pair)[0]) if (pair := costs(plan)) else None
-    ratios = defined(weighed.precision[0]), defined(weighed.recall[0]), float(weighed.flagged[0])
-    return Decision(name, rule, threshold, hits, false_alarms, misses, rejections, *ratios, cost)
+def _thresholds(tally: Tally, plan: Plan) -> dict[Rule, float]:
+    thresholds: dict[Rule, float] = {"chosen": plan.threshold}
+    if pair := costs(plan):
+        thresholds["costs"] = cost_threshold(*pair)
+        thresholds["hindsight"] = cheapest_threshold(tally, *pair)
+    if plan.capacity:
+        thresholds["capacity"] = capacity_threshold(tally, plan.capacity)
+    return thresholds
+
+
+def _decide(name: str, rule: Rule, tally: Tally, threshold: float, plan: Plan) -> Decision:
+    weighed = confusion(tally, np.array([threshold]))
+    counted = confusion(tally, np.array([threshold]), weighted=False)
+    return Decision(
+        name=name,
+        rule=rule,
+        threshold=threshold,
+        hits=int(counted.hits[0]),
+        false_alarms=int(counted.false_alarms[0]),
+        misses=int(counted.misses[0]),
+        rejections=int(counted.rejections[0]),
+        precision=defined(weighed.precision[0]),
+        recall=defined(weighed.recall[0]),
+        flagged=float(weighed.flagged[0]),
+        cost=float(weighed.cost(*pair)[0]) if (pair := costs(plan)) else None,
+    )
 
 
 def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:
+    """The positions of the scored records in one of the `CELLS`."""
     flagged, happened = CELLS[cell]
-    ledger = analysis.ledger
-    return np.flatnonzero(((ledger.p(name) >= analysis.plan.threshold) == flagged) & (ledger.sample.y == happened))
+    said = ledger_of(analysis.results).scored(name).binary()
+    return np.flatnonzero(((said.p >= analysis.plan.threshold) == flagged) & (said.y == happened))
 
 
 @memo(256)
-def threshold_curve(ledger: Ledger, name: str, top: float) -> Confusion:
+def threshold_curve(results: Results, name: str, top: float) -> Confusion:
     """A forecast, or flagging all or none, at a hundred thresholds from 0 to `top`."""
     grid = np.linspace(0, top, 101).round(12)
-    if name in ledger.names:
-        return confusion(tally(ledger, name), grid)
-    own = _any_tally(ledger)
-    yes, no, none = np.full(len(grid), own.yes_weight), np.full(len(grid), own.no_weight), np.zeros(len(grid))
-    return Confusion(grid, yes, no, none, none) if name == FLAG_ALL else Confusion(grid, none, none, yes, no)
+    if name in results.lineup.names:
+        return confusion(results.tally(name), grid)
+    tally = _any_tally(results)
+    yes = np.full(len(grid), tally.yes_weight)
+    no = np.full(len(grid), tally.no_weight)
+    none = np.zeros(len(grid))
+    if name == FLAG_ALL:
+        return Confusion(grid, hits=yes, false_alarms=no, misses=none, rejections=none)
+    return Confusion(grid, hits=none, false_alarms=none, misses=yes, rejections=no)
 
 
-def best_ranges(ledger: Ledger, names: list[str], top: float) -> list[tuple[str, float, float]]:
+def best_ranges(results: Results, names: list[str], top: float) -> list[tuple[str, float, float]]:
     """Who has the lowest Murphy score over each run of thresholds. A tie goes to flagging all or none."""
     rivals = [FLAG_NONE, FLAG_ALL, *names]
-    curves = [threshold_curve(ledger, name, top) for name in rivals]
-    grid, best = curves[0].threshold[1:-1], np.argmin([each.murphy[1:-1].round(14) for each in curves], axis=0)
+    curves = [threshold_curve(results, name, top) for name in rivals]
+    grid = curves[0].threshold[1:-1]
+    best = np.argmin([each.murphy[1:-1].round(14) for each in curves], axis=0)
     starts = run_starts(best)
     ends = np.append(starts[1:], len(best)) - 1
-    return [(rivals[best[a]], float(grid[a]), float(grid[b])) for a, b in zip(starts, ends, strict=True)]
+    return [
+        (rivals[best[start]], float(grid[start]), float(grid[end])) for start, end in zip(starts, ends, strict=True)
+    ]
 
 
-def _any_tally(ledger: Ledger) -> Tally:
-    return tally(ledger, next(iter(ledger.baselines)))
+def _any_tally(results: Results) -> Tally:
+    """For the weight of YES and of NO, which every tally has."""
+    return results.tally(next(iter(results.lineup.baselines)))

@@ -1,69 +1,87 @@
-"""Results along a time axis: running advantage, history baselines, horizons, and one record's forecasts."""
+"""Results along a time axis: running advantage, history baselines, and one record's forecasts."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.errors import InputError
-from brierboard.evaluation.analysis import errors, thinned
-from brierboard.ledger.build import build_ledger
-from brierboard.ledger.model import Ledger
-from brierboard.ledger.status import Status
-from brierboard.plan import horizon_seconds
-from brierboard.scoring.brier import squared_errors
-from brierboard.scoring.groups import Sample
-from brierboard.scoring.tally import run_starts
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
+from brierboard.ledger.history import Known
+from brierboard.scoring.arrays import run_starts, thinned
 from brierboard.work import memo
 
-HORIZONS = ("1h", "6h", "12h", "1d", "2d", "3d", "7d", "14d", "30d", "60d", "90d", "180d", "365d")
 _POINTS = 200
 _MOST_CATEGORIES = 8
 
 Line = tuple[np.ndarray, np.ndarray]  # moments, and a value at each
 
 
+@dataclass(frozen=True, eq=False)
+class RecordHistory:
+    """Every timed entry for one record, by forecast, and the moments that bound them: its cut and its resolution."""
+
+    lines: dict[str, Line]
+    marks: dict[str, np.datetime64]
+
+
 @dataclass(frozen=True)
-class HorizonScores:
-    horizons: list[str]
-    records: int
+class KnownThen:
+    """How many outcomes were known, how many were YES, and the baseline that they gave."""
+
     yes: int
-    brier: dict[str, list[float | None]]
+    count: int
+    rate: float
 
 
-def forecast_times(ledger: Ledger) -> np.ndarray:
-    """When each record's earliest counted forecast was made."""
-    times = [pick.times() for pick in ledger.picks.values() if pick.series.time is not None]
-    return np.fmin.reduce(times) if times else next(iter(ledger.picks.values())).times()
+@dataclass(frozen=True)
+class HistoryAccount:
+    """The counts behind one record's history baselines."""
+
+    at: np.datetime64
+    pooled: KnownThen
+    in_category: KnownThen | None
 
 
 @memo()
-def time_axes(ledger: Ledger) -> dict[str, np.ndarray]:
+def time_axes(results: Results) -> dict[str, np.ndarray]:
     """The date columns that place every scored record in time, the most telling first."""
-    entries = ledger.entries
+    ledger = ledger_of(results)
+    records = ledger.records
     axes: dict[str, np.ndarray] = {}
     for role, moments in (("resolved", ledger.clock.resolved), ("deadline", ledger.clock.deadline)):
-        axes |= {min(entries.role_names(role)): moments} if moments is not None else {}
-    if made := entries.role_names("time"):
-        axes.setdefault(min(made), forecast_times(ledger))
-    for column in entries.own_columns:
-        if column.name not in axes and column.first.is_dates and column.moments.is_sound:
+        if moments is not None:
+            axes[min(records.role_names(role))] = moments
+    if made := records.role_names("time"):
+        axes.setdefault(min(made), ledger.forecast_times())
+    for column in records.own_columns:
+        if column.name not in axes and column.contents.is_dates and column.moments.is_sound:
             axes[column.name] = column.moments.values
     scored = {name: ledger.of_scored(moments) for name, moments in axes.items()}
     return {name: each for name, each in scored.items() if not np.isnat(each).any() and each.min() < each.max()}
 
 
+def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | None:
+    """The first and the last day on which a counted forecast was made."""
+    ledger = ledger_of(results)
+    made = ledger.of_scored(ledger.forecast_times())
+    if np.isnat(made).all():
+        return None
+    return np.fmin.reduce(made).astype("datetime64[D]"), np.fmax.reduce(made).astype("datetime64[D]")
+
+
 @memo(64)
-def advantage(ledger: Ledger, name: str, rival: str, axis: str) -> Line:
+def advantage(results: Results, name: str, rival: str, axis: str) -> Line:
     """The running sum of w·(the rival's error - the forecast's)."""
-    moments, step = _steps(ledger, axis)
-    gains = ledger.sample.weighted(errors(ledger, rival) - errors(ledger, name))
+    ledger = ledger_of(results)
+    moments, step = _steps(results, axis)
+    gains = ledger.sample.weighted(ledger.scored(rival).loss - ledger.scored(name).loss)
     return moments, np.cumsum(np.bincount(step, gains, len(moments)))
 
 
 @memo(4)
-def _steps(ledger: Ledger, axis: str) -> tuple[np.ndarray, np.ndarray]:
+def _steps(results: Results, axis: str) -> tuple[np.ndarray, np.ndarray]:
     """A few hundred moments, and for each record the first of them that is not before it."""
-    times = time_axes(ledger)[axis].view(np.int64)
+    times = time_axes(results)[axis].view(np.int64)
     ordered = np.sort(times)
     distinct = ordered[run_starts(ordered)]
     moments = distinct[thinned(len(distinct), _POINTS)]
@@ -71,77 +89,54 @@ def _steps(ledger: Ledger, axis: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 @memo()
-def history_lines(ledger: Ledger) -> dict[str | None, Line]:
+def history_lines(results: Results) -> dict[str | None, Line]:
     """What the history baselines said over time: pooled, under None, and for the largest categories."""
+    ledger = ledger_of(results)
     history = ledger.history
     if history is None:
         return {}
-    records = ledger.scored[~np.isnat(history.at[ledger.scored])]
+    records = ledger.scored_records[~np.isnat(history.at[ledger.scored_records])]
     records = records[np.argsort(history.at[records].view(np.int64))]
+    if not len(records):
+        return {}
 
-    def line(chosen: np.ndarray, values: np.ndarray) -> Line:
+    def line(chosen: np.ndarray, known: Known) -> Line:
         shown = chosen[thinned(len(chosen), _POINTS)]
-        return history.at[shown], values[shown]
+        return history.at[shown], known.rate[shown]
 
-    lines: dict[str | None, Line] = {None: line(records, history.pooled.rate)}
-    if history.by_category is not None and ledger.plan.category:
-        labels = ledger.entries.labels(ledger.plan.category, "category")
+    lines: dict[str | None, Line] = {None: line(records, history.pooled)}
+    if history.by_category and ledger.plan.category:
+        labels = ledger.records.labels(ledger.plan.category, "category")
         codes = labels.codes[records]
         counts = np.bincount(codes[codes >= 0])
         for code in np.argsort(-counts, kind="stable")[: min(_MOST_CATEGORIES, np.count_nonzero(counts))]:
-            lines[labels.names[code].as_py()] = line(records[codes == code], history.by_category.rate)
+            lines[labels.names[code].as_py()] = line(records[codes == code], history.by_category)
     return lines
 
 
-def has_horizons(ledger: Ledger) -> bool:
-    series = [pick.series for pick in ledger.picks.values()]
-    return ledger.clock.deadline is not None and all(s.time is not None for s in series) and series[0].has_repeats
-
-
-@memo()
-def usual_horizons(ledger: Ledger) -> list[str]:
-    """Those at which the first forecast covers at least half as many records as at its best."""
-    series, counts = next(iter(ledger.picks.values())).series, {}
-    for horizon in HORIZONS:
-        clock = ledger.clock.at_horizon(horizon_seconds(horizon))
-        open_then = ledger.eligible & ~np.asarray(clock.closed)
-        counts[horizon] = np.count_nonzero(open_then[clock.pick(series, len(ledger.status)).records])
-    usable = [horizon for horizon, count in counts.items() if 2 * count >= max(counts.values()) and count]
-    days = [horizon for horizon in usable if horizon.endswith("d")]
-    return days if len(days) > 2 else usable
-
-
-@memo(4)
-def horizon_scores(ledger: Ledger, horizons: tuple[str, ...]) -> HorizonScores | None:
-    """Each horizon is scored by the plan's own rules, on the records that all of them share."""
-    rules = ledger.plan.changed(pick=None, missing=None)
-    try:
-        ledgers = [build_ledger(ledger.entries, rules.changed(horizon=each), ledger.training) for each in horizons]
-    except InputError:
-        return None
-    shared = np.flatnonzero(np.logical_and.reduce([each.status == Status.SCORED for each in ledgers]))
-    sample = Sample(ledger.y, ledgers[0].weight).subset(shared)
-    if not sample.weight:
+def history_account(results: Results, record: int) -> HistoryAccount | None:
+    """None where the record has no history baseline."""
+    history = ledger_of(results).history
+    if history is None or np.isnat(history.at[record]):
         return None
 
-    def brier(at: Ledger, name: str) -> float | None:
-        hindsight = name == ledger.reference and ledger.reference_is_hindsight
-        p = np.full(len(shared), sample.rate) if hindsight else at.by_record(name)[shared]
-        return sample.mean(squared_errors(p, sample.y))
+    def then(known: Known) -> KnownThen:
+        return KnownThen(int(known.yes[record]), int(known.count[record]), float(known.rate[record]))
 
-    names = dict.fromkeys([*ledger.picks, *filter(None, [ledgers[0].reference])])
-    briers = {name: [brier(each, name) for each in ledgers] for name in names}
-    return HorizonScores(list(horizons), len(shared), sample.yes, briers)
+    in_category = then(history.by_category) if history.by_category else None
+    return HistoryAccount(history.at[record], then(history.pooled), in_category)
 
 
-def record_history(ledger: Ledger, record: int) -> dict[str, Line]:
-    """Every timed entry for one record, by forecast."""
+def record_history(results: Results, record: int) -> RecordHistory:
+    ledger = ledger_of(results)
     lines = {}
     for name, pick in ledger.picks.items():
-        series = pick.series
-        if series.time is not None and not series.time_doubts:
-            entries = np.flatnonzero(series.record == record)
-            entries = entries[~np.isnat(series.time[entries])]
-            entries = entries[np.argsort(series.time[entries])][thinned(len(entries), _POINTS)]
-            lines[name] = series.time[entries], series.p[entries]
-    return lines
+        forecast = pick.forecast
+        if forecast.time is not None and not forecast.time_doubts:
+            entries = np.flatnonzero(forecast.record == record)
+            entries = entries[~np.isnat(forecast.time[entries])]
+            entries = entries[np.argsort(forecast.time[entries])][thinned(len(entries), _POINTS)]
+            lines[name] = forecast.time[entries], forecast.p[entries]
+    bounds = {"cut": ledger.clock.cut, "resolution": ledger.clock.resolved}
+    marks = {word: each[record] for word, each in bounds.items() if each is not None and not np.isnat(each[record])}
+    return RecordHistory(lines, marks)

@@ -7,8 +7,8 @@ import numpy as np
 
 from brierboard import limits
 from brierboard.errors import InputError
-from brierboard.evaluation.analysis import tally
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
 from brierboard.scoring.bins import Bins, bin_totals, equal_count_edges, equal_width_edges, make_bins, place
 from brierboard.scoring.isotonic import Band, consistency_band
 from brierboard.scoring.logistic import LogisticFit, fit_logistic
@@ -36,48 +36,49 @@ class Zoom:
 
 
 @memo(256)
-def bins(ledger: Ledger, name: str, count: int, binning: Binning) -> Bins:
+def bins(results: Results, name: str, count: int, binning: Binning) -> Bins:
     if not 1 <= count <= limits.BINS or count != int(count):
         raise InputError(f"There can't be {count} bins (--bins). Choose a whole number from 1 to {limits.BINS:,}.")
     if binning not in ("width", "count"):
         raise InputError(f'Bins are of equal "width" or equal "count" (--binning), not "{binning}".')
-    own = tally(ledger, name)
+    own = results.tally(name)
     edges = equal_width_edges(int(count)) if binning == "width" else equal_count_edges(own, int(count))
-    return make_bins(own, edges, ledger.p(name), ledger.sample)
+    return make_bins(own, edges, None if results.counts.is_plain else results.bin_sizes(name, edges))
 
 
-def in_bin(ledger: Ledger, name: str, of: Bins, index: int) -> np.ndarray:
-    return np.flatnonzero(place(ledger.p(name), of.edges) == index)
-
-
-@memo()
-def logistic(ledger: Ledger, name: str) -> LogisticFit:
-    return fit_logistic(tally(ledger, name))
+def in_bin(results: Results, name: str, of: Bins, index: int) -> np.ndarray:
+    """The positions of the scored records in one bin."""
+    return np.flatnonzero(place(ledger_of(results).scored(name).binary().p, of.edges) == index)
 
 
 @memo()
-def band(ledger: Ledger, name: str) -> Band | None:
-    """None with weights or groups: the band is too narrow for them."""
-    return consistency_band(tally(ledger, name)) if ledger.sample.is_plain else None
+def logistic(results: Results, name: str) -> LogisticFit:
+    return fit_logistic(results.tally(name))
 
 
 @memo()
-def roc(ledger: Ledger, name: str) -> Confusion:
-    return confusion(tally(ledger, name), roc_thresholds(tally(ledger, name)))
+def band(results: Results, name: str) -> Band | None:
+    """Where a calibrated forecast's curve would lie. None with weights or groups, for which it is too narrow."""
+    return consistency_band(results.tally(name)) if results.counts.is_plain else None
+
+
+@memo()
+def roc(results: Results, name: str) -> Confusion:
+    return confusion(results.tally(name), roc_thresholds(results.tally(name)))
 
 
 @memo(64)
-def histogram(ledger: Ledger, name: str, zoom: Zoom) -> tuple[np.ndarray, np.ndarray]:
+def histogram(results: Results, name: str, zoom: Zoom) -> tuple[np.ndarray, np.ndarray]:
     """Edges along the axis, and the share of weight between each two. What lies past its end is not in it."""
-    own = tally(ledger, name)
+    own = results.tally(name)
     edges = zoom.at(np.linspace(0, 1, 41))
     [weights] = bin_totals(own, np.append(edges, 2), own.weights)
     return edges, weights[:-1] / own.weight
 
 
-def is_rare(ledger: Ledger) -> bool:
-    """Rare events read best on zoomed axes with equal-count bins."""
-    return (ledger.sample.rate or 0) < _RARE
+def is_rare(results: Results) -> bool:
+    """Whether YES is rare. Such events read best on zoomed axes with equal-count bins."""
+    return (results.counts.rate or 0) < _RARE
 
 
 def round_limit(value: float) -> float:
@@ -86,6 +87,6 @@ def round_limit(value: float) -> float:
 
 
 def zoom_on(shown: list[Bins]) -> Zoom:
-    """Far enough to show every bin's dot."""
+    """Axes that reach far enough to show every bin's dot."""
     top = round_limit(1.15 * max(float(np.nanmax([each.mean, each.rate])) for each in shown))
     return Zoom(top, bool(np.nanmedian(np.concatenate([each.mean for each in shown])) < top / 8))

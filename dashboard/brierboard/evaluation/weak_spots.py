@@ -5,20 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from brierboard.errors import InputError
-from brierboard.evaluation.analysis import errors
-from brierboard.evaluation.segments import Slice, natural_split, scored_labels, slice_positions
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.splits import usable_splits
+from brierboard.evaluation.sums import Slice
 from brierboard.ledger.model import Ledger
-from brierboard.scoring.brier import squared_errors
-from brierboard.scoring.paired import ENOUGH_GROUPS, LEVEL, Paired, compare, null_spread
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS, pair_sums
+from brierboard.scoring.paired import LEVEL, Paired, compare
 from brierboard.work import memo
 
 _FEWEST_RECORDS = 2 * ENOUGH_GROUPS  # a smaller slice could never have enough of both classes
 MOST_FOUND = 15
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class WeakSpot:
+    """A slice, with the forecast's score and its rival's there."""
+
     slice: Slice
     records: int
     yes: int
@@ -30,47 +34,64 @@ class WeakSpot:
 
 @dataclass(frozen=True)
 class Search:
+    """What was searched, and what was found."""
+
     splits: list[str]
-    tried: int
+    tried: int  # slices
     found: list[WeakSpot]  # the largest excess first
 
 
-@memo()
-def usable_splits(ledger: Ledger) -> list[str]:
-    """The natural split of each column that has one value a record: a few categories first, then the rest."""
-    sizes = {}
-    for split in filter(None, map(natural_split, ledger.entries.steady_columns)):
-        try:
-            sizes[split] = np.count_nonzero(np.bincount(scored_labels(ledger, split).codes))
-        except InputError:
-            continue
-    splits = [split for split, size in sizes.items() if size > 1]
-    return sorted(splits, key=lambda by: (by != ledger.plan.category, sizes[by] > 25, ledger.entries.find(by) is None))
+@dataclass(frozen=True)
+class _Candidate:
+    """A slice's excess error, and the least standard error that a comparison could give it."""
+
+    slice: Slice
+    excess: float
+    least_error: float
 
 
 @memo(16)
-def weak_spots(ledger: Ledger, name: str, rival: str) -> Search:
-    sample, splits = ledger.sample, usable_splits(ledger)
-    gap = sample.weighted(errors(ledger, name) - errors(ledger, rival))
-    floor = sample.weighted(null_spread(ledger.p(name), ledger.p(rival))) ** 2
-    slices: list[tuple[float, float, Slice]] = []
+def weak_spots(results: Results, name: str, rival: str) -> Search:
+    ledger = ledger_of(results)
+    splits = usable_splits(results)
+    candidates = _candidates(ledger, name, rival, splits)
+    # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.
+    z = ndtri(1 - LEVEL / 2 / max(len(candidates), 1))
+    found: list[WeakSpot] = []
+    for candidate in sorted(candidates, key=lambda each: -each.excess):
+        if candidate.excess > z * candidate.least_error and len(found) < MOST_FOUND:
+            spot = _examine(ledger, name, rival, candidate, len(candidates))
+            if spot.result.verdict == "better":
+                found.append(spot)
+    return Search(splits, len(candidates), found)
+
+
+def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> list[_Candidate]:
+    own = ledger.scored(name)
+    theirs = ledger.scored(rival)
+    gap = ledger.sample.weighted(own.loss - theirs.loss)
+    floor = ledger.sample.weighted(own.null_spread(theirs)) ** 2
+    candidates = []
     for split in splits:
         labels = scored_labels(ledger, split)
-        counts, excess, variance = (np.bincount(labels.codes, each) for each in (None, gap, floor))
-        for code in np.flatnonzero(counts >= _FEWEST_RECORDS):
-            slices.append((excess[code], variance[code], Slice(split, labels.names[code].as_py())))
-    # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.
-    z = ndtri(1 - LEVEL / 2 / max(len(slices), 1))
-    found: list[WeakSpot] = []
-    for total, spread, part in sorted(slices, key=lambda each: -each[0]):
-        if total > z * np.sqrt(spread) and len(found) < MOST_FOUND:
-            spot = _examine(ledger, name, rival, part, float(total), len(slices))
-            found += [spot] if spot.result.verdict == "better" else []
-    return Search(splits, len(slices), found)
+        excess = np.bincount(labels.codes, gap)
+        least_error = np.sqrt(np.bincount(labels.codes, floor))
+        for code in np.flatnonzero(np.bincount(labels.codes) >= _FEWEST_RECORDS):
+            candidates.append(_Candidate(Slice(split, labels.names[code].as_py()), excess[code], least_error[code]))
+    return candidates
 
 
-def _examine(ledger: Ledger, name: str, rival: str, part: Slice, excess: float, tried: int) -> WeakSpot:
-    positions = slice_positions(ledger, part)
-    sample, a, b = ledger.sample.subset(positions), ledger.p(name)[positions], ledger.p(rival)[positions]
-    own, theirs = (sample.mean(squared_errors(p, sample.y)) for p in (a, b))
-    return WeakSpot(part, len(positions), sample.yes, own, theirs, excess, compare(a, b, sample, tried))
+def _examine(ledger: Ledger, name: str, rival: str, candidate: _Candidate, tried: int) -> WeakSpot:
+    positions = np.flatnonzero(in_slice(ledger, candidate.slice))
+    sample = ledger.sample.subset(positions)
+    own = ledger.scored(name).subset(positions)
+    theirs = ledger.scored(rival).subset(positions)
+    return WeakSpot(
+        slice=candidate.slice,
+        records=len(positions),
+        yes=int(np.count_nonzero(own.binary().y)),
+        brier=sample.mean(own.loss),
+        rival_brier=sample.mean(theirs.loss),
+        excess=float(candidate.excess),
+        result=compare(pair_sums(own, theirs, sample), tried),
+    )

@@ -6,9 +6,9 @@ from typing import Any
 from brierboard.errors import Answer
 from brierboard.intake.draft import Draft, stem
 from brierboard.intake.probabilities import full_name
-from brierboard.intake.vocabulary import says_probability
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
+from brierboard.reading.vocabulary import says_probability
 from brierboard.text import as_flags, find_name, quoted
 
 
@@ -27,8 +27,8 @@ def for_file(draft: Draft, drafts: Sequence[Draft], plan: Plan, **roles: Any) ->
     return {**dict.fromkeys(moved), "sources": sources}
 
 
-def role_answer(label: str, role: str, name: str, draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Answer:
-    """This column has that role in this file. An empty name says that none has."""
+def role_answer(label: str, role: str, name: str, *, draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Answer:
+    """The answer that gives a column this role in this file. An empty name says that none has it."""
     if len(drafts) == 1:
         return Answer(label, {role: name})
     return Answer(label, for_file(draft, drafts, plan, **{role: name}), typed=as_flags({role: name}))

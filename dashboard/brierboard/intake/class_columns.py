@@ -1,4 +1,4 @@
-"""Columns that add up to 1 are the classes of one forecast, and must not be ranked as rivals."""
+"""Finding columns that add up to 1: the classes of one forecast, which must not be ranked as rivals."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ _NAMED_PAIRS = (*PAIRS, ("pos", "neg"), ("positive", "negative"))
 
 
 def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
-    """The positions of each such set: of those that add up in the most rows, the largest first."""
+    """The positions of each set that adds up to 1. Of sets that overlap, the most rows win, then the most columns."""
     if len(columns) < 2 or len(columns[0]) < 2:
         return
     rows = np.unique(np.linspace(0, len(columns[0]) - 1, _ROWS, dtype=int))
@@ -24,10 +24,12 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
     found = []
     for members, sums in _subset_sums(sample):
         sizes = np.array([len(each) for each in members])
-        slack = np.minimum(0.005 * sizes, 0.03) + 1e-9 if rounded else 0.0005 * sizes + 1e-9
-        adding_up = (np.abs(sums - 1) <= slack).sum(axis=0)
-        enough = (adding_up >= 2) & (2 * adding_up > (~np.isnan(sums)).sum(axis=0)) & (5 * adding_up >= len(rows))
-        found += [(adding_up[at], sizes[at], list(members[at])) for at in np.flatnonzero(enough).tolist()]
+        adding_up = (np.abs(sums - 1) <= _slack(sizes, rounded)).sum(axis=0)
+        filled = (~np.isnan(sums)).sum(axis=0)
+        # At least two rows, most of the filled ones, and a fifth of the sample.
+        enough = (adding_up >= 2) & (2 * adding_up > filled) & (5 * adding_up >= len(rows))
+        for at in np.flatnonzero(enough).tolist():
+            found.append((adding_up[at], sizes[at], list(members[at])))
     taken: set[int] = set()
     for _, _, positions in sorted(found, key=lambda each: (-each[0], -each[1])):
         if taken.isdisjoint(positions):
@@ -35,12 +37,18 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
             yield positions
 
 
+def _slack(sizes: np.ndarray, rounded: bool) -> np.ndarray:
+    """How far from 1 rounding can take a sum of so many columns: to two decimals if `rounded`, else to three."""
+    if rounded:
+        return np.minimum(0.005 * sizes, 0.03) + 1e-9
+    return 0.0005 * sizes + 1e-9
+
+
 def yes_class(names: Sequence[str], outcome_values: set[str], plan: Plan) -> str | None:
     """Of two class columns, the one whose name says that it is YES."""
     if len(names) != 2:
         return None
-    first, second = map(words, names)
-    labels = [" ".join(w for w in mine if w not in theirs) for mine, theirs in ((first, second), (second, first))]
+    labels = (_own_words(names[0], names[1]), _own_words(names[1], names[0]))
     if plan.yes or plan.no:
         # With outcomes 1 and 2, or died and survived, proba_1 is just the second class.
         spelled = {" ".join(words(value)): value for value in outcome_values}
@@ -48,11 +56,21 @@ def yes_class(names: Sequence[str], outcome_values: set[str], plan: Plan) -> str
             return None
         yes = [spelled[label] in map(fold_value, plan.yes) for label in labels]
         return names[yes.index(True)] if sum(yes) == 1 else None
-    return next((names[at] for at in (0, 1) if (labels[at], labels[1 - at]) in _NAMED_PAIRS), None)
+    if labels in _NAMED_PAIRS:
+        return names[0]
+    if labels[::-1] in _NAMED_PAIRS:
+        return names[1]
+    return None
+
+
+def _own_words(name: str, other: str) -> str:
+    """The words of a name that the other lacks: "yes", for p_yes beside p_no."""
+    shared = words(other)
+    return " ".join(word for word in words(name) if word not in shared)
 
 
 def _subset_sums(sample: np.ndarray) -> Iterator[tuple[Sequence[Sequence[int]], np.ndarray]]:
-    """Every subset of a few columns; of many, every pair and every run of neighbours."""
+    """Batches of column sets with their row sums: every subset of a few columns; of many, pairs and runs."""
     count = sample.shape[1]
     if count <= _ALL_SUBSETS_UP_TO:
         for size in range(2, count + 1):

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Literal
 
+from brierboard.dataset.columns import no_such_column
 from brierboard.errors import Answer, InputError, Question
 from brierboard.intake import presets
 from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
-from brierboard.text import find_name, flag_name, quoted, quoted_list
+from brierboard.text import find_name, quoted, quoted_list
 
 SINGLE_ROLES = ("outcome", "model", "predicted", "time", "deadline", "resolved")
 COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
@@ -42,10 +43,12 @@ class Draft:
         return self.roles.get(role, [])
 
     def free(self) -> list[Column]:
+        """The columns that have no role yet, and that no rule uses."""
         taken = self.reserved | {column.name for columns in self.roles.values() for column in columns}
         return [column for column in self.table.columns.values() if column.name not in taken]
 
     def finished(self) -> Source:
+        """The roles as a plan stores them."""
         names = {role: tuple(column.name for column in self.get(role)) for role in COLUMN_ROLES}
         roles: dict[str, Any] = {
             role: "".join(named) if role in SINGLE_ROLES else named for role, named in names.items()
@@ -61,11 +64,13 @@ class Draft:
 
 
 def stem(name: str) -> str:
+    """A file's name without its extension."""
     path = PurePath(name.removesuffix(".gz"))
     return str(path.with_suffix("")) if path.name else name
 
 
 def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Question]]:
+    """A draft for each table with the roles that were given, and questions about names that fit no column."""
     drafts: list[Draft] = []
     questions: list[Question] = []
     known_archives = {table.archive for table in tables if table.archive and presets.recognise(table)}
@@ -76,27 +81,25 @@ def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list
         if plan.percent is not None:
             source = source.model_copy(update={"percent": plan.percent})
         rule_columns = [*plan.ignore, plan.weight]
-        draft = Draft(table, source, preset, {column.name for column in map(table.find, rule_columns) if column})
+        reserved = {column.name for column in map(table.find, rule_columns) if column}
+        draft = Draft(table, source, preset, reserved)
         if not source.skip:
             questions += _fill_given(draft, plan)
         drafts.append(draft)
     used = [draft.table for draft in drafts if not draft.source.skip]
-    for role in COLUMN_ROLES:
-        for name in _names(getattr(plan, role)):
-            if not any(table.find(name) for table in used):
-                rest = [other for other in _names(getattr(plan, role)) if other != name]
-                questions.append(no_such_column(name, used, role, rest or None))
+    questions += _ask_about_absent_columns(used, plan)
     return drafts, questions
 
 
-def no_such_column(name: str, tables: Sequence[Table], choice: str, without: Any = None) -> Question:
-    columns = list(dict.fromkeys(column for table in tables for column in table.columns))
-    files = tables[0].name if len(tables) == 1 else "these files"
-    return Question(
-        f"There is no column {quoted(name)} ({flag_name(choice)}) in {files}. "
-        f"Name one of {quoted_list(columns, 20, 'or')}.",
-        (Answer("Drop this choice", {choice: without}, typed=""),),
-    )
+def _ask_about_absent_columns(tables: Sequence[Table], plan: Plan) -> Iterator[Question]:
+    """A question for each column that the plan names and no table has."""
+    for role in COLUMN_ROLES:
+        names = _names(getattr(plan, role))
+        for name in names:
+            if not any(table.find(name) for table in tables):
+                rest = [other for other in names if other != name]
+                columns = list(dict.fromkeys(column for table in tables for column in table.columns))
+                yield no_such_column(name, role, [table.name for table in tables], columns, rest or None)
 
 
 def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[Source]:
@@ -107,7 +110,8 @@ def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[So
     new = [table for table in tables if table.name not in matched]
     # The sources that ask the most choose first, since an outcomes file's few columns may fit any table.
     for source in sorted(spare, key=lambda source: -len(_named_columns(source))):
-        fitting = [table for table in new if _named_columns(source) and all(map(table.find, _named_columns(source)))]
+        wanted = _named_columns(source)
+        fitting = [table for table in new if wanted and all(map(table.find, wanted))]
         if len(fitting) > 1 and source.names:
             raise InputError(
                 f"The plan renames the forecasts of {source.file}, which is not among the files, and "
@@ -124,9 +128,11 @@ def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[So
 
 
 def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
+    """Fill each role from the plan, else from the file's own source, else from its preset."""
     table = draft.table
     for role in COLUMN_ROLES:
-        everywhere, here = getattr(plan, role), getattr(draft.source, role)
+        everywhere = getattr(plan, role)
+        here = getattr(draft.source, role)
         # One file's name for the forecast time must not leave another file's forecasts unguarded.
         is_for_another_file = role == "time" and everywhere and not table.find(everywhere)
         if everywhere not in (None, ()) and not is_for_another_file:
@@ -150,6 +156,7 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
 
 
 def clashing_roles(draft: Draft) -> Iterator[Question]:
+    """A question for each column that was given two roles."""
     table = draft.table
     for role in ("id", "outcome", "model", "predicted"):
         for column in draft.get(role):
@@ -159,7 +166,9 @@ def clashing_roles(draft: Draft) -> Iterator[Question]:
 
 
 def _names(given: str | Sequence[str] | None) -> list[str]:
-    return [name for name in ([given] if isinstance(given, str) else given or []) if name]
+    if isinstance(given, str):
+        given = [given]
+    return [name for name in given or () if name]
 
 
 def _named_columns(source: Source) -> list[str]:

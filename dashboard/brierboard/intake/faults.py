@@ -1,28 +1,15 @@
-"""Bad cells and disagreeing rows. They are kept, not raised, because a filter may yet remove their records."""
+"""Faults for bad cells, whose questions name the file, line, column and value."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Answer, Question
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted
-
-SKIP = Answer("Leave those records out", {"skip_invalid": True})
-
-
-@dataclass(frozen=True, eq=False)
-class Fault:
-    records: np.ndarray
-    ask: Callable[[np.ndarray], Question]  # given the positions in `records` that matter
-    skippable: bool = True
-
-    def question(self, relevant: np.ndarray) -> Question | None:
-        positions = np.flatnonzero(relevant[self.records])
-        return self.ask(positions) if len(positions) else None
 
 
 def header_hint(table: Table) -> str:
@@ -40,12 +27,14 @@ def bad_cells(
     rows: np.ndarray,
     records: np.ndarray,
     complaint: str,
+    *,
     answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: (),
 ) -> list[Fault]:
-    """`complaint` follows the cell's value: "is not a probability (0 to 1)"."""
+    """A fault for these rows, if any. `complaint` follows the cell's value: "is not a probability (0 to 1)"."""
 
     def ask(positions: np.ndarray) -> Question:
-        first, *others = (bad := np.unique(rows[positions]))[:7]
+        bad = np.unique(rows[positions])
+        first, *others = bad[:7]
         value = quoted(column.cell(first)) if column.cell(first) else "a blank"
         text = f"{table.where(first, column.name)}: {value} {complaint}."
         if others:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from brierboard.errors import Answer, Question
-from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import header_hint
 from brierboard.intake.outcomes import classes, holds_known_values
 from brierboard.plan import Plan
+from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table
 from brierboard.text import fold, quoted, quoted_list
 
@@ -15,78 +15,101 @@ _MOST_ANSWERS = 8
 
 
 def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
+    """Give each file its outcome column, or ask which it is."""
     if settled := {fold(column.name) for draft in drafts for column in draft.get("outcome")}:
         for draft in drafts:  # another file's copy of that column must agree with it
-            draft.roles.setdefault("outcome", [c for c in _outcome_candidates(draft) if fold(c.name) in settled][:1])
+            copies = [column for column in _outcome_candidates(draft) if fold(column.name) in settled]
+            draft.roles.setdefault("outcome", copies[:1])
         return
-    columns = [c for draft in drafts if "outcome" not in draft.roles for c in _outcome_candidates(draft)]
-    columns = list(filter(_may_be_outcome, columns))
+    undecided = [draft for draft in drafts if "outcome" not in draft.roles]
+    columns = [column for draft in undecided for column in _outcome_candidates(draft) if _may_be_outcome(column)]
     known = [column for column in columns if holds_known_values(column)]
-    headed = [column for column in columns if vocabulary.says_outcome(column.name)]
-    headed = [column for column in headed if column.few_values is not None] or headed
     labels = [column for column in columns if vocabulary.says_label(column.name)]
     rivals = [column for column in columns if column in known or column in labels or _has_two_or_three_values(column)]
-    amounts = all(column.is_numeric and column.few_values is None for column in headed)
-    events = [column for column in known if not vocabulary.never_outcome(column.name)]
-    if headed:
-        chosen = events + headed if amounts else headed  # as where `obs` is the rainfall, and `rain` the event
-    elif labels and len(_names(labels + known)) == 1:
-        chosen = labels
-    elif len(_names(rivals)) == 1 and known and not vocabulary.never_outcome(known[0].name):
-        chosen = known
-    else:
-        chosen = []
-    if len(_names(chosen)) == 1:
-        for draft in drafts:
-            draft.roles.setdefault("outcome", [column for column in draft.free() if column in chosen])
+    chosen = _likeliest_outcomes(columns, known=known, labels=labels, rivals=rivals)
+    if len(_names(chosen)) != 1:
+        yield _which_outcome(drafts, _names(chosen or rivals))
         return
-    names = _names(chosen or rivals)
+    for draft in drafts:
+        draft.roles.setdefault("outcome", [column for column in draft.free() if column in chosen])
+
+
+def _likeliest_outcomes(
+    columns: list[Column], *, known: list[Column], labels: list[Column], rivals: list[Column]
+) -> list[Column]:
+    """The columns with the best claim: headed as an outcome, else as a label, else alone in holding known values."""
+    if headed := [column for column in columns if vocabulary.says_outcome(column.name)]:
+        if with_few_values := [column for column in headed if column.few_values is not None]:
+            return with_few_values
+        if all(column.is_numeric for column in headed):  # as where `obs` is the rainfall, and `rain` the event
+            events = [column for column in known if not vocabulary.never_outcome(column.name)]
+            return events + headed
+        return headed
+    if labels and len(_names(labels + known)) == 1:
+        return labels
+    if len(_names(rivals)) == 1 and known and not vocabulary.never_outcome(known[0].name):
+        return known
+    return []
+
+
+def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Question:
+    """The question that offers these columns as the outcome, or says that there is none."""
     files = quoted_list([draft.table.name for draft in drafts]).replace('"', "")
-    answers = [Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS]]
     hints = "".join(header_hint(draft.table) for draft in drafts)
     if names:
-        text = f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}"
-        yield Question(text, tuple(answers))
-    else:
-        everything = _names([column for draft in drafts for column in draft.table.columns.values()])
-        yield Question(
-            f"No column of {files} looks like the outcome: there is only {quoted_list(everything, 12)}. "
-            f"Add the file that says what happened.{hints}",
-            (Answer("Or name the outcome column", typed="--outcome COLUMN"),),
-        )
+        answers = tuple(Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS])
+        return Question(f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}", answers)
+    everything = _names([column for draft in drafts for column in draft.table.columns.values()])
+    return Question(
+        f"No column of {files} looks like the outcome: there is only {quoted_list(everything, 12)}. "
+        f"Add the file that says what happened.{hints}",
+        (Answer("Or name the outcome column", typed="--outcome COLUMN"),),
+    )
 
 
 def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Question]:
-    """`beside` are training and calibration tables, which may show that a column is an id."""
-    undecided = [draft for draft in drafts if "id" not in draft.roles]
-    shared = _shared_names(drafts, [draft.table for draft in drafts] + list(beside))
-    if len(drafts) > 1:
-        shared = _shared_names(drafts, [draft.table for draft in drafts])
-    id_like = [name for name in shared if vocabulary.says_id(name)] if len(drafts) > 1 or beside else []
-    if not id_like and len(drafts) > 1:
-        id_like = [name for name in shared if any(_could_name_records(draft.table, name) for draft in drafts)]
-    for draft in undecided:
-        column = draft.table.find("id")
-        if len(id_like) == 1 and not all(other.table.find("id") for other in drafts):
-            column = draft.table.find(id_like[0])
-        draft.roles["id"] = [column] if column in draft.free() and column else []
-    if len(drafts) > 1 and (lacking := [draft.table for draft in drafts if not draft.get("id")]):
-        shared = [name for name in shared if not drafts[0].table.columns[name].holds_fractions]
-        answers = [Answer(f"Join on {quoted(name)}", {"id": [name]}) for name in shared[:_MOST_ANSWERS]]
-        if 1 < len(shared) <= 3:
-            answers.append(Answer(f"Join on {quoted_list(shared)} together", {"id": shared}))
-        yield JoinQuestion(
-            f"{lacking[0].name} has no clear id column among {quoted_list(list(lacking[0].columns), 12)}. "
-            "Files are joined by id, never by position: each needs a column that names the record.",
-            tuple(answers) or (Answer("Name each file's id column", typed="--id COLUMN"),),
-        )
+    """Give each file its id column, or ask what to join on.
+
+    `beside` are training and calibration tables, which may show that a column is an id.
+    """
+    tables = [draft.table for draft in drafts]
+    must_join = len(drafts) > 1
+    shared = _shared_names(drafts, tables if must_join else [*tables, *beside])
+    id_like = []
+    if must_join or beside:
+        id_like = [name for name in shared if vocabulary.says_id(name)]
+    if must_join and not id_like:
+        id_like = [name for name in shared if any(_could_name_records(table, name) for table in tables)]
+    id_name = "id"
+    if len(id_like) == 1 and not all(table.find("id") for table in tables):
+        id_name = id_like[0]
+    for draft in drafts:
+        if "id" not in draft.roles:
+            column = draft.table.find(id_name)
+            draft.roles["id"] = [column] if column and column in draft.free() else []
+    if must_join and (lacking := [draft.table for draft in drafts if not draft.get("id")]):
+        keys = [name for name in shared if not tables[0].columns[name].holds_fractions]
+        yield _which_id(lacking[0], keys)
+
+
+def _which_id(table: Table, keys: list[str]) -> Question:
+    """The question for a table with no id, which offers to join on the columns that all files share."""
+    answers = [Answer(f"Join on {quoted(name)}", {"id": [name]}) for name in keys[:_MOST_ANSWERS]]
+    if 1 < len(keys) <= 3:
+        answers.append(Answer(f"Join on {quoted_list(keys)} together", {"id": keys}))
+    return JoinQuestion(
+        f"{table.name} has no clear id column among {quoted_list(list(table.columns), 12)}. "
+        "Files are joined by id, never by position: each needs a column that names the record.",
+        tuple(answers) or (Answer("Name each file's id column", typed="--id COLUMN"),),
+    )
 
 
 class JoinQuestion(Question):
-    """The files can't be joined as they are."""
+    """A question that says why the files can't be joined as they are."""
 
 
 def guess_model(draft: Draft) -> Iterator[Question]:
+    """Find the column that names the forecaster, and ask for the id that matches their rows."""
     if "model" not in draft.roles:
         named = [column for column in draft.free() if vocabulary.says_model(column.name) and _is_text(column)]
         varying = [column for column in named if len(column.coded.values) > 1]
@@ -112,21 +135,23 @@ _NO_MODEL = Answer("No column names a forecaster", {"model": ""})
 
 
 def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
-    """A rule that picks among a record's forecasts does nothing of the kind while each row is a record."""
+    """Ask for an id where a rule picks among a record's forecasts: it can't while each row is a record."""
     draft = drafts[0]
-    if (plan.horizon or plan.pick == "first") and not (draft.get("id") or plan.id) and draft.source.id is None:
-        keys = [c for c in draft.free() if vocabulary.says_id(c.name) or _is_text(c)]
-        names = _names([c for c in keys if not c.is_dates and len(c.coded.values) < draft.table.rows])
-        if names and draft.get("time"):
-            names.sort(key=lambda name: not vocabulary.says_id(name))
-            yield Question(
-                f"{draft.table.name}: to pick one forecast for each record, its rows have to be matched. "
-                "Which column names the record?",
-                (
-                    *(Answer(f"It is {quoted(name)}", {"id": [name]}) for name in names[:_MOST_ANSWERS]),
-                    Answer("Each row is a record", {"id": [""]}),
-                ),
-            )
+    rule_picks = plan.horizon or plan.pick == "first"
+    id_is_settled = draft.get("id") or plan.id or draft.source.id is not None
+    if not rule_picks or id_is_settled:
+        return
+    keys = [column for column in draft.free() if vocabulary.says_id(column.name) or _is_text(column)]
+    names = _names([key for key in keys if not key.is_dates and len(key.coded.values) < draft.table.rows])
+    if not names or not draft.get("time"):
+        return
+    names.sort(key=lambda name: not vocabulary.says_id(name))
+    answers = [Answer(f"It is {quoted(name)}", {"id": [name]}) for name in names[:_MOST_ANSWERS]]
+    yield Question(
+        f"{draft.table.name}: to pick one forecast for each record, its rows have to be matched. "
+        "Which column names the record?",
+        (*answers, Answer("Each row is a record", {"id": [""]})),
+    )
 
 
 def _outcome_candidates(draft: Draft) -> list[Column]:

@@ -1,15 +1,15 @@
-"""Confidence in a predicted label looks like a probability of YES, and is not one."""
+"""Telling confidence in a predicted label from a probability of YES, which it looks like."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from brierboard.errors import Answer, Question
-from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes
 from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
+from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import as_flags, quoted, quoted_list, words
 
@@ -17,7 +17,7 @@ _ONE_LABEL = "A file can have one predicted label: give each classifier a file o
 
 
 def ask_which_confidence(draft: Draft) -> Iterator[Question]:
-    """A label was named, and the forecasts were guessed. Converting any but its own would reverse their scores."""
+    """Ask which guessed forecast belongs to the named label. Converting any other would reverse its score."""
     names = [column.name for column in draft.get("forecast")]
     if draft.get("predicted") and len(names) > 1:
         yield Question(
@@ -31,20 +31,27 @@ def ask_which_confidence(draft: Draft) -> Iterator[Question]:
 
 
 def ask_if_confidence(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
-    """No label was named, but the file has one, as a pipeline's `label` and `score`."""
+    """Ask whether a forecast is confidence in a label that nobody named, as a pipeline's `score` and `label`."""
     outcomes = classes(value for other in drafts for c in other.get("outcome") for value in c.few_values or ())
     labels = [c for c in draft.free() if vocabulary.says_predicted(c.name) or vocabulary.says_label(c.name)]
     forecasts = draft.get("forecast")
     if "predicted" in draft.roles or not outcomes or not labels:
         return
-    for confidence in forecasts if len(forecasts) == 1 else filter(_says_confidence, forecasts):
+    if len(forecasts) > 1:
+        forecasts = [column for column in forecasts if _says_confidence(column)]
+    for confidence in forecasts:
         values = scaled_values(draft, confidence, plan)
-        for label in sorted(labels, key=lambda label: -len(set(words(label.name)) & set(words(confidence.name)))):
+        for label in _closest_names_first(labels, confidence):
             held = classes(label.few_values or ())
             many_classes = len(outcomes) > 2 and len(held) > 2 and not plan.yes and held & outcomes
             if many_classes or (len(held) > 1 and not np.any(values < 0.5)):
                 yield _question(draft, confidence, label)
                 return
+
+
+def _closest_names_first(labels: list[Column], confidence: Column) -> list[Column]:
+    wanted = set(words(confidence.name))
+    return sorted(labels, key=lambda label: len(wanted.intersection(words(label.name))), reverse=True)
 
 
 def _says_confidence(column: Column) -> bool:

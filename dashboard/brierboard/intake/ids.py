@@ -1,17 +1,9 @@
-"""Questions about columns of ids: are they all distinct, and would two sets match if spelled alike?"""
+"""A quick test of whether a column's ids are all distinct."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.text import counted, quoted
-
-_RESPELLINGS = {
-    "letter case": pc.utf8_lower,
-    "a trailing .0": lambda ids: pc.replace_substring_regex(ids, r"\.0+$", ""),
-    "leading zeros": lambda ids: pc.replace_substring_regex(ids, r"(^|\D)0+(\d)", r"\1\2"),
-    "how accents are stored": lambda ids: pc.utf8_normalize(ids, "NFKD"),
-}
 _BLOCK = 1 << 16
 _LONGEST_HASHED = 128
 HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -36,21 +28,3 @@ def all_distinct(ids: pa.Array) -> bool:
             block ^= block >> np.uint64(29)
     hashes.sort()
     return not (hashes[1:] == hashes[:-1]).any()
-
-
-def near_match_hint(these: pa.Array, those: pa.Array) -> str | None:
-    """A sentence on ids that differ only in spelling. We never match them ourselves: 007 is not 7."""
-    applied = []
-    mine, theirs = these, those
-    for name, respell in _RESPELLINGS.items():
-        alone = pc.index_in(respell(these), respell(those))
-        mine, theirs = respell(mine), respell(theirs)
-        applied.append(name)
-        for matches, cause in ((alone, name), (pc.index_in(mine, theirs), " or ".join(applied))):
-            if count := len(matches) - matches.null_count:
-                at = pc.index(matches.is_valid(), True).as_py()
-                return (
-                    f"{counted(count, 'id differs', 'ids differ')} only by {cause}, as {quoted(these[at].as_py())} and "
-                    f"{quoted(those[matches[at].as_py()].as_py())} do. If they are the same records, spell them alike."
-                )
-    return None

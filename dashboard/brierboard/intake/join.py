@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard import limits
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.files import InputFile
+from brierboard.dataset.ids import near_match_hint
+from brierboard.dataset.records import KEY_SEPARATOR, readable_ids
 from brierboard.errors import Answer, InputError, JoinError, Question
 from brierboard.intake.draft import Draft
-from brierboard.intake.faults import Fault, bad_cells
-from brierboard.intake.ids import all_distinct, near_match_hint
+from brierboard.intake.faults import bad_cells
+from brierboard.intake.ids import all_distinct
 from brierboard.intake.presets import LEDGER
 from brierboard.reading.formulas import unguard
-from brierboard.reading.table import Column, Table
+from brierboard.reading.table import Coded, Column, Table
 from brierboard.text import counted, quoted, quoted_list
 
-KEY_SEPARATOR = "\x1f"
 _NO_HINT = (
     "Check that they are about the same records, and which column is the id. If they are parts of one table, "
     "paste them into one file; the header may repeat."
@@ -33,6 +36,7 @@ class Link:
 
     draft: Draft
     records: np.ndarray
+    count: int  # of the records in all the files
     rows: np.ndarray | None = None  # None: every row, in order
     is_identity: bool = False  # row n is record n, and there are no other records
 
@@ -41,9 +45,11 @@ class Link:
         return self.draft.table
 
     def take(self, by_row: np.ndarray) -> np.ndarray:
+        """Values by row, put in the order of `records`."""
         return by_row if self.rows is None else by_row[self.rows]
 
     def rows_at(self, positions: np.ndarray) -> np.ndarray:
+        """The rows at these positions of `records`."""
         return positions if self.rows is None else self.rows[positions]
 
     def pairs(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,49 +57,58 @@ class Link:
         positions = rows if self.rows is None else np.flatnonzero(np.isin(self.rows, rows))
         return self.rows_at(positions), self.records[positions]
 
-    def first_rows(self, count: int) -> np.ndarray:
-        """Each record's first row here, or -1."""
-        if self.is_identity:
-            return self.records
-        first = np.full(count, -1, np.int32)
-        first[self.records[::-1]] = self.rows_at(np.arange(len(self.records)))[::-1]
-        return first
+    @cached_property
+    def file(self) -> InputFile:
+        """What a Dataset keeps of this link."""
+        table = self.table
+        records = self.records
+        return InputFile(
+            name=table.name,
+            place=table.place,
+            row_count=table.rows,
+            lines=lambda: table.lines,
+            first_rows=(lambda: records) if self.is_identity else partial(_first_rows, records, self.rows, self.count),
+            cells=lambda: [column.cells for column in table.columns.values()],
+        )
 
     def text(self, column: Column) -> pa.Array:
         return unguard(column) if self.draft.preset is LEDGER else column.text
 
+    def coded(self, column: Column) -> Coded:
+        return Coded.of(unguard(column)) if self.draft.preset is LEDGER else column.coded
+
+
+def _first_rows(records: np.ndarray, rows: np.ndarray | None, count: int) -> np.ndarray:
+    """Each record's first row in a file, or -1 where it has none."""
+    first = np.full(count, -1, np.int32)
+    if rows is None:
+        rows = np.arange(len(records))
+    first[records[::-1]] = rows[::-1]  # the last one written stays
+    return first
+
+
+Holder = tuple[Link, Column]  # one file's column
+Holding = tuple[Link, Column, np.ndarray]  # with a value for each of its rows
+
 
 @dataclass(frozen=True, eq=False)
 class Join:
+    """The records that the files' ids make, and each file's link to them."""
+
     links: tuple[Link, ...]
     count: int
     keys: pa.Array | None
     faults: tuple[Fault, ...] = ()
 
-    def ids(self, records: np.ndarray) -> pa.Array:
-        """A record with no id goes by its line."""
-        if self.keys is None:
-            table = self.links[0].table
-            return pc.binary_join_element_wise(table.place, pa.array(table.lines[records]).cast(pa.string()), " ")
-        return pc.replace_substring(self.keys.take(records), KEY_SEPARATOR, " | ")
-
     def name(self, record: int) -> str:
-        return quoted(self.ids(np.array([record]))[0].as_py())
+        return quoted(readable_ids(self.keys, self.links[0].file, np.array([record]))[0].as_py())
 
-    @cached_property
-    def files_holding(self) -> np.ndarray:
-        """In how many files each record is."""
-        total = np.zeros(self.count, np.int16)
-        for link in self.links:
-            total[link.records] += 1  # a repeated index adds once
-        return total
-
-
-Holding = tuple[Link, Column, np.ndarray]  # a column, and a value for each of its rows
+    def in_role(self, role: str) -> tuple[Holder, ...]:
+        return tuple((link, column) for link in self.links for column in link.draft.get(role))
 
 
 def join(drafts: Sequence[Draft]) -> Join:
-    """Records come in the order of the outcomes file."""
+    """Tie the files' rows to records by id. Records come in the order of the outcomes file."""
     drafts = sorted(drafts, key=lambda draft: not draft.get("outcome"))
     limits.check("The files together", sum(draft.table.rows for draft in drafts), 10 * limits.ROWS, "rows")
     widest = max(drafts, key=lambda draft: len(draft.get("id")))
@@ -101,35 +116,45 @@ def join(drafts: Sequence[Draft]) -> Join:
     keys = [_keys(draft, draft.get("id")) for draft in keyed] if widest.get("id") else []
     if len(drafts) == 1 and (not keys or (not keys[0].null_count and all_distinct(keys[0]))):
         rows = np.arange(widest.table.rows, dtype=np.int32)
-        return Join((Link(widest, rows, is_identity=True),), len(rows), keys[0] if keys else None)
+        only = Link(widest, records=rows, count=len(rows), is_identity=True)
+        return Join(links=(only,), count=len(rows), keys=keys[0] if keys else None)
 
+    codes, ids, first_blank = _number_records(keys)
+    limits.check("The files together", len(ids), limits.ROWS, "records")
+    pieces = np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
+    links = {draft.table: Link(draft, records, len(ids)) for draft, records in zip(keyed, pieces, strict=True)}
+    faults = [fault for link in links.values() for fault in _blank_ids(link, first_blank)]
+    ordered = [links.get(draft.table) or _link_by_part(draft, widest, ids) for draft in drafts]
+    joined = Join(links=tuple(ordered), count=len(ids), keys=ids, faults=tuple(faults))
+    _require_overlap(joined)
+    return joined
+
+
+def _number_records(keys: Sequence[pa.Array]) -> tuple[np.ndarray, pa.Array, int]:
+    """Each row's record, each record's id, and the number from which the records have no id of their own."""
     encoded = pc.dictionary_encode(pa.chunked_array(keys)).combine_chunks()
-    codes, ids = encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
+    codes = encoded.indices.fill_null(-1).to_numpy()
+    ids = encoded.dictionary
+    first_blank = len(ids)
     blank = np.flatnonzero(codes < 0)
     if len(blank):  # each row with no id is a record of its own, and a bad one
         codes = codes.copy()
-        codes[blank] = len(ids) + np.arange(len(blank))
-        ids = pa.concat_arrays([ids, pa.array([f"(no id {number + 1})" for number in range(len(blank))], pa.string())])
-    limits.check("The files together", len(ids), limits.ROWS, "records")
-    pieces = np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
-    links = {id(draft): Link(draft, records) for draft, records in zip(keyed, pieces, strict=True)}
-    faults = [fault for link in links.values() for fault in _blank_ids(link, len(ids) - len(blank))]
-    ordered = [links.get(id(draft)) or _link_by_part(draft, widest, ids) for draft in drafts]
-    joined = Join(tuple(ordered), len(ids), ids, tuple(faults))
-    _require_overlap(joined)
-    return joined
+        codes[blank] = first_blank + np.arange(len(blank))
+        stand_ins = [f"(no id {number + 1})" for number in range(len(blank))]
+        ids = pa.concat_arrays([ids, pa.array(stand_ins, pa.string())])
+    return codes, ids, first_blank
 
 
 def per_record(
     joined: Join, holdings: Sequence[Holding], absent: Any, what: str, *answers: Answer, blank: Any = None
 ) -> tuple[np.ndarray, list[Fault]]:
     """Each record's value, and a fault for those whose rows disagree. A `blank` value disagrees with none."""
-    if len(holdings) == 1 and holdings[0][0].is_identity:
-        return holdings[0][2], []
-    values = np.full(joined.count, absent, holdings[0][2].dtype)
-    given = [(link.records, link.take(by_row)) for link, _, by_row in holdings]
-    if blank is not None:
-        given = [(records[kept], each[kept]) for records, each in given if (kept := ~_same(each, blank)) is not None]
+    first_link, _, first_values = holdings[0]
+    if len(holdings) == 1 and first_link.is_identity:
+        return first_values, []
+    values = np.full(joined.count, absent, first_values.dtype)
+    given = [_given_values(link, by_row, blank) for link, _, by_row in holdings]
+    # Written backwards, so that the first row of the first file stays.
     for records, each in reversed(given):
         values[records[::-1]] = each[::-1]
     disputed = np.unique(np.concatenate([records[~_same(values[records], each)] for records, each in given]))
@@ -154,12 +179,21 @@ def per_record(
     return values, [Fault(disputed, ask, skippable=False)] if len(disputed) else []
 
 
+def _given_values(link: Link, by_row: np.ndarray, blank: Any) -> tuple[np.ndarray, np.ndarray]:
+    """A file's records and their values, without the blank ones."""
+    values = link.take(by_row)
+    if blank is None:
+        return link.records, values
+    kept = ~_same(values, blank)
+    return link.records[kept], values[kept]
+
+
 def _same(a: Any, b: Any) -> np.ndarray:
     return np.asarray((a == b) | ((a != a) & (b != b)))  # NaN and NaT equal themselves here
 
 
 def _keys(draft: Draft, columns: Sequence[Column]) -> pa.Array:
-    """Null where the id is blank."""
+    """Each row's id as one text, null where it is blank."""
     parts = [unguard(column) if draft.preset is LEDGER else column.text for column in columns]
     keys = parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*parts, KEY_SEPARATOR)
     blank = pc.equal(pc.binary_length(keys), len(parts) - 1)
@@ -172,7 +206,7 @@ def _blank_ids(link: Link, first_blank: int) -> list[Fault]:
 
 
 def _link_by_part(draft: Draft, widest: Draft, ids: pa.Array) -> Link:
-    """A file keyed by part of the id, such as one result for each race beside daily forecasts of it."""
+    """The link of a file keyed by part of the id, such as one result for each race beside daily forecasts of it."""
     whole = [draft.table.find(column.name) for column in widest.get("id")]
     shared = [(position, column) for position, column in enumerate(whole) if column and column in draft.get("id")]
     if draft.get("forecast") or len(shared) < len(draft.get("id")):
@@ -185,26 +219,34 @@ def _link_by_part(draft: Draft, widest: Draft, ids: pa.Array) -> Link:
     wanted = pc.binary_join_element_wise(*(pc.list_element(pieces, position) for position, _ in shared), KEY_SEPARATOR)
     rows = pd.DataFrame({"key": _keys(draft, [column for _, column in shared]).to_pandas()}).reset_index(names="row")
     pairs = pd.DataFrame({"key": wanted.to_pandas()}).reset_index(names="record").merge(rows, on="key")
-    return Link(draft, pairs["record"].to_numpy(), pairs["row"].to_numpy())
+    return Link(draft, pairs["record"].to_numpy(), len(ids), pairs["row"].to_numpy())
 
 
 def _require_overlap(joined: Join) -> None:
     if len(joined.links) == 1:
         return
     for link, other in _unconnected(joined):
-        mine, theirs = (_keys(each.draft, each.draft.get("id")).drop_null() for each in (link, other))
-        shown = [quoted_list([key.replace(KEY_SEPARATOR, " | ") for key in k[:3].to_pylist()]) for k in (mine, theirs)]
+        mine = _keys(link.draft, link.draft.get("id")).drop_null()
+        theirs = _keys(other.draft, other.draft.get("id")).drop_null()
         raise JoinError(
-            f"{link.table.name} and {other.table.name} have no id in common: the first has {shown[0]}, "
-            f"the second {shown[1]}. " + (near_match_hint(mine, theirs) or _NO_HINT)
+            f"{link.table.name} and {other.table.name} have no id in common: the first has {_first_few(mine)}, "
+            f"the second {_first_few(theirs)}. " + (near_match_hint(mine, theirs) or _NO_HINT)
         )
 
 
+def _first_few(keys: pa.Array) -> str:
+    return quoted_list([key.replace(KEY_SEPARATOR, " | ") for key in keys[:3].to_pylist()])
+
+
 def _unconnected(joined: Join) -> Iterator[tuple[Link, Link]]:
+    """Each link that shares no record with another file or with the outcomes, and a link to compare it with."""
     outcomes = [link for link in joined.links if link.draft.get("outcome")]
+    files_holding = np.zeros(joined.count, np.int16)
+    for link in joined.links:
+        files_holding[link.records] += 1  # a repeated index adds once
     has_outcome = np.zeros(joined.count, bool)
     for link in outcomes:
         has_outcome[link.records] = True
     for link in reversed(joined.links):
-        if not (joined.files_holding[link.records] > 1).any() or not has_outcome[link.records].any():
+        if not (files_holding[link.records] > 1).any() or not has_outcome[link.records].any():
             yield link, next(other for other in joined.links if other is not link)

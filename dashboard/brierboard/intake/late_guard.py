@@ -6,12 +6,13 @@ from itertools import product
 
 import numpy as np
 
+from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Finding, Question
-from brierboard.intake import vocabulary
 from brierboard.intake.answers import role_answer
 from brierboard.intake.join import Join, Link
-from brierboard.intake.record_columns import NOT_A_DATE, end_of_day, times_of
+from brierboard.intake.time_cells import times_of
 from brierboard.plan import Plan
+from brierboard.reading import vocabulary
 from brierboard.reading.dates import DAY, MOMENT, Times
 from brierboard.reading.table import Column
 from brierboard.text import quoted, quoted_list
@@ -50,7 +51,7 @@ def zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
     for made, known in product(_time_columns(joined, "time"), _time_columns(joined, "resolved")):
         differ = vocabulary.zone_words(made.column.name) != vocabulary.zone_words(known.column.name)
         if made.is_in_use and known.is_in_use and differ:
-            ends = _by_record(known, end_of_day(known.times(plan.date_order)), joined)
+            ends = _by_record(known, known.times(plan.date_order).at_end_of_day(), joined)
             gaps = made.link.take(made.times(plan.date_order).values) - ends[made.link.records]
             if (np.abs(gaps) < DAY).any():
                 summary = (
@@ -87,7 +88,7 @@ def _may_be_late(made: _TimeColumn, known: _TimeColumn, joined: Join, plan: Plan
         resolutions = known.times(order)
         # A forecast on the very day calls for a warning, which is worth a question only if the headers are clear.
         is_vague = made.is_only_hinted or known.is_only_hinted
-        ends = end_of_day(resolutions) + np.timedelta64(1, "us") if is_vague else resolutions.values
+        ends = resolutions.at_end_of_day() + np.timedelta64(1, "us") if is_vague else resolutions.values
         if (made.link.take(made.times(order).values) >= _by_record(known, ends, joined)[made.link.records]).any():
             return True
     return False
@@ -108,10 +109,12 @@ def _question(doubtful: _TimeColumn, joined: Join, plan: Plan) -> Question:
     candidates = draft.open_times.get(role, [])
     usable = [column for column in candidates if column.may_be_dates]
     answers = [
-        role_answer(f"It is {quoted(column.name)}", role, column.name, draft, drafts, plan)
+        role_answer(f"It is {quoted(column.name)}", role, column.name, draft=draft, drafts=drafts, plan=plan)
         for column in usable[:_MOST_ANSWERS]
     ]
-    answers.append(role_answer(f"No column here says {_MEANINGS[role]}", role, "", draft, drafts, plan))
+    answers.append(
+        role_answer(f"No column here says {_MEANINGS[role]}", role, "", draft=draft, drafts=drafts, plan=plan)
+    )
     text = f"{_cause(doubtful, candidates, usable, plan)} Without it, forecasts made after the result would count."
     return Question(text, tuple(answers))
 

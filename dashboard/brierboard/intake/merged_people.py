@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Finding, Question
-from brierboard.intake import vocabulary
 from brierboard.intake.answers import role_answer
+from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
-from brierboard.intake.series import Series
 from brierboard.plan import Plan
+from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import counted, quoted
 
@@ -26,7 +26,9 @@ def forecaster_questions(joined: Join, forecasts: Forecasts, plan: Plan) -> Iter
         if plan.model is not None or link.draft.source.model is not None:
             continue
         if column := next(filter(_is_headed_as_people, _possible_forecasters(link, forecasts)), None):
-            updates = role_answer("No, they are updates of one forecast", "model", "", link.draft, drafts, plan)
+            updates = role_answer(
+                "No, they are updates of one forecast", "model", "", draft=link.draft, drafts=drafts, plan=plan
+            )
             answers = (_names_forecaster(link, column, joined, plan), updates)
             yield Question(f"{_merged(link, column)} Does it name the forecaster?", answers)
 
@@ -43,7 +45,7 @@ def forecaster_findings(link: Link, joined: Join, forecasts: Forecasts, plan: Pl
 def _possible_forecasters(link: Link, forecasts: Forecasts) -> list[Column]:
     """The columns that could name people, and differ between a record's repeated forecasts. The likeliest first."""
     draft = link.draft
-    repeats = (series.has_repeats for series in forecasts.values() if series.origins[0].link is link)
+    repeats = (series.forecast.has_repeats for series in forecasts.values() if series.link is link)
     if draft.get("model") or draft.preset or not any(repeats):
         return []
     varying = [
@@ -113,4 +115,6 @@ def _merged(link: Link, column: Column) -> str:
 
 def _names_forecaster(link: Link, column: Column, joined: Join, plan: Plan) -> Answer:
     drafts = [each.draft for each in joined.links]
-    return role_answer(f"{quoted(column.name)} names the forecaster", "model", column.name, link.draft, drafts, plan)
+    return role_answer(
+        f"{quoted(column.name)} names the forecaster", "model", column.name, draft=link.draft, drafts=drafts, plan=plan
+    )

@@ -2,25 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from enum import IntEnum
 
 import numpy as np
 
+from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, InputError
 from brierboard.plan import Plan
 from brierboard.reading.numbers import MISSING
 from brierboard.reading.table import Column, Table
 from brierboard.text import fold_value, listed, quoted, quoted_list
-
-
-class Outcome(IntEnum):
-    NO = 0
-    YES = 1
-    VOID = 2
-    UNRESOLVED = 3
-    ABSENT = 4  # the id is not in the outcomes file
-    UNREADABLE = 5
-
 
 PAIRS = (
     ("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("y", "n"), ("sí", "no"), ("si", "no"), ("t", "f"),
@@ -38,12 +28,13 @@ def classes(values: Iterable[str]) -> set[str]:
 
 
 def holds_known_values(column: Column) -> bool:
+    """Whether the column's classes all belong to one known pair, such as yes and no."""
     found = classes(column.few_values or ())
     return bool(found) and any(found <= set(pair) for pair in (*PAIRS, (*_SI, "no")))
 
 
 def folded_values(column: Column) -> list[str]:
-    """In the order of the column's codes."""
+    """The column's distinct values, folded, in the order of its codes."""
     return [fold_value(value) for value in column.coded.values.to_pylist()]
 
 
@@ -79,41 +70,50 @@ def interpret(table: Table, column: Column, plan: Plan, labels: Iterable[str] = 
     rest = [value for value, _ in counts.most_common() if value not in meanings]
     meanings |= _by_known_pair(rest, meanings, counts, plan)
     rest = [value for value in rest if value not in meanings]
-    has_yes, has_no = Outcome.YES in meanings.values(), Outcome.NO in meanings.values()
-    if plan.yes and not has_yes and rest and not (has_no and plan.others == "void"):
+    has_yes = Outcome.YES in meanings.values()
+    has_no = Outcome.NO in meanings.values()
+    if not rest:
+        return meanings
+
+    rest_is_void = has_no and plan.others == "void"
+    if plan.yes and not has_yes and not rest_is_void:
         raise InputError(
             f"{_whose(table, column)} has no {quoted_list(plan.yes, last='or')} to mean YES. "
             f"It holds {_spellings(column, rest)}.",
             *_yes_answers(column, rest, Plan()),
         )
-    if (
-        len(rest) == 1
-        and has_yes != has_no
-        and not plan.others
-        and (not plan.no and plan.yes if has_yes else plan.no and not plan.yes)
-    ):
-        return meanings | {rest[0]: Outcome.NO if has_yes else Outcome.YES}
+    if len(rest) == 1 and not plan.others:  # the user named one side, so the one value left is the other
+        if has_yes and not has_no and plan.yes and not plan.no:
+            return meanings | {rest[0]: Outcome.NO}
+        if has_no and not has_yes and plan.no and not plan.yes:
+            return meanings | {rest[0]: Outcome.YES}
     if plan.others and (has_yes or has_no):
         return meanings | dict.fromkeys(rest, Outcome[plan.others.upper()])
+
+    if not (has_yes and has_no):
+        seen = _first_unknown(table, column, rest, counts)
+        raise InputError(f"{seen} Which means YES?", *_unclear(column, rest, meanings, plan))
     # With 1, 0 and -1 even the pair is in doubt: 0 may be a draw.
-    if rest and (not (has_yes and has_no) or ("-1" in rest and meanings.get("1") == Outcome.YES and not plan.no)):
-        row = int(np.isin(column.coded.codes, np.flatnonzero(np.isin(folded_values(column), rest))).argmax())
-        known = classes(counts)
-        held = [value for value, _ in counts.most_common() if value in known]
-        raise InputError(
-            f"{table.where(row, column.name)}: {quoted(column.cell(row))} is no outcome value that we know. "
-            f"The column holds {_spellings(column, held)}. "
-            + ("What does it mean?" if has_yes and has_no else "Which means YES?"),
-            *(
-                stray_answers(column, rest, meanings, plan)
-                if has_yes and has_no
-                else _unclear(column, rest, meanings, plan)
-            ),
-        )
+    if "-1" in rest and meanings.get("1") == Outcome.YES and not plan.no:
+        seen = _first_unknown(table, column, rest, counts)
+        raise InputError(f"{seen} What does it mean?", *stray_answers(column, rest, meanings, plan))
     return meanings | dict.fromkeys(rest, Outcome.UNREADABLE)
 
 
+def _first_unknown(table: Table, column: Column, unknown: list[str], counts: Counter[str]) -> str:
+    """Sentences that point to the first cell with an unknown value, and list what the column holds."""
+    unknown_codes = np.flatnonzero(np.isin(folded_values(column), unknown))
+    row = int(np.isin(column.coded.codes, unknown_codes).argmax())
+    happened = classes(counts)
+    held = [value for value, _ in counts.most_common() if value in happened]
+    return (
+        f"{table.where(row, column.name)}: {quoted(column.cell(row))} is no outcome value that we know. "
+        f"The column holds {_spellings(column, held)}."
+    )
+
+
 def stray_answers(column: Column, strays: list[str], meanings: Mapping[str, Outcome], plan: Plan) -> list[Answer]:
+    """The meanings to offer for values that are neither YES nor NO."""
     if len(strays) > 3:
         return [
             Answer("All other values are void", {"others": "void"}),
@@ -157,33 +157,32 @@ def _by_known_pair(
 
 
 def _unclear(column: Column, rest: list[str], meanings: Mapping[str, Outcome], plan: Plan) -> list[Answer]:
+    """The answers to offer while YES or NO has no value yet."""
     if plan.yes and Outcome.YES in meanings.values():
-        each = [
-            Answer(f"{quoted(spelling(column, v))} is NO", {"no": [*plan.no, spelling(column, v)]}) for v in rest[:3]
-        ]
+        spellings = [spelling(column, value) for value in rest[:3]]
+        each = [Answer(f"{quoted(typed)} is NO", {"no": [*plan.no, typed]}) for typed in spellings]
         return [Answer("All other values are NO", {"others": "no"}), *each]
     paired = [value for value, meaning in meanings.items() if meaning <= Outcome.YES and not plan.no]
     answers = _yes_answers(column, paired + rest, plan)
     if paired and len(rest) <= 3:  # a file with one class, and a stray value
-        known = "yes" if meanings[paired[0]] == Outcome.YES else "no"
         typed = [spelling(column, value) for value in rest]
-        answers.append(
-            Answer(
-                f"{quoted_list(typed)} is void, and {quoted(paired[0])} {known.upper()}", {"void": [*plan.void, *typed]}
-            )
-        )
+        label = f"{quoted_list(typed)} is void, and {quoted(paired[0])} {meanings[paired[0]].name}"
+        answers.append(Answer(label, {"void": [*plan.void, *typed]}))
     return answers
 
 
 def _yes_answers(column: Column, values: list[str], plan: Plan) -> list[Answer]:
-    against_rest = {"others": "no"} if len(values) > 2 else {}
-    return [
-        Answer(
-            f"{quoted(typed)} is YES" + (", the rest NO" if against_rest else ""),
-            {"yes": [*plan.yes, typed], **against_rest},
-        )
-        for typed in (spelling(column, value) for value in values[:_MOST_BUTTONS])
-    ]
+    """An answer for each value that could mean YES."""
+    answers = []
+    for value in values[:_MOST_BUTTONS]:
+        typed = spelling(column, value)
+        label = f"{quoted(typed)} is YES"
+        changes: dict[str, object] = {"yes": [*plan.yes, typed]}
+        if len(values) > 2:
+            label += ", the rest NO"
+            changes["others"] = "no"
+        answers.append(Answer(label, changes))
+    return answers
 
 
 def _spellings(column: Column, values: list[str]) -> str:

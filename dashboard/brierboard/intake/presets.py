@@ -8,19 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.dataset.dataset import LEDGER_COLUMNS
 from brierboard.reading.table import Table
-
-LEDGER_COLUMNS = (
-    "id", "forecast", "forecast_time", "probability", "reference", "reference_probability", "outcome", "weight",
-    "group", "status", "filled", "squared_error", "reference_squared_error", "source",
-)  # fmt: skip
 
 UNNAMED = "(no name)"
 
 
 @dataclass(frozen=True)
 class Preset:
-    """A role or rule is used only if the file has its column."""
+    """The known layout of a download. A role or rule is used only if the file has its column."""
 
     title: str
     headers: tuple[str, ...]

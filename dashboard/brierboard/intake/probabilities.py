@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from brierboard.intake.draft import Draft, stem
 from brierboard.intake.outcomes import folded_values
-from brierboard.intake.vocabulary import says_percent
 from brierboard.plan import Plan, Source
 from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Column, Table
+from brierboard.reading.vocabulary import says_percent
 from brierboard.text import fold, fold_value
 from brierboard.work import memo
 
@@ -25,6 +25,8 @@ WRAPPED_NUMBER = (
 
 @dataclass(frozen=True, eq=False)
 class Probabilities:
+    """A column read as probabilities, with the rows that are bad and those that were snapped to 0 or 1."""
+
     values: np.ndarray  # NaN where missing or bad
     bad_rows: np.ndarray
     snapped_rows: np.ndarray

@@ -1,14 +1,16 @@
 """Each record's outcome, and how a predicted label turns a confidence into a probability."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.outcomes import Outcome, Outcomes
 from brierboard.errors import Answer, InputError
-from brierboard.intake.faults import Fault, bad_cells
-from brierboard.intake.join import Holding, Join, Link, per_record
-from brierboard.intake.outcomes import Outcome, folded_values, interpret, spelling, stated_meanings, stray_answers
+from brierboard.intake.faults import bad_cells
+from brierboard.intake.join import Holder, Holding, Join, Link, per_record
+from brierboard.intake.outcomes import folded_values, interpret, spelling, stated_meanings, stray_answers
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.text import quoted, quoted_list
@@ -16,18 +18,18 @@ from brierboard.text import quoted, quoted_list
 
 @dataclass(frozen=True, eq=False)
 class RecordOutcomes:
-    codes: np.ndarray
-    faults: list[Fault]
-    event: str  # what YES means, in words
-    meanings: Mapping[str, Outcome]  # by the values as they are spelled
-    predicted: Mapping[Link, np.ndarray] = field(default_factory=dict)  # what each row's label stands for
-    top_label: bool = False
+    """The outcomes, and what each row's predicted label stands for."""
+
+    outcomes: Outcomes
+    predicted: Mapping[Link, np.ndarray]
 
 
 def read_outcomes(joined: Join, plan: Plan) -> RecordOutcomes:
-    truths = [(link, column) for link in joined.links for column in link.draft.get("outcome")]
-    labels = [(link, column) for link in joined.links for column in link.draft.get("predicted")]
-    true_classes, label_classes = _classes(truths, plan), _classes(labels, plan)
+    """Each record's outcome, from all the files that have one."""
+    truths = joined.in_role("outcome")
+    labels = joined.in_role("predicted")
+    true_classes = _classes(truths, plan)
+    label_classes = _classes(labels, plan)
     for link, column in labels:
         _require_shared_labels(link, column, true_classes, plan)
     if labels and _has_many_classes(true_classes, label_classes, plan):
@@ -49,19 +51,31 @@ def read_outcomes(joined: Join, plan: Plan) -> RecordOutcomes:
         spelled |= {spelling(column, value): meaning for value, meaning in list(own.items())[:50]}
     codes, disputes = per_record(joined, holdings, Outcome.ABSENT, "outcome")
     yes = [value for value, meaning in spelled.items() if meaning == Outcome.YES] or list(plan.yes)
-    event = f"{quoted(truths[0][1].name)} is {quoted_list(yes, 3, 'or') if yes else 'YES'}"
-    predicted = {link: _by_row(c, meanings | stated_meanings(folded_values(c), plan)) for link, c in labels}
-    return RecordOutcomes(codes, faults + disputes, event, spelled, predicted)
+    yes_words = quoted_list(yes, 3, "or") if yes else "YES"
+    _, first_column = truths[0]
+    event = f"{quoted(first_column.name)} is {yes_words}"
+    predicted = {}
+    for link, column in labels:
+        predicted[link] = _by_row(column, meanings | stated_meanings(folded_values(column), plan))
+    outcomes = Outcomes(
+        codes=codes,
+        event=event,
+        meanings=spelled,
+        faults=(*joined.faults, *faults, *disputes),
+        from_labels=bool(labels),
+    )
+    return RecordOutcomes(outcomes, predicted)
 
 
-def _classes(columns: list[tuple[Link, Column]], plan: Plan) -> set[str]:
+def _classes(columns: Sequence[Holder], plan: Plan) -> set[str]:
+    """The folded values of these columns that are neither void nor unresolved."""
     values = {value for _, column in columns for value in folded_values(column)}
     stated = stated_meanings(values, plan)
     return {value for value in values if stated.get(value, Outcome.YES) <= Outcome.YES}
 
 
 def _has_many_classes(true_classes: set[str], label_classes: set[str], plan: Plan) -> bool:
-    """A third label beside two clear outcomes is a bad cell, and must not change the event."""
+    """Whether there are over two classes. A third label beside two clear outcomes is only a bad cell."""
     if len(true_classes) > 2 and plan.yes:
         raise InputError(
             f"The outcomes have {len(true_classes)} classes ({quoted_list(sorted(true_classes))}), so confidence in a "
@@ -86,27 +100,28 @@ def _require_shared_labels(link: Link, column: Column, true_classes: set[str], p
 
 
 def _by_row(column: Column, meanings: Mapping[str, int], kind: type = np.int8) -> np.ndarray:
-    return np.array([meanings.get(value, Outcome.UNREADABLE) for value in folded_values(column)], kind)[
-        column.coded.codes
-    ]
+    """The meaning of each row's value."""
+    by_code = [meanings.get(value, Outcome.UNREADABLE) for value in folded_values(column)]
+    return np.array(by_code, kind)[column.coded.codes]
 
 
 def _strays(link: Link, column: Column, by_row: np.ndarray, meanings: Mapping[str, Outcome], plan: Plan) -> list[Fault]:
+    """A fault for the rows whose outcome is unreadable."""
+
     def answers(rows: np.ndarray) -> list[Answer]:
         values = folded_values(column)
         strays = dict.fromkeys(values[code] for code in np.unique(column.coded.codes[rows]))
         return stray_answers(column, list(strays), meanings, plan)
 
     rows = np.flatnonzero(by_row == Outcome.UNREADABLE)
-    return bad_cells(link.table, column, *link.pairs(rows), "is no outcome value that we know", answers)
+    return bad_cells(link.table, column, *link.pairs(rows), "is no outcome value that we know", answers=answers)
 
 
-def _was_it_right(
-    joined: Join, truths: list[tuple[Link, Column]], labels: list[tuple[Link, Column]], plan: Plan
-) -> RecordOutcomes:
-    """With many classes, YES is that the predicted label was the true one."""
-    values = sorted({value for _, column in truths + labels for value in folded_values(column)})
+def _was_it_right(joined: Join, truths: Sequence[Holder], labels: Sequence[Holder], plan: Plan) -> RecordOutcomes:
+    """The outcomes where there are many classes: YES is that the predicted label was the true one."""
+    values = sorted({value for _, column in (*truths, *labels) for value in folded_values(column)})
     unscored = {value: meaning for value, meaning in stated_meanings(values, plan).items() if meaning > Outcome.YES}
+    # Classes are numbered after the Outcome codes, so a number below len(Outcome) is no class.
     numbered: dict[str, int] = {value: len(Outcome) + at for at, value in enumerate(values)} | unscored
     holdings = [(link, column, _by_row(column, numbered, np.int32)) for link, column in truths]
     truth, faults = per_record(joined, holdings, Outcome.ABSENT, "outcome")
@@ -123,4 +138,12 @@ def _was_it_right(
     predicted = {
         link: np.where(each < len(Outcome), Outcome.UNRESOLVED, Outcome.YES) for link, each in labelled.items()
     }
-    return RecordOutcomes(codes, faults + disputes, "the prediction was right", {}, predicted, top_label=True)
+    outcomes = Outcomes(
+        codes=codes,
+        event="the prediction was right",
+        meanings={},
+        faults=(*joined.faults, *faults, *disputes),
+        from_labels=True,
+        top_label=True,
+    )
+    return RecordOutcomes(outcomes, predicted)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Finding
+from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
 from brierboard.intake.late_guard import zone_warnings
 from brierboard.intake.merged_people import forecaster_findings
-from brierboard.intake.outcomes import Outcome
 from brierboard.intake.presets import UNNAMED
 from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_outcomes import RecordOutcomes
-from brierboard.intake.series import Series
 from brierboard.plan import Plan
 from brierboard.text import counted, quoted, quoted_list
 
@@ -21,12 +21,13 @@ Forecasts = Mapping[str, Series]
 
 def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
     for series in forecasts.values():
+        name = series.forecast.name
         if series.snapped:
             summary = (
-                f"{counted(series.snapped, 'value')} of {quoted(series.name)} lay up to 0.000001 outside 0 to 1, and "
+                f"{counted(series.snapped, 'value')} of {quoted(name)} lay up to 0.000001 outside 0 to 1, and "
                 "now stand at the nearer end. That is rounding noise, and needs nothing from you."
             )
-            yield Finding("rounded", "note", summary, series.name)
+            yield Finding("rounded", "note", summary, name)
         yield from _scale(series, plan)
         yield from _export_quirks(series)
     for link in joined.links:
@@ -41,44 +42,46 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
 def _export_quirks(series: Series) -> Iterator[Finding]:
     if series.superseded:
         summary = (
-            f"{quoted(series.name)} changed {counted(series.superseded, 'forecast')} within the same second. "
+            f"{quoted(series.forecast.name)} changed {counted(series.superseded, 'forecast')} within the same second. "
             "The later edit counts, going by the order of the rows."
         )
-        yield Finding("repeated-records", "note", summary, series.name)
-    if series.origins[0].model == UNNAMED:
+        yield Finding("repeated-records", "note", summary, series.forecast.name)
+    if series.forecast.origins[0].model == UNNAMED:
         summary = f"Forecasts with no forecaster's name are scored together as {quoted(UNNAMED)}."
         yield Finding("possible-forecaster", "note", f"{summary} If several people made them, fill in the names.")
 
 
 def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
-    link, column = series.origins[0].link, series.origins[0].column
-    if not len(series.p) or len(series.origins) > 1 or headed_as_percent(column):
+    link, column = series.holders[0]
+    name = series.forecast.name
+    if not len(series.forecast.p) or len(series.holders) > 1 or headed_as_percent(column):
         return
     told = is_percent(link.table, column, link.draft.source, plan)
-    signs = column.numbers.percent[series.row]
-    if told and not signs.any() and column.numbers.values[series.row].max() <= 1:
+    signs = column.numbers.percent[series.forecast.row]
+    if told and not signs.any() and column.numbers.values[series.forecast.row].max() <= 1:
         summary = (
-            f"{quoted(series.name)} was read as percents, but never goes above 1, so it never says more than 1%. "
+            f"{quoted(name)} was read as percents, but never goes above 1, so it never says more than 1%. "
             "If it runs from 0 to 1, don't mark it as percents."
         )
-        yield Finding("mixed-scales", "warning", summary, series.name)
-    elif not told and 2 * np.count_nonzero(signs) > len(series.row):
-        bare = series.row[~signs & (column.numbers.values[series.row] > 0)]
+        yield Finding("mixed-scales", "warning", summary, name)
+    elif not told and 2 * np.count_nonzero(signs) > len(series.forecast.row):
+        bare = series.forecast.row[~signs & (column.numbers.values[series.forecast.row] > 0)]
         if len(bare):
             row = bare[0]
             summary = (
-                f"Most values of {quoted(series.name)} have a % sign, but {len(bare):,} lack one and are read from "
+                f"Most values of {quoted(name)} have a % sign, but {len(bare):,} lack one and are read from "
                 f"0 to 1, as is {column.cell(row)} at {link.table.where(row)}. If they are percents, add the sign."
             )
-            yield Finding("mixed-scales", "warning", summary, series.name)
+            yield Finding("mixed-scales", "warning", summary, name)
 
 
 def _rows(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
     if link.draft.get("forecast"):
         by_column: dict[str, int] = {}
         for series in forecasts.values():
-            if (origin := series.origins[-1]).link is link:
-                by_column[origin.column.name] = by_column.get(origin.column.name, 0) + series.repeats
+            last_link, column = series.holders[-1]
+            if last_link is link:
+                by_column[column.name] = by_column.get(column.name, 0) + series.repeats
         repeats = max(by_column.values(), default=0)
     else:
         repeats = len(link.records) - int(np.count_nonzero(np.bincount(link.records)))
@@ -100,7 +103,7 @@ def _predicted(joined: Join, outcomes: RecordOutcomes) -> Iterator[Finding]:
     labels = quoted_list(sorted({column.name for link in joined.links for column in link.draft.get("predicted")}))
     reading = (
         f"There are more than two classes, so YES means that the prediction in {labels} was right."
-        if outcomes.top_label
+        if outcomes.outcomes.top_label
         else f"Confidence in the label in {labels} was turned into the probability of YES."
     )
     caution = (

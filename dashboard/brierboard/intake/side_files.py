@@ -1,15 +1,16 @@
 """Training and calibration files: read by the rules of the files that are scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.dataset import Dataset, Training
+from brierboard.dataset.faults import refuse_faults
 from brierboard.errors import InputError, Question, refuse
-from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, clashing_roles, start_drafts
-from brierboard.intake.entries import Entries, read_entries
+from brierboard.intake.assemble import assemble, read_dataset
+from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, Draft, clashing_roles, start_drafts
 from brierboard.intake.guess_keys import guess_ids, guess_outcome
-from brierboard.intake.outcomes import Outcome
+from brierboard.intake.join import join
 from brierboard.intake.training_times import known_times
 from brierboard.intake.understand import Understanding, understand
 from brierboard.plan import Plan
@@ -18,77 +19,76 @@ from brierboard.reading.table import Table
 _VALUE_CHOICES = {"yes", "no", "void", "others", "na", "date_order", "percent_column"}
 
 
-@dataclass(frozen=True, eq=False)
-class Training:
-    """Earlier outcomes, for the training rate and for History."""
-
-    name: str
-    entries: Entries
-    resolved: np.ndarray  # the records that ended YES or NO
-    y: np.ndarray
-    known_at: np.ndarray | None = None  # beside `y`; NaT for a blank; None with no such column, or with questions
-    time_questions: tuple[Question, ...] = ()  # to raise only where a rule needs `known_at`
-
-    @property
-    def rate(self) -> float:
-        return float(self.y.mean())
-
-
-def read_training(tables: Sequence[Table], scored: Entries, plan: Plan) -> Training:
+def read_training(tables: Sequence[Table], drafts: Sequence[Draft], scored: Dataset, plan: Plan) -> Training:
+    """`drafts` are those of the scored files."""
     name = tables[0].archive or tables[0].name
-    if scored.outcomes.top_label:
+    if scored.records.outcomes.top_label:
         raise InputError(
             f"YES here means that the prediction was right, which the outcomes in {name} don't tell. "
             "Give the accuracy on the training set as the training rate (--train-rate) instead."
         )
-    own_plan = _plan_like(tables, scored, plan, ("outcome", "id"))
-    drafts, questions = start_drafts(tables, own_plan)
-    for draft in drafts:
-        questions += clashing_roles(draft)
-        draft.roles |= {role: [] for role in COLUMN_ROLES if role not in ("outcome", "id")}
-    if list(guess_outcome(drafts)):
-        outcome = min(scored.role_names("outcome"))
-        questions.append(Question(f'The training file {name} has no clear outcome column. Head it "{outcome}".'))
-    questions += guess_ids(drafts, ())
-    entries = read_entries(Understanding(tuple(drafts), tuple(questions), ()), own_plan)
-    everything = np.ones(entries.count, bool)
-    faults = [fault for fault in entries.faults if not (fault.skippable and plan.skip_invalid)]
-    refuse(filter(None, (fault.question(everything) for fault in faults)))
-    resolved = np.flatnonzero(entries.outcomes.codes <= Outcome.YES)
+    own_plan = _plan_like(tables, _role_names(drafts, ("outcome", "id")), plan)
+    understanding = _outcomes_only(tables, own_plan, name, outcome=min(scored.records.role_names("outcome")))
+    refuse(understanding.questions)
+    joined = join(understanding.used)
+    dataset = assemble(joined, understanding, own_plan)
+    refuse_faults(dataset.faults, np.ones(joined.count, bool), skip_invalid=plan.skip_invalid)
+    resolved = np.flatnonzero(dataset.records.outcomes.is_resolved)
     if not len(resolved):
         raise InputError(f"The training file {name} has no YES or NO outcome, so it gives no rate. Use another file.")
-    known = known_times(entries, scored)
+    known = known_times(joined, scored.records, plan.date_order)
     return Training(
         name=name,
-        entries=entries,
+        records=dataset.records,
         resolved=resolved,
-        y=entries.outcomes.codes[resolved] == Outcome.YES,
         known_at=None if known.values is None else known.values[resolved],
         time_questions=known.questions,
     )
 
 
-def read_calibration(tables: Sequence[Table], scored: Entries, plan: Plan) -> Entries:
-    own_plan = _plan_like(tables, scored, plan, COLUMN_ROLES)
-    if len(scales := {link.draft.source.percent for link in scored.joined.links if link.draft.get("forecast")}) == 1:
+def _outcomes_only(tables: Sequence[Table], plan: Plan, name: str, outcome: str) -> Understanding:
+    """The tables with no role but the outcome and the id."""
+    drafts, questions = start_drafts(tables, plan)
+    for draft in drafts:
+        questions += clashing_roles(draft)
+        draft.roles |= {role: [] for role in COLUMN_ROLES if role not in ("outcome", "id")}
+    if list(guess_outcome(drafts)):
+        questions.append(Question(f'The training file {name} has no clear outcome column. Head it "{outcome}".'))
+    questions += guess_ids(drafts, ())
+    return Understanding(tuple(drafts), tuple(questions), ())
+
+
+def read_calibration(tables: Sequence[Table], drafts: Sequence[Draft], scored: Dataset, plan: Plan) -> Dataset:
+    """`drafts` are those of the scored files."""
+    roles = _role_names(drafts, COLUMN_ROLES)
+    roles["forecast"] += [*scored.forecasts, *(forecast.origins[0].name for forecast in scored.forecasts.values())]
+    own_plan = _plan_like(tables, roles, plan)
+    scales = {draft.source.percent for draft in drafts if draft.get("forecast")}
+    if len(scales) == 1:
         own_plan = own_plan.changed(percent=scales.pop())
-    entries = read_entries(understand(tables, own_plan), own_plan)
-    if any(note.code == "mixed-scales" for note in entries.notes) > any(n.code == "mixed-scales" for n in scored.notes):
+    dataset = read_dataset(understand(tables, own_plan), own_plan)
+    if _has_mixed_scales(dataset) and not _has_mixed_scales(scored):
         raise InputError(
             f"The calibration file {tables[0].name} seems to be on another scale than the scored forecasts. "
             "Write both as percents, or both from 0 to 1."
         )
-    return entries
+    return dataset
 
 
-def _plan_like(tables: Sequence[Table], scored: Entries, plan: Plan, roles: Sequence[str]) -> Plan:
+def _has_mixed_scales(dataset: Dataset) -> bool:
+    return any(note.code == "mixed-scales" for note in dataset.notes)
+
+
+def _role_names(drafts: Sequence[Draft], roles: Sequence[str]) -> dict[str, list[str]]:
+    """The names of the columns in each role, with those of the outcomes file first."""
+    ordered = sorted(drafts, key=lambda draft: not draft.get("outcome"))
+    return {role: [column.name for draft in ordered for column in draft.get(role)] for role in roles}
+
+
+def _plan_like(tables: Sequence[Table], roles: dict[str, list[str]], plan: Plan) -> Plan:
     """The scored files' roles, where these tables have such columns. The rest is guessed."""
     choices = plan.model_dump(include=_VALUE_CHOICES)
-    for role in roles:
-        names = list(dict.fromkeys(column.name for link in scored.joined.links for column in link.draft.get(role)))
-        names += (
-            [*scored.forecasts, *(s.origins[0].name for s in scored.forecasts.values())] if role == "forecast" else []
-        )
+    for role, names in roles.items():
         if found := [name for name in dict.fromkeys(names) if any(table.find(name) for table in tables)]:
             choices[role] = found[0] if role in SINGLE_ROLES else found
     return Plan(**choices)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pyarrow.compute as pc
 
-from brierboard.intake import vocabulary
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import holds_known_values
+from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 
 _YEAR = r"\b(19|20)\d\d(\b|\D)"

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.records import Records
+from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Question
-from brierboard.intake.entries import Entries
-from brierboard.intake.join import Link
-from brierboard.intake.record_columns import NOT_A_DATE, date_doubts, end_of_day, times_of
+from brierboard.intake.join import Holder, Join
+from brierboard.intake.time_cells import date_doubts, times_of
 from brierboard.intake.time_columns import headed_as, hinted_as
 from brierboard.reading.dates import MOMENT, NO_TIME
-from brierboard.reading.table import Column
 from brierboard.text import quoted, quoted_list
-
-Holder = tuple[Link, Column]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,22 +23,22 @@ class KnownTimes:
     questions: tuple[Question, ...] = ()
 
 
-def known_times(training: Entries, scored: Entries) -> KnownTimes:
+def known_times(training: Join, scored: Records, date_order: str | None) -> KnownTimes:
     holders = _time_columns(training, scored)
     if not holders:
         return KnownTimes()
-    if questions := tuple(question for holder in holders for question in _unread(holder, training.date_order)):
+    if questions := tuple(question for holder in holders for question in _unread(holder, date_order)):
         return KnownTimes(questions=questions)
-    readings = [_latest_by_record(holder, training) for holder in holders]
+    readings = [_latest_by_record(holder, training.count, date_order) for holder in holders]
     days = [reading.astype("datetime64[D]") for reading in readings]
     if not all(np.array_equal(days[0], other, equal_nan=True) for other in days[1:]):
         return KnownTimes(questions=(_which_column(holders, scored),))
     return KnownTimes(np.min(readings, axis=0))  # a time of day is more exact than its date
 
 
-def _time_columns(training: Entries, scored: Entries) -> list[Holder]:
+def _time_columns(training: Join, scored: Records) -> list[Holder]:
     """The resolution time; failing that the deadline, or the forecast's time, which no outcome comes before."""
-    links = training.joined.links
+    links = training.links
     for role in ("resolved", "deadline", "time"):
         names = sorted(scored.role_names(role))
         named = [(link, column) for link in links for name in names if (column := link.table.find(name))]
@@ -65,15 +63,15 @@ def _unread(holder: Holder, date_order: str | None) -> Iterator[Question]:
         )
 
 
-def _latest_by_record(holder: Holder, training: Entries) -> np.ndarray:
+def _latest_by_record(holder: Holder, count: int, date_order: str | None) -> np.ndarray:
     link, column = holder
-    by_row = end_of_day(times_of(link, column, training.date_order))
-    latest = np.full(training.count, NO_TIME).view(np.int64)  # NaT is the smallest integer
+    by_row = times_of(link, column, date_order).at_end_of_day()
+    latest = np.full(count, NO_TIME).view(np.int64)  # NaT is the smallest integer
     np.maximum.at(latest, link.records, link.take(by_row).view(np.int64))
     return latest.view(MOMENT)
 
 
-def _which_column(holders: Sequence[Holder], scored: Entries) -> Question:
+def _which_column(holders: Sequence[Holder], scored: Records) -> Question:
     names = quoted_list([column.name for _, column in holders], last="or")
     header = min(scored.role_names("resolved"), default="resolved_at")
     return Question(

@@ -16,14 +16,11 @@ from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.table import Table
 from brierboard.text import counted, listed
 
-# The plan's fields that decide how files are read. The others are rules, which re-read nothing.
-READING_CHOICES = frozenset(
-    [*ROLES, "sources", "ignore", "percent_column", "na", "yes", "no", "void", "others", "date_order", "weight"]
-)
-
 
 @dataclass(frozen=True, eq=False)
 class Understanding:
+    """What we made of the files: a draft of each, the questions still open, and notes for the user."""
+
     drafts: tuple[Draft, ...]
     questions: tuple[Question, ...]
     notes: tuple[Finding, ...]
@@ -37,28 +34,50 @@ class Understanding:
         sources = [Source(file=d.table.name, skip=True) if d.source.skip else d.finished() for d in self.drafts]
         changes: dict[str, Any] = {**dict.fromkeys(ROLES), "sources": sources}
         for draft in self.used:
-            for rule, name in draft.preset.rules.items() if draft.preset else ():
-                if getattr(plan, rule) is None and (column := draft.table.find(name)) and len(column.sample):
-                    changes[rule] = column.name
-        ledgers = [draft.table for draft in self.used if draft.preset is presets.LEDGER]
-        changes["missing"] = plan.missing or (
-            "reference" if any(presets.filled_rows(t).any() for t in ledgers) else "exclude"
-        )
+            if draft.preset:
+                changes |= _preset_rules(draft.preset, draft.table, plan)
+        changes["missing"] = plan.missing or self._default_missing()
         return plan.changed(**changes, where=list(dict.fromkeys([*self.preset_filters, *plan.where])))
+
+    def _default_missing(self) -> str:
+        """The rule for missing forecasts: a ledger that filled some with the reference does so again."""
+        ledgers = [draft.table for draft in self.used if draft.preset is presets.LEDGER]
+        if any(presets.filled_rows(table).any() for table in ledgers):
+            return "reference"
+        return "exclude"
 
     @property
     def preset_filters(self) -> list[str]:
-        marks = [(draft.table, draft.preset.yes_or_no) for draft in self.used if draft.preset]
-        return [f"{mark[0]} = {mark[1]}".rstrip() for table, mark in marks if mark and table.find(mark[0])]
+        """The conditions that keep only the yes-or-no questions of a known download."""
+        filters = []
+        for draft in self.used:
+            if draft.preset and draft.preset.yes_or_no:
+                name, value = draft.preset.yes_or_no
+                if draft.table.find(name):
+                    filters.append(f"{name} = {value}".rstrip())
+        return filters
+
+
+def _preset_rules(preset: presets.Preset, table: Table, plan: Plan) -> dict[str, str]:
+    """The column for each rule that a known layout brings, unless the user set the rule or the column is blank."""
+    rules = {}
+    for rule, name in preset.rules.items():
+        column = table.find(name)
+        if getattr(plan, rule) is None and column and len(column.sample):
+            rules[rule] = column.name
+    return rules
 
 
 def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Understanding:
+    """Work out each column's role: take what was given, then guess the rest."""
     drafts, questions = start_drafts(tables, plan)
     used = [draft for draft in drafts if not draft.source.skip]
     tell_submissions_apart(used, plan)
     questions += [question for draft in used for question in clashing_roles(draft)]
-    if questions or not used:
-        return Understanding(tuple(drafts), tuple(questions or [Question("There is no file to score. Add one.")]), ())
+    if not questions and not used:
+        questions.append(Question("There is no file to score. Add one."))
+    if questions:
+        return Understanding(tuple(drafts), tuple(questions), notes=())
     if len(used) > 1 and (ledgers := [draft.table.name for draft in used if draft.preset is presets.LEDGER]):
         text = f"{ledgers[0]} is a ledger: a whole evaluation, with rules of its own. Open it without other files."
         return Understanding(tuple(drafts), (JoinQuestion(text),), ())
@@ -92,6 +111,7 @@ def _line_notes(table: Table) -> Iterator[Finding]:
 
 
 def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
+    """Notes on the files, lines and weights that were not used."""
     for draft in drafts:
         table = draft.table
         if draft.source.skip:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from brierboard.intake import vocabulary
 from brierboard.intake.census import Census
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import PAIRS, folded_values
 from brierboard.intake.probabilities import WRAPPED_NUMBER, headed_as_percent, is_percent, numbers_of, scaled
 from brierboard.plan import Plan
+from brierboard.reading import vocabulary
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
 

@@ -1,1 +1,1 @@
-"""Entries and rules to a Ledger: which records count, and with which probabilities."""
+"""A Dataset and rules to a Ledger: which records count, and with which probabilities."""

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard import limits
+from brierboard.baseline_names import TRAINING, baseline_name
+from brierboard.dataset.dataset import Dataset, Training
+from brierboard.dataset.forecast import Forecast
 from brierboard.errors import Finding, NothingToScore
-from brierboard.intake.entries import Entries
-from brierboard.intake.series import Series, check_compared
-from brierboard.intake.side_files import Training
-from brierboard.ledger.baselines import TRAINING, Baseline, baseline_name, check_baseline, unknown_name
-from brierboard.ledger.carried import Carried
+from brierboard.ledger.baselines import Baseline, check_baseline, unknown_name
 from brierboard.plan import Plan
-from brierboard.text import find_name, listed, quoted, quoted_list
+from brierboard.text import find_name, quoted, quoted_list
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Cast:
-    compared: list[Series]
+    """The forecasts to compare, and what they are measured against. At most one kind of reference is set."""
+
+    compared: list[Forecast]
     reference_forecast: str | None
     reference_baseline: str | None
     named_baselines: list[str]
@@ -29,62 +31,77 @@ class Cast:
         return self.reference_forecast or next(shown, None)
 
 
-def choose_cast(
-    entries: Entries, plan: Plan, unfiltered: np.ndarray, training: Training | None, carried: Carried | None
-) -> Cast:
-    def baseline(wanted: str, choice: str) -> str:
-        name = baseline_name(wanted)
-        if carried and carried.baseline and carried.baseline.name in (wanted, name):
-            return carried.baseline.name
-        if name is None:
-            raise unknown_name(wanted, choice, entries.forecasts)
-        check_baseline(name, choice, entries, plan, training)
-        return name
-
-    default = TRAINING if training or plan.train_rate is not None else carried.reference if carried else None
-    wanted = plan.reference or default
-    reference_forecast = _forecast(wanted, entries, plan) if wanted else None
-    reference_baseline = baseline(wanted, "reference") if wanted and not reference_forecast else None
-    rivals = [(choice, text) for choice in ("beats", "not_worse_than") for text in getattr(plan, choice)]
-    named = [baseline(text, choice) for choice, text in rivals if not _forecast(text, entries, plan)]
-    compared, empty = _compared(entries, plan, unfiltered, reference_forecast, keep_empty=carried is not None)
-    files = [link.table.name for link in entries.joined.links]
-    check_compared(len(compared), entries.count, files[0] if len(files) == 1 else "This set of files")
-    notes = tuple(
-        Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)
-        for name in empty
-    )
-    return Cast(compared, reference_forecast, reference_baseline, [*named, *filter(None, [reference_baseline])], notes)
-
-
-def _forecast(wanted: str, entries: Entries, plan: Plan) -> str | None:
-    """A recalibrated forecast goes by its original's name here."""
-    plain = wanted.removesuffix(f" ({plan.recalibrate})") if plan.recalibrate else wanted
-    return find_name(wanted, entries.forecasts) or find_name(plain, entries.forecasts)
-
-
-def _compared(
-    entries: Entries, plan: Plan, unfiltered: np.ndarray, reference: str | None, *, keep_empty: bool
-) -> tuple[list[Series], list[str]]:
-    """The forecasts to compare, and the names of those left out for having no value.
-
-    In a ledger, a forecast with no value was late throughout, and stays.
-    """
-    for wanted in plan.only:
-        if not _forecast(wanted, entries, plan):
-            raise unknown_name(wanted, "only", entries.forecasts, [name for name in plan.only if name != wanted])
-    chosen = {reference, *(_forecast(wanted, entries, plan) for wanted in plan.only)}
-    compared, empty = [], []
-    for name, series in entries.forecasts.items():
-        if not plan.only or name in chosen:
-            touched = (unfiltered[each].any() for each in (series.record, *(f.records for f in series.faults)))
-            if keep_empty or name == reference or not unfiltered.any() or any(touched):
-                compared.append(series)
-            else:
-                empty.append(name)
-    if not compared:
-        files = listed([link.table.name for link in entries.joined.links])
+def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfiltered: np.ndarray) -> Cast:
+    """Raises for a name that stands for nothing."""
+    wanted = plan.reference or _default_reference(dataset, plan, training)
+    reference_forecast = _forecast(wanted, dataset, plan) if wanted else None
+    reference_baseline = None
+    if wanted and not reference_forecast:
+        reference_baseline = _baseline(wanted, "reference", dataset, plan, training)
+    rivals = [
+        _baseline(text, choice, dataset, plan, training)
+        for choice in ("beats", "not_worse_than")
+        for text in getattr(plan, choice)
+        if not _forecast(text, dataset, plan)
+    ]
+    chosen = _chosen(dataset, plan, reference_forecast)
+    empty = [each.name for each in chosen if each.name != reference_forecast and _is_empty(each, dataset, unfiltered)]
+    if len(empty) == len(chosen):
         raise NothingToScore(
-            f"Nothing to score in {files}: {quoted_list(empty)} has no value on any record that counts."
+            f"Nothing to score in {dataset.records.file_names}: {quoted_list(empty)} has no value on any record that "
+            "counts."
         )
-    return compared, empty
+    limits.check_compared(len(chosen) - len(empty), dataset.records.count, [f.name for f in dataset.records.files])
+    return Cast(
+        compared=[each for each in chosen if each.name not in empty],
+        reference_forecast=reference_forecast,
+        reference_baseline=reference_baseline,
+        named_baselines=[*rivals, *filter(None, [reference_baseline])],
+        notes=tuple(map(_empty_note, empty)),
+    )
+
+
+def _default_reference(dataset: Dataset, plan: Plan, training: Training | None) -> str | None:
+    if training or plan.train_rate is not None:
+        return TRAINING
+    return dataset.carried.reference if dataset.carried else None
+
+
+def _forecast(wanted: str, dataset: Dataset, plan: Plan) -> str | None:
+    """The forecast that a name stands for, if any. A recalibrated one goes by its original's name here."""
+    plain = wanted.removesuffix(f" ({plan.recalibrate})") if plan.recalibrate else wanted
+    return find_name(wanted, dataset.forecasts) or find_name(plain, dataset.forecasts)
+
+
+def _baseline(wanted: str, choice: str, dataset: Dataset, plan: Plan, training: Training | None) -> str:
+    """The baseline that a name stands for. `choice` is the plan's field that holds the name."""
+    name = baseline_name(wanted)
+    carried = dataset.carried
+    if carried and carried.reference_values is not None and carried.reference in (wanted, name):
+        return str(carried.reference)
+    if name is None:
+        raise unknown_name(wanted, choice, dataset.forecasts)
+    check_baseline(name, choice, dataset.records, plan, training)
+    return name
+
+
+def _chosen(dataset: Dataset, plan: Plan, reference: str | None) -> list[Forecast]:
+    """All the forecasts, or those that `only` names and the reference."""
+    names = {reference}
+    for wanted in plan.only:
+        if (name := _forecast(wanted, dataset, plan)) is None:
+            raise unknown_name(wanted, "only", dataset.forecasts, [other for other in plan.only if other != wanted])
+        names.add(name)
+    return [forecast for name, forecast in dataset.forecasts.items() if not plan.only or name in names]
+
+
+def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> bool:
+    """Whether it has no cell on any record that passes the filters. In a ledger it was late throughout, and stays."""
+    if dataset.carried or not unfiltered.any():
+        return False
+    touched = (forecast.record, *(fault.records for fault in forecast.faults))
+    return not any(unfiltered[records].any() for records in touched)
+
+
+def _empty_note(name: str) -> Finding:
+    return Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)

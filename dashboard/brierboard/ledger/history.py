@@ -6,11 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.dataset.dataset import Dataset, Training
+from brierboard.dataset.faults import Fault
 from brierboard.errors import refuse
-from brierboard.intake.entries import Entries
-from brierboard.intake.faults import Fault
-from brierboard.intake.outcomes import Outcome
-from brierboard.intake.side_files import Training
 from brierboard.ledger.timing import Clock
 from brierboard.plan import Plan
 from brierboard.reading.dates import NO_TIME
@@ -54,15 +52,16 @@ class _Settled:
         )
 
 
-def build_history(entries: Entries, plan: Plan, clock: Clock, training: Training | None) -> History | None:
+def build_history(dataset: Dataset, plan: Plan, clock: Clock, training: Training | None) -> History | None:
     """History from every record read, whatever the filters and the forecasts compared. None without clear times."""
-    if clock.resolved is None or not entries.role_names("time") or (training and training.time_questions):
+    records = dataset.records
+    if clock.resolved is None or not records.role_names("time") or (training and training.time_questions):
         return None
-    at = clock.cut if clock.cut is not None else _earliest_counted(entries, clock)
-    y = entries.outcomes.codes == Outcome.YES
-    is_known = _has_known_outcome(entries, clock)
-    categories = entries.labels(plan.category, "category") if plan.category else None
-    category = categories.codes + 1 if categories else np.zeros(entries.count, np.int8)
+    at = clock.cut if clock.cut is not None else _earliest_counted(dataset, clock)
+    y = records.outcomes.is_yes
+    is_known = _has_known_outcome(dataset, clock)
+    categories = records.labels(plan.category, "category") if plan.category else None
+    category = categories.codes + 1 if categories else np.zeros(records.count, np.int8)
 
     settled = _Settled(clock.resolved.view(np.int64)[is_known], y[is_known], category[is_known])
     if training:
@@ -86,32 +85,31 @@ def build_history(entries: Entries, plan: Plan, clock: Clock, training: Training
     return History(at, pooled, by_category, tuple(categories.faults))
 
 
-def _has_known_outcome(entries: Entries, clock: Clock) -> np.ndarray:
+def _has_known_outcome(dataset: Dataset, clock: Clock) -> np.ndarray:
     """The records with an undisputed outcome and a resolution time."""
     assert clock.resolved is not None
-    is_known = (entries.outcomes.codes <= Outcome.YES) & ~np.isnat(clock.resolved)
+    is_known = dataset.records.outcomes.is_resolved & ~np.isnat(clock.resolved)
     disputed_times = [fault for fault in clock.faults if not fault.skippable]
-    for fault in (*entries.faults, *disputed_times):
-        if fault in entries.outcomes.faults or fault in entries.joined.faults or fault in disputed_times:
-            is_known[fault.records] = False
+    for fault in (*dataset.records.outcomes.faults, *disputed_times):
+        is_known[fault.records] = False
     return is_known
 
 
-def _earliest_counted(entries: Entries, clock: Clock) -> np.ndarray:
-    earliest = np.full(entries.count, NO_TIME)
-    for series in entries.forecasts.values():
-        if series.time is not None:
-            refuse(series.time_doubts)
-            pick = clock.pick(series, entries.count)
-            earliest[pick.records] = np.fmin(earliest[pick.records], pick.take(series.time))
+def _earliest_counted(dataset: Dataset, clock: Clock) -> np.ndarray:
+    earliest = np.full(dataset.records.count, NO_TIME)
+    for forecast in dataset.forecasts.values():
+        if forecast.time is not None:
+            refuse(forecast.time_doubts)
+            pick = clock.pick(forecast, dataset.records.count)
+            earliest[pick.records] = np.fmin(earliest[pick.records], pick.take(forecast.time))
     return earliest
 
 
 def _settled_in_training(training: Training, plan: Plan, names: pa.Array | None) -> _Settled:
     """A file with no dates is known from the start. In one with dates, a row that lacks its date is never known."""
     category = np.zeros(len(training.y), np.int32)
-    if names is not None and plan.category and training.entries.find(plan.category):
-        theirs = training.entries.labels(plan.category, "category")
+    if names is not None and plan.category and training.records.find(plan.category):
+        theirs = training.records.labels(plan.category, "category")
         ours = pc.index_in(pc.utf8_lower(theirs.names), pc.utf8_lower(names)).fill_null(-1).to_numpy() + 1
         category = np.append(ours, 0)[theirs.codes[training.resolved]]
     if training.known_at is None:

@@ -1,4 +1,4 @@
-"""The Ledger: every record's status, and one probability for each record and forecast."""
+"""The Ledger: every record's status, and a `Scored` for each forecast and baseline."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,32 +6,38 @@ from functools import cached_property
 
 import numpy as np
 
+from brierboard.dataset.dataset import Dataset, Training
+from brierboard.dataset.labels import Labels
+from brierboard.dataset.records import Records
+from brierboard.dataset.status import Status
 from brierboard.errors import Finding
-from brierboard.intake.entries import Entries
-from brierboard.intake.outcomes import Outcome
-from brierboard.intake.record_columns import Labels
-from brierboard.intake.side_files import Training
-from brierboard.ledger.baselines import Baseline, baseline_name
+from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.history import History
-from brierboard.ledger.status import Status
-from brierboard.ledger.timing import Clock, Pick
+from brierboard.ledger.pick import Pick
+from brierboard.ledger.timing import Clock
 from brierboard.plan import Plan
+from brierboard.scoring.arrays import repeated, take
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.pair_sums import PairSums, pair_sums
 from brierboard.scoring.recalibration import Isotonic, Platt
-from brierboard.text import find_name
+from brierboard.scoring.scored import Scored
 from brierboard.work import memo
 
 
 @dataclass(frozen=True, eq=False)
 class Recalibrated:
+    """A forecast that is another one, passed through a mapping."""
+
     original: str
     mapping: Platt | Isotonic
-    fitted_on: int
+    fitted_on: int  # records
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Ledger:
-    entries: Entries
+    """A Dataset under a plan's rules. Its arrays have a value for every record read, scored or not."""
+
+    dataset: Dataset
     plan: Plan
     status: np.ndarray
     eligible: np.ndarray  # would be scored if every compared forecast covered it
@@ -43,91 +49,102 @@ class Ledger:
     clock: Clock
     history: History | None = None
     training: Training | None = None
-    cutoff: np.datetime64 | None = None
-    filled: Mapping[str, np.ndarray] = field(default_factory=dict)  # where the reference stands in
+    cutoff: np.datetime64 | None = None  # of training
+    filled: Mapping[str, np.ndarray] = field(default_factory=dict)  # the records where the reference stands in
     recalibrated: Mapping[str, Recalibrated] = field(default_factory=dict)
     notes: tuple[Finding, ...] = ()
+
+    @property
+    def records(self) -> Records:
+        return self.dataset.records
 
     @property
     def forecasts(self) -> list[str]:
         return [*self.picks, *self.recalibrated]
 
-    @property
-    def names(self) -> list[str]:
-        return [*self.forecasts, *self.baselines]
-
-    @property
-    def hindsight(self) -> str:
-        return next(name for name, baseline in self.baselines.items() if baseline.kind == "hindsight")
-
-    @property
-    def reference_is_hindsight(self) -> bool:
-        return self.reference == self.hindsight
-
-    def find(self, wanted: str) -> str | None:
-        """The forecast with this name, or else the baseline that it stands for."""
-        baselines = (name for name, each in self.baselines.items() if each.name in (wanted, baseline_name(wanted)))
-        return find_name(wanted, self.forecasts) or next(baselines, None)
-
-    @cached_property
-    def scored(self) -> np.ndarray:
-        """The scored records. "Positions" elsewhere count along this array."""
-        return np.flatnonzero(self.status == Status.SCORED)
-
     @cached_property
     def counts(self) -> dict[Status, int]:
         return {status: count for status in Status if (count := int(np.count_nonzero(self.status == status)))}
 
+    @cached_property
+    def scored_records(self) -> np.ndarray:
+        """The records that count. "Positions" elsewhere count along this array."""
+        return np.flatnonzero(self.status == Status.SCORED)
+
     def of_scored(self, by_record: np.ndarray) -> np.ndarray:
-        return by_record if len(self.scored) == len(self.status) else by_record[self.scored]
-
-    @cached_property
-    def y(self) -> np.ndarray:
-        return self.entries.outcomes.codes == Outcome.YES
-
-    @cached_property
-    def group_codes(self) -> np.ndarray | None:
-        """A record with no group is a group of its own."""
-        if self.groups is None:
-            return None
-        codes = self.groups.codes
-        return np.where(codes < 0, len(self.groups.names) + np.cumsum(codes < 0) - 1, codes)
+        return take(by_record, self.scored_records)
 
     @cached_property
     def sample(self) -> Sample:
-        weight, group = (None if each is None else self.of_scored(each) for each in (self.weight, self.group_codes))
-        return Sample(self.of_scored(self.y), weight, group)
+        """The weights and groups of the scored records."""
+        weight = None if self.weight is None else self.of_scored(self.weight)
+        group = None if self.groups is None else self.of_scored(_group_numbers(self.groups))
+        return Sample(len(self.scored_records), weight, group)
 
-    @cached_property
-    def filled_count(self) -> int:
-        filled = np.zeros(len(self.status), bool)
-        for records in self.filled.values():
-            filled[records] = True
-        return int(np.count_nonzero(self.of_scored(filled)))
+    @memo()
+    def scored(self, name: str) -> Scored:
+        """A forecast or baseline on the scored records."""
+        return self.on(name, self.scored_records)
+
+    def on(self, name: str, records: np.ndarray) -> Scored:
+        """A forecast or baseline on any records, which are in order. The hindsight rate is then theirs."""
+        if name in self.baselines and self.baselines[name].kind == "hindsight":
+            return self.records.outcomes.score(self._hindsight(records), records)
+        return self.records.outcomes.score(self.probabilities(name), records)
+
+    def pair(self, a: str, b: str) -> PairSums:
+        return pair_sums(self.scored(a), self.scored(b), self.sample)
+
+    def weighing(self, records: np.ndarray) -> Sample:
+        """The weights of any records, which are in order."""
+        return Sample(len(records), None if self.weight is None else take(self.weight, records))
+
+    def probabilities(self, name: str) -> np.ndarray:
+        """A probability for every record read, stand-ins included; NaN where there is none."""
+        if name in self.baselines:
+            return self._of_baseline(self.baselines[name])
+        p = self.pick_of(name).probabilities()
+        if name in self.recalibrated:
+            p = np.where(np.isnan(p), np.nan, self.recalibrated[name].mapping(p))
+        filled = self.filled_for(name)
+        if len(filled) and self.reference:
+            p = p.copy()
+            p[filled] = self.probabilities(self.reference)[filled]
+        return p
 
     def pick_of(self, name: str) -> Pick:
         return self.picks[self.recalibrated[name].original if name in self.recalibrated else name]
 
     def filled_for(self, name: str) -> np.ndarray:
-        return self.filled.get(self.pick_of(name).series.name, np.array([], int))
+        return self.filled.get(self.pick_of(name).forecast.name, np.array([], int))
 
-    def by_record(self, name: str) -> np.ndarray:
-        """A probability for every record read, stand-ins included; NaN where there is none."""
-        if name in self.baselines:
-            value = self.baselines[name].value
-            value = self.sample.rate if value is None else value
-            return np.broadcast_to(np.float64(np.nan) if value is None else value, len(self.status))
-        p = self.pick_of(name).probabilities()
-        if name in self.recalibrated:
-            p = np.where(np.isnan(p), np.nan, self.recalibrated[name].mapping(p))
-        if len(filled := self.filled_for(name)) and self.reference:
-            stand_in = self.by_record(self.reference)[filled]
-            p = p.copy()
-            p[filled] = np.where(np.isnan(p[filled]), stand_in, p[filled])
-        return p
+    @cached_property
+    def filled_count(self) -> int:
+        """On how many scored records the reference stands in for some forecast."""
+        filled = np.zeros(len(self.status), bool)
+        for records in self.filled.values():
+            filled[records] = True
+        return int(np.count_nonzero(self.of_scored(filled)))
 
-    @memo()
-    def p(self, name: str) -> np.ndarray:
-        """The probabilities of the scored records."""
-        values = self.by_record(name)
-        return values[: len(self.scored)] if values.strides == (0,) else self.of_scored(values)
+    def forecast_times(self) -> np.ndarray:
+        """When each record's earliest counted forecast was made."""
+        times = [pick.times() for pick in self.picks.values() if pick.forecast.time is not None]
+        return np.fmin.reduce(times) if times else next(iter(self.picks.values())).times()
+
+    def _of_baseline(self, baseline: Baseline) -> np.ndarray:
+        if baseline.by_record is not None:
+            return baseline.by_record
+        if baseline.constant is not None:
+            return repeated(baseline.constant, len(self.status))
+        return self._hindsight(self.scored_records)
+
+    def _hindsight(self, records: np.ndarray) -> np.ndarray:
+        """The best constant for these records, for every record."""
+        rate = self.weighing(records).rate(take(self.records.outcomes.is_yes, records))
+        return repeated(np.nan if rate is None else rate, len(self.status))
+
+
+def _group_numbers(groups: Labels) -> np.ndarray:
+    """A number for each record's group. A record with no group is a group of its own."""
+    is_blank = groups.codes < 0
+    return np.where(is_blank, len(groups.names) + np.cumsum(is_blank) - 1, groups.codes)

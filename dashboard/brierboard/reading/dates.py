@@ -70,6 +70,9 @@ class Times:
     order: str | None = None  # dmy or mdy, where the cells or the user settled it
     doubtful_row: int | None = None  # a cell that reads both ways, where nothing settled it
 
+    def at_end_of_day(self) -> np.ndarray:
+        return end_of_day(self.values, self.date_only)
+
 
 def parse_times(text: pa.Array, order: str | None) -> Times:
     """Read a whole column. `order` is dmy or mdy, where the user has said which."""
@@ -227,6 +230,11 @@ def _rewrite(text: pa.Array, rules: Rules) -> pa.Array:
 
 def _matches(text: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
+
+
+def end_of_day(values: np.ndarray, date_only: np.ndarray) -> np.ndarray:
+    """The moments with each bare date as its day's last instant, as a resolution date is."""
+    return (values + date_only * (DAY - np.timedelta64(1, "us"))).astype(MOMENT, copy=False)
 
 
 def format_times(values: np.ndarray) -> pa.Array:

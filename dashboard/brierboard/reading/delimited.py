@@ -15,11 +15,10 @@ from brierboard.reading.body import parse_body
 from brierboard.reading.dittos import with_dittos_filled
 from brierboard.reading.excerpt import FIRST_LINES, LAST_LINES, MarkedLine, cut_short, last_lines, lines_from_start
 from brierboard.reading.head import HEAD_ROWS, Head, find_head, split_row
-from brierboard.reading.header import unique_names
 from brierboard.reading.numbers import UNKNOWN, decimal_mark
 from brierboard.reading.quotes import check_quotes, with_lone_quotes_as_text, without_padding
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, listed, quoted
+from brierboard.text import counted, listed, quoted, unique_names
 
 _RECORDS_SHOWN = 3  # an excerpt reaches this far past the header
 _MOST_SHOWN = 50  # lines at either end of an excerpt

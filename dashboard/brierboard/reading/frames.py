@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from brierboard import limits
 from brierboard.errors import InputError
-from brierboard.reading.header import unique_names
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
 from brierboard.reading.typed import UNNAMED_INDEX, table_of, unpacked_size
 from brierboard.reading.typed_column import as_text
+from brierboard.text import unique_names
 
 
 def is_frame(given: object) -> bool:
@@ -26,9 +26,7 @@ class FrameFile(SourceFile):
     values: pa.Table
 
     def __init__(self, name: str, frame: Any) -> None:
-        vars(self).update(
-            name=name, values=_snapshot(name, frame)
-        )  # SourceFile is frozen, and wants bytes
+        vars(self).update(name=name, values=_snapshot(name, frame))  # SourceFile is frozen, and wants bytes
 
     @cached_property
     def content(self) -> bytes:

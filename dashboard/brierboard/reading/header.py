@@ -39,7 +39,7 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     if not candidates:
         return None
     width = _usual_width(rows)
-    candidates.sort(key=lambda at: (_is_clean(rows[at], width), _names(rows[at]), _opens_block(rows, at), -at))
+    candidates.sort(key=lambda at: _rank(rows, at, width))
     first_record = next((at for at in range(max(candidates)) if _is_record(rows, at, width)), len(rows))
     for at in reversed(candidates):
         has_rival = any(other < at and _spans_table(rows[other], width) for other in candidates)
@@ -80,18 +80,9 @@ def header_at(rows: Sequence[Row], at: int) -> Header:
     return Header(row=at, first_record=first_record, names=names, units=units, used=tuple(used), fit=fit)
 
 
-def unique_names(names: Row) -> Row:
-    """`column 3` for a blank name, and `p (2)` for the second `p`."""
-    taken: dict[str, None] = {}
-    for position, name in enumerate(names, 1):
-        stem = " ".join(name.split()) or f"column {position}"
-        candidate = stem
-        copy = 1
-        while candidate in taken:
-            copy += 1
-            candidate = f"{stem} ({copy})"
-        taken[candidate] = None
-    return list(taken)
+def _rank(rows: Sequence[Row], at: int, width: int) -> tuple[bool, float, bool, int]:
+    """A row's claim to be the header: being clean counts first, then its names, opening a block, and coming early."""
+    return _is_clean(rows[at], width), _name_count(rows[at]), _opens_block(rows, at), -at
 
 
 def _filled_below(rows: Sequence[Row], at: int) -> list[Row]:
@@ -119,8 +110,8 @@ def _could_be_header(row: Row) -> bool:
     return len(cells) > 1 and any(map(is_word, cells)) and not _has_fraction(row) and not cells[0].endswith(":")
 
 
-def _names(row: Row) -> float:
-    """A whole number counts for half a name, as in the `0` and `1` of predict_proba. A usual name breaks a tie."""
+def _name_count(row: Row) -> float:
+    """How many names a row has. A whole number, as in predict_proba, is half of one; a usual name breaks a tie."""
     words = sum(map(is_word, set(row)))
     whole_numbers = sum(cell.isdigit() for cell in set(row))
     return words + whole_numbers / 2 + (0.25 if has_usual_name(row) else 0)
@@ -138,13 +129,13 @@ def _spans_table(row: Row, width: int) -> bool:
 
 
 def _opens_block(rows: Sequence[Row], at: int) -> bool:
-    """Export details can be as wordy as the header, but only the header has numbers right under it."""
+    """Whether a row follows a gap and has numbers right under it, as a header has and export details don't."""
     after_gap = at == 0 or not any(rows[at - 1])
     return after_gap and any(is_numeric(cell) for row in rows[at + 1 : at + 2] for cell in row)
 
 
 def _has_row_numbers(header: Row, body: Sequence[Row]) -> bool:
-    """R's write.table numbers the rows, and gives that column no place in the header."""
+    """Whether the rows are numbered in a column that has no place in the header, as by R's write.table."""
     return len(body) > 1 and all(
         len(row) == len(header) + 1 and row[-1] and row[0] == str(n) for n, row in enumerate(body, 1)
     )

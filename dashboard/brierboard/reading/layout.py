@@ -8,7 +8,7 @@ from brierboard.reading.table import Table
 
 
 class LayoutError(InputError):
-    """The file is sound, but its sheet or its header line has to be chosen. `file` may be a member of a zip."""
+    """An error for a sound file whose sheet or header line has to be chosen. `file` may be a member of a zip."""
 
     def __init__(self, file: str, text: str, *answers: Answer) -> None:
         super().__init__(text, *answers)

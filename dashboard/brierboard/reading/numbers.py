@@ -14,12 +14,16 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 # Cells whose mark can only be the decimal one: 0,125 and 12,5 and 1.234,5, but not 1,234.
 _DECIMAL = r"^[+-]?(0?{m}\d+|\d+{m}(\d\d?|\d{{4,}})|\d{{4,}}{m}\d+|\d{{1,3}}({o}\d{{3}})+{m}\d+)([eE][+-]?\d+)? ?%?$"
 _GROUPED = r"^[+-]?[1-9]\d{{0,2}}({o}\d{{3}})+({m}\d*)?$"
+# For each decimal mark: `m` is the mark itself, and `o` the other one.
 _MARKS = {".": {"m": r"\.", "o": ","}, ",": {"m": ",", "o": r"\."}}
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """`values` is NaN for a cell that is missing or unreadable. A cell's % sign is noted, not yet applied."""
+    """Cells read as numbers.
+
+    `values` is NaN for a cell that is missing or unreadable. A cell's % sign is noted, not yet applied.
+    """
 
     values: np.ndarray
     unreadable: np.ndarray
@@ -33,14 +37,34 @@ class Numbers:
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that most of these cells show beyond doubt."""
     marked = [cell.strip() for cell in cells if "." in cell or "," in cell]
-    points, commas = (sum(map(bool, map(re.compile(_DECIMAL.format(**_MARKS[m])).match, marked))) for m in ".,")
-    return None if points == commas == 0 else "." if points >= commas else ","
+    points = _count_decimals(marked, ".")
+    commas = _count_decimals(marked, ",")
+    if points == commas == 0:
+        return None
+    return "." if points >= commas else ","
+
+
+def _count_decimals(cells: Iterable[str], mark: str) -> int:
+    pattern = re.compile(_decimal_pattern(mark))
+    return sum(1 for cell in cells if pattern.match(cell))
+
+
+def _decimal_pattern(mark: str) -> str:
+    """The pattern of a number in which this mark can only be the decimal one."""
+    return _DECIMAL.format(**_MARKS[mark])
+
+
+def _grouped_pattern(mark: str) -> str:
+    """The pattern of a number with this decimal mark, and the other mark between its thousands."""
+    return _GROUPED.format(**_MARKS[mark])
 
 
 def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None) -> Numbers:
+    """The cells as numbers: by a quick cast where they are clean, else by their patterns."""
     if decimal == UNKNOWN and pc.any(pc.match_substring(cells, ".")).as_py():
         return _parse_any(cells, decimal)
-    for prepare in (_from_commas,) if decimal == "," else (lambda plain: plain, _without_missing):
+    quick_ways = [_from_commas] if decimal == "," else [_unchanged, _without_missing]
+    for prepare in quick_ways:
         if (values := _try_cast(cells, prepare)) is not None:
             infinite = np.isinf(values)
             finite = np.where(infinite, np.nan, values) if infinite.any() else values
@@ -49,11 +73,16 @@ def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None)
 
 
 def _try_cast(cells: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> np.ndarray | None:
+    """The prepared cells as floats, or None if any is not a plain number."""
     try:
         pc.cast(prepare(cells[:200]), pa.float64())  # Arrow is slow to fail on a long column of words
         return pc.cast(prepare(cells), pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+
+
+def _unchanged(cells: pa.Array) -> pa.Array:
+    return cells
 
 
 def _without_missing(cells: pa.Array) -> pa.Array:
@@ -67,6 +96,7 @@ def _from_commas(cells: pa.Array) -> pa.Array:
 
 
 def _parse_any(cells: pa.Array, decimal: str | None) -> Numbers:
+    """The slow way, for cells with spaces, percent signs, thousands separators or words."""
     text = pc.utf8_trim_whitespace(cells)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
@@ -86,14 +116,14 @@ def _with_decimal_points(text: pa.Array, decimal: str | None) -> pa.Array:
     """Drop thousands separators. With no sign of the decimal mark, 1,234 could be either, and stays unreadable."""
     spaced = pc.match_substring_regex(text, _GROUPED.format(o="[ ']", m="[.,]"))
     text = pc.if_else(spaced, pc.replace_substring_regex(text, "[ ']", ""), text)
-    shown = [m for m in ".," if pc.any(pc.match_substring_regex(text, _DECIMAL.format(**_MARKS[m]))).as_py()]
+    shown = [m for m in ".," if pc.any(pc.match_substring_regex(text, _decimal_pattern(m))).as_py()]
     mark = shown[0] if len(shown) == 1 else decimal
     if mark == UNKNOWN:
-        text = pc.if_else(pc.match_substring_regex(text, _GROUPED.format(**_MARKS[","])), UNKNOWN, text)
+        text = pc.if_else(pc.match_substring_regex(text, _grouped_pattern(",")), UNKNOWN, text)
     if mark is None or mark == UNKNOWN:
-        doubtful = pc.match_substring_regex(text, _GROUPED.format(**_MARKS["."]))
+        doubtful = pc.match_substring_regex(text, _grouped_pattern("."))
         return pc.if_else(doubtful, text, pc.replace_substring(text, ",", "."))
-    grouped = pc.match_substring_regex(text, _GROUPED.format(**_MARKS[mark]))
+    grouped = pc.match_substring_regex(text, _grouped_pattern(mark))
     text = pc.if_else(grouped, pc.replace_substring(text, "," if mark == "." else ".", ""), text)
     return pc.replace_substring(text, ",", ".")
 

@@ -45,7 +45,8 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
     with open_zip(saved.name, saved.read()) as archive:
         try:
             contents = json.loads(archive.read(_CONTENTS))
-            version, listing = contents["format"], contents.get("files")
+            version = contents["format"]
+            listing = contents.get("files")
             if version == FORMAT:
                 files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]
                 changed = [f.name for f, entry in zip(files, listing, strict=True) if f.sha256 != entry["sha256"]]

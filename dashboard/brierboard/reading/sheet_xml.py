@@ -76,7 +76,8 @@ def uncalculated_cells(xml: bytes, zeros_stand_in: bool) -> list[Place]:
     """Formulas with no stored value. XlsxWriter stores 0 for every formula, which `zeros_stand_in` allows for."""
     if not _FORMULA.search(xml):
         return []
-    empty, zero = [], []
+    empty = []
+    zero = []
     has_results = False
     for cell in _FORMULA_CELL.finditer(xml):
         is_text = cell["holder"] == b"is" or (cell["holder"] and b't="str"' in cell["attributes"])

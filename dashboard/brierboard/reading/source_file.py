@@ -12,7 +12,10 @@ from brierboard.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
-    """A file on disk is read again when its bytes are needed, so that they don't stay in memory beside its table."""
+    """A file that the user gave.
+
+    One on disk is read again when its bytes are needed, so that they don't stay in memory beside its table.
+    """
 
     name: str
     content: bytes | Path = field(repr=False)
@@ -42,7 +45,9 @@ class SourceFile:
 
     @property
     def size(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else self.stamp[0] if self.stamp else 0
+        if isinstance(self.content, bytes):
+            return len(self.content)
+        return self.stamp[0] if self.stamp else 0
 
     @property
     def may_be_workbook(self) -> bool:

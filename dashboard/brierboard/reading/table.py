@@ -14,7 +14,8 @@ from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
 from brierboard.text import find_name, fold_value, quoted
 from brierboard.work import memo
 
-_SAMPLE_RUNS, _RUN_LENGTH = 20, 25
+_SAMPLE_RUNS = 20
+_RUN_LENGTH = 25
 
 
 @dataclass(frozen=True, eq=False)

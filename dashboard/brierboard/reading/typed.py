@@ -8,10 +8,9 @@ import pyarrow.compute as pc
 
 from brierboard import limits
 from brierboard.errors import InputError
-from brierboard.reading.header import unique_names
 from brierboard.reading.table import Table
 from brierboard.reading.typed_column import column_of
-from brierboard.text import words
+from brierboard.text import unique_names, words
 
 UNNAMED_INDEX = "__index_level_0__"  # as pandas stores it
 
@@ -27,7 +26,8 @@ def read_parquet(name: str, data: bytes) -> Table:
         paths = [about.schema.column(at).path for at in range(about.num_columns)]
         flat = list(set(paths).intersection(about.schema.to_arrow_schema().names))
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
-        batches, size = [], 0
+        batches = []
+        size = 0
         for batch in file.iter_batches():
             size += sum(map(unpacked_size, batch.columns))
             limits.check_size(name, size)

@@ -35,7 +35,8 @@ def read_workbook(name: str, data: bytes, archive: zipfile.ZipFile, layout: Layo
         titles = _titles_to_read(name, list(parts), layout.sheet)
         sheet_xml.check_shared_text(name, archive, [parts[title] for title in titles])
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        tables, errors = [], {}
+        tables = []
+        errors = {}
         for title in titles:
             try:
                 if table := _read_sheet(name, book, title, archive, layout):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
 _Z = 1.959963984540054
@@ -13,7 +14,10 @@ _DECIMALS = 12  # so that 1 - 0.7 sits with 0.3
 
 @dataclass(frozen=True, eq=False)
 class Bins:
-    """Closed on the right, the first holding 0 too. Mean, rate and interval are NaN in a bin with no weight."""
+    """What happened within each range of probabilities.
+
+    A bin is closed on the right, the first holding 0 too. Mean, rate and interval are NaN in a bin with no weight.
+    """
 
     edges: np.ndarray
     records: np.ndarray
@@ -34,7 +38,7 @@ def equal_width_edges(count: int) -> np.ndarray:
 
 
 def equal_count_edges(tally: Tally, count: int) -> np.ndarray:
-    """Ties are never split, so there may be fewer bins than asked for."""
+    """Edges with about as many records between each two. Ties are never split, so there may be fewer bins."""
     running = np.cumsum(tally.counts)
     last_in_bin = (int(running[-1]) - 1) * np.arange(1, count) // count
     inner = np.unique(tally.p[np.searchsorted(running, last_in_bin, side="right")].round(_DECIMALS))
@@ -42,6 +46,7 @@ def equal_count_edges(tally: Tally, count: int) -> np.ndarray:
 
 
 def place(p: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The bin that each probability falls in."""
     return np.searchsorted(edges[1:-1].round(_DECIMALS), p.round(_DECIMALS))
 
 
@@ -51,33 +56,49 @@ def bin_totals(tally: Tally, edges: np.ndarray, *values: np.ndarray) -> list[np.
     return [np.bincount(where, each, len(edges) - 1) for each in values]
 
 
-def make_bins(tally: Tally, edges: np.ndarray, p: np.ndarray, sample: Sample) -> Bins:
-    records, yes, weight, yes_weight, p_weight = bin_totals(
-        tally, edges, tally.counts, tally.yes_count, tally.weights, tally.yes, tally.weights * tally.p
-    )
+def make_bins(tally: Tally, edges: np.ndarray, sizes: np.ndarray | None = None) -> Bins:
+    """`sizes` are from `effective_sizes`, for records with weights or groups."""
+    records, yes = bin_totals(tally, edges, tally.counts, tally.yes_count)
+    weight, yes_weight, p_weight = bin_totals(tally, edges, tally.weights, tally.yes, tally.weights * tally.p)
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         rate = yes_weight / weight
-        size = records if sample.is_plain else _effective_size(place(p, edges), sample, weight, rate)
-        return Bins(edges, records.astype(int), yes.astype(int), weight, p_weight / weight, rate, *wilson(rate, size))
+        rate_low, rate_high = wilson(rate, records if sizes is None else sizes)
+        return Bins(
+            edges=edges,
+            records=records.astype(int),
+            yes=yes.astype(int),
+            weight=weight,
+            mean=p_weight / weight,
+            rate=rate,
+            rate_low=rate_low,
+            rate_high=rate_high,
+        )
 
 
 def wilson(rate: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval for a rate."""
     pull = _Z**2 / size
     centre = (rate + pull / 2) / (1 + pull)
     half = np.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
     return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
 
 
-def _effective_size(where: np.ndarray, sample: Sample, weight: np.ndarray, rate: np.ndarray) -> np.ndarray:
+@np.errstate(invalid="ignore", divide="ignore", over="ignore")
+def effective_sizes(forecast: Binary, sample: Sample, edges: np.ndarray) -> np.ndarray:
     """How many independent, equally weighted records each bin is worth."""
-    count = len(weight)
+    count = len(edges) - 1
+    where = place(forecast.p, edges)
+    weight = np.bincount(where, sample.w, count)
+    rate = np.bincount(where, sample.weighted(forecast.y), count) / weight
     share = np.nan_to_num(sample.weighted(np.ones(len(where))) / weight[where])
     if_independent = 1 / np.bincount(where, share**2, count)
     if sample.group is None:
         return if_independent
+    # A cell is one group's records within one bin; h and u are as on the method page.
     cells, cell = np.unique(sample.group.astype(np.int64) * count + where, return_inverse=True)
-    cell_bin, h = cells % count, np.bincount(cell, share)
-    u = np.bincount(cell, share * sample.y) - h * rate[cell_bin]
+    cell_bin = cells % count
+    h = np.bincount(cell, share)
+    u = np.bincount(cell, share * forecast.y) - h * rate[cell_bin]
     groups = np.bincount(cell_bin, h > 0, count)
     variance = (groups - 1) / groups * np.bincount(cell_bin, (u / (1 - h)) ** 2, count)
     if_alike = 1 / np.bincount(cell_bin, h**2, count)

@@ -15,7 +15,8 @@ def brier(outcomes: ArrayLike, probabilities: ArrayLike, *, weights: ArrayLike |
     Raises ValueError for empty or unequal inputs, an outcome other than 0 or 1, a probability outside 0 to 1,
     NaN, infinity, text and booleans, and for weights that are negative or all zero.
     """
-    y, p = _as_numbers("outcomes", outcomes), _as_numbers("probabilities", probabilities)
+    y = _as_numbers("outcomes", outcomes)
+    p = _as_numbers("probabilities", probabilities)
     w = None if weights is None else _as_numbers("weights", weights)
     for name, values in (("probabilities", p), ("weights", w)):
         if values is not None and len(values) != len(y):
@@ -33,12 +34,6 @@ def brier(outcomes: ArrayLike, probabilities: ArrayLike, *, weights: ArrayLike |
 def skill(score: float | None, reference: float | None) -> float | None:
     """1 - score / reference. Undefined where the reference is missing or perfect."""
     return 1 - score / reference if score is not None and reference else None
-
-
-def squared_errors(p: np.ndarray, y: np.ndarray) -> np.ndarray:
-    errors = p - y
-    errors *= errors
-    return errors
 
 
 def _as_numbers(name: str, given: ArrayLike) -> np.ndarray:

@@ -1,48 +1,46 @@
-"""The scored records' outcomes, weights and groups, and the variance of a mean over them."""
+"""The scored records' weights and groups, and the variance of a mean over them."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from brierboard.scoring.tally import dot
+from brierboard.scoring.arrays import dot, is_repeated, repeated
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    y: np.ndarray
-    w: np.ndarray | None = None
+    """How much each of `count` records counts, and which of them hang on one event."""
+
+    count: int
+    w: np.ndarray | None = None  # with none, each record counts 1
     group: np.ndarray | None = None  # small whole numbers; with none, each record is its own group
 
-    def subset(self, records: np.ndarray) -> "Sample":
-        return Sample(*(None if part is None else part[records] for part in (self.y, self.w, self.group)))  # type: ignore[arg-type]
+    def subset(self, positions: np.ndarray) -> "Sample":
+        w = None if self.w is None else self.w[positions]
+        group = None if self.group is None else self.group[positions]
+        return Sample(len(positions), w, group)
 
     @cached_property
     def weight(self) -> float:
-        return float(len(self.y) if self.w is None else self.w.sum())
-
-    @cached_property
-    def yes(self) -> int:
-        return int(np.count_nonzero(self.y))
-
-    @property
-    def yes_with_weight(self) -> int:
-        return int(np.count_nonzero(self.weighted(self.y)))
+        return float(self.count if self.w is None else self.w.sum())
 
     @property
     def is_plain(self) -> bool:
-        """Independent, equally weighted records."""
-        return self.group is None and (self.w is None or self.w.min() == self.w.max())
-
-    @cached_property
-    def rate(self) -> float | None:
-        return self.mean(self.y)
+        """Whether the records are independent and equally weighted."""
+        return self.group is None and (self.w is None or not self.count or bool(self.w.min() == self.w.max()))
 
     def weighted(self, values: np.ndarray) -> np.ndarray:
         return values if self.w is None else values * self.w
 
     def mean(self, values: np.ndarray) -> float | None:
-        return min(1.0, float(self.weighted(values).sum()) / self.weight) if self.weight else None
+        """The weighted mean, or None where nothing has weight."""
+        return float(self.weighted(values).sum()) / self.weight if self.weight else None
+
+    def rate(self, flags: np.ndarray) -> float | None:
+        """The share of the weight that the flagged records hold. Rounding never takes it past 1."""
+        share = self.mean(flags)
+        return None if share is None else min(1.0, share)
 
     def group_sums(self, values: np.ndarray) -> np.ndarray:
         """Σ w·value for each group of positive weight."""
@@ -57,9 +55,10 @@ class Sample:
 
     @cached_property
     def shares(self) -> np.ndarray:
+        """Each group's share of the weight."""
         if self.w is None and self.group is None:
-            return np.broadcast_to(1 / max(len(self.y), 1), len(self.y))
-        return self.group_sums(np.ones(len(self.y))) / (self.weight or 1)
+            return repeated(1 / max(self.count, 1), self.count)
+        return self.group_sums(np.ones(self.count)) / (self.weight or 1)
 
     @property
     def groups(self) -> int:
@@ -67,24 +66,18 @@ class Sample:
 
     @cached_property
     def effective_groups(self) -> float:
+        """How many independent, equally weighted groups these are worth."""
         return 1 / dot(self.shares, self.shares) if self.groups else 0.0
 
-    def groups_holding(self, records: np.ndarray) -> int:
-        return int(np.count_nonzero(self.group_sums(records)))
-
-    @cached_property
-    def groups_with_yes(self) -> int:
-        return self.groups_holding(self.y)
-
-    @cached_property
-    def groups_with_no(self) -> int:
-        return self.groups_holding(~self.y)
+    def groups_holding(self, flags: np.ndarray) -> int:
+        """How many groups have a flagged record of positive weight."""
+        return int(np.count_nonzero(self.group_sums(flags)))
 
     def variance(self, sums: np.ndarray) -> float | None:
         """The leave-one-group-out variance of a weighted mean, from its `group_sums`."""
         if self.groups < 2:
             return None
-        shares = self.shares[0] if self.shares.strides == (0,) else self.shares
+        shares = self.shares[0] if is_repeated(self.shares) else self.shares
         if np.max(shares) >= 1:
             return None
         shifts = sums - shares * sums.sum()

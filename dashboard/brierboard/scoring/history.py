@@ -10,7 +10,8 @@ def known_before(
 
     Categories are whole numbers from 0.
     """
-    by_time, ask_order = np.argsort(settled), np.argsort(asked)
+    by_time = np.argsort(settled)
+    ask_order = np.argsort(asked)
     # Sorted needles keep the search in the cache.
     known = np.empty(len(asked), np.int64)
     known[ask_order] = np.searchsorted(settled[by_time], asked[ask_order])

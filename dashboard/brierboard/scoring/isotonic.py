@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from brierboard.scoring.tally import Tally, dot, run_starts
+from brierboard.scoring.arrays import dot, run_starts
+from brierboard.scoring.scored import squared_error
+from brierboard.scoring.tally import Tally
 
 _CELLS = 1_000
 _DRAWS = 1_000  # half as many over 500 cells, where each costs more and the curves vary less
@@ -45,20 +47,30 @@ class Band:
 
 
 def fit_curve(tally: Tally) -> Curve:
+    """The best rising fit of the outcomes, and the parts of the Brier score that it gives."""
     weights = tally.weights
     counted = slice(None) if weights.all() else weights > 0
-    p, yes, weights = tally.p[counted], tally.yes[counted], weights[counted]
+    p = tally.p[counted]
+    yes = tally.yes[counted]
+    weights = weights[counted]
     fit = isotonic_regression(yes / weights, weights=weights)
     starts = fit.blocks[:-1]
     step_weight = np.add.reduceat(weights, starts)
     rate = np.add.reduceat(yes, starts) / step_weight
     recalibrated = dot(step_weight, rate * (1 - rate)) / tally.weight
     uncertainty = tally.rate * (1 - tally.rate)
-    miscalibration, discrimination = max(tally.brier - recalibrated, 0.0), max(uncertainty - recalibrated, 0.0)
-    return Curve(p[starts], p[fit.blocks[1:] - 1], rate, miscalibration, discrimination, uncertainty)
+    return Curve(
+        low=p[starts],
+        high=p[fit.blocks[1:] - 1],
+        rate=rate,
+        miscalibration=max(tally.brier - recalibrated, 0.0),
+        discrimination=max(uncertainty - recalibrated, 0.0),
+        uncertainty=uncertainty,
+    )
 
 
 def consistency_band(tally: Tally, seed: int = 0) -> Band:
+    """Draw outcomes as if the forecast were calibrated, and see where their curves lie."""
     counts = tally.counts
     before = np.cumsum(counts) - counts
     starts = np.arange(len(counts)) if len(counts) <= _CELLS else run_starts(before * _CELLS // counts.sum())
@@ -68,6 +80,6 @@ def consistency_band(tally: Tally, seed: int = 0) -> Band:
     drawn = np.random.default_rng(seed).binomial(size.astype(np.int64), p, (draws, len(p)))
     rates = np.vstack([np.add.reduceat(tally.yes_count, starts), drawn]) / size
     curves = np.array([isotonic_regression(rate, weights=size).x for rate in rates])
-    miscalibration = (((p - rates) ** 2 - (curves - rates) ** 2) * size).sum(axis=1) / size.sum()
+    miscalibration = ((squared_error(p, rates) - squared_error(curves, rates)) * size).sum(axis=1) / size.sum()
     low, high = np.quantile(curves[1:], [0.05, 0.95], axis=0)
     return Band(p, low, high, float(miscalibration[0]), float(np.quantile(miscalibration[1:], 0.95)))

@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import root
 from scipy.special import expit, logit
 
-from brierboard.scoring.tally import Tally, dot
+from brierboard.scoring.arrays import dot
+from brierboard.scoring.tally import Tally
 
 EDGE = 1e-6
+_SETTLED = 1e-7  # the largest gradient that counts as 0, for each unit of the rarer outcome's weight
 
 
 @dataclass(frozen=True)
 class LogisticFit:
+    """How the log odds of YES follow a forecast's log odds. A calibrated one has slope 1 and intercept 0."""
+
     moved: int  # records whose p was brought within EDGE of the ends
     slope: float | None = None
     joint_intercept: float | None = None  # fitted together with the slope, as Platt scaling needs
@@ -26,47 +31,44 @@ def log_odds(p: np.ndarray) -> np.ndarray:
 def fit_logistic(tally: Tally) -> LogisticFit:
     moved = int(tally.counts[(tally.p < EDGE) | (tally.p > 1 - EDGE)].sum())
     x = log_odds(tally.p)
-    at_yes, at_no = x[tally.yes > 0], x[tally.no > 0]
-    if not len(at_yes) or not len(at_no):
-        return LogisticFit(moved, reason="all outcomes are the same")
-    if min(at_yes[0], at_no[0]) == max(at_yes[-1], at_no[-1]):
-        return LogisticFit(moved, reason="the probability never varies")
-    if at_no[-1] <= at_yes[0] or at_yes[-1] <= at_no[0]:
-        return LogisticFit(moved, reason="the probabilities separate YES from NO completely")
-    yes, weights = tally.yes / tally.weight, tally.weights / tally.weight
-    centre = dot(weights, x)
+    if reason := _why_no_fit(x[tally.yes > 0], x[tally.no > 0]):
+        return LogisticFit(moved, reason=reason)
+    centre = dot(tally.weights, x) / tally.weight
     start = float(logit(tally.rate))
-    joint = _maximise([np.ones(len(x)), x - centre], 0.0, yes, weights, [start, 0.0])
-    shift = _maximise([np.ones(len(x))], x, yes, weights, [start - centre])
+    ones = np.ones(len(x))
+    joint = regress(tally, [ones, x - centre], start=[start, 0.0])
+    shift = regress(tally, [ones], start=[start - centre], offset=x)
     if joint is None or shift is None:
         return LogisticFit(moved, reason="the fit does not settle")
-    return LogisticFit(moved, float(joint[1]), float(joint[0] - joint[1] * centre), float(shift[0]))
+    slope = float(joint[1])
+    return LogisticFit(moved, slope, joint_intercept=float(joint[0] - slope * centre), intercept=float(shift[0]))
 
 
-def _maximise(
-    terms: list[np.ndarray], offset: np.ndarray | float, yes: np.ndarray, weights: np.ndarray, start: list[float]
+def regress(
+    tally: Tally, terms: list[np.ndarray], *, start: list[float], offset: np.ndarray | float = 0.0
 ) -> np.ndarray | None:
-    """Newton's method, halving any step that overshoots."""
+    """The most likely coefficients of these terms, which are where the gradient is 0. None if there are none."""
+    rarer = min(tally.yes_weight, tally.no_weight)
+    yes = tally.yes / rarer
+    weights = tally.weights / rarer
 
-    def score(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        z = np.asarray(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
-        softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
-        return dot(yes, z) - dot(weights, softplus), expit(z)
+    def gradient_and_slopes(coefficients: np.ndarray) -> tuple[list[float], list[list[float]]]:
+        fitted = expit(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
+        expected = weights * fitted
+        excess = expected - yes
+        curvature = expected * (1 - fitted)
+        return [dot(excess, term) for term in terms], [[dot(curvature * a, b) for a in terms] for b in terms]
 
-    coefficients = np.array(start)
-    likelihood, fitted = score(coefficients)
-    for _ in range(100):
-        residual, curvature = yes - weights * fitted, weights * fitted * (1 - fitted)
-        hessian = np.array([[dot(curvature * a, b) for a in terms] for b in terms])
-        try:
-            step = np.linalg.solve(hessian, [dot(residual, term) for term in terms])
-        except np.linalg.LinAlgError:
-            return None
-        if not np.isfinite(step).all():
-            return None
-        if (np.abs(step) < 1e-6 * (1 + np.abs(coefficients))).all():
-            return coefficients + step
-        while (trial := score(coefficients + step))[0] < likelihood - 1e-13:
-            step /= 2
-        coefficients, (likelihood, fitted) = coefficients + step, trial
+    found = root(gradient_and_slopes, start, jac=True, method="lm")
+    return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
+
+
+def _why_no_fit(at_yes: np.ndarray, at_no: np.ndarray) -> str | None:
+    """The arguments are the log odds, in order, at which each outcome occurred."""
+    if not len(at_yes) or not len(at_no):
+        return "all outcomes are the same"
+    if min(at_yes[0], at_no[0]) == max(at_yes[-1], at_no[-1]):
+        return "the probability never varies"
+    if at_no[-1] <= at_yes[0] or at_yes[-1] <= at_no[0]:
+        return "the probabilities separate YES from NO completely"
     return None

@@ -17,6 +17,8 @@ class NoFit(Exception):
 
 @dataclass(frozen=True)
 class Platt:
+    """A straight line on the scale of log odds."""
+
     slope: float
     intercept: float
 
@@ -30,6 +32,8 @@ class Platt:
 
 @dataclass(frozen=True, eq=False)
 class Isotonic:
+    """Rising points, joined by straight lines."""
+
     x: np.ndarray
     y: np.ndarray
 

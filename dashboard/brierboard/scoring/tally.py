@@ -5,26 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-
-def run_starts(ordered: np.ndarray) -> np.ndarray:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> float:
-    """Σab. BLAS would start threads of its own, and its last digits would depend on their number."""
-    return float(np.einsum("i,i->", a, b))
-
-
-def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    """NaN where there is nothing to divide by."""
-    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+from brierboard.scoring.arrays import dot, is_repeated, run_starts
+from brierboard.scoring.scored import squared_error
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """A forecast's distinct probabilities in rising order, with the weight and the number of YES and NO at each.
+
+    Its Brier score, log loss, AUC, bins, isotonic curve and every threshold follow from this alone.
+    """
+
     p: np.ndarray
-    yes: np.ndarray  # weight
+    yes: np.ndarray
     no: np.ndarray
     yes_count: np.ndarray
     no_count: np.ndarray
@@ -32,32 +25,28 @@ class Tally:
     @classmethod
     def of(cls, p: np.ndarray, y: np.ndarray, w: np.ndarray | None = None) -> "Tally":
         """`y` is boolean, and `p` lies in 0 to 1."""
-        order: np.ndarray | slice
-        if p.strides == (0,):  # a constant baseline
-            order, values, starts, sorted_y = slice(None), p[:1], np.array([0]), y
-        elif w is None:
-            # Such floats sort as their bits do and leave the top bit free, so the outcome rides along in one key.
-            keys = p.view(np.uint64) << np.uint64(1)
-            keys |= y
-            keys.sort()
-            sorted_y = keys.astype(np.uint8) & 1
-            keys >>= np.uint64(1)
-            starts = run_starts(keys)
-            values = keys[starts].view(np.float64)
+        if is_repeated(p):
+            return cls._of_runs(p[:1], np.array([0]), y, w)
+        if w is None:
+            p, y = _sorted_together(p, y)
         else:
             order = np.argsort(p)
-            ordered = p[order]
-            starts, sorted_y = run_starts(ordered), y[order]
-            values = ordered[starts]
-        ends = np.append(starts[1:], len(p))
+            p = p[order]
+            y = y[order]
+            w = w[order]
+        starts = run_starts(p)
+        return cls._of_runs(p[starts], starts, y, w)
+
+    @classmethod
+    def _of_runs(cls, p: np.ndarray, starts: np.ndarray, y: np.ndarray, w: np.ndarray | None) -> "Tally":
+        """`y` and `w` are sorted by probability, and each of `p` begins at its place in `starts`."""
+        ends = np.append(starts[1:], len(y))
         # Differences of a running count: reduceat is several times slower on short runs.
-        yes_count = np.diff(np.cumsum(sorted_y, dtype=np.int32)[ends - 1].astype(np.float64), prepend=0.0)
+        yes_count = np.diff(np.cumsum(y, dtype=np.int32)[ends - 1].astype(np.float64), prepend=0.0)
         no_count = ends - starts - yes_count
         if w is None:
-            return cls(values, yes_count, no_count, yes_count, no_count)
-        sorted_w = w[order]
-        yes, no = (np.add.reduceat(sorted_w * (sorted_y == side), starts) for side in (True, False))
-        return cls(values, yes, no, yes_count, no_count)
+            return cls(p, yes_count, no_count, yes_count, no_count)
+        return cls(p, np.add.reduceat(w * y, starts), np.add.reduceat(w * ~y, starts), yes_count, no_count)
 
     @property
     def weights(self) -> np.ndarray:
@@ -89,11 +78,11 @@ class Tally:
 
     @cached_property
     def error_yes(self) -> float:
-        return dot(self.yes, (1 - self.p) ** 2)
+        return dot(self.yes, squared_error(self.p, 1))
 
     @cached_property
     def error_no(self) -> float:
-        return dot(self.no, self.p**2)
+        return dot(self.no, squared_error(self.p, 0))
 
     @property
     def error(self) -> float:
@@ -106,20 +95,22 @@ class Tally:
     @property
     def flipped_brier(self) -> float:
         """The score that 1 - p would get."""
-        return (dot(self.yes, self.p**2) + dot(self.no, (1 - self.p) ** 2)) / self.weight
+        return (dot(self.yes, squared_error(self.p, 0)) + dot(self.no, squared_error(self.p, 1))) / self.weight
 
     @property
     def certain_misses(self) -> int:
+        """How many records were given 0 or 1, and went the other way."""
         at_zero = self.yes_count[0] if self.p[0] == 0 and self.yes[0] else 0
         at_one = self.no_count[-1] if self.p[-1] == 1 and self.no[-1] else 0
         return int(at_zero + at_one)
 
     @cached_property
     def log_loss(self) -> float:
-        """Infinite after a certain miss: clipping would hide it."""
+        """The mean of -ln(the probability of what happened). It is never clipped, which would hide a certain miss."""
         if self.certain_misses:
             return float("inf")
-        low, high = int(self.p[0] == 0), len(self.p) - int(self.p[-1] == 1)
+        low = int(self.p[0] == 0)
+        high = len(self.p) - int(self.p[-1] == 1)
         total = dot(self.yes[low:], np.log(self.p[low:])) + dot(self.no[:high], np.log1p(-self.p[:high]))
         return abs(total) / self.weight
 
@@ -134,4 +125,14 @@ class Tally:
 
 def constant_brier(constants: np.ndarray, rate: float) -> np.ndarray:
     """What always saying each constant would score."""
-    return rate * (1 - constants) ** 2 + (1 - rate) * constants**2
+    return rate * squared_error(constants, 1) + (1 - rate) * squared_error(constants, 0)
+
+
+def _sorted_together(p: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both by rising p. Such floats sort as their bits do and leave the top bit free, so y rides along in one key."""
+    keys = p.view(np.uint64) << np.uint64(1)
+    keys |= y
+    keys.sort()
+    sorted_y = (keys.astype(np.uint8) & 1).view(bool)
+    keys >>= np.uint64(1)
+    return keys.view(np.float64), sorted_y

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.tally import Tally, dot, ratio
+from brierboard.scoring.arrays import dot, ratio
+from brierboard.scoring.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +56,10 @@ class Confusion:
 
 
 def confusion(tally: Tally, thresholds: np.ndarray, *, weighted: bool = True) -> Confusion:
-    """YES is called where p ≥ threshold."""
+    """What calling YES wherever p ≥ the threshold would do, at each threshold."""
     first_flagged = np.searchsorted(tally.p, thresholds)
-    yes, no = (tally.yes, tally.no) if weighted else (tally.yes_count, tally.no_count)
-    (misses, hits), (rejections, false_alarms) = _split(yes, first_flagged), _split(no, first_flagged)
+    misses, hits = _split(tally.yes if weighted else tally.yes_count, first_flagged)
+    rejections, false_alarms = _split(tally.no if weighted else tally.no_count, first_flagged)
     return Confusion(thresholds, hits, false_alarms, misses, rejections)
 
 
@@ -69,7 +70,8 @@ def cost_threshold(miss: float, false_alarm: float) -> float:
 
 def cheapest_threshold(tally: Tally, miss: float, false_alarm: float) -> float:
     """The best threshold in hindsight; infinity if that is to flag nothing."""
-    missed, alarms = _split(tally.yes, slice(None))[0], _split(tally.no, slice(None))[1]
+    missed, _ = _split(tally.yes, slice(None))
+    _, alarms = _split(tally.no, slice(None))
     return float(np.append(tally.p, np.inf)[np.argmin(miss * missed + false_alarm * alarms)])
 
 
@@ -90,7 +92,8 @@ def roc_thresholds(tally: Tally, points: int = 100) -> np.ndarray:
 
 def expected_mistakes(tally: Tally, threshold: float) -> tuple[float, float]:
     """The misses and false alarms, in records, that these probabilities promise if they are calibrated."""
-    split, counts = np.searchsorted(tally.p, threshold), tally.counts
+    split = np.searchsorted(tally.p, threshold)
+    counts = tally.counts
     return dot(counts[:split], tally.p[:split]), dot(counts[split:], 1 - tally.p[split:])
 
 

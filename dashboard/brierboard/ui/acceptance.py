@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.overview import Lineup
 from brierboard.ui import command, controls, frame, show
 from brierboard.ui.session import workspace
 from brierboard.views import tables
@@ -13,6 +14,7 @@ _LIMITS = ("max_brier", "min_skill", "min_events", "min_precision", "min_recall"
 
 
 def status_line(analysis: Analysis) -> None:
+    """Whether the criteria are met. Its place is kept while there is nothing to say."""
     with st.container():
         try:
             result = check(analysis)
@@ -22,8 +24,10 @@ def status_line(analysis: Analysis) -> None:
 
 
 def draw(analysis: Analysis) -> None:
+    """The form for the criteria and, once there are some, how each came out."""
     show.text("Set the criteria before you look at the scores. They are saved in the plan.")
-    _form(analysis)
+    _rivals_form(analysis.results.lineup)
+    _limits_form()
     if not has_criteria(analysis.plan):
         return
     try:
@@ -31,18 +35,18 @@ def draw(analysis: Analysis) -> None:
     except InputError as error:
         frame.questions(error, "criteria")
         return
-    show.table(tables.check_table(analysis.ledger, result), "Each criterion, with its figure and its limit")
+    show.table(tables.check_table(analysis.results, result), "Each criterion, with its figure and its limit")
     show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
     command.draw(analysis, "check")
 
 
-def _form(analysis: Analysis) -> None:
-    ledger = analysis.ledger
+def _rivals_form(lineup: Lineup) -> None:
+    """The candidate, and those that it must beat or keep up with."""
     choices = workspace().choices
     with show.row():
-        controls.pick_choice("Candidate", "candidate", ledger.forecasts, width=220)
+        controls.pick_choice("Candidate", "candidate", lineup.forecasts, width=220)
         for field, label in (("beats", "Clearly better than"), ("not_worse_than", "Not worse than")):
-            rivals = list(dict.fromkeys([*ledger.names, *getattr(choices, field)]))
+            rivals = list(dict.fromkeys([*lineup.names, *getattr(choices, field)]))
             controls.choice(st.multiselect, label, field, options=rivals, placeholder="None", width=220)
         controls.choice(
             st.text_input,
@@ -52,8 +56,10 @@ def _form(analysis: Analysis) -> None:
             width=150,
             help='For "not worse than": how far behind, in Brier score, is still acceptable.',
         )
+
+
+def _limits_form() -> None:
     with show.row():
         for field in _LIMITS:
-            controls.choice(
-                st.text_input, tables.CRITERION_WORDS[field.replace("_", "-")], field, placeholder="Not set", width=150
-            )
+            label = tables.CRITERION_WORDS[field.replace("_", "-")]
+            controls.choice(st.text_input, label, field, placeholder="Not set", width=150)

@@ -12,21 +12,20 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.faults import SKIP
 from brierboard.errors import InputError
-from brierboard.evaluation.pipeline import Pipeline, Reading
 from brierboard.intake.draft import COLUMN_ROLES, Draft
-from brierboard.intake.entries import Entries
-from brierboard.intake.faults import SKIP
 from brierboard.intake.probabilities import named_as_percent, numbers_of
-from brierboard.intake.understand import READING_CHOICES
-from brierboard.plan import ROLES, Plan, Source
+from brierboard.loading.pipeline import Pipeline, Reading
+from brierboard.plan import ROLES, Plan, ReadingChoices, Source
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Column, Table
 from brierboard.text import fold
 from brierboard.ui import edits, given
 
 # Answers about cells. The plan holds each once, for all its files.
-CELL_ANSWERS = (READING_CHOICES | {"skip_invalid", "event"}) - {*ROLES, "sources", "weight"}
+CELL_ANSWERS = {*ReadingChoices.model_fields, "skip_invalid", "event"} - {*ROLES, "sources", "weight"}
 _DAY_AND_MONTH = r"^\d{1,2}[/. -]\d{1,2}[/. -]\d{2,4}"
 
 
@@ -38,7 +37,7 @@ class Carried:
     withdrawn: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Arrival:
     """New files, and the work that they arrive in."""
 
@@ -46,7 +45,7 @@ class Arrival:
     old: Sequence[SourceFile]
     choices: Plan
     reading: Reading | None
-    entries: Entries | None
+    dataset: Dataset | None
 
     @cached_property
     def alone(self) -> Reading | None:
@@ -81,20 +80,17 @@ class Arrival:
 
     def _tied_to_files(self, staying: set[str]) -> Plan:
         """The choices, with all that a source can hold moved under the file that it is about."""
-        choices = edits.with_names_kept(edits.roles_by_file(self.choices, self.reading), self.entries)
-        named = choices.percent_column
+        choices = edits.with_names_kept(edits.roles_by_file(self.choices, self.reading), self.dataset)
         for draft in self._old_drafts:
             forecasts = draft.get("forecast")
-            all_percent = forecasts and all(named_as_percent(draft.table, c, self.choices) for c in forecasts)
+            all_percent = forecasts and all(named_as_percent(draft.table, each, self.choices) for each in forecasts)
             if _file_of(draft) in staying and all_percent:
                 names = tuple(column.name for column in forecasts)
                 choices = edits.with_source(choices, draft.table.name, forecast=names, percent=True)
-        still_needed = [
-            draft.table for draft in self._old_drafts if not edits.source_of(choices, draft.table.name).percent
-        ]
-        if self.reading:
-            named = tuple(name for name in named if _is_named_in(still_needed, name))
-        return choices.changed(percent_column=named)
+        if self.reading is None:
+            return choices
+        unscaled = [draft.table for draft in self._old_drafts if not edits.source_of(choices, draft.table.name).percent]
+        return choices.changed(percent_column=[name for name in choices.percent_column if _is_named_in(unscaled, name)])
 
     def _sources(self, before: Plan, staying: set[str]) -> list[Source]:
         """The sources of the files that stay, and what the new ones take over from those that go."""
@@ -118,7 +114,8 @@ class Arrival:
         for draft in self._new_drafts:
             twins = [old for old in leaving if _headers(old.table) == _headers(draft.table)]
             namesakes = [old for old in twins if old.table.name == draft.table.name]
-            if len(twins := namesakes or twins) == 1:
+            twins = namesakes or twins
+            if len(twins) == 1:
                 leaving.remove(twins[0])
                 source = edits.source_of(before, twins[0].table.name) if staying else twins[0].source
                 changes = _not_inherited(source, set(Source.model_fields) - {"file", "names", "skip"})
@@ -177,10 +174,12 @@ def _not_inherited(holder: Plan | Source, fields: Sequence[str] | set[str]) -> d
 
 
 def _labels(choices: Plan) -> Counter[str]:
+    """How often each answer is given, by its label."""
     return Counter(answer.label for answer in given.removable(choices))
 
 
 def _file_of(draft: Draft) -> str:
+    """The name of the upload that a table came in."""
     return draft.table.archive or draft.table.name
 
 
@@ -195,6 +194,7 @@ def _is_named_in(tables: Sequence[Table], name: str) -> bool:
 
 
 def _holds(column: Column, mark: str) -> bool:
+    """Whether taking `mark` for a missing value would change how the column is read."""
     return bool((numbers_of(column, (mark,)).missing != column.numbers.missing).any())
 
 

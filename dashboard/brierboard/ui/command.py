@@ -3,32 +3,38 @@
 import streamlit as st
 
 from brierboard.evaluation.analysis import Analysis
+from brierboard.loading.command import command, needs_plan
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.shell import SHELLS, Shell, can_pass
-from brierboard.ui import controls, show
+from brierboard.ui import controls, keys, show
 from brierboard.ui.session import workspace
-from brierboard.views import rules
 
 _SHELL_BY_TITLE = {title: shell for shell, title in SHELLS.items()}
 
 
 def draw(analysis: Analysis, verb: str) -> None:
     """The command on the visitor's own files where flags can say it all, and otherwise on a saved evaluation."""
-    on_windows = "Windows" in st.context.headers.get("User-Agent", "")
-    likely: Shell = "powershell" if on_windows else "posix"
-    shell = _SHELL_BY_TITLE[controls.switch("Shell", "shell", list(_SHELL_BY_TITLE), SHELLS[likely])]
-    if _files_can_be_named(analysis, shell) and not rules.needs_plan(analysis, shell):
-        st.code(rules.command(analysis, verb, shell), language=None, wrap_lines=True)
+    shell = _pick_shell()
+    if _files_can_be_named(analysis, shell) and not needs_plan(analysis, shell):
+        st.code(command(analysis, verb, shell), language=None, wrap_lines=True)
         show.quiet("Run it in the folder that holds your files.")
         return
     # The name changes with the work, so that the command can't find an earlier download.
-    name = f"evaluation-{controls.work_key()}{SUFFIX}"
+    name = f"evaluation-{keys.work_key()}{SUFFIX}"
     st.code(f"brierboard {verb} {name}", language=None, wrap_lines=True)
     show.download("The file that it needs", name, lambda: save(analysis.files, analysis.plan))
     show.quiet(
         "Run it in the folder that you download this file to. The file holds your inputs and every choice, and its "
         "name changes when they do. A newer input, added to the command, replaces the saved one of the same name."
     )
+
+
+def _pick_shell() -> Shell:
+    """A switch between shells, which starts at the one that the visitor's browser suggests."""
+    on_windows = "Windows" in st.context.headers.get("User-Agent", "")
+    likely: Shell = "powershell" if on_windows else "posix"
+    title = controls.switch("Shell", "shell", list(_SHELL_BY_TITLE), default=SHELLS[likely])
+    return _SHELL_BY_TITLE[title]
 
 
 def _files_can_be_named(analysis: Analysis, shell: Shell) -> bool:

@@ -27,7 +27,7 @@ def bound(widget: Widget, label: Any, key: str, value: Any, write: Callable[[Any
 
 
 def _with_short_names(describe: Callable[[Any], str]) -> Callable[[Any], str]:
-    """A list cuts a long option at its end, which is often where the names of forecasts differ."""
+    """`describe`, with forecasts' names shortened. A list would cut them at the end, where they often differ."""
     labels = forecast_names.labels(_LONGEST_OPTION)
     return lambda option: labels.get(describe(option), describe(option))
 
@@ -40,7 +40,11 @@ def choice(widget: Widget, label: str, field: str, **options: Any) -> None:
         value = _as_typed(value)
     elif isinstance(value, tuple):
         value = list(value)
-    bound(widget, label, field, value, lambda new: space.choose(**{field: None if new == "" else new}), **options)
+
+    def write(new: Any) -> None:
+        space.choose(**{field: None if new == "" else new})
+
+    bound(widget, label, key=field, value=value, write=write, **options)
 
 
 def _as_typed(value: str | float | None) -> str:
@@ -55,15 +59,17 @@ def pick_choice(
     """A choice among names, or of none."""
     space = workspace()
     chosen = getattr(space.choices, field)
-    in_force = getattr(space.shown.analysis.plan, field) if space.shown.analysis else None  # a preset may have set it
-    value = (in_force if chosen is None else chosen) or ""
-    by_preset = bool(in_force) and chosen is None
+    analysis = space.shown.analysis
+    in_force = getattr(analysis.plan, field) if analysis else None
+    is_from_preset = chosen is None and bool(in_force)
+    value = in_force if is_from_preset else chosen or ""
+    cleared = "" if is_from_preset else None  # None would bring the preset's choice back
     bound(
         st.selectbox,
         label,
-        key or field,
-        value,
-        lambda new: space.choose(**{field: new or ("" if by_preset else None)}),
+        key=key or field,
+        value=value,
+        write=lambda new: space.choose(**{field: new or cleared}),
         options=list(dict.fromkeys(["", *names, value])),
         format_func=lambda name: name or none,
         **options,
@@ -84,11 +90,12 @@ def view(widget: Widget, label: str, key: str, default: Any, **options: Any) -> 
 
 
 def one_of(label: str, key: str, names: Sequence[Any], **options: Any) -> Any:
+    """A list to pick one from, which starts at the first."""
     return view(st.selectbox, label, key, names[0], options=list(names), **{"width": 260, **options})
 
 
 def switch(label: str, key: str, names: Sequence[str], default: str | None = None) -> str:
-    """A few fixed words. These are Markdown, so never users' names."""
+    """A switch between a few fixed words. These are Markdown, so never users' names."""
     return view(st.segmented_control, label, key, default or names[0], options=list(names), required=True)
 
 
@@ -112,11 +119,11 @@ def drawer(label: str, key: str) -> Container | None:
 
 def answers(offered: Iterable[Answer], key: str) -> None:
     """A button for each answer to a question."""
-    if clickable := [answer for answer in offered if answer.changes]:
-        labels = short_names([answer.label for answer in clickable], 120)
-        with show.row():
-            for position, answer in enumerate(clickable):
-                label = show.literal(labels[answer.label])
-                st.button(
-                    label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes)
-                )
+    clickable = [answer for answer in offered if answer.changes]
+    if not clickable:
+        return
+    labels = short_names([answer.label for answer in clickable], 120)
+    with show.row():
+        for position, answer in enumerate(clickable):
+            label = show.literal(labels[answer.label])
+            st.button(label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
+from brierboard.csv_export import as_csv
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.records import worst_first
-from brierboard.ledger.export import as_csv
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.records import scored_records as all_scored
+from brierboard.evaluation.records import worst_first, yes_among
+from brierboard.evaluation.results import Results
 from brierboard.text import counted
 from brierboard.ui import show
 from brierboard.views import record_lists
@@ -16,26 +17,33 @@ from brierboard.views.charts.catalogue import leading
 from brierboard.views.charts.segments import record_history
 
 ROWS = 200
+_MOST_CELLS = 30
+_LONGEST_CELL = 2000
 
 
-def scored_records(ledger: Ledger, positions: np.ndarray, title: str, names: Sequence[str] = ()) -> None:
-    """Worst first, by the first of `names`."""
-    shown = list(dict.fromkeys([*names, *leading(ledger)]))
-    show.heading(f"{title}: {counted(len(positions), 'record')}, {np.count_nonzero(ledger.sample.y[positions]):,} YES")
+def scored_records(results: Results, positions: np.ndarray, title: str, names: Sequence[str] = ()) -> None:
+    """The scored records at these positions, worst first by the first of `names`."""
+    shown = list(dict.fromkeys([*names, *leading(results)]))
+    show.heading(f"{title}: {counted(len(positions), 'record')}, {yes_among(results, positions):,} YES")
     if len(positions):
-        show.table(record_lists.record_sheet(ledger, worst_first(ledger, shown[0], positions, ROWS), shown), title)
-        _footer(ledger, ledger.scored[positions], "worst", title)
+        worst = worst_first(results, shown[0], positions, ROWS)
+        show.table(record_lists.record_sheet(results, worst, shown), title)
+        _footer(results, all_scored(results)[positions], which="worst", key=title)
 
 
-def any_records(ledger: Ledger, records: np.ndarray, title: str) -> None:
+def any_records(results: Results, records: np.ndarray, title: str) -> None:
+    """Some records, scored or not, in the order given."""
     show.heading(f"{title}: {counted(len(records), 'record')}")
-    show.table(record_lists.record_sheet(ledger, records[:ROWS], leading(ledger) or ledger.forecasts[:8]), title)
-    _footer(ledger, records, "first", title)
+    shown = leading(results) or results.lineup.forecasts[:8]
+    show.table(record_lists.record_sheet(results, records[:ROWS], shown), title)
+    _footer(results, records, which="first", key=title)
 
 
-def _footer(ledger: Ledger, records: np.ndarray, which: str, key: str) -> None:
+def _footer(results: Results, records: np.ndarray, *, which: str, key: str) -> None:
+    """The download of all the records, and which of them were listed if not all were."""
+
     def everything() -> bytes:
-        return as_csv(record_lists.record_sheet(ledger, records, ledger.forecasts).table)
+        return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
 
     if len(records) > ROWS:
         show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
@@ -47,18 +55,18 @@ def one_record(analysis: Analysis, record: int, forecast: str) -> None:
 
     Where files share a column name, the cell shown is that of the file which `forecast` came from.
     """
-    ledger = analysis.ledger
-    own = record_lists.record_sheet(ledger, np.array([record]), [], owner=forecast)
+    results = analysis.results
+    own = record_lists.record_sheet(results, np.array([record]), [], owner=forecast)
     [(name, outcome, *cells)] = own.text_rows()
+    named_cells = list(zip(own.table.column_names[2:], cells, strict=True))
     with st.container(border=True):
         show.heading(f"Record {name}: the outcome was {outcome}")
         left, right = st.columns(2)
         with right:
-            named = zip(own.table.column_names[2:], cells, strict=True)
-            show.bullets(f"{column}: {cell[:2000]}" for column, cell in list(named)[:30] if cell)
-            for line in record_lists.history_account(ledger, record):
+            show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
+            for line in record_lists.history_account(results, record):
                 show.quiet(line)
         with left:
             show.table(record_lists.one_record_sheet(analysis, record), "Every forecast for this record")
-        if figure := record_history(ledger, record):
-            show.figure(ledger, figure, "record_history")
+        if figure := record_history(results, record):
+            show.figure(results, figure, "record_history")

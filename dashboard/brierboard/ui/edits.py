@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from brierboard.evaluation.pipeline import SIDE_FILES, Reading
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.forecast import Forecast
 from brierboard.intake.draft import COLUMN_ROLES, Draft
-from brierboard.intake.entries import Entries
+from brierboard.loading.pipeline import SIDE_FILES, Reading
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold
@@ -56,24 +57,34 @@ def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict
     """The changes to the plan that edit one file's roles. With one file they are plain flags, where there are any."""
     stale = dict.fromkeys(ABOUT_OUTCOMES) if "outcome" in changes else {}
     if len(reading.understanding.drafts) == 1 and not choices.sources and changes.keys() <= set(ROLES):
+        # In a flag, a blank name says that there is no such column.
         return stale | {role: ("",) if value == () else value for role, value in changes.items()}
     sources = {source.file: source.model_dump() for source in roles_by_file(choices, reading).sources}
     sources[file] = sources.get(file, {}) | {"file": file, **changes}
     return {**stale, **dict.fromkeys(ROLES), "sources": list(sources.values())}
 
 
-def with_names_kept(choices: Plan, entries: Entries | None, *, everyone: bool = False) -> Plan:
-    """A forecast's default name depends on the other files. One that a choice refers to must not change."""
+def forecasts_of(dataset: Dataset | None) -> list[Forecast]:
+    """Every forecast that was read, which is none while the files have an open question."""
+    return list(dataset.forecasts.values()) if dataset else []
+
+
+def with_names_kept(choices: Plan, dataset: Dataset | None, *, everyone: bool = False) -> Plan:
+    """The choices, with the present names written down: of the forecasts that a choice refers to, or of `everyone`.
+
+    A forecast's default name depends on the other files, so it could change when one comes or goes.
+    """
     referred = [choices.reference, choices.candidate, *choices.beats, *choices.not_worse_than]
     sources = {source.file: source for source in choices.sources}
-    for name, series in entries.forecasts.items() if entries else ():
-        if (everyone or name in referred) and not (origin := series.origins[0]).model:
-            source = sources.get(file := origin.link.table.name, Source(file=file))
-            sources[file] = source.model_copy(update={"names": source.names | {origin.key: name}})
+    for forecast in forecasts_of(dataset):
+        origin = forecast.origins[0]
+        if not origin.model and (everyone or forecast.name in referred):
+            source = sources.get(origin.file.name, Source(file=origin.file.name))
+            sources[source.file] = source.model_copy(update={"names": source.names | {origin.key: forecast.name}})
     return choices.changed(sources=list(sources.values()))
 
 
-def without_file(choices: Plan, reading: Reading | None, entries: Entries | None, name: str) -> Plan:
+def without_file(choices: Plan, reading: Reading | None, dataset: Dataset | None, name: str) -> Plan:
     """The choices, less those that were about this file or its forecasts."""
     others = [source for source in choices.sources if source.file != name]
     if name == choices.calibration:  # the method alone would set records aside, which nobody asked for
@@ -82,31 +93,35 @@ def without_file(choices: Plan, reading: Reading | None, entries: Entries | None
         return choices.changed(train=None, sources=others)
     drafts = reading.understanding.drafts if reading else ()
     gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
-    choices = with_names_kept(roles_by_file(choices, reading), entries, everyone=True)
+    choices = with_names_kept(roles_by_file(choices, reading), dataset, everyone=True)
     with_outcomes = {draft.table.name for draft in drafts if draft.get("outcome")}
     if with_outcomes and with_outcomes <= gone:
         choices = choices.changed(**dict.fromkeys(ABOUT_OUTCOMES))
-    for forecast, series in entries.forecasts.items() if entries else ():
-        if all(origin.link.table.name in gone for origin in series.origins):
-            choices = choices.changed(**renamed(choices, forecast, None))
+    for forecast in forecasts_of(dataset):
+        if all(origin.file.name in gone for origin in forecast.origins):
+            choices = choices.changed(**renamed(choices, forecast.name, None))
     return choices.changed(only=None, sources=[source for source in choices.sources if source.file not in gone])
 
 
 def renamed(choices: Plan, old: str, new: str | None) -> dict[str, Any]:
     """The changes that keep choices pointing at a forecast under its new name, or drop it."""
-    single = {field: new for field in ("reference", "candidate") if getattr(choices, field) == old}
-    lists = ("only", "beats", "not_worse_than")
-    return single | {
-        field: [new if name == old else name for name in getattr(choices, field) if new or name != old]
-        for field in lists
-    }
+    changes: dict[str, Any] = {field: new for field in ("reference", "candidate") if getattr(choices, field) == old}
+    for field in ("only", "beats", "not_worse_than"):
+        names = getattr(choices, field)
+        if new:
+            changes[field] = [new if name == old else name for name in names]
+        else:
+            changes[field] = [name for name in names if name != old]
+    return changes
 
 
 def distinctly_named(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """Each model's folder may hold a predictions.csv."""
+    """The files, with a number added to any name that repeats: each model's folder may hold a predictions.csv."""
     named: dict[str, SourceFile] = {}
     for file in files:
-        path, name, copy = PurePath(file.name), file.name, 1
+        path = PurePath(file.name)
+        name = file.name
+        copy = 1
         while name in named:
             copy += 1
             name = f"{path.stem} ({copy}){path.suffix}"
@@ -119,7 +134,8 @@ def stands_alone(reading: Reading | None) -> bool:
     if reading is None:
         return False
     drafts = reading.understanding.used
-    offered = {key for question in reading.understanding.questions for a in question.answers for key in a.changes}
+    answers = [answer for question in reading.understanding.questions for answer in question.answers]
+    offered = {field for answer in answers for field in answer.changes}
     return all(any(draft.get(role) for draft in drafts) or role in offered for role in ("outcome", "forecast"))
 
 

@@ -3,20 +3,22 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.forecast import Forecast
 from brierboard.errors import Answer
-from brierboard.evaluation.findings.records import id_hint
-from brierboard.evaluation.pipeline import SIDE_FILES, Reading
+from brierboard.evaluation.findings.coverage import id_hint
+from brierboard.evaluation.records import unmatched
+from brierboard.evaluation.results import Results
 from brierboard.intake.draft import SINGLE_ROLES, Draft
-from brierboard.intake.entries import Entries
-from brierboard.intake.series import Series
-from brierboard.ledger.model import Ledger
+from brierboard.loading.pipeline import SIDE_FILES, Reading
+from brierboard.reading.table import Table
 from brierboard.text import counted, listed, quoted, short_names
 from brierboard.ui import controls, edits, file_lines, given, show
 from brierboard.ui.session import workspace
 from brierboard.views import record_lists
+from brierboard.views.sheet import Sheet
 
 # Each role's label and help.
 ROLES = {
@@ -33,15 +35,29 @@ _SCALES = {None: "As the file says", False: "0 to 1", True: "Percent, 0 to 100"}
 _WITHOUT_ROLE = {"own": "Your own", "unread": "Not read as a forecast"}
 _MOST_NAMES = 12
 _MOST_ANSWERS = 10
+_MOST_CARDS = 4
+_MOST_UNMATCHED = 1_000
+_PREVIEW_ROWS = 5
+_PREVIEW_COLUMNS = 100
+_WIDE = 220
+_DOUBLE_WIDE = 448
 
 
 def file_list() -> None:
+    """A button for each file that removes it, and one that removes them all."""
     space = workspace()
     beside = {getattr(space.choices, role): f" ({word})" for role, word in SIDE_FILES.items()}
     labels = short_names([file.name for file in space.work.files], 40)
     for position, file in enumerate(space.work.files):
         label = show.literal(labels[file.name] + beside.get(file.name, ""))
-        st.button(label, f"file_{position}", "Remove this file", space.remove, (file.name,), icon=":material/close:")
+        st.button(
+            label,
+            key=f"file_{position}",
+            help="Remove this file",
+            on_click=space.remove,
+            args=(file.name,),
+            icon=":material/close:",
+        )
     st.button("Start again", on_click=space.clear)
 
 
@@ -55,7 +71,8 @@ def answers_given() -> None:
         answers = [answer for answer in answers if answer.label not in built_in]
     if not answers:
         return
-    first, rest = answers[:_MOST_ANSWERS], answers[_MOST_ANSWERS:]
+    first = answers[:_MOST_ANSWERS]
+    rest = answers[_MOST_ANSWERS:]
     with st.container(gap="xsmall"):
         show.quiet("Your answers and choices. Click one to take it back.")
         _take_back_buttons(first, "first")
@@ -76,24 +93,35 @@ def _take_back_buttons(answers: list[Answer], key: str) -> None:
             )
 
 
-def describe(reading: Reading, entries: Entries | None) -> None:
-    """A card for each table: its columns, its first rows, its lines, and controls to change how it is read."""
+def describe(reading: Reading, dataset: Dataset | None) -> None:
+    """A card for each table or, where there are many, for the one that the visitor picks."""
     drafts = {draft.table.name: draft for draft in reading.understanding.drafts}
-    if len(drafts) > 4:
-        drafts = {(name := controls.one_of(f"File, of {len(drafts)}", "described", list(drafts))): drafts[name]}
-    for name, draft in drafts.items():
+    shown = list(drafts)
+    if len(drafts) > _MOST_CARDS:
+        shown = [controls.one_of(f"File, of {len(drafts)}", "described", shown)]
+    for name in shown:
         with st.container(border=True):
-            table = draft.table
-            known = f", read as {draft.preset.title}" if draft.preset else ""
-            show.heading(name + (f", sheet {table.sheet}" if table.sheet else ""))
-            size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
-            show.quiet(f"{size}{known}.\n{_columns_read(draft)}")
-            show.table(record_lists.preview_sheet(table, 5), f"The first rows of {name}")
-            file_lines.of_table(table)
-            if drawer := controls.drawer("Change what the columns are taken for", f"roles_{name}"):
-                with drawer:
-                    _role_form(reading, draft)
-                    _name_form(reading, draft, entries)
+            _card(reading, drafts[name], dataset)
+
+
+def _card(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
+    """One table's columns, its first rows, its lines, and controls to change how it is read."""
+    table = draft.table
+    show.heading(f"{table.name}, sheet {table.sheet}" if table.sheet else table.name)
+    size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
+    known = f", read as {draft.preset.title}" if draft.preset else ""
+    show.quiet(f"{size}{known}.\n{_columns_read(draft)}")
+    show.table(_preview(table), f"The first rows of {table.name}")
+    file_lines.of_table(table)
+    if drawer := controls.drawer("Change what the columns are taken for", f"roles_{table.name}"):
+        with drawer:
+            _role_form(reading, draft)
+            _name_form(reading, draft, dataset)
+
+
+def _preview(table: Table) -> Sheet:
+    columns = list(table.columns.items())[:_PREVIEW_COLUMNS]
+    return Sheet.of((name, column.cells[:_PREVIEW_ROWS].combine_chunks()) for name, column in columns)
 
 
 def _columns_read(draft: Draft) -> str:
@@ -116,107 +144,133 @@ def _columns_read(draft: Draft) -> str:
 
 
 def _edit(reading: Reading, draft: Draft, also: dict[str, Any] | None = None, **changes: Any) -> None:
+    """Make `changes` to one file's source, and those in `also` to the plan as a whole."""
     space = workspace()
     space.choose(**edits.for_file(space.choices, reading, draft.table.name, **changes), **(also or {}))
 
 
 def _role_form(reading: Reading, draft: Draft) -> None:
-    table, columns = draft.table, list(draft.table.columns)
     with show.row():
-        for role, (label, meaning) in ROLES.items():
-            names, key = [column.name for column in draft.get(role)], f"{role}_{table.name}"
+        for role in ROLES:
+            _role_picker(reading, draft, role)
+        _scale_picker(reading, draft)
+        if len(draft.table.sheets) > 1:
+            _sheet_picker(reading, draft)
 
-            def write(new: Any, role: str = role) -> None:
-                stale = {"only": None} if role in ("forecast", "model") else {}
-                _edit(reading, draft, stale, **{role: new if role in SINGLE_ROLES else tuple(new)})
 
-            if role in SINGLE_ROLES:
-                options = {"options": ["", *columns], "format_func": lambda name: name or "None"}
-                controls.bound(st.selectbox, label, key, "".join(names), write, help=meaning, width=220, **options)
-            else:
-                controls.bound(
-                    st.multiselect,
-                    label,
-                    key,
-                    names,
-                    write,
-                    options=columns,
-                    help=meaning,
-                    width=448 if role == "forecast" else 220,
-                    placeholder="None",
-                )
-        scales = {word: value for value, word in _SCALES.items()}
+def _role_picker(reading: Reading, draft: Draft, role: str) -> None:
+    """A choice of the column, or columns, that have this role in one file."""
+    label, meaning = ROLES[role]
+    key = f"{role}_{draft.table.name}"
+    columns = list(draft.table.columns)
+    chosen = [column.name for column in draft.get(role)]
+
+    def write(new: Any) -> None:
+        stale = {"only": None} if role in ("forecast", "model") else {}
+        _edit(reading, draft, stale, **{role: new if role in SINGLE_ROLES else tuple(new)})
+
+    if role in SINGLE_ROLES:
         controls.bound(
             st.selectbox,
-            "Scale",
-            f"scale_{table.name}",
-            _SCALES[draft.source.percent],
-            lambda new: _edit(reading, draft, percent=scales[new]),
-            options=list(scales),
-            width=220,
+            label,
+            key,
+            chosen[0] if chosen else "",
+            write,
+            options=["", *columns],
+            format_func=lambda name: name or "None",
+            help=meaning,
+            width=_WIDE,
         )
-        if len(table.sheets) > 1:
-            write_sheet, sheets = lambda new: _edit(reading, draft, sheet=new), list(table.sheets)
-            controls.bound(
-                st.selectbox, "Sheet", f"sheet_{table.name}", table.sheet, write_sheet, options=sheets, width=220
-            )
+    else:
+        width = _DOUBLE_WIDE if role == "forecast" else _WIDE
+        controls.bound(
+            st.multiselect, label, key, chosen, write, options=columns, help=meaning, width=width, placeholder="None"
+        )
 
 
-def _name_form(reading: Reading, draft: Draft, entries: Entries | None) -> None:
-    forecasts = entries.forecasts.values() if entries else ()
-    own = {o.key: series for series in forecasts for o in series.origins if o.link.table.name == draft.table.name}
+def _scale_picker(reading: Reading, draft: Draft) -> None:
+    scales = {word: value for value, word in _SCALES.items()}
+    controls.bound(
+        st.selectbox,
+        "Scale",
+        f"scale_{draft.table.name}",
+        _SCALES[draft.source.percent],
+        lambda new: _edit(reading, draft, percent=scales[new]),
+        options=list(scales),
+        width=_WIDE,
+    )
+
+
+def _sheet_picker(reading: Reading, draft: Draft) -> None:
+    table = draft.table
+    controls.bound(
+        st.selectbox,
+        "Sheet",
+        f"sheet_{table.name}",
+        table.sheet,
+        lambda new: _edit(reading, draft, sheet=new),
+        options=list(table.sheets),
+        width=_WIDE,
+    )
+
+
+def _name_form(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
+    """A box for the name of each forecast in one file or, where there are many, of the one that the visitor picks."""
+    file = draft.table.name
+    forecasts = edits.forecasts_of(dataset)
+    own = {origin.key: forecast for forecast in forecasts for origin in forecast.origins if origin.file.name == file}
+    shown = list(own)
     if len(own) > _MOST_NAMES:
-        own = {(name := controls.one_of("Forecast to rename", f"renamed_{draft.table.name}", list(own))): own[name]}
+        shown = [controls.one_of("Forecast to rename", f"renamed_{file}", shown)]
 
-    def rename(original: str, series: Series, new: str) -> None:
-        if entries and new.strip() in entries.forecasts and new.strip() != series.name:
-            workspace().refuse(f"Another forecast is named {quoted(new)}. Choose another name.")
+    def rename(original: str, forecast: Forecast, typed: str) -> None:
+        new = typed.strip()
+        if new != forecast.name and any(other.name == new for other in forecasts):
+            workspace().refuse(f"Another forecast is named {quoted(typed)}. Choose another name.")
             return
-        names = {key: value for key, value in (draft.source.names | {original: new.strip()}).items() if value}
-        _edit(
-            reading,
-            draft,
-            edits.renamed(workspace().choices, series.name, new.strip() or series.origins[0].name),
-            names=names,
-        )
+        names = {key: name for key, name in (draft.source.names | {original: new}).items() if name}
+        references = edits.renamed(workspace().choices, forecast.name, new or forecast.origins[0].name)
+        _edit(reading, draft, references, names=names)
 
-    labels = short_names(list(own), 25)
+    labels = short_names(shown, 25)
     with show.row():
-        for original, series in own.items():
+        for original in shown:
             controls.bound(
                 st.text_input,
                 show.literal(f"Name of {labels[original]}"),
-                f"name_{draft.table.name}_{original}",
-                series.name,
-                partial(rename, original, series),
-                width=220,
+                f"name_{file}_{original}",
+                own[original].name,
+                partial(rename, original, own[original]),
+                width=_WIDE,
             )
 
 
-def match(ledger: Ledger) -> None:
-    joined = ledger.entries.joined
-    if len(joined.links) == 1:
+def match(results: Results) -> None:
+    """How many ids are in every file, and a drawer with those that are not."""
+    file_count = results.setting.files
+    if file_count == 1:
         return
-    everywhere = int(np.count_nonzero(joined.files_holding == len(joined.links)))
-    rest = joined.count - everywhere
-    files = "both files" if len(joined.links) == 2 else f"all {len(joined.links)} files"
-    show.text(f"{everywhere:,} of {counted(joined.count, 'id is', 'ids are')} in {files}. {id_hint(ledger) or ''}")
-    if rest and (drawer := controls.drawer(f"The {counted(rest, 'id')} that some file lacks", "unmatched")):
+    lacking = unmatched(results, _MOST_UNMATCHED)
+    total = results.counts.total
+    files = "both files" if file_count == 2 else f"all {file_count} files"
+    show.text(f"{total - lacking.total:,} of {counted(total, 'id is', 'ids are')} in {files}. {id_hint(results)}")
+    if not lacking.total:
+        return
+    if drawer := controls.drawer(f"The {counted(lacking.total, 'id')} that some file lacks", "unmatched"):
         with drawer:
-            show.table(record_lists.unmatched_sheet(joined, 1_000), "Ids that are not in every file")
-            if rest > 1_000:
-                show.quiet("The first 1,000 are listed. The ledger has them all.")
+            show.table(record_lists.unmatched_sheet(lacking), "Ids that are not in every file")
+            if lacking.total > _MOST_UNMATCHED:
+                show.quiet(f"The first {_MOST_UNMATCHED:,} are listed. The ledger has them all.")
 
 
 def outcome_form(reading: Reading) -> None:
+    """Controls for which of the outcome's values are YES, NO and void, and for what YES means."""
     columns = [column for draft in reading.understanding.used for column in draft.get("outcome")]
-    values = list(
-        dict.fromkeys(value for column in columns for value in column.coded.values[:100].to_pylist() if value)
-    )
+    values = [value for column in columns for value in column.coded.values[:100].to_pylist() if value]
     choices = workspace().choices
     with show.row():
         for field, label in (("yes", "YES values"), ("no", "NO values"), ("void", "Void values")):
             offered = list(dict.fromkeys([*values, *getattr(choices, field)]))
-            controls.choice(st.multiselect, label, field, options=offered, placeholder="As guessed", width=220)
-        controls.pick_choice("Any other value is", "others", ["no", "void"], none="Asked about", width=220)
-    controls.choice(st.text_input, "What YES means, in your words", "event", placeholder="it rains", width=448)
+            controls.choice(st.multiselect, label, field, options=offered, placeholder="As guessed", width=_WIDE)
+        controls.pick_choice("Any other value is", "others", ["no", "void"], none="Asked about", width=_WIDE)
+    controls.choice(st.text_input, "What YES means, in your words", "event", placeholder="it rains", width=_DOUBLE_WIDE)

@@ -1,5 +1,6 @@
 """A file's first and last lines as they are, each marked with what we made of it, and the choice of header line."""
 
+import gzip
 from collections.abc import Sequence
 from functools import partial
 from html import escape
@@ -10,7 +11,9 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.plan import ROLES
 from brierboard.reading.excerpt import MarkedLine, first_lines
+from brierboard.reading.formats import ZIP, open_zip, table_names
 from brierboard.reading.layout import LayoutError
+from brierboard.reading.members import member_names
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
 from brierboard.text import counted
@@ -19,11 +22,11 @@ from brierboard.ui.session import workspace
 from brierboard.work import memo
 
 _STYLE = Path(__file__).with_name("file_lines.css").read_text("utf-8")
-_PACKED = (b"PK", b"\x1f\x8b")  # how a workbook, a zip and a gzip file start
+_GZIP = b"\x1f\x8b"
 
 
 def of_table(table: Table) -> None:
-    """Shut for a file that is just a header and records, and open where there was more to decide."""
+    """A drawer with a table's lines. It starts open if the file is more than a header and records."""
     lines = table.excerpt()
     if not lines:
         return
@@ -47,20 +50,27 @@ def of_unread_file(error: InputError) -> None:
     with st.container(border=True):
         show.heading(error.file)
         _header_picker(error.file, "line", guessed=None)
-        for file in space.work.files:
-            if file.name == error.file and (lines := _start_of(file)):
-                _listing(file.name, lines, "line")
+        holders = [file for file in space.work.files if error.file in table_names(file)]
+        # Where two uploads hold a table of this name, the error doesn't say which it means.
+        if len(holders) == 1 and (lines := _start_of(holders[0], error.file)):
+            _listing(error.file, lines, "line")
 
 
 @memo(1)
-def _start_of(file: SourceFile) -> list[MarkedLine]:
-    """The first lines of a plain text file. A packed file has none to show."""
-    if file.read(2) in _PACKED:
-        return []
-    return first_lines(as_utf8(file.name, file.read()))
+def _start_of(file: SourceFile, name: str) -> list[MarkedLine]:
+    """The first lines of the text called `name`, which is this file or is packed in it. A workbook has none."""
+    data = file.read()
+    if file.name != name:
+        with open_zip(file.name, data) as archive:
+            paths = {short: path for path, short in member_names(archive).items()}
+            data = archive.read(paths[name])
+    if data.startswith(_GZIP):
+        data = gzip.decompress(data)  # the reader has checked it, or it would not be asking for a header
+    return [] if data.startswith(ZIP) else first_lines(as_utf8(name, data))
 
 
 def _header_picker(name: str, place: str, guessed: int | None) -> None:
+    """A box for the number of one table's header. `place` is "line" or "row"."""
     space = workspace()
     picked = edits.source_of(space.choices, name).header_line or space.choices.header_line
 
@@ -83,6 +93,7 @@ def _header_picker(name: str, place: str, guessed: int | None) -> None:
 
 
 def _listing(name: str, lines: Sequence[MarkedLine], place: str) -> None:
+    """A table of the lines, with a count wherever some are skipped."""
     rows = []
     last_number = 0
     for line in lines:
@@ -98,7 +109,9 @@ def _listing(name: str, lines: Sequence[MarkedLine], place: str) -> None:
 
 def _row(line: MarkedLine) -> str:
     if line.mark in ("header", "record", "blank", "not read"):
-        kind, mark = line.mark, line.mark.capitalize()
+        kind = line.mark
+        mark = line.mark.capitalize()
     else:
-        kind, mark = "left-out", f"Left out: {line.mark}"
+        kind = "left-out"
+        mark = f"Left out: {line.mark}"
     return f"<tr class='{kind}'><td>{line.number:,}</td><td>{escape(mark)}</td><td>{escape(line.text)}</td></tr>"

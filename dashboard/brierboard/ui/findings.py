@@ -5,27 +5,34 @@ from itertools import groupby
 
 from brierboard.errors import Finding
 from brierboard.evaluation.findings import TITLES
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.results import Results
 from brierboard.ui import controls, show
 from brierboard.views import sentences
 
 _MOST_OF_A_KIND = 3
 
 
-def warning_line(ledger: Ledger, where: str) -> None:
-    if cautions := sentences.cautions(ledger):
+def warning_line(results: Results, where: str) -> None:
+    """The warnings in one line, if there are any. `where` says where their details are."""
+    if cautions := sentences.cautions(results):
         show.callout("warning", "line", body=f"{cautions} The details are {where}.")
 
 
 def listing(found: Sequence[Finding], key: str) -> None:
-    """Findings of one kind share a box, so that many forecasts don't bury the rest."""
-    for position, (code, alike) in enumerate(groupby(found, key=lambda finding: finding.code)):
-        first, *others = each = list(alike)
-        messages = [show.without_flags(finding.message) for finding in each]
-        body, rest = "\n".join(messages[:_MOST_OF_A_KIND]), messages[_MOST_OF_A_KIND:]
-        with show.callout(first.level, f"{key}_{position}", f"{first.level.capitalize()}: {TITLES[code]}", body):
-            if rest and (drawer := controls.drawer(f"{len(rest):,} more", f"more_{key}_{code}")):
-                with drawer:
-                    show.bullets(rest)
-            remedies = [remedy for finding in (first, *others[:2]) for remedy in finding.remedies]
-            controls.answers(remedies, f"{key}_{position}")
+    """The findings in full. Those of one kind share a box, so that many forecasts don't bury the rest."""
+    for position, (_, alike) in enumerate(groupby(found, key=lambda finding: finding.code)):
+        _box(list(alike), key, position)
+
+
+def _box(alike: Sequence[Finding], key: str, position: int) -> None:
+    """The first few findings of one kind, with their remedies, and a drawer for the rest."""
+    first = alike[0]
+    title = f"{first.level.capitalize()}: {TITLES[first.code]}"
+    messages = [show.without_flags(finding.message) for finding in alike]
+    rest = messages[_MOST_OF_A_KIND:]
+    with show.callout(first.level, f"{key}_{position}", title, body="\n".join(messages[:_MOST_OF_A_KIND])):
+        if rest and (drawer := controls.drawer(f"{len(rest):,} more", f"more_{key}_{first.code}")):
+            with drawer:
+                show.bullets(rest)
+        remedies = [remedy for finding in alike[:_MOST_OF_A_KIND] for remedy in finding.remedies]
+        controls.answers(remedies, f"{key}_{position}")

@@ -17,10 +17,11 @@ from brierboard.views.charts.common import MOST_SHOWN
 PAGES = ("upload", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
 _MOST_QUESTIONS = 12
+_DRAWN_AT_FIRST = 4
 
 
 class _NothingToShow(Exception):
-    """The page has said what to do instead."""
+    """Ends a page that has no results to show, once it has said what to do instead."""
 
 
 def page_file(name: str) -> Path:
@@ -34,10 +35,7 @@ def run(page: Any) -> None:
     st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
     session.keep_address()
     STORE.sweep()
-    space = workspace()
-    if st.session_state.get("page", page.title) != page.title:
-        space.notice = None
-    st.session_state["page"] = page.title
+    _drop_notice_on_leaving(page.title)
     with st.spinner("Working…", show_time=True):
         sidebar.draw()
         floating = st.container(key="floating", gap="xsmall")
@@ -45,14 +43,26 @@ def run(page: Any) -> None:
             unapplied.notice()
         try:
             page.run()
-            if workspace().shown.analysis and (later := PAGES[PAGES.index(page.title.lower()) + 1 :]):
-                link(later[0], f"Next: {later[0].capitalize()}")
+            _link_to_next(page.title.lower())
         except InputError as error:
             questions(error, "page")
         except _NothingToShow:
             pass
         with floating:
             _deliver_download()
+
+
+def _drop_notice_on_leaving(title: str) -> None:
+    """A notice belongs to the page that it first showed on."""
+    if st.session_state.get("page", title) != title:
+        workspace().notice = None
+    st.session_state["page"] = title
+
+
+def _link_to_next(name: str) -> None:
+    if workspace().shown.analysis and name != PAGES[-1]:
+        following = PAGES[PAGES.index(name) + 1]
+        link(following, f"Next: {following.capitalize()}")
 
 
 def _deliver_download() -> None:
@@ -66,7 +76,8 @@ def _deliver_download() -> None:
 def begin(*, needs_ranking: bool = True) -> Analysis:
     """The analysis for a result page, under whatever the visitor must know first."""
     space = workspace()
-    attempt, analysis = space.attempt, space.shown.analysis
+    attempt = space.attempt
+    analysis = space.shown.analysis
     with st.container():  # always there, so that what follows keeps its place
         notice()
         if attempt.error:
@@ -79,7 +90,7 @@ def begin(*, needs_ranking: bool = True) -> Analysis:
             link("upload", "Go to Upload")
             st.button("Open the support tickets example", on_click=space.open_example, args=(examples()[0],))
         raise _NothingToShow
-    if needs_ranking and not len(analysis.ledger.scored):
+    if needs_ranking and not analysis.results.counts.scored:
         show.answer(sentences.headline(analysis))
         show.text("Choose fewer forecasts in the sidebar. The Compare page shows each on its own records.")
         link("compare", "Go to Compare")
@@ -88,28 +99,29 @@ def begin(*, needs_ranking: bool = True) -> Analysis:
 
 
 def notice() -> None:
+    """What the last action did, with a button for each other thing that the visitor may have meant."""
     space = workspace()
-    if shown := space.notice:
-        with (
-            show.callout("error" if shown.refused else "note", "notice", body=show.without_flags(shown.text)),
-            show.row(),
-        ):
-            for label, work in shown.offers.items():
-                st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
-            st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
+    if (shown := space.notice) is None:
+        return
+    kind = "error" if shown.refused else "note"
+    with show.callout(kind, "notice", body=show.without_flags(shown.text)), show.row():
+        for label, work in shown.offers.items():
+            st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
+        st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
 
 
 def questions(error: InputError, key: str) -> None:
+    """An error's questions, each in a box with its answers."""
     for position, question in enumerate(error.questions[:_MOST_QUESTIONS]):
-        with show.callout(
-            "warning" if "?" in question.text else "error", f"{key}_{position}", body=show.without_flags(question.text)
-        ):
+        kind = "warning" if "?" in question.text else "error"
+        with show.callout(kind, f"{key}_{position}", body=show.without_flags(question.text)):
             controls.answers(question.answers, f"{key}_{position}")
     if len(error.questions) > _MOST_QUESTIONS:
         show.quiet(f"{len(error.questions) - _MOST_QUESTIONS:,} more will show once these are settled.")
 
 
 def way_back() -> None:
+    """While earlier results are on show, a note that says so and a button that returns to their work."""
     space = workspace()
     if space.shown is not space.attempt:
         earlier = space.shown.work
@@ -124,9 +136,10 @@ def link(page: str, label: str) -> None:
 
 def drawn_forecasts(analysis: Analysis) -> list[str]:
     """All the compared forecasts, best first, or the visitor's pick where there are too many to draw."""
-    names = ranked_forecasts(analysis.ledger)
+    names = ranked_forecasts(analysis.results)
     if len(names) <= MOST_SHOWN:
         return names
     label = f"Forecasts to draw, of {len(names):,}"
-    picked = controls.view(st.multiselect, label, "drawn", names[:4], options=names, max_selections=MOST_SHOWN)
-    return picked or names[:4]
+    best = names[:_DRAWN_AT_FIRST]
+    picked = controls.view(st.multiselect, label, "drawn", best, options=names, max_selections=MOST_SHOWN)
+    return picked or best

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from brierboard.errors import Answer
-from brierboard.evaluation.pipeline import SIDE_FILES
 from brierboard.intake.draft import COLUMN_ROLES
+from brierboard.loading.pipeline import SIDE_FILES
 from brierboard.plan import Plan, Source
 from brierboard.text import listed, short_names, shorten
 
@@ -69,6 +69,7 @@ def _set_fields(holder: Plan | Source) -> Iterator[tuple[str, str, Any]]:
 
 
 def _label(field: str, value: Any) -> str:
+    """A field and its value in words, such as "YES value = won"."""
     if isinstance(value, str | bool) and (field, value) in _PHRASES:
         return _PHRASES[field, value]
     title = _TITLES.get(field, field.replace("_", " ").capitalize())

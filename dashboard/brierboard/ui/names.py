@@ -9,7 +9,8 @@ def all_names() -> list[str]:
     analysis = workspace().shown.analysis
     if analysis is None:
         return []
-    return list(dict.fromkeys([*analysis.ledger.names, *analysis.ledger.entries.forecasts]))
+    lineup = analysis.results.lineup
+    return list(dict.fromkeys([*lineup.names, *lineup.read]))
 
 
 def labels(length: int) -> dict[str, str]:

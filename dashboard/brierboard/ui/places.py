@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from brierboard.evaluation.inputs import gather
+from brierboard.loading.inputs import gather
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 
@@ -36,5 +36,6 @@ class Example:
 
 @cache
 def examples() -> list[Example]:
+    """The examples, in the order of `data/examples.toml`."""
     listing = tomllib.loads((ROOT / "data" / "examples.toml").read_text("utf-8"))
     return [Example(folder, **entry) for folder, entry in listing.items()]

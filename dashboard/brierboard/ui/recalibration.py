@@ -3,8 +3,9 @@
 import streamlit as st
 
 from brierboard.evaluation import as_json
-from brierboard.evaluation.analysis import Analysis, tally
+from brierboard.evaluation.analysis import Analysis, brier_of
 from brierboard.evaluation.comparisons import head_to_head
+from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, short_name
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
@@ -16,16 +17,30 @@ _SPLITS = {"random": "Drawn at random", "earliest": "The earliest"}
 
 
 def draw(analysis: Analysis) -> None:
+    """The form and, once a method is chosen, what it changed."""
     show.text(
         "Recalibrating maps each probability to how often it came true. The mapping is fitted on records that are "
         "then scored for no forecast, and the result joins the comparison as one more forecast."
     )
     _form()
-    if analysis.ledger.recalibrated:
+    if analysis.results.lineup.recalibrated:
         _before_and_after(analysis)
 
 
 def _form() -> None:
+    calibration_file = workspace().choices.calibration
+    with show.row():
+        _method_picker()
+        if not calibration_file:
+            _records_to_set_aside()
+    if calibration_file:
+        _remove_file_button(calibration_file)
+    else:
+        uploads.uploader("Or fit on a file of other records", "calibration")
+
+
+def _method_picker() -> None:
+    """The choice of a method. Choosing none removes the calibration file too."""
     space = workspace()
     choices = space.choices
 
@@ -35,51 +50,61 @@ def _form() -> None:
         else:
             space.choose(recalibrate=method or None)
 
-    with show.row():
-        options = {"options": list(_METHODS), "format_func": _METHODS.get}
-        controls.bound(st.selectbox, "Method", "recalibrate", choices.recalibrate or "", write, width=250, **options)
-        if not choices.calibration:
-            controls.choice(st.text_input, "Share to set aside", "calibration_share", width=150)
-            controls.choice(
-                st.selectbox,
-                "Which records",
-                "calibration_split",
-                options=list(_SPLITS),
-                format_func=_SPLITS.get,
-                width=190,
-            )
-    if choices.calibration:
-        name = short_name(choices.calibration, [file.name for file in space.work.files], 60)
-        label = show.literal(f"Fitted on {name}")
-        st.button(
-            label,
-            "filter_calibration",
-            "Remove this file",
-            space.remove,
-            (choices.calibration,),
-            icon=":material/close:",
-        )
-    else:
-        uploads.uploader("Or fit on a file of other records", "calibration")
+    controls.bound(
+        st.selectbox,
+        "Method",
+        key="recalibrate",
+        value=choices.recalibrate or "",
+        write=write,
+        options=list(_METHODS),
+        format_func=_METHODS.get,
+        width=250,
+    )
+
+
+def _records_to_set_aside() -> None:
+    controls.choice(st.text_input, "Share to set aside", "calibration_share", width=150)
+    controls.choice(
+        st.selectbox, "Which records", "calibration_split", options=list(_SPLITS), format_func=_SPLITS.get, width=190
+    )
+
+
+def _remove_file_button(file_name: str) -> None:
+    space = workspace()
+    label = short_name(file_name, [file.name for file in space.work.files], 60)
+    st.button(
+        show.literal(f"Fitted on {label}"),
+        key="filter_calibration",
+        help="Remove this file",
+        on_click=space.remove,
+        args=(file_name,),
+        icon=":material/close:",
+    )
 
 
 def _before_and_after(analysis: Analysis) -> None:
-    ledger = analysis.ledger
-    after_of = {each.original: name for name, each in ledger.recalibrated.items()}
-    gain = {name: tally(ledger, name).brier - tally(ledger, after).brier for name, after in after_of.items()}
-    before = controls.one_of(
-        "Forecast", "recalibrated", sorted(gain, key=lambda name: (name != analysis.plan.candidate, -gain[name]))
-    )
-    after = after_of[before]
+    """One forecast beside its recalibrated copy. The candidate is offered first, then those that gained most."""
+    results = analysis.results
+    copy_of = {original: copy for copy, original in results.lineup.recalibrated.items()}
+    gain = {name: brier_of(results, name) - brier_of(results, copy) for name, copy in copy_of.items()}
+    offered = sorted(gain, key=lambda name: (name != analysis.plan.candidate, -gain[name]))
+    before = controls.one_of("Forecast", "recalibrated", offered)
+    after = copy_of[before]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        binned, zoom = catalogue.usual_bins(ledger, [before, after], by_count=True)
-        show.figure(ledger, reliability.overlay(ledger, binned, zoom, "Before and after"), "before_after")
+        binned, zoom = catalogue.usual_bins(results, [before, after], by_count=True)
+        show.figure(results, reliability.overlay(results, binned, zoom, "Before and after"), "before_after")
     with right:
-        show.heading(sentences.verdict(ledger, head_to_head(ledger, before, after)))
-        show.text(
-            f"The Brier score goes from {figure(tally(ledger, before).brier)} to {figure(tally(ledger, after).brier)}. "
-            f"The mapping was fitted on {counted(ledger.recalibrated[after].fitted_on, 'other record')}."
-        )
-        show.download("Mapping", "mapping.json", lambda: as_json.dumps(as_json.mapping_data(ledger)))
-        show.quiet("The file holds each mapping's numbers and its one-line formula, to apply without Brierboard.")
+        _what_changed(results, before, after)
+
+
+def _what_changed(results: Results, before: str, after: str) -> None:
+    mapping_data = as_json.mapping_data(results)
+    fitted_on = next(each["fitted_on"] for each in mapping_data["mappings"] if each["forecast"] == before)
+    show.heading(sentences.verdict(results, head_to_head(results, before, after)))
+    show.text(
+        f"The Brier score goes from {figure(brier_of(results, before))} to {figure(brier_of(results, after))}. "
+        f"The mapping was fitted on {counted(fitted_on, 'other record')}."
+    )
+    show.download("Mapping", "mapping.json", lambda: as_json.dumps(mapping_data))
+    show.quiet("The file holds each mapping's numbers and its one-line formula, to apply without Brierboard.")

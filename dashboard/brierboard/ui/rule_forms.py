@@ -2,28 +2,31 @@
 
 import streamlit as st
 
-from brierboard.intake.entries import Entries
-from brierboard.intake.record_columns import PERIODS
-from brierboard.ledger.baselines import constant_name
+from brierboard.baseline_names import constant_name
+from brierboard.dataset.columns import UserColumn
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.labels import PERIODS
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 
 _WIDE = 220
 
 
-def rules(entries: Entries | None) -> None:
+def rules(dataset: Dataset | None) -> None:
+    """A tab for each group of rules. With no dataset yet, there are no columns to pick from."""
     forms = {
         "Weights and groups": _weights,
         "Time": _time,
         "Training and history": _training,
         "Missing values": _missing,
     }
-    controls.tabs("rule_tab", forms, entries)
+    controls.tabs("rule_tab", forms, dataset)
 
 
-def group_picker(entries: Entries | None, key: str = "group") -> None:
-    columns = entries.steady_columns if entries else []
-    periods = [f"{column.name}:{period}" for column in columns if column.first.is_dates for period in PERIODS]
+def group_picker(dataset: Dataset | None, key: str = "group") -> None:
+    """A choice of the column, or the period of a date column, that groups the records."""
+    columns = _steady_columns(dataset)
+    periods = [f"{column.name}:{period}" for column in columns if column.contents.is_dates for period in PERIODS]
     controls.pick_choice(
         "Group",
         "group",
@@ -35,6 +38,7 @@ def group_picker(entries: Entries | None, key: str = "group") -> None:
 
 
 def constants_picker() -> None:
+    """A choice of constant baselines, from common rates or typed in."""
     space = workspace()
     chosen = list(dict.fromkeys(constant_name(p).removeprefix("Always ") for p in space.choices.constant))
     controls.bound(
@@ -50,17 +54,21 @@ def constants_picker() -> None:
     )
 
 
-def _weights(entries: Entries | None) -> None:
-    numeric = [column.name for column in entries.steady_columns if column.first.is_numeric] if entries else []
+def _steady_columns(dataset: Dataset | None) -> list[UserColumn]:
+    return dataset.records.steady_columns if dataset else []
+
+
+def _weights(dataset: Dataset | None) -> None:
+    numeric = [column.name for column in _steady_columns(dataset) if column.contents.is_numeric]
     with show.row():
         controls.pick_choice(
             "Weight", "weight", numeric, width=_WIDE, help="How much each record counts, in every figure."
         )
-        group_picker(entries)
+        group_picker(dataset)
 
 
-def _time(entries: Entries | None) -> None:
-    if entries and not entries.role_names("time"):
+def _time(dataset: Dataset | None) -> None:
+    if dataset and not dataset.records.role_names("time"):
         show.quiet("These rules need a forecast time. Set that column above, under the file's columns.")
     with show.row():
         controls.choice(
@@ -75,7 +83,8 @@ def _time(entries: Entries | None) -> None:
         controls.choice(
             st.selectbox, "With no horizon, score", "pick", options=list(picks), format_func=picks.get, width=_WIDE
         )
-        space, orders = workspace(), {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}
+        space = workspace()
+        orders = {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}
         controls.bound(
             st.selectbox,
             "03/04/2025 is",
@@ -88,12 +97,12 @@ def _time(entries: Entries | None) -> None:
         )
 
 
-def _training(entries: Entries | None) -> None:
+def _training(dataset: Dataset | None) -> None:
     uploads.uploader("Training file: earlier outcomes, with their ids", "train")
     with show.row():
         controls.choice(st.text_input, "Or type the training rate", "train_rate", placeholder="Such as 2%", width=_WIDE)
         controls.choice(st.text_input, "Training cutoff", "train_cutoff", placeholder="2025-06-30", width=_WIDE)
-        columns = [column.name for column in entries.steady_columns] if entries else []
+        columns = [column.name for column in _steady_columns(dataset)]
         controls.pick_choice("Category, for history", "category", columns, width=_WIDE)
         controls.choice(
             st.text_input,
@@ -104,11 +113,12 @@ def _training(entries: Entries | None) -> None:
         )
 
 
-def _missing(_: Entries | None) -> None:
+def _missing(_: Dataset | None) -> None:
     with show.row():
         fates = {"exclude": "Leaves its record out", "reference": "Takes the reference's value"}
         space = workspace()
-        fate = space.choices.missing or (space.shown.analysis and space.shown.analysis.plan.missing) or "exclude"
+        in_force = space.shown.analysis.plan.missing if space.shown.analysis else None  # a preset may have set it
+        fate = space.choices.missing or in_force or "exclude"
         controls.bound(
             st.selectbox,
             "A missing forecast",

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from brierboard.ledger.export import as_csv
-from brierboard.ledger.model import Ledger
+from brierboard.csv_export import as_csv
+from brierboard.evaluation.results import Results
 from brierboard.ui import names
 from brierboard.ui.downloads import button as download
 from brierboard.ui.keys import work_key
@@ -19,11 +19,14 @@ from brierboard.views.charts.common import Figure, Style, legend_labels
 from brierboard.views.glossary import TERMS
 from brierboard.views.sheet import WORDED, Sheet
 
+# Words and mild punctuation, in which Markdown finds nothing to format.
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
+_ROWS_TO_MEASURE = 60
 
 
 def answer(sentence: str) -> None:
+    """The sentence that a page opens with."""
     _html("h1", sentence)
 
 
@@ -40,6 +43,7 @@ def text(words: str) -> None:
 
 
 def quiet(words: str) -> None:
+    """A note in smaller, fainter type."""
     _html("p", words, "quiet")
 
 
@@ -52,17 +56,18 @@ def _html(tag: str, words: str, kind: str = "") -> None:
 
 
 def literal(label: str) -> str:
-    """For a button's label. Only a code span is sure to stop links, images and emoji."""
+    """A button's label that Markdown shows as it is. Only a code span is sure to stop links, images and emoji."""
     label = " ".join(label.split())
     if _PLAIN.fullmatch(label) and "www." not in label.lower():
         return label
-    fence = "`" * (1 + max(map(len, re.findall("`+", label)), default=0))
+    longest_run = max(map(len, re.findall("`+", label)), default=0)
+    fence = "`" * (longest_run + 1)
     return f"{fence} {label} {fence}"
 
 
 def without_flags(message: str) -> str:
-    """The page has a control where the command line has a flag."""
-    return re.sub(r" \(--[a-z-]+\)", "", message)
+    """A message without its command-line flags, since the page has a control for each."""
+    return re.sub(r" \(--[a-z-]+\)| \(--header-line \d+\)| with --header-line", "", message)
 
 
 def callout(kind: str, key: str, title: str = "", body: str = "") -> Container:
@@ -79,22 +84,18 @@ def callout(kind: str, key: str, title: str = "", body: str = "") -> Container:
 
 
 def row() -> Container:
-    """Side by side, wrapping where the screen is narrow."""
+    """A container whose parts lie side by side, wrapping where the screen is narrow."""
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
 def table(sheet: Sheet, alt: str, **options: Any) -> Any:
-    def column(name: str, cells: Iterable[str]) -> Any:
-        # Streamlit's own fit ignores the placeholder, and keeps a width when the cells change.
-        width = 22 + max(5.8 * len(name) + 4, 6.6 * max(map(len, cells), default=0))
-        shared: dict[str, Any] = {"help": TERMS.get(name), "width": min(380, round(width))}
-        if (style := sheet.formats.get(name)) in (None, WORDED):
-            return st.column_config.TextColumn(alignment="right" if style else None, **shared)
-        return st.column_config.NumberColumn(format=style, **shared)
-
+    """Draw a sheet. `options` go to `st.dataframe`."""
     sheet = sheet.with_short_names(among=names.all_names())
-    rows = sheet.head(60).text_rows()
-    columns = {name: column(name, [row[at] for row in rows]) for at, name in enumerate(sheet.table.column_names)}
+    rows = sheet.head(_ROWS_TO_MEASURE).text_rows()
+    columns = {
+        name: _column_config(name, sheet.formats.get(name), cells=[row[position] for row in rows])
+        for position, name in enumerate(sheet.table.column_names)
+    }
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
     options = {"lazy": True, "height": height, "width": "content", **options}
     return st.dataframe(
@@ -102,14 +103,26 @@ def table(sheet: Sheet, alt: str, **options: Any) -> Any:
     )
 
 
+def _column_config(name: str, style: str | None, cells: Iterable[str]) -> Any:
+    """A column's format, help and width in pixels."""
+    # Streamlit's own fit ignores the placeholder, and keeps a width when the cells change.
+    heading_width = 5.8 * len(name) + 4
+    cell_width = 6.6 * max(map(len, cells), default=0)
+    width = min(380, round(22 + max(heading_width, cell_width)))
+    if style in (None, WORDED):
+        return st.column_config.TextColumn(alignment="right" if style else None, help=TERMS.get(name), width=width)
+    return st.column_config.NumberColumn(format=style, help=TERMS.get(name), width=width)
+
+
 def selectable_table(sheet: Sheet, alt: str, key: str) -> list[int]:
-    """The row that the visitor selected, if any. Such a table is sent whole, so keep it short."""
-    return list(table(sheet, alt, key=key, lazy=None, on_select="rerun", selection_mode="single-row").selection.rows)
+    """Draw a sheet, and return the row that the visitor selected, if any. It is sent whole, so keep it short."""
+    event = table(sheet, alt, key=key, lazy=None, on_select="rerun", selection_mode="single-row")
+    return list(event.selection.rows)
 
 
-def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
+def figure(results: Results, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
     """Draw a chart with its title, legend and basis. Returns what the visitor selected with the parameter `pick`."""
-    basis = sentences.basis(ledger)
+    basis = sentences.basis(results)
     with st.container(gap="xxsmall", width=shown.side + 62 if shown.side else "stretch", key=f"figure_{key}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             heading(shown.title)
@@ -129,6 +142,7 @@ def figure(ledger: Ledger, shown: Figure, key: str, *, pick: str | None = None, 
 
 
 def _downloads(shown: Figure, basis: str, key: str) -> None:
+    """A chart's menu: its numbers, and the chart as a file."""
     menu = st.popover("Data", type="tertiary", key=f"menu_{key}", on_change="rerun", help="The numbers, and downloads")
     if menu.open:
         name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"

@@ -4,44 +4,47 @@ from contextlib import suppress
 
 import streamlit as st
 
+from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS
+from brierboard.dataset.columns import UserColumn
+from brierboard.dataset.conditions import OPERATORS, write_condition
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.segments import scored_labels
-from brierboard.intake.record_columns import RecordColumn
-from brierboard.ledger.baselines import BY_CATEGORY, HISTORY, KEYWORDS
-from brierboard.ledger.filters import OPERATORS, parse_condition, write_condition
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.segments import segments
+from brierboard.loading.command import report_page
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.text import find_name
 from brierboard.ui import controls, show, unapplied
 from brierboard.ui.session import workspace
+from brierboard.ui.user_columns import few_values, shown_dataset
 from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
 
-_MOST_VALUES = 300
 _OPERATOR_WORDS = dict(zip(OPERATORS, ["is", "is not", "under", "at most", "over", "at least"], strict=True))
 
 
 def draw() -> None:
+    """The sidebar, once there are results."""
     space = workspace()
     if (analysis := space.shown.analysis) is None:
         return
     with st.sidebar:
         show.heading("Brierboard")
-        show.quiet(f"{space.shown.work.title}\n{sentences.record_count(analysis.ledger)}")
+        show.quiet(f"{space.shown.work.title}\n{sentences.record_count(analysis.results)}")
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
             return
-        _forecasts(analysis.ledger)
-        reference_picker(analysis.ledger, "reference")
-        _filters(analysis)
+        _forecasts(analysis.results)
+        reference_picker(analysis.results, "reference")
+        _new_filter(analysis.results)
+        _chosen_filters()
         _hand_on(analysis)
 
 
-def _forecasts(ledger: Ledger) -> None:
+def _forecasts(results: Results) -> None:
     space = workspace()
-    names = list(ledger.entries.forecasts)
+    names = list(results.lineup.read)
     if len(names) > 1:
         controls.bound(
             st.multiselect,
@@ -54,46 +57,57 @@ def _forecasts(ledger: Ledger) -> None:
         )
 
 
-def reference_picker(ledger: Ledger, key: str) -> None:
+def reference_picker(results: Results, key: str) -> None:
     """The choice of what skill is measured against."""
     space = workspace()
     keywords = {name: keyword for keyword, name in KEYWORDS.items()}
-    has_default = ledger.reference is not None and space.choices.reference is None
-    has_default |= ledger.training is not None or ledger.plan.train_rate is not None
-    history = [HISTORY, BY_CATEGORY] if ledger.history else []
-    no_reference = [] if has_default else [""]
-    offered = [*no_reference, *ledger.baselines, *history, *ledger.entries.forecasts, *ledger.recalibrated]
 
     def write(name: str | None) -> None:
-        is_forecast = name in ledger.entries.forecasts
+        is_forecast = name in results.lineup.read
         space.choose(reference=(name if is_forecast else keywords.get(name or "", name)) or None)
 
     controls.bound(
         st.selectbox,
         "Reference",
-        key,
-        ledger.reference or "",
-        write,
-        options=list(dict.fromkeys(offered)),
+        key=key,
+        value=results.lineup.reference or "",
+        write=write,
+        options=_possible_references(results),
         format_func=lambda name: name or "None",
         accept_new_options=True,
         help=f"{TERMS['Reference']} You can also type a rate, such as 2%. Add a training file on the Upload page.",
     )
 
 
-def _filters(analysis: Analysis) -> None:
-    space = workspace()
-    columns = {column.name: column for column in analysis.ledger.entries.steady_columns}
-    if columns:
-        name = controls.one_of(
-            "Filter on", "filter_column", ["", *columns], format_func=lambda n: n or "No column", width="stretch"
-        )
-        if name and (values := few_values(columns[name])):
-            _value_filter(analysis.ledger, columns[name], values)
-        elif name:
-            _comparison_filter(columns[name])
+def _possible_references(results: Results) -> list[str]:
+    """Every baseline and forecast. A blank, for no reference, is offered only where none applies by default."""
+    lineup = results.lineup
+    is_implied = lineup.reference is not None and workspace().choices.reference is None
+    has_training_rate = results.setting.training is not None or results.plan.train_rate is not None
+    no_reference = [] if is_implied or has_training_rate else [""]
+    history = [HISTORY, BY_CATEGORY] if results.setting.has_history else []
+    return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *lineup.read, *lineup.recalibrated]))
+
+
+def _new_filter(results: Results) -> None:
+    """The choice of a column, and the control that filters on it."""
+    columns = {column.name: column for column in shown_dataset().records.steady_columns}
+    if not columns:
+        return
+    name = controls.one_of(
+        "Filter on", "filter_column", ["", *columns], format_func=lambda name: name or "No column", width="stretch"
+    )
+    if not name:
+        return
+    if values := few_values(columns[name]):
+        _value_filter(results, columns[name], values)
+    else:
+        _comparison_filter(columns[name])
+
+
+def _chosen_filters() -> None:
     waiting = unapplied.filters()
-    for position, text in enumerate(space.choices.where):
+    for position, text in enumerate(workspace().choices.where):
         if text in waiting:
             with show.callout("warning", f"waiting_{position}", "Not applied"):
                 _remove_button(text, position)
@@ -115,56 +129,54 @@ def _remove_button(text: str, position: int) -> None:
     )
 
 
-def few_values(column: RecordColumn) -> list[str]:
-    """The values to choose among, or none where there are too many."""
-    first = column.first
-    if first.is_dates or (first.is_numeric and first.few_values is None) or len(first.sample.unique()) > _MOST_VALUES:
-        return []
-    names = column.labels(False).names
-    return (
-        sorted(names.to_pylist(), key=lambda name: (first.is_numeric and len(name), name.lower()))
-        if len(names) <= _MOST_VALUES
-        else []
-    )
-
-
-def _value_filter(ledger: Ledger, column: RecordColumn, values: list[str]) -> None:
+def _value_filter(results: Results, column: UserColumn, values: list[str]) -> None:
     """A pick among a column's values, each of which is one of the plan's filters."""
     space = workspace()
-    mine = {}
-    for text in set(space.choices.where) & set(ledger.plan.where):
-        condition = parse_condition(ledger.entries, text, ledger.plan.where)
-        if condition.column.name == column.name and condition.operator == "=":
-            mine[text] = find_name(condition.value, values)
-    others = [text for text in space.choices.where if not mine.get(text)]
+    kept = _kept_values(results, column, values)
+    other_filters = [text for text in space.choices.where if text not in kept]
+
+    def write(picked: list[str]) -> None:
+        space.choose(where=[*other_filters, *(write_condition(column.name, "=", value) for value in picked)])
+
     controls.bound(
         st.multiselect,
         "Keep these values",
-        f"values_{column.name}",
-        [mine[t] for t in space.choices.where if mine.get(t)],
-        lambda new: space.choose(where=[*others, *(write_condition(column.name, "=", value) for value in new)]),
+        key=f"values_{column.name}",
+        value=[kept[text] for text in space.choices.where if text in kept],
+        write=write,
         options=values,
         placeholder="All",
         format_func=lambda value: value or "(blank)",
     )
 
 
-def _comparison_filter(column: RecordColumn) -> None:
+def _kept_values(results: Results, column: UserColumn, values: list[str]) -> dict[str, str]:
+    """For each filter in force that keeps one of this column's values, that value."""
+    records = shown_dataset().records
+    in_force = results.plan.where
+    kept = {}
+    for text in set(workspace().choices.where) & set(in_force):
+        tested, condition = records.condition(text, in_force)
+        if tested.name == column.name and condition.operator == "=" and (value := find_name(condition.value, values)):
+            kept[text] = value
+    return kept
+
+
+def _comparison_filter(column: UserColumn) -> None:
     """A form that adds a filter, for a column with too many values to list."""
     space = workspace()
-    ordered = column.first.is_numeric or column.first.is_dates
+    is_ordered = column.contents.is_numeric or column.contents.is_dates
+    operators = list(reversed(OPERATORS)) if is_ordered else ["=", "!="]
+    operator_key = f"operator_{is_ordered}"
 
     def add() -> None:
-        text = write_condition(
-            column.name, st.session_state[f"operator_{ordered}"], st.session_state["filter_value"].strip()
-        )
-        if st.session_state["filter_value"].strip():
+        if value := st.session_state["filter_value"].strip():
+            text = write_condition(column.name, st.session_state[operator_key], value)
             space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
 
     with st.form("new_filter", border=False, clear_on_submit=True):
         left, right = st.columns(2, gap="xsmall")
-        operators = list(OPERATORS)[::-1] if ordered else ["=", "!="]
-        left.selectbox("Keep if", operators, key=f"operator_{ordered}", format_func=_OPERATOR_WORDS.__getitem__)
+        left.selectbox("Keep if", operators, key=operator_key, format_func=_OPERATOR_WORDS.__getitem__)
         right.text_input("Value", key="filter_value", placeholder="Type one")
         st.form_submit_button("Add filter", on_click=add)
 
@@ -175,8 +187,8 @@ def _hand_on(analysis: Analysis) -> None:
     with_records = controls.view(
         st.toggle,
         "Records in the report",
-        "with_records",
-        True,
+        key="with_records",
+        default=True,
         help="Turn off to leave out ids and text, for sharing.",
     )
     try:
@@ -195,17 +207,15 @@ def _hand_on(analysis: Analysis) -> None:
     )
 
 
-def _reported_split(ledger: Ledger) -> str | None:
+def _reported_split(results: Results) -> str | None:
     """The split last seen on the Segments page, while the files still allow it."""
     if by := workspace().view.get("report_by"):
         with suppress(InputError):
-            scored_labels(ledger, by)
+            segments(results, by)
             return by
     return None
 
 
 def _report(analysis: Analysis, with_records: bool) -> str:
-    from brierboard.views.report import report
-
-    by = _reported_split(analysis.ledger) if with_records else None
-    return report(analysis, by=by, with_records=with_records)
+    by = _reported_split(analysis.results) if with_records else None
+    return report_page(analysis, by=by, with_records=with_records)

@@ -14,43 +14,64 @@ WITH_RESULTS = 10  # the rest keep their files and choices only
 
 
 class Store:
+    """Workspaces by token, each with the time of its last use."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._lock = threading.Lock()
         self._held: dict[str, tuple[Workspace, float]] = {}  # least recently used first
 
     def create(self, work: Work | None = None) -> str:
+        """Make a workspace, and return its token."""
         token = secrets.token_urlsafe(16)
         with self._lock:
             self._held[token] = Workspace(work), self._clock()
         return token
 
     def get(self, token: str) -> Workspace | None:
-        """Only tokens that we made are known, so nobody can choose another visitor's address for them."""
+        """The workspace, if it is still held. Only our own tokens are known, so nobody can choose one for another."""
         with self._lock:
             workspace, used = self._held.pop(token, (None, 0.0))
-            if workspace is None or self._clock() - used > IDLE_SECONDS:
+            if workspace is None or self._is_stale(used):
                 return None
             self._held[token] = workspace, self._clock()
         return workspace
 
     def sweep(self) -> None:
-        """Empty workspaces are counted apart, so that passers-by push nobody's files out."""
-        counts, size, resting = {True: 0, False: 0}, 0, []
+        """Drop the workspaces that are past a limit, and free the results of all but the latest few."""
         with self._lock:
-            for token, (workspace, used) in reversed(list(self._held.items())):
-                has_files = workspace.size > 0
-                counts[has_files] += 1
-                size += workspace.size
-                too_large = has_files and counts[True] > 1 and size > MOST_BYTES
-                if too_large or counts[has_files] > MOST_WORKSPACES or self._clock() - used > IDLE_SECONDS:
-                    del self._held[token]
-                    size -= workspace.size
-                    resting.append(workspace)
-                elif has_files and counts[True] > WITH_RESULTS:
-                    resting.append(workspace)
+            self._drop_empty()
+            resting = self._drop_loaded()
         for workspace in resting:
             workspace.forget_results()
+
+    def _drop_empty(self) -> None:
+        """Drop the oldest workspaces with no files. They count apart, so that passers-by push nobody's files out."""
+        empty = [(token, used) for token, (workspace, used) in reversed(self._held.items()) if not workspace.size]
+        for rank, (token, used) in enumerate(empty, 1):
+            if rank > MOST_WORKSPACES or self._is_stale(used):
+                del self._held[token]
+
+    def _drop_loaded(self) -> list[Workspace]:
+        """Drop the oldest workspaces with files. Returns those, and the others that should free their results."""
+        loaded = [
+            (token, workspace, used) for token, (workspace, used) in reversed(self._held.items()) if workspace.size
+        ]
+        resting = []
+        bytes_kept = 0
+        for rank, (token, workspace, used) in enumerate(loaded, 1):
+            is_too_large = rank > 1 and bytes_kept + workspace.size > MOST_BYTES
+            if is_too_large or rank > MOST_WORKSPACES or self._is_stale(used):
+                del self._held[token]
+                resting.append(workspace)
+                continue
+            bytes_kept += workspace.size
+            if rank > WITH_RESULTS:
+                resting.append(workspace)
+        return resting
+
+    def _is_stale(self, used: float) -> bool:
+        return self._clock() - used > IDLE_SECONDS
 
     def sweep_forever(self) -> None:
         while True:

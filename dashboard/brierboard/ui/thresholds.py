@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.evaluation import decisions
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.reliability import is_rare, round_limit
+from brierboard.plan import Plan
 from brierboard.text import listed, percent, short_name
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
@@ -17,24 +18,32 @@ _ASSUMED_COST = "assumed_cost"
 
 
 def draw(analysis: Analysis) -> None:
-    ledger = analysis.ledger
-    plan = analysis.plan
-    _inputs(analysis)
-    rows = decisions.decisions(analysis)
-    chosen = decisions.chosen_decisions(analysis)
-    blankets = decisions.blanket_decisions(analysis)
-    show.heading(f"At a threshold of {plan.threshold:g}")
-    show.table(tables.decision_table(chosen + blankets), "Each forecast at the chosen threshold")
-    show.quiet(sentences.basis(ledger))
-    if (others := [each for each in rows if each.rule != "chosen"]) and (
-        drawer := controls.drawer("At the thresholds that the costs and the capacity imply", "other_thresholds")
-    ):
-        with drawer:
-            show.table(tables.decision_table(others), "Each forecast at other thresholds")
-            show.quiet("The best threshold in hindsight uses the answers, so expect it to do worse on new records.")
+    """The costs and the threshold, what each forecast does there, and what it would do at others."""
+    _inputs()
+    _implied_threshold(analysis.plan)
+    _capacity_warning(analysis)
+    _at_chosen_threshold(analysis)
+    _at_other_thresholds(analysis)
     names = frame.drawn_forecasts(analysis)
-    _confusion(analysis, chosen)
+    _confusion(analysis)
     _curves(analysis, names)
+
+
+def _at_chosen_threshold(analysis: Analysis) -> None:
+    rows = [*decisions.chosen_decisions(analysis), *decisions.blanket_decisions(analysis)]
+    show.heading(f"At a threshold of {analysis.plan.threshold:g}")
+    show.table(tables.decision_table(rows), "Each forecast at the chosen threshold")
+    show.quiet(sentences.basis(analysis.results))
+
+
+def _at_other_thresholds(analysis: Analysis) -> None:
+    rows = [each for each in decisions.decisions(analysis) if each.rule != "chosen"]
+    if not rows:
+        return
+    if drawer := controls.drawer("At the thresholds that the costs and the capacity imply", "other_thresholds"):
+        with drawer:
+            show.table(tables.decision_table(rows), "Each forecast at other thresholds")
+            show.quiet("The best threshold in hindsight uses the answers, so expect it to do worse on new records.")
 
 
 def _cost_input(label: str, field: str, meaning: str) -> None:
@@ -69,9 +78,7 @@ def _cost_input(label: str, field: str, meaning: str) -> None:
     )
 
 
-def _inputs(analysis: Analysis) -> None:
-    space = workspace()
-    plan = analysis.plan
+def _inputs() -> None:
     with show.row():
         _cost_input("Cost of a miss", "cost_miss", "A YES that was not flagged. Any unit will do.")
         _cost_input("Cost of a false alarm", "cost_false_alarm", "A NO that was flagged, in the same unit.")
@@ -86,55 +93,75 @@ def _inputs(analysis: Analysis) -> None:
         controls.choice(
             st.text_input, "Threshold", "threshold", width=170, help="A record is flagged at this probability or above."
         )
-    if (implied := decisions.implied_threshold(plan)) is not None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(
-                f"<p class='bb'>At these costs, a calibrated forecast should flag from {percent(implied)}.</p>",
-                width="content",
-            )
-            if implied != plan.threshold:
-                st.button("Use that threshold", on_click=space.choose, kwargs={"threshold": implied})
-    if plan.capacity and (over := [d.name for d in decisions.chosen_decisions(analysis) if d.flagged > plan.capacity]):
-        who = listed([short_name(name, analysis.ledger.names) for name in over], 3)
-        show.callout(
-            "warning", "capacity", body=f"Over your capacity of {percent(plan.capacity)} at this threshold: {who}."
-        )
 
 
-def _confusion(analysis: Analysis, rows: list[decisions.Decision]) -> None:
-    view = workspace().view
-    by_name = {each.name: each for each in rows}
+def _implied_threshold(plan: Plan) -> None:
+    """The threshold that the costs imply, if there are costs, and a button that takes it."""
+    if (implied := decisions.implied_threshold(plan)) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sentence = f"At these costs, a calibrated forecast should flag from {percent(implied)}."
+        st.html(f"<p class='bb'>{sentence}</p>", width="content")
+        if implied != plan.threshold:
+            st.button("Use that threshold", on_click=workspace().choose, kwargs={"threshold": implied})
+
+
+def _capacity_warning(analysis: Analysis) -> None:
+    capacity = analysis.plan.capacity
+    if not capacity:
+        return
+    if over := [each.name for each in decisions.chosen_decisions(analysis) if each.flagged > capacity]:
+        who = listed([short_name(name, analysis.results.lineup.names) for name in over], 3)
+        show.callout("warning", "capacity", body=f"Over your capacity of {percent(capacity)} at this threshold: {who}.")
+
+
+def _confusion(analysis: Analysis) -> None:
+    """One forecast's confusion table, as four buttons that list their records."""
+    by_name = {each.name: each for each in decisions.chosen_decisions(analysis)}
     show.section("The records in each cell")
     name = controls.one_of("Forecast", "confusion", list(by_name))
+    decision = by_name[name]
     with st.container(gap="xsmall", width=460):
-        for label, cells in (("Flagged", ("hits", "false_alarms")), ("Not flagged", ("misses", "rejections"))):
-            with st.container(horizontal=True, gap="xsmall", wrap=False):
-                for cell, outcome in zip(cells, ("YES", "NO"), strict=True):
-                    is_open = view.get("cell") == cell
-                    st.button(
-                        f"**{_CELL_WORDS[cell]}: {getattr(by_name[name], cell):,}**  \n{label}, and {outcome}",
-                        key=f"cell_{cell}",
-                        type="primary" if is_open else "secondary",
-                        width="stretch",
-                        wrap=True,
-                        on_click=view.update,
-                        kwargs={"cell": None if is_open else cell},
-                    )
-    if opened := view.get("cell"):
-        drill.scored_records(analysis.ledger, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name])
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            _cell_button(decision, "hits", "Flagged, and YES")
+            _cell_button(decision, "false_alarms", "Flagged, and NO")
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            _cell_button(decision, "misses", "Not flagged, and YES")
+            _cell_button(decision, "rejections", "Not flagged, and NO")
+    if opened := workspace().view.get("cell"):
+        drill.scored_records(analysis.results, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name])
+
+
+def _cell_button(decision: decisions.Decision, cell: str, meaning: str) -> None:
+    view = workspace().view
+    is_open = view.get("cell") == cell
+    st.button(
+        f"**{_CELL_WORDS[cell]}: {getattr(decision, cell):,}**  \n{meaning}",
+        key=f"cell_{cell}",
+        type="primary" if is_open else "secondary",
+        width="stretch",
+        wrap=True,
+        on_click=view.update,
+        kwargs={"cell": None if is_open else cell},
+    )
 
 
 def _curves(analysis: Analysis, names: list[str]) -> None:
-    ledger = analysis.ledger
+    """How each forecast does as the threshold moves, and which is best where."""
+    results = analysis.results
     show.section("Across thresholds")
-    zoomed = is_rare(ledger) and controls.view(st.toggle, "Zoom in on low thresholds", "zoom_thresholds", True)
-    top = round_limit(5 * (ledger.sample.rate or 0.02)) if zoomed else 1.0
+    zoomed = is_rare(results) and controls.view(st.toggle, "Zoom in on low thresholds", "zoom_thresholds", default=True)
+    rate = results.counts.rate or 0.02
+    top = round_limit(5 * rate) if zoomed else 1.0
     titles = ["Precision", "Recall", "Workload"]
     if decisions.costs(analysis.plan):
         titles.insert(0, "Expected cost")
-    show.figure(ledger, across_thresholds(analysis, controls.switch("Show", "curve", titles), names, top), "curve")
+    chosen = controls.switch("Show", "curve", titles)
+    show.figure(results, across_thresholds(analysis, chosen, names, top), "curve")
     show.section("Which is best, for whom?")
-    show.text(diagnosis.best_by_threshold(decisions.best_ranges(ledger, names, top), among=ledger.names))
-    for column, title in zip(st.columns(2, gap="medium"), ("Murphy diagram", "Net benefit"), strict=True):
-        with column:
-            show.figure(ledger, across_thresholds(analysis, title, names, top), title.split()[0].lower())
+    show.text(diagnosis.best_by_threshold(decisions.best_ranges(results, names, top), among=results.lineup.names))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show.figure(results, across_thresholds(analysis, "Murphy diagram", names, top), "murphy")
+    with right:
+        show.figure(results, across_thresholds(analysis, "Net benefit", names, top), "net")

@@ -38,7 +38,8 @@ def read(path: str) -> tuple[dict[str, list[Row]], dict[str, list[Row]]]:
         for row in csv.DictReader(stream):
             if row["status"] == "scored":
                 name = re.sub(r"^'(?='*[=+\-@\t\r])", "", row["forecast"])  # the apostrophe that keeps formulas inert
-                y, w = int(row["outcome"]), float(row["weight"])
+                y = int(row["outcome"])
+                w = float(row["weight"])
                 forecasts.setdefault(name, []).append((float(row["probability"]), y, w))
                 if row["reference"]:
                     references.setdefault(name, []).append((float(row["reference_probability"]), y, w))

@@ -1,64 +1,80 @@
 """Display tables that list records, mistakes, statuses and files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 
-from brierboard.evaluation.analysis import Analysis, ranking
+from brierboard.csv_export import as_csv
+from brierboard.dataset.status import Status
+from brierboard.evaluation import over_time
+from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts
-from brierboard.evaluation.records import outcome_words, own_cells, record_table
-from brierboard.intake.join import Join
-from brierboard.ledger.model import Ledger
-from brierboard.ledger.status import Status
+from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list, scored_records
+from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
-from brierboard.reading.table import Table
-from brierboard.scoring.brier import squared_errors
 from brierboard.text import percent
 from brierboard.views import sheet
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import Figures, Sheet
 from brierboard.work import memo
 
+_MOST_FILES_NAMED = 8
 
-def record_sheet(ledger: Ledger, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
-    table = record_table(ledger, records, names, owner)
-    ours = table.column_names[2 : table.num_columns - len(ledger.entries.own_columns)]
-    formats = {name: sheet.ERROR if name.endswith("error") else sheet.PROBABILITY for name in ours}
-    return Sheet(table, sheet.plain_formats(table) | formats, "")
+
+def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
+    """A row for each record, scored or not: the named forecasts' figures, then the user's cells beside `owner`."""
+    found = record_list(results, records, names, owner)
+    columns: list[tuple[str, object]] = [("Record", found.ids), ("Outcome", found.outcomes)]
+    for name, losses in found.losses.items():
+        columns.append((f"{name}: squared error", Figures(losses, sheet.ERROR)))
+    for name, probabilities in found.probabilities.items():
+        columns.append((f"{name}: probability", sheet.probabilities(probabilities)))
+    return Sheet.of([*columns, *found.cells], undefined="")
+
+
+def record_table(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> pa.Table:
+    """The values of `record_sheet`, for a file."""
+    return record_sheet(results, records, names, owner).table
 
 
 @memo(1)
-def all_records_sheet(ledger: Ledger, names: tuple[str, ...]) -> Sheet:
-    return record_sheet(ledger, ledger.scored, names)
+def all_records_sheet(results: Results, names: tuple[str, ...]) -> Sheet:
+    return record_sheet(results, scored_records(results), names)
 
 
-def mistake_sheet(ledger: Ledger, found: Mistakes, *, with_text: bool = True, with_source: bool = False) -> Sheet:
-    """Without text, nothing is left that names or describes a record."""
-    own = own_cells(ledger, found.record, found.forecast) if with_text else []
-    prose = sorted(own, key=lambda column: -_typical_length(ledger, column[0]))[:1]
+def ledger_csv(results: Results) -> Iterator[bytes]:
+    """The ledger as CSV, in pieces of one forecast each."""
+    for position, table in enumerate(ledger_rows(results)):
+        yield as_csv(table, header=position == 0)
+
+
+def outcome_words(y: np.ndarray) -> pa.Array:
+    return pa.array(["NO", "YES"]).take(y.astype(np.int8))
+
+
+def mistake_sheet(results: Results, found: Mistakes, *, with_text: bool = True, with_source: bool = False) -> Sheet:
+    """A row for each mistake. Without text, nothing is left that names or describes a record."""
+    own = results.own_cells(found.record, found.forecast) if with_text else []
+    wordiest = results.wordiest_column() if own else None
     return Sheet.of(
         [
-            ("Record", ledger.entries.joined.ids(found.record) if with_text else None),
+            ("Record", results.ids(found.record) if with_text else None),
             ("Forecast", found.forecast),
             ("Probability", sheet.probabilities(found.probability)),
             ("Outcome", outcome_words(found.outcome)),
-            *prose,
+            *((name, cells) for name, cells in own if name == wordiest),
             ("Mistake", np.where(found.outcome, "Miss", "False alarm")),
             ("Squared error", sheet.scores(found.squared_error)),
             ("Share of error", sheet.percents(found.share)),
-            *(column for column in own if column[0] not in dict(prose)),
-            ("Source", found.sources(ledger) if with_source else None),
+            *((name, cells) for name, cells in own if name != wordiest),
+            ("Source", results.sources(found.record, found.forecast) if with_source else None),
         ],
         undefined="",
     )
 
 
-def _typical_length(ledger: Ledger, name: str) -> float:
-    """The wordiest column, such as a ticket's text, belongs in front."""
-    column = ledger.entries.column(name, "where").first
-    return 0 if column.is_numeric or column.is_dates else float(np.mean([len(c) for c in column.sample.to_pylist()]))
-
-
 def mistake_count_sheet(analysis: Analysis) -> Sheet:
+    """Each forecast's misses and false alarms, beside those that it would make if calibrated."""
     rows = mistake_counts(analysis)
     return Sheet.of(
         {
@@ -73,64 +89,64 @@ def mistake_count_sheet(analysis: Analysis) -> Sheet:
 
 def one_record_sheet(analysis: Analysis, record: int) -> Sheet:
     """Every forecast and baseline for one scored record."""
-    ledger, names = analysis.ledger, ranking(analysis.ledger)
-    position = np.searchsorted(ledger.scored, record)
-    p, y = np.array([ledger.p(name)[position] for name in names]), ledger.y[record]
-    made = [format_time(ledger.pick_of(name).times()[record]) if name in ledger.forecasts else "" for name in names]
+    calls = calls_on(analysis, record)
+    made = ["" if call.made is None else format_time(call.made) for call in calls]
     return Sheet.of(
         {
-            "Forecast": names,
-            "Probability": sheet.probabilities(p),
-            "Squared error": sheet.scores(squared_errors(p, y)),
-            "Call": np.where((p >= analysis.plan.threshold) == y, "Right", "Miss" if y else "False alarm"),
+            "Forecast": [call.name for call in calls],
+            "Probability": sheet.probabilities(call.probability for call in calls),
+            "Squared error": sheet.scores(call.loss for call in calls),
+            "Call": [_call_words(call) for call in calls],
             "Made": made if any(made) else None,
         }
     )
 
 
-def history_account(ledger: Ledger, record: int) -> list[str]:
+def _call_words(call: Call) -> str:
+    if not call.is_wrong:
+        return "Right"
+    return "Miss" if call.happened else "False alarm"
+
+
+def history_account(results: Results, record: int) -> list[str]:
     """The counts that produced one record's history baselines."""
-    history = ledger.history
-    if history is None or np.isnat(history.at[record]):
+    account = over_time.history_account(results, record)
+    if account is None:
         return []
-    yes, known, pooled = history.pooled.yes[record], history.pooled.count[record], history.pooled.rate[record]
+    pooled = account.pooled
     lines = [
-        f"Before {format_time(history.at[record])}, {known:,} outcomes were known, {yes:,} of them YES. "
-        f"History = ({yes:,} + 1) / ({known:,} + 2) = {percent(pooled)}."
+        f"Before {format_time(account.at)}, {pooled.count:,} outcomes were known, {pooled.yes:,} of them YES. "
+        f"History = ({pooled.yes:,} + 1) / ({pooled.count:,} + 2) = {percent(pooled.rate)}."
     ]
-    if own := history.by_category:
-        yes, known, pull = own.yes[record], own.count[record], f"{ledger.plan.shrinkage:g}"
+    if own := account.in_category:
+        pull = f"{results.plan.shrinkage:g}"
         lines.append(
-            f"In its category {known:,} were known, {yes:,} of them YES. History by category = "
-            f"({yes:,} + {pull} × {percent(pooled)}) / ({known:,} + {pull}) = {percent(own.rate[record])}."
+            f"In its category {own.count:,} were known, {own.yes:,} of them YES. History by category = "
+            f"({own.yes:,} + {pull} × {percent(pooled.rate)}) / ({own.count:,} + {pull}) = {percent(own.rate)}."
         )
     return lines
 
 
-def status_sheet(ledger: Ledger) -> Sheet:
-    statuses = list(ledger.counts | {Status.SCORED: 0})
+def status_sheet(results: Results) -> Sheet:
+    """How many records have each status. The scored have a row even when there are none."""
+    counts = {**results.counts.by_status, Status.SCORED: results.counts.scored}
     return Sheet.of(
         {
-            "Status": [status.title.capitalize() for status in statuses],
-            "Records": sheet.counts(ledger.counts.get(status, 0) for status in statuses),
-            "Why": [status.meaning for status in statuses],
+            "Status": [status.title.capitalize() for status in counts],
+            "Records": sheet.counts(counts.values()),
+            "Why": [status.meaning for status in counts],
         }
     )
 
 
 def input_sheet(analysis: Analysis) -> Sheet:
+    """Each file's name, size and fingerprint."""
     files = analysis.files
     sizes = sheet.counts(file.size for file in files)
     return Sheet.of({"File": [file.name for file in files], "Bytes": sizes, "SHA-256": [file.sha256 for file in files]})
 
 
-def preview_sheet(table: Table, rows: int) -> Sheet:
-    return Sheet.of((name, column.cells[:rows].combine_chunks()) for name, column in list(table.columns.items())[:100])
-
-
-def unmatched_sheet(joined: Join, most: int) -> Sheet:
+def unmatched_sheet(unmatched: Unmatched) -> Sheet:
     """The ids that some file lacks, and which files those are."""
-    records = np.flatnonzero(joined.files_holding < len(joined.links))[:most]
-    held = np.column_stack([link.first_rows(joined.count)[records] >= 0 for link in joined.links])
-    names = np.array([link.table.name for link in joined.links])
-    return Sheet.of({"Id": joined.ids(records), "Missing from": [", ".join(names[~row][:8]) for row in held]})
+    files = [", ".join(names[:_MOST_FILES_NAMED]) for names in unmatched.missing_from]
+    return Sheet.of({"Id": unmatched.ids, "Missing from": files})

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts, tally
+from brierboard.dataset.status import Status
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
+from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
-from brierboard.ledger.model import Ledger
-from brierboard.ledger.status import Status
 from brierboard.scoring.paired import Paired
 from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
 from brierboard.views.sheet import NAME_LENGTH
@@ -16,83 +17,113 @@ RAW_SCORES = (
     "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
     "insight. Compare forecasts within a segment, or read skill."
 )
+_REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
 
 def headline(analysis: Analysis) -> str:
-    ledger = analysis.ledger
-    if not len(ledger.scored):
+    """The answer: whether the forecast that scores best is really better."""
+    results = analysis.results
+    if not results.counts.scored:
         return "No ranking: these forecasts have no record in common."
-    leader, *others = ranked_forecasts(ledger)
-    labels = short_names(ledger.names)
-    name = labels[leader]
-    if not others:
-        if ledger.reference in (None, leader):
-            return f"{name} has a Brier score of {figure(tally(ledger, leader).brier)}."
-        return verdict(ledger, between(ledger, leader, str(ledger.reference)))
-    if len(others) == 1:
-        return verdict(ledger, between(ledger, leader, others[0]))
-    undecided = [each for other in others if (each := between(ledger, leader, other)).result.verdict != "better"]
+    leader, *others = ranked_forecasts(results)
+    if len(others) > 1:
+        return _against_many(results, leader, others)
+    rival = others[0] if others else results.lineup.reference
+    if rival is None or rival == leader:
+        name = short_name(leader, results.lineup.names)
+        return f"{name} has a Brier score of {figure(results.tally(leader).brier)}."
+    return verdict(results, between(results, leader, rival))
+
+
+def _against_many(results: Results, leader: str, others: list[str]) -> str:
+    labels = short_names(results.lineup.names)
+    compared = [between(results, leader, other) for other in others]
+    undecided = [each for each in compared if each.result.verdict != "better"]
     if not undecided:
-        return f"{name} is better than {'both' if len(others) == 2 else f'all {len(others)}'} other forecasts."
+        how_many = "both" if len(others) == 2 else f"all {len(others)}"
+        return f"{labels[leader]} is better than {how_many} other forecasts."
     if undecided[0].result.verdict != "no-clear-difference":
-        return verdict(ledger, undecided[0])
+        return verdict(results, undecided[0])
     rivals = listed([labels[each.b] for each in undecided], 3, "or")
-    return f"{name} scores best, but with no clear difference from {rivals}."
+    return f"{labels[leader]} scores best, but with no clear difference from {rivals}."
 
 
-def verdict(ledger: Ledger, comparison: Comparison) -> str:
-    a = short_name(comparison.a, ledger.names)
-    b = short_name(comparison.b, ledger.names)
+def verdict(results: Results, comparison: Comparison) -> str:
+    """The verdict on two forecasts, as a sentence."""
+    a = short_name(comparison.a, results.lineup.names)
+    b = short_name(comparison.b, results.lineup.names)
     result = comparison.result
     if result.verdict == "better":
         return f"{a} is better than {b}."
     if result.verdict == "identical":
         return f"{a} and {b} give the same probabilities."
     if result.verdict == "too-little-evidence":
-        return f"Too little evidence to tell {a} from {b}: {shortage(ledger, result)}."
-    return f"No clear difference between {a} and {b}{', though it is borderline' * result.borderline}."
+        return f"Too little evidence to tell {a} from {b}: {shortage(results, result)}."
+    if result.borderline:
+        return f"No clear difference between {a} and {b}, though it is borderline."
+    return f"No clear difference between {a} and {b}."
 
 
 def verdict_words(result: Paired) -> str:
+    """A verdict, short enough for a table's cell."""
     if result.verdict == "better":
         return "Better" if result.difference < 0 else "Worse"
     return "Borderline" if result.borderline else result.verdict.replace("-", " ").capitalize()
 
 
-def shortage(ledger: Ledger, result: Paired) -> str:
+def shortage(results: Results, result: Paired) -> str:
+    """What a comparison has too few of, to end a sentence with."""
     what, count = result.shortage or ("errors", 0)
-    unit = "record" if ledger.groups is None else "group"
+    unit = _unit(results)
     if what == "groups":
         return f"only {counted(count, unit)}"
     if what == "errors":
         return f"an interval needs errors in at least two {unit}s"
     if what == "misses":
-        return f"{f'only {count}' if count else 'none'} of the {unit}s took either by surprise"
-    held = what.upper() if ledger.groups is None else f"{'group' if count == 1 else 'groups'} with a {what.upper()}"
-    return f"only {count} {held}" if count else f"there is no {what.upper()}"
+        how_many = f"only {count}" if count else "none"
+        return f"{how_many} of the {unit}s took either by surprise"
+    outcome = what.upper()
+    if not count:
+        return f"there is no {outcome}"
+    if results.counts.is_grouped:
+        return f"only {counted(count, 'group')} with a {outcome}"
+    return f"only {count} {outcome}"
+
+
+def _unit(results: Results) -> str:
+    """What the intervals take as independent."""
+    return "group" if results.counts.is_grouped else "record"
 
 
 def standing(analysis: Analysis) -> str:
     """The leader's score, beside what gives it scale."""
-    ledger = analysis.ledger
-    if not len(ledger.scored):
+    results = analysis.results
+    lineup = results.lineup
+    if not results.counts.scored:
         return "Each is scored on its own records below. Choose fewer forecasts to compare them."
-    table, (leader, *others) = scores(analysis), ranked_forecasts(ledger)
-    pair = [f"{short_name(name, ledger.names)} {figure(table[name].brier)}" for name in [leader, *others[:1]]]
-    text = (
-        f"Brier score, where lower is better: {listed(pair)}. " if others or ledger.reference else "Lower is better. "
-    )
-    if ledger.reference in (None, leader):
-        hindsight = figure(table[ledger.hindsight].brier)
-        return (
-            text + f"Always saying the YES rate, {percent(ledger.sample.rate)}, would in hindsight score {hindsight}."
-        )
-    own, result = table[leader], between(ledger, leader, str(ledger.reference)).result
-    text += f"The reference, {reference_label(ledger)}, scores {figure(table[str(ledger.reference)].brier)}"
+    table = scores(analysis)
+    best = ranked_forecasts(results)[:2]
+    if len(best) > 1 or lineup.reference:
+        scored = [f"{short_name(name, lineup.names)} {figure(table[name].brier)}" for name in best]
+        opening = f"Brier score, where lower is better: {listed(scored)}."
+    else:
+        opening = "Lower is better."
+    if lineup.reference is None or lineup.reference == best[0]:
+        rate = percent(results.counts.rate)
+        hindsight = figure(table[lineup.hindsight].brier)
+        return f"{opening} Always saying the YES rate, {rate}, would in hindsight score {hindsight}."
+    return f"{opening} {_against_reference(analysis, best[0], lineup.reference)}"
+
+
+def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
+    results = analysis.results
+    table = scores(analysis)
+    own = table[name]
+    text = f"The reference, {reference_label(results)}, scores {figure(table[reference].brier)}"
     if own.skill is None:
         return f"{text}, so skill is undefined."
-    text += f", so {short_name(leader, ledger.names)} has skill {own.skill:+z.3f}"
-    if result.verdict == "too-little-evidence":
+    text += f", so {short_name(name, results.lineup.names)} has skill {own.skill:+z.3f}"
+    if between(results, name, reference).result.verdict == "too-little-evidence":
         return f"{text}, on too little evidence to rely on."
     return f"{text} (95% interval {interval(own.skill_low, own.skill_high, '+z.3f')})."
 
@@ -104,86 +135,121 @@ def difference(comparison: Comparison, among: Sequence[str] = ()) -> str:
     text = f"{leader} is ahead by {figure(abs(result.difference))} in Brier score"
     if result.interval is None or result.p is None:
         return f"{text}, with no interval to go by."
-    return f"{text} (95% interval {interval(-result.interval[1], -result.interval[0])}; p {p_value(result.p, '= ')})."
+    low, high = result.interval
+    return f"{text} (95% interval {interval(-high, -low)}; p {p_value(result.p, '= ')})."
 
 
 def interval(low: float | None, high: float | None, style: str | None = None) -> str:
+    """Two ends in words. `style` is a format for skill, which has no lower bound."""
     if low is None or high is None:
         return "undefined"
-    ends = (figure(end) if style is None else "under -10" if end < -10 else format(end, style) for end in (low, high))
-    return " to ".join(ends)
+    return f"{_end(low, style)} to {_end(high, style)}"
+
+
+def _end(value: float, style: str | None) -> str:
+    if style is None:
+        return figure(value)
+    return "under -10" if value < -10 else format(value, style)
 
 
 def p_value(p: float | None, equals: str = "") -> str:
-    return "undefined" if p is None else "< 0.001" if p < 0.001 else f"{equals}{p:.3f}"
+    """A p-value in words. `equals` goes before an exact figure."""
+    if p is None:
+        return "undefined"
+    return "< 0.001" if p < 0.001 else f"{equals}{p:.3f}"
 
 
-def reference_label(ledger: Ledger) -> str:
-    if ledger.reference is None:
+def reference_label(results: Results) -> str:
+    """The reference's name, with any caution that its kind calls for."""
+    lineup = results.lineup
+    if lineup.reference is None:
         return "none"
-    kind = ledger.baselines[ledger.reference].kind if ledger.reference in ledger.baselines else ""
-    caution = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}.get(kind, "")
-    return short_name(ledger.reference, ledger.names) + caution
+    label = short_name(lineup.reference, lineup.names)
+    if baseline := lineup.baselines.get(lineup.reference):
+        label += _REFERENCE_CAUTIONS.get(baseline.kind, "")
+    return label
 
 
-def scored_count(ledger: Ledger) -> str:
-    scored, total, yes = len(ledger.scored), len(ledger.status), ledger.sample.yes
-    text = f"{scored:,} of {total:,} records scored" if scored < total else f"{counted(scored, 'record')} scored"
-    return text + (f": {yes:,} YES and {scored - yes:,} NO." if scored else ".")
+def scored_count(results: Results) -> str:
+    """How many records were scored, and how many of them were YES."""
+    counts = results.counts
+    if counts.scored < counts.total:
+        text = f"{counts.scored:,} of {counts.total:,} records scored"
+    else:
+        text = f"{counted(counts.scored, 'record')} scored"
+    if not counts.scored:
+        return f"{text}."
+    return f"{text}: {counts.yes:,} YES and {counts.no:,} NO."
 
 
-def record_count(ledger: Ledger) -> str:
+def record_count(results: Results) -> str:
     """The counts that add up to the total."""
-    left_out = [f"{count:,} {status.title}" for status, count in ledger.counts.items() if status != Status.SCORED]
-    text = scored_count(ledger) + (f" Not scored: {listed(left_out, 9)}." if left_out else "")
-    return text + (f" The reference stands in on {ledger.filled_count:,}." if ledger.filled_count else "")
+    counts = results.counts
+    text = scored_count(results)
+    left_out = [f"{count:,} {status.title}" for status, count in counts.by_status.items() if status != Status.SCORED]
+    if left_out:
+        text += f" Not scored: {listed(left_out, 9)}."
+    if counts.filled:
+        text += f" The reference stands in on {counts.filled:,}."
+    return text
 
 
-def basis(ledger: Ledger) -> str:
+def basis(results: Results) -> str:
     """What a chart rests on."""
-    plan = ledger.plan
-    parts = [f"{counted(len(ledger.scored), 'record')}, {ledger.sample.yes:,} YES"]
-    parts += [f"weighted by {shorten(plan.weight)}"] if plan.weight and ledger.weight is not None else []
-    parts += [f"reference: {reference_label(ledger)}" if ledger.reference else "no reference"]
-    parts += [f"horizon {plan.horizon}"] if plan.horizon else []
-    parts += [f"where {listed(list(short_names(plan.where).values()), 3)}"] if plan.where else []
+    plan = results.plan
+    counts = results.counts
+    parts = [f"{counted(counts.scored, 'record')}, {counts.yes:,} YES"]
+    if plan.weight and counts.is_weighted:
+        parts.append(f"weighted by {shorten(plan.weight)}")
+    parts.append(f"reference: {reference_label(results)}" if results.lineup.reference else "no reference")
+    if plan.horizon:
+        parts.append(f"horizon {plan.horizon}")
+    if plan.where:
+        filters = list(short_names(plan.where).values())
+        parts.append(f"where {listed(filters, 3)}")
     return " · ".join(parts)
 
 
-def strength_of_evidence(ledger: Ledger) -> str:
-    return f"{independence(ledger)} {_fragility(ledger)}" if len(ledger.forecasts) > 1 else independence(ledger)
+def strength_of_evidence(results: Results) -> str:
+    """What the intervals assume and, where the records are at hand, how few of them the lead rests on."""
+    if len(results.lineup.forecasts) > 1 and has_records(results):
+        return f"{independence(results)} {_fragility(results)}"
+    return independence(results)
 
 
-def independence(ledger: Ledger) -> str:
-    sample = ledger.sample
-    worth = f"{sample.effective_groups:,.0f}"
-    if ledger.groups is not None:
+def independence(results: Results) -> str:
+    """What the intervals take as independent, and how many equal records that is worth."""
+    counts = results.counts
+    worth = f"{counts.effective_groups:,.0f}"
+    if counts.is_grouped:
         return (
-            f"The {counted(len(sample.y), 'record falls', 'records fall')} into {counted(sample.groups, 'group')} by "
-            f"{shorten(str(ledger.plan.group))}, worth about {worth} independent, equal ones."
+            f"The {counted(counts.scored, 'record falls', 'records fall')} into {counted(counts.groups, 'group')} by "
+            f"{shorten(str(results.plan.group))}, worth about {worth} independent, equal ones."
         )
-    weighed = f" With their weights they are worth about {worth} equal ones." * (not sample.is_plain)
-    return f"No group is set, so the intervals take the {counted(len(sample.y), 'record')} as independent.{weighed}"
+    text = f"No group is set, so the intervals take the {counted(counts.scored, 'record')} as independent."
+    if not counts.is_plain:
+        text += f" With their weights they are worth about {worth} equal ones."
+    return text
 
 
-def _fragility(ledger: Ledger) -> str:
-    unit = "record" if ledger.groups is None else "group"
-    if (found := fragility(ledger)) is None:
+def _fragility(results: Results) -> str:
+    unit = _unit(results)
+    if (found := fragility(results)) is None:
         return f"No removal of {unit}s would put the second forecast ahead: it does better on none."
     return (
-        f"Removing {found.removed:,} of the {counted(ledger.sample.groups, unit)} would put "
-        f"{short_name(found.rival, ledger.names)} ahead of {short_name(found.leader, ledger.names)}."
+        f"Removing {found.removed:,} of the {counted(results.counts.groups, unit)} would put "
+        f"{short_name(found.rival, results.lineup.names)} ahead of {short_name(found.leader, results.lineup.names)}."
     )
 
 
-def cautions(ledger: Ledger) -> str:
+def cautions(results: Results) -> str:
     """The warnings in a line, each with the forecasts that it is about."""
     about: dict[str, list[str]] = {}
-    for finding in findings(ledger):
+    for finding in findings(results):
         if finding.level == "warning":
             names = about.setdefault(TITLES[finding.code], [])
             if finding.forecast:
-                names.append(short_name(finding.forecast, ledger.names))
+                names.append(short_name(finding.forecast, results.lineup.names))
     return " ".join(f"{title} ({listed(names, 2)})." if names else f"{title}." for title, names in about.items())
 
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from brierboard.evaluation.records import as_table
-from brierboard.text import short_names
+from brierboard.text import short_names, unique_names
 
 NAME_LENGTH = 30  # of a forecast's label in a table
 NAME_COLUMNS = ("Forecast", "Against", "Segment", "Criterion")  # whose cells hold names
@@ -21,33 +20,38 @@ ERROR = "%.4f"
 
 @dataclass(frozen=True, eq=False)
 class Figures:
+    """A column of numbers, and how to print them."""
+
     values: np.ndarray
     format: str  # printf
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """A table's values, the formats of its columns of figures, and what to show where a value is missing."""
+
     table: pa.Table
     formats: Mapping[str, str] = field(default_factory=dict)
     undefined: str = "undefined"
 
     @classmethod
     def of(cls, columns: Mapping[str, Any] | Iterable[tuple[str, Any]], undefined: str = "undefined") -> "Sheet":
-        """A column that is None is left out."""
-        pairs = [pair for pair in (columns.items() if isinstance(columns, Mapping) else columns) if pair[1] is not None]
+        """A sheet of these columns, each `Figures` or text. A column that is None is left out."""
+        given = columns.items() if isinstance(columns, Mapping) else columns
+        pairs = [(name, column) for name, column in given if column is not None]
         table = as_table((name, _array(column)) for name, column in pairs)
         named = zip(table.column_names, (column for _, column in pairs), strict=True)
         formats = {name: column.format for name, column in named if isinstance(column, Figures)}
         return cls(table, plain_formats(table) | formats, undefined)
 
     def for_file(self) -> pa.Table:
-        """A file has no formats, so a column of percents says so in its header."""
-        return self.table.rename_columns(
-            [name + " (%)" * self.formats.get(name, "").endswith("%%") for name in self.table.column_names]
-        )
+        """The table to download. A file has no formats, so a column of percents says so in its header."""
+        percents = {name for name, style in self.formats.items() if style.endswith("%%")}
+        headers = [f"{name} (%)" if name in percents else name for name in self.table.column_names]
+        return self.table.rename_columns(headers)
 
     def with_short_names(self, among: Iterable[str] = ()) -> "Sheet":
-        """So that long names of forecasts leave room for the figures. Their labels differ from those of `among` too."""
+        """The sheet with long names of forecasts shortened, to labels that differ from those of `among` too."""
         table = self.table
         columns = {
             title: table[title].to_pylist()
@@ -73,20 +77,31 @@ class Sheet:
         return {name: [self._text(name, value) for value in cells] for name, cells in self.table.to_pydict().items()}
 
     def _text(self, name: str, value: Any) -> str:
-        if value is None or name not in self.formats:
-            return self.undefined if value is None else str(value)
-        if self.formats[name] == PROBABILITY and value >= 1e-9:
+        if value is None:
+            return self.undefined
+        style = self.formats.get(name)
+        if style is None:
+            return str(value)
+        if style == COUNT:
+            return f"{int(value):,}"
+        if style == PROBABILITY and value >= 1e-9:
             return np.format_float_positional(value, 6, fractional=False, trim="-")
-        return f"{int(value):,}" if self.formats[name] == COUNT else self.formats[name] % value
+        return style % value
+
+
+def as_table(columns: Iterable[tuple[str, pa.Array]]) -> pa.Table:
+    """A table whose headers all differ, though a user's column may share a name with one of ours."""
+    names, values = zip(*columns, strict=True)
+    return pa.table(list(values), names=unique_names(names))
 
 
 def plain_formats(table: pa.Table) -> dict[str, str]:
-    """For the user's own numbers, which are shown in full."""
+    """Formats for the user's own numbers, which are shown in full."""
     return {field.name: "%.15g" for field in table.schema if field.type == pa.float64()}
 
 
 def scores(values: Iterable[float | None], decimals: int = 4) -> Figures:
-    """More decimals where the figures are small, so that rare events' scores still differ."""
+    """Scores, with more decimals where they are small, so that rare events' scores still differ."""
     array = _floats(values)
     sizes = np.abs(array[np.isfinite(array) & (np.abs(array) > 1e-12)])
     needed = 2 - math.floor(math.log10(np.median(sizes))) if len(sizes) else 0
@@ -94,11 +109,14 @@ def scores(values: Iterable[float | None], decimals: int = 4) -> Figures:
 
 
 def fixed(values: Iterable[float | None], decimals: int = 3) -> Figures:
+    """Figures with so many decimals, and never a negative zero."""
     array = _floats(values)
-    return Figures(np.where(np.abs(array) < 0.5 * 10.0**-decimals, np.abs(array), array), f"%.{decimals}f")
+    rounds_to_zero = np.abs(array) < 0.5 * 10.0**-decimals
+    return Figures(np.where(rounds_to_zero, np.abs(array), array), f"%.{decimals}f")
 
 
 def percents(values: Iterable[float | None]) -> Figures:
+    """Shares from 0 to 1, shown as percents."""
     figures = scores(_floats(values) * 100, decimals=1)
     return Figures(figures.values, figures.format + "%%")
 

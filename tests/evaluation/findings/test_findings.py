@@ -79,7 +79,7 @@ def test_raised(code):
 @pytest.mark.parametrize("code", REMEDIED)
 def test_raised_and_remedied_in_one_step(code):
     frame, choices = REMEDIED[code]
-    [finding] = [each for each in findings(analysis_of(frame, **choices).ledger) if each.code == code]
+    [finding] = [each for each in findings(analysis_of(frame, **choices).results) if each.code == code]
     assert code not in codes(evaluate(frame, **choices | dict(finding.remedies[0].changes)))
 
 

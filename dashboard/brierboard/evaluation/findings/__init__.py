@@ -1,9 +1,14 @@
-"""What looks wrong, and what to do about it."""
+"""What looks wrong, and what to do about it. A new finding takes a check, a place in CHECKS and a title."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from brierboard.errors import Finding
-from brierboard.evaluation.findings import forecasts, grouping, records, references, timing, training
-from brierboard.ledger.model import Ledger
-from brierboard.work import memo
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.findings import coverage, events, filters, forecasts, grouping, references, timing, training
+from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.results import Results
+from brierboard.work import in_parallel, memo
 
 # Most serious first: what makes the scores mean something else, then what limits them, then what reading did.
 TITLES = {
@@ -49,11 +54,56 @@ TITLES = {
 }
 
 
+@dataclass(frozen=True)
+class Check:
+    """A function that takes the results and yields findings, and when to run it."""
+
+    run: Callable[..., Iterable[Finding]]
+    each_forecast: bool = False  # it takes a forecast's name too
+    needs_records: bool = False  # sums are not enough
+    needs_scores: bool = True  # not where the forecasts share no record
+
+
+CHECKS = (
+    Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
+    Check(coverage.uneven_coverage, needs_records=True, needs_scores=False),
+    Check(events.scarce_outcome),
+    Check(events.rate_shift),
+    Check(references.no_reference),
+    Check(references.unfair_reference),
+    Check(references.thin_history, needs_records=True),
+    Check(forecasts.doubtful_ranking, each_forecast=True),
+    Check(forecasts.chosen_class_confidence, each_forecast=True),
+    Check(forecasts.certainties, each_forecast=True),
+    Check(forecasts.worse_than_constant, each_forecast=True),
+    Check(forecasts.dominant_record, each_forecast=True, needs_records=True),
+    Check(training.train_overlap, needs_records=True),
+    Check(training.before_cutoff, needs_records=True),
+    Check(training.later_outcomes, needs_records=True),
+    Check(timing.times_without_id, needs_records=True),
+    Check(timing.uneven_timing, needs_records=True),
+    Check(timing.same_day, needs_records=True),
+    Check(timing.undated_resolution, needs_records=True),
+    Check(timing.early_resolution, needs_records=True),
+    Check(grouping.serial_dependence, needs_records=True),
+    Check(grouping.shared_event, needs_records=True),
+)
+
+
 @memo()
-def findings(ledger: Ledger) -> list[Finding]:
-    found = [*ledger.entries.notes, *ledger.notes, *records.diagnose(ledger)]
-    if len(ledger.scored):
-        found += [
-            each for part in (references, forecasts, training, timing, grouping) for each in part.diagnose(ledger)
-        ]
-    return sorted(found, key=lambda finding: (finding.level != "warning", list(TITLES).index(finding.code)))
+def findings(results: Results) -> list[Finding]:
+    """Warnings first, and each level in the order of TITLES."""
+    found = list(results.notes)
+    for check in CHECKS:
+        found += _run(check, results)
+    order = list(TITLES)
+    return sorted(found, key=lambda finding: (finding.level != "warning", order.index(finding.code)))
+
+
+def _run(check: Check, results: Results) -> list[Finding]:
+    if (check.needs_records and not has_records(results)) or (check.needs_scores and not results.counts.scored):
+        return []
+    if not check.each_forecast:
+        return list(check.run(results))
+    by_forecast = in_parallel(lambda name: list(check.run(results, name)), ranked_forecasts(results))
+    return [finding for own in by_forecast for finding in own]

@@ -3,40 +3,75 @@
 from collections.abc import Callable
 
 from brierboard.evaluation import reliability as bins
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.evaluation.scores import reference_brier
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_brier
+from brierboard.evaluation.results import Results
 from brierboard.scoring.bins import Bins
 from brierboard.views.charts import compare, decisions, records, reliability
 from brierboard.views.charts.common import MOST_SHOWN, Figure
 
 
-def leading(ledger: Ledger, most: int = MOST_SHOWN) -> list[str]:
-    return ranked_forecasts(ledger)[:most]
+def leading(results: Results, most: int = MOST_SHOWN) -> list[str]:
+    """The best few forecasts, best first."""
+    return ranked_forecasts(results)[:most]
 
 
-def usual_bins(ledger: Ledger, names: list[str], *, by_count: bool = False) -> tuple[dict[str, Bins], bins.Zoom]:
+def usual_bins(results: Results, names: list[str], *, by_count: bool = False) -> tuple[dict[str, Bins], bins.Zoom]:
     """Ten bins for each, and the end of the axes. Rare events get equal counts and a zoom."""
-    rare = bins.is_rare(ledger)
-    binned = {name: bins.bins(ledger, name, 10, "count" if rare or by_count else "width") for name in names}
-    return binned, bins.zoom_on(list(binned.values())) if rare else bins.Zoom()
+    rare = bins.is_rare(results)
+    binned = {name: bins.bins(results, name, 10, "count" if rare or by_count else "width") for name in names}
+    zoom = bins.zoom_on(list(binned.values())) if rare else bins.Zoom()
+    return binned, zoom
 
 
 def verdict_charts(analysis: Analysis) -> list[Figure]:
-    ledger = analysis.ledger
-    has_skill = reference_brier(ledger) and ledger.forecasts != [ledger.reference]
-    makers = [compare.leads] * (len(ledger.forecasts) > 1) + [compare.skills] * bool(has_skill)
-    return [make(analysis) for make in makers]
+    """The charts behind the verdict: the leader's lead and each forecast's skill, where there are such."""
+    lineup = analysis.results.lineup
+    figures = []
+    if leads := _differences(analysis):
+        figures.append(leads)
+    has_other_forecast = any(name != lineup.reference for name in lineup.forecasts)
+    if has_other_forecast and reference_brier(analysis.results):
+        figures.append(compare.skills(analysis))
+    return figures
+
+
+def _differences(analysis: Analysis) -> Figure | None:
+    return compare.leads(analysis) if len(analysis.results.lineup.forecasts) > 1 else None
+
+
+def _constants(analysis: Analysis) -> Figure:
+    return compare.constants(analysis, zoomed=bins.is_rare(analysis.results))
+
+
+def _reliability(analysis: Analysis) -> Figure:
+    binned, zoom = usual_bins(analysis.results, leading(analysis.results))
+    return reliability.overlay(analysis.results, binned, zoom, title="Reliability")
+
+
+def _roc(analysis: Analysis) -> Figure:
+    return reliability.roc(analysis.results, leading(analysis.results))
+
+
+def _errors(analysis: Analysis) -> Figure:
+    return records.spread(analysis.results, leading(analysis.results))
+
+
+def _murphy(analysis: Analysis) -> Figure:
+    return decisions.across_thresholds(analysis, "Murphy diagram", leading(analysis.results))
+
+
+def _net_benefit(analysis: Analysis) -> Figure:
+    return decisions.across_thresholds(analysis, "Net benefit", leading(analysis.results))
 
 
 CHARTS: dict[str, Callable[[Analysis], Figure | None]] = {
     "scores": compare.leaderboard,
-    "differences": lambda a: compare.leads(a) if len(a.ledger.forecasts) > 1 else None,
-    "constants": lambda a: compare.constants(a, bins.is_rare(a.ledger)),
+    "differences": _differences,
+    "constants": _constants,
     "decomposition": compare.decomposition,
-    "reliability": lambda a: reliability.overlay(a.ledger, *usual_bins(a.ledger, leading(a.ledger)), "Reliability"),
-    "roc": lambda a: reliability.roc(a.ledger, leading(a.ledger)),
-    "errors": lambda a: records.spread(a.ledger, leading(a.ledger)),
-    "murphy": lambda a: decisions.across_thresholds(a, "Murphy diagram", leading(a.ledger)),
-    "net-benefit": lambda a: decisions.across_thresholds(a, "Net benefit", leading(a.ledger)),
+    "reliability": _reliability,
+    "roc": _roc,
+    "errors": _errors,
+    "murphy": _murphy,
+    "net-benefit": _net_benefit,
 }

@@ -9,199 +9,240 @@ import pandas as pd
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
-from brierboard.evaluation.scores import constant_scores, scores
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.scores import Score, constant_scores, scores
 from brierboard.text import figure, short_name
 from brierboard.views import sentences, tables
-from brierboard.views.charts.common import (
+from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
+from brierboard.views.charts.intervals import Estimate, intervals
+from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.lines import lines
+from brierboard.views.charts.palette import (
     FAINT,
     GREY,
-    MOST_SHOWN,
-    PERCENT,
-    Axis,
-    Chart,
-    Figure,
-    Style,
     colour_of,
     colours,
     fixed_colour,
-    lines,
-    row_axis,
-    row_labels,
-    rule_at,
     styles,
-    tooltips,
 )
 
 _MOST_ROWS = 15
+_CONSTANT_CURVE = "Always this constant"
 
 
 def leaderboard(analysis: Analysis) -> Figure:
-    ledger, table = analysis.ledger, scores(analysis)
-    best = ranked_forecasts(ledger)[:_MOST_ROWS]
-    rows = [s for s in table.values() if s.name in best or s.kind == "baseline" or s.name == ledger.reference]
+    """A bar for the Brier score of each of the best forecasts, and of each baseline."""
+    results = analysis.results
+    lineup = results.lineup
+    table = scores(analysis)
+    best = ranked_forecasts(results)[:_MOST_ROWS]
+    rows = [s for s in table.values() if s.name in best or s.kind == "baseline" or s.name == lineup.reference]
+    worst = rows[-1].brier
     # For a rare event, Always 50% would squash every other bar.
-    top = min(rows[-1].brier, 2.5 * max(table[name].brier for name in [*best, ledger.hindsight])) or 1
+    top = min(worst, 2.5 * max(table[name].brier for name in [*best, lineup.hindsight])) or 1
+    reading = "Shorter is better. Grey bars are baselines; the hindsight rate uses the answers."
+    if worst > top:
+        reading += " A bar marked ▸ is cut short."
+    return Figure(
+        title="Brier scores",
+        chart=_bars(results, rows, top),
+        reading=reading + _shown_of(results, len(best)),
+        numbers=tables.leaderboard(analysis),
+    )
+
+
+def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
+    """Labelled bars, cut short at `top`."""
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
-            "row": row_labels((s.name for s in rows), ledger.names),
+            "row": row_labels((s.name for s in rows), results.lineup.names),
             "value": [min(s.brier, top) for s in rows],
-            "label": [figure(s.brier) + " ▸" * (s.brier > top) for s in rows],
-            "colour": [colour_of(ledger, s.name) for s in rows],
+            "label": [f"{figure(s.brier)} ▸" if s.brier > top else figure(s.brier) for s in rows],
+            "colour": [colour_of(results, s.name) for s in rows],
         }
     )
     x = Axis("Brier score (lower is better)", domain=(0, top * 1.3)).channel(alt.X, "value")
     base = alt.Chart(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label="Brier score"))
     bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(fixed_colour())
     labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(text="label:N")
-    reading = "Shorter is better. Grey bars are baselines; the hindsight rate uses the answers."
-    reading += " A bar marked ▸ is cut short." * (rows[-1].brier > top) + _shown_of(ledger, len(best))
-    return Figure(
-        "Brier scores", (bars + labels).properties(height=alt.Step(27)), reading, tables.leaderboard(analysis)
-    )
+    return (bars + labels).properties(height=alt.Step(27))
 
 
 def leads(analysis: Analysis) -> Figure:
-    ledger = analysis.ledger
-    leader, *others = ranked_forecasts(ledger)
-    return differences(ledger, [between(ledger, leader, other) for other in others[: _MOST_ROWS - 1]])
+    """How far the leader is ahead of each other forecast."""
+    results = analysis.results
+    leader, *others = ranked_forecasts(results)
+    return differences(results, [between(results, leader, other) for other in others[: _MOST_ROWS - 1]])
 
 
-def differences(ledger: Ledger, rows: Sequence[Comparison]) -> Figure:
-    """All rows have the same `a`."""
-    leader = short_name(rows[0].a, ledger.names, 30)
-    ends = [each.result.interval or (None, None) for each in rows]
-    points = [
-        (-c.result.difference, *(None if e is None else -e for e in end[::-1]))
-        for c, end in zip(rows, ends, strict=True)
-    ]
-    chart = _intervals(
-        ledger,
-        [c.b for c in rows],
-        points,
-        [sentences.verdict_words(c.result).replace("Better", "Clear lead") for c in rows],
-        "Lead in Brier score",
-    )
-    tries = max(each.tries for each in rows)
+def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
+    """The lead in each comparison, with its interval. All the rows have the same `a`."""
+    leader = short_name(rows[0].a, results.lineup.names, 30)
     reading = (
         f"How far {leader} is ahead of each, with a 95% interval. An interval that crosses 0 leaves room for no lead."
     )
-    reading += f" The intervals allow for the leader being picked among {tries:,} pairs." * (tries > 1)
-    reading += _shown_of(ledger, len(rows) + 1) if len(rows) > 1 else ""
-    return Figure(f"The lead of {leader} over…", chart, reading, tables.comparison_table(rows))
+    tries = max(each.tries for each in rows)
+    if tries > 1:
+        reading += f" The intervals allow for the leader being picked among {tries:,} pairs."
+    if len(rows) > 1:
+        reading += _shown_of(results, len(rows) + 1)
+    return Figure(
+        title=f"The lead of {leader} over…",
+        chart=intervals(results, [_lead(each) for each in rows], "Lead in Brier score"),
+        reading=reading,
+        numbers=tables.comparison_table(rows),
+    )
+
+
+def _lead(comparison: Comparison) -> Estimate:
+    """The difference with its sign turned, since the lower score is the one ahead."""
+    result = comparison.result
+    low, high = result.interval or (None, None)
+    return Estimate(
+        name=comparison.b,
+        value=-result.difference,
+        low=None if high is None else -high,
+        high=None if low is None else -low,
+        verdict=sentences.verdict_words(result).replace("Better", "Clear lead"),
+    )
 
 
 def skills(analysis: Analysis) -> Figure:
-    ledger, table, reference = analysis.ledger, scores(analysis), str(analysis.ledger.reference)
-    names = [name for name in ranked_forecasts(ledger) if name != reference][:_MOST_ROWS]
-    rows = [between(ledger, name, reference) for name in names]
-    words = [sentences.verdict_words(c.result if c.a != reference else c.result.reversed()) for c in rows]
-    points = [(table[name].skill, table[name].skill_low, table[name].skill_high) for name in names]
-    chart = _intervals(ledger, names, points, words, "Skill (higher is better)")
+    """Each forecast's skill against the reference, with its interval."""
+    results = analysis.results
+    reference = str(results.lineup.reference)
+    table = scores(analysis)
+    names = [name for name in ranked_forecasts(results) if name != reference][:_MOST_ROWS]
+    estimates = [_skill(results, table[name], reference) for name in names]
     reading = "Each forecast's skill, with a 95% interval. 0 is the reference, and 1 is perfect."
-    reading += " An interval that reaches far below -1 is cut short." * any((low or 0) < -1 for _, low, _ in points)
-    title = f"Skill against {short_name(reference, ledger.names, 30)}"
-    return Figure(title, chart, reading + _shown_of(ledger, len(names) + 1), tables.leaderboard(analysis))
-
-
-def _intervals(
-    ledger: Ledger, names: Sequence[str], points: Sequence[tuple[float | None, ...]], words: Sequence[str], title: str
-) -> Chart:
-    frame = pd.DataFrame(points, columns=["value", "low", "high"], dtype=float)
-    frame = frame.assign(
-        name=names,
-        row=row_labels(names, ledger.names),
-        colour=[colour_of(ledger, name) for name in names],
-        verdict=words,
-        shown=[figure(point[0]) for point in points],
-        interval=[sentences.interval(point[1], point[2]) for point in points],
+    if any(each.low is not None and each.low < -1 for each in estimates):
+        reading += " An interval that reaches far below -1 is cut short."
+    return Figure(
+        title=f"Skill against {short_name(reference, results.lineup.names, 30)}",
+        chart=intervals(results, estimates, "Skill (higher is better)"),
+        reading=reading + _shown_of(results, len(names) + 1),
+        numbers=tables.leaderboard(analysis),
     )
-    # One interval from a handful of records can be thousands wide.
-    floor = min(-1.0, 2 * frame["value"].min())
-    frame["low"] = frame["low"].clip(lower=floor)
-    low, high = min(0, frame[["value", "low"]].min().min()), max(0, frame[["value", "high"]].max().max())
-    margin = 0.12 * (high - low) or 0.01
-    frame["at"] = frame["value"].clip(low + 0.15 * (high - low), high - 0.15 * (high - low))
-    clear = 0.2 * (high - low + 2 * margin)  # of the line at 0
-    frame["at"] = frame["at"].where(frame["at"].abs() > clear, clear if high >= -low else -clear)
-    x = Axis(title, domain=(low - margin, high + margin))
-    tips = tooltips(name="Forecast", shown=title, interval="95% interval", verdict="Verdict")
-    base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
-    spans = base.mark_rule(strokeWidth=2.5).encode(x.channel(alt.X, "low"), alt.X2("high:Q"), fixed_colour())
-    dots = base.mark_circle(size=110, opacity=1).encode(x.channel(alt.X, "value"), fixed_colour())
-    verdicts = base.mark_text(dy=-13, color=GREY, fontSize=11).encode(x.channel(alt.X, "at"), text="verdict:N")
-    return alt.layer(spans, dots, verdicts, rule_at(0)).properties(height=alt.Step(42))
+
+
+def _skill(results: Results, score: Score, reference: str) -> Estimate:
+    comparison = between(results, score.name, reference)
+    result = comparison.result.reversed() if comparison.a == reference else comparison.result
+    return Estimate(
+        name=score.name,
+        value=score.skill,
+        low=score.skill_low,
+        high=score.skill_high,
+        verdict=sentences.verdict_words(result),
+    )
 
 
 def constants(analysis: Analysis, zoomed: bool = False) -> Figure:
-    ledger, table = analysis.ledger, scores(analysis)
-    top = round_limit(4 * (ledger.sample.rate or 0.025)) if zoomed else 1.0
-    grid = np.unique([*np.linspace(0, top, 101), min(top, ledger.sample.rate or 0)])
-    names = ranked_forecasts(ledger)[:MOST_SHOWN]
-    curve_name = "Always this constant"
-    series = {curve_name: (grid, constant_scores(ledger, grid))}
+    """The score of every constant probability, as a curve, with a level line for each forecast."""
+    results = analysis.results
+    table = scores(analysis)
+    rate = results.counts.rate
+    top = round_limit(4 * (rate or 0.025)) if zoomed else 1.0
+    grid = np.unique([*np.linspace(0, top, 101), min(top, rate or 0)])
+    names = ranked_forecasts(results)[:MOST_SHOWN]
+    series = {_CONSTANT_CURVE: (grid, constant_scores(results, grid))}
     series |= {name: (grid[[0, -1]], np.full(2, table[name].brier)) for name in names}
-    legend = {**styles(ledger, names), curve_name: Style(GREY)}
-    x, y = Axis("Constant probability", PERCENT, (0, top)), Axis("Brier score", zero=not zoomed)
+    legend = {**styles(results, names), _CONSTANT_CURVE: Style(GREY)}
+    x = Axis("Constant probability", PERCENT, domain=(0, top))
+    y = Axis("Brier score", zero=not zoomed)
     chart, numbers = lines(series, legend, x, y)
-    marks = pd.DataFrame(
-        [(b.value if b.kind != "hindsight" else ledger.sample.rate, table[name].brier, name, figure(table[name].brier))
-         for name, b in ledger.baselines.items() if not isinstance(b.value, np.ndarray)],
-        columns=["x", "y", "name", "shown"],
-    )  # fmt: skip
-    dots = alt.Chart(marks[marks["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
-    chart += dots.encode(x="x:Q", y="y:Q", tooltip=tooltips(name="Baseline", shown="Brier score"))
     reading = (
         "The curve is what always saying one probability would score; its lowest point is the hindsight rate, and its "
         "dots are the baselines. A forecast whose line passes under the whole curve beats every constant."
     )
-    return Figure("Against every constant", chart, reading + _shown_of(ledger, len(names)), numbers, legend)
+    return Figure(
+        title="Against every constant",
+        chart=chart + _baseline_dots(analysis, top),
+        reading=reading + _shown_of(results, len(names)),
+        numbers=numbers,
+        legend=legend,
+    )
+
+
+def _baseline_dots(analysis: Analysis, top: float) -> Chart:
+    """A dot for each baseline that always says one probability, up to `top`."""
+    results = analysis.results
+    table = scores(analysis)
+    rows = []
+    for name, baseline in results.lineup.baselines.items():
+        p = results.counts.rate if baseline.kind == "hindsight" else baseline.constant
+        if p is not None:
+            rows.append((p, table[name].brier, name, figure(table[name].brier)))
+    frame = pd.DataFrame(rows, columns=["x", "y", "name", "shown"])
+    dots = alt.Chart(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
+    return dots.encode(x="x:Q", y="y:Q", tooltip=tooltips(name="Baseline", shown="Brier score"))
 
 
 def decomposition(analysis: Analysis) -> Figure:
-    ledger = analysis.ledger
+    """A dot for each forecast: its discrimination against its miscalibration."""
+    results = analysis.results
     rows = [s for s in scores(analysis).values() if s.kind == "forecast"]
+    frame = _decomposition_points(results, rows)
+    x_span = _span(frame["x"], from_zero=len(rows) <= 4)
+    y_span = _span(frame["y"], from_zero=len(rows) <= 4)
+    x = Axis("Miscalibration (lower is better)", domain=x_span)
+    y = Axis("Discrimination (higher is better)", domain=y_span)
+    tips = [*tooltips(name="Forecast", brier="Brier score"), x.tooltip("x"), y.tooltip("y")]
+    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
+    dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
+    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
+    chart = alt.layer(dots, ranks, _equal_score_lines(x_span, y_span))
+    reading = (
+        "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up. "
+        "Forecasts on one slanted line have the same Brier score."
+    )
+    return Figure(
+        title="Calibration and information",
+        chart=chart.properties(height=340).configure_axis(grid=False),
+        reading=reading,
+        numbers=tables.decomposition(analysis),
+        legend=styles(results, [s.name for s in rows if s.name in colours(results)]),
+    )
+
+
+def _decomposition_points(results: Results, rows: Sequence[Score]) -> pd.DataFrame:
+    """A row for each forecast. The best comes last, so that it is drawn on top."""
+    numbered = MOST_SHOWN if len(rows) <= 25 else 1
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
             "x": [s.miscalibration for s in rows],
             "y": [s.discrimination for s in rows],
             "brier": [figure(s.brier) for s in rows],
-            "rank": [
-                str(rank) if rank <= (MOST_SHOWN if len(rows) <= 25 else 1) else "" for rank in range(1, len(rows) + 1)
-            ],
-            "colour": [colour_of(ledger, s.name) for s in rows],
-            "size": [130 if s.name in colours(ledger) else 50 for s in rows],
+            "rank": [str(rank) if rank <= numbered else "" for rank in range(1, len(rows) + 1)],
+            "colour": [colour_of(results, s.name) for s in rows],
+            "size": [130 if s.name in colours(results) else 50 for s in rows],
         }
-    )[::-1]
-    (left, right), (bottom, top) = (_span(frame[column], from_zero=len(rows) <= 4) for column in ("x", "y"))
-    x = Axis("Miscalibration (lower is better)", domain=(left, right))
-    y = Axis("Discrimination (higher is better)", domain=(bottom, top))
+    )
+    return frame[::-1]
+
+
+def _equal_score_lines(x_span: tuple[float, float], y_span: tuple[float, float]) -> Chart:
+    """Slanted lines, along each of which the Brier score stays the same."""
+    left, right = x_span
+    bottom, top = y_span
     gains = np.linspace(bottom - right, top - left, 9)
-    levels = pd.DataFrame({"x": left, "y": gains + left, "x2": right, "y2": gains + right})
-    equal = (
-        alt.Chart(levels).mark_rule(color=FAINT, opacity=0.45, clip=True).encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
-    )
-    tips = [*tooltips(name="Forecast", brier="Brier score"), x.tooltip("x"), y.tooltip("y")]
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
-    dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
-    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
-    chart = alt.layer(dots, ranks, equal).properties(height=340).configure_axis(grid=False)
-    reading = (
-        "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up. "
-        "Forecasts on one slanted line have the same Brier score."
-    )
-    legend = styles(ledger, [s.name for s in rows if s.name in colours(ledger)])
-    return Figure("Calibration and information", chart, reading, tables.decomposition(analysis), legend)
+    frame = pd.DataFrame({"x": left, "y": gains + left, "x2": right, "y2": gains + right})
+    rules = alt.Chart(frame).mark_rule(color=FAINT, opacity=0.45, clip=True)
+    return rules.encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
 
 
 def _span(values: pd.Series, *, from_zero: bool) -> tuple[float, float]:
-    """Many forecasts would crowd into a corner of axes that start at 0."""
-    low, high = 0 if from_zero else values.min(), values.max()
+    """The ends of an axis that holds these values. Many forecasts would crowd into a corner of one from 0."""
+    low = 0 if from_zero else values.min()
+    high = values.max()
     margin = 0.12 * (high - low) or 0.01
     return max(0, low - margin), high + margin
 
 
-def _shown_of(ledger: Ledger, shown: int) -> str:
-    return f" Only the best of the {len(ledger.forecasts):,} forecasts are drawn." * (shown < len(ledger.forecasts))
+def _shown_of(results: Results, shown: int) -> str:
+    """A sentence to end a caption with, where some forecasts are left off."""
+    total = len(results.lineup.forecasts)
+    return f" Only the best of the {total:,} forecasts are drawn." if shown < total else ""

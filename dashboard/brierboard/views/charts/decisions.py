@@ -1,29 +1,47 @@
 """Charts across thresholds."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, costs, threshold_curve
-from brierboard.views.charts.common import PERCENT, Axis, Figure, lines, rule_at, styles
+from brierboard.views.charts.axes import PERCENT, Axis
+from brierboard.views.charts.common import Figure
+from brierboard.views.charts.guides import rule_at
+from brierboard.views.charts.lines import lines
+from brierboard.views.charts.palette import (
+    styles,
+)
 
-# For each figure: its attribute in a Confusion, its axis, and how to read it.
+
+@dataclass(frozen=True)
+class ThresholdCurve:
+    """A figure that changes with the threshold: its attribute in a Confusion, its axis, and how to read it."""
+
+    attribute: str
+    axis: Axis
+    reading: str
+
+
 CURVES = {
-    "Expected cost": (
+    "Expected cost": ThresholdCurve(
         "cost",
         Axis("Cost a record", ",.4~r"),
         "Lower is better. A forecast is of use where it runs under both grey lines.",
     ),
-    "Precision": ("precision", Axis("Precision", PERCENT), "Of the flagged records, the share that were YES."),
-    "Recall": ("recall", Axis("Recall", PERCENT), "Of the YES records, the share that were flagged."),
-    "Workload": ("flagged", Axis("Flagged", PERCENT), "The share of records that would need review."),
-    "Murphy diagram": (
+    "Precision": ThresholdCurve(
+        "precision", Axis("Precision", PERCENT), "Of the flagged records, the share that were YES."
+    ),
+    "Recall": ThresholdCurve("recall", Axis("Recall", PERCENT), "Of the YES records, the share that were flagged."),
+    "Workload": ThresholdCurve("flagged", Axis("Flagged", PERCENT), "The share of records that would need review."),
+    "Murphy diagram": ThresholdCurve(
         "murphy",
         Axis("Elementary score"),
         "Lower is better, for someone whose costs imply that threshold. Twice its whole area is the Brier score.",
     ),
-    "Net benefit": (
+    "Net benefit": ThresholdCurve(
         "net_benefit",
         Axis("Net benefit"),
         "Higher is better: hits a record, less false alarms at the odds that the threshold implies.",
@@ -32,23 +50,38 @@ CURVES = {
 
 
 def across_thresholds(analysis: Analysis, title: str, names: Sequence[str], top: float = 1.0) -> Figure:
-    ledger, (attribute, y, reading) = analysis.ledger, CURVES[title]
-    series = {}
-    for name in dict.fromkeys([*names, FLAG_ALL, FLAG_NONE]):
-        each = threshold_curve(ledger, name, top)
-        values = each.cost(*(costs(analysis.plan) or (1, 1))) if attribute == "cost" else getattr(each, attribute)
-        series[name] = each.threshold, values
-    # Flagging all soon runs far off, and would flatten the curves that matter.
-    highest = 1.1 * max(float(np.nanmax(series[name][1], initial=0)) for name in names) or 1
-    if attribute in ("murphy", "net_benefit"):
-        y = Axis(y.title, y.format, (-0.15 * highest if attribute == "net_benefit" else 0, highest * 1.1))
-    legend = styles(ledger, series)
-    chart, numbers = lines(series, legend, Axis("Threshold", PERCENT, (0, top)), y)
-    if analysis.plan.threshold <= top:
-        chart, reading = (
-            chart + rule_at(analysis.plan.threshold),
-            f"{reading} The upright line is the chosen threshold.",
-        )
-    if attribute == "flagged" and analysis.plan.capacity:
-        chart, reading = chart + rule_at(analysis.plan.capacity, "y"), f"{reading} The level one is your capacity."
-    return Figure(title, chart, reading, numbers, legend)
+    """One of the `CURVES` at thresholds from 0 to `top`, for some forecasts and for flagging all or none."""
+    curve = CURVES[title]
+    plan = analysis.plan
+    drawn = dict.fromkeys([*names, FLAG_ALL, FLAG_NONE])
+    series = {name: _line(analysis, curve, name, top) for name in drawn}
+    legend = styles(analysis.results, series)
+    x = Axis("Threshold", PERCENT, domain=(0, top))
+    y = _fitted_axis(curve, [series[name][1] for name in names])
+    chart, numbers = lines(series, legend, x, y)
+    reading = curve.reading
+    if plan.threshold <= top:
+        chart += rule_at(plan.threshold)
+        reading += " The upright line is the chosen threshold."
+    if curve.attribute == "flagged" and plan.capacity:
+        chart += rule_at(plan.capacity, "y")
+        reading += " The level one is your capacity."
+    return Figure(title=title, chart=chart, reading=reading, numbers=numbers, legend=legend)
+
+
+def _line(analysis: Analysis, curve: ThresholdCurve, name: str, top: float) -> tuple[np.ndarray, np.ndarray]:
+    """The thresholds, and the curve's value at each."""
+    confusion = threshold_curve(analysis.results, name, top)
+    if curve.attribute == "cost":
+        miss, false_alarm = costs(analysis.plan) or (1, 1)
+        return confusion.threshold, confusion.cost(miss, false_alarm)
+    return confusion.threshold, getattr(confusion, curve.attribute)
+
+
+def _fitted_axis(curve: ThresholdCurve, values: Sequence[np.ndarray]) -> Axis:
+    """The y axis, fitted to the forecasts' values where flagging all would run far off and flatten them."""
+    if curve.attribute not in ("murphy", "net_benefit"):
+        return curve.axis
+    highest = 1.1 * max(float(np.nanmax(each, initial=0)) for each in values) or 1
+    lowest = -0.15 * highest if curve.attribute == "net_benefit" else 0
+    return replace(curve.axis, domain=(lowest, highest * 1.1))

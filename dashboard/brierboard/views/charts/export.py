@@ -17,25 +17,34 @@ _PAPER: dict[str, Any] = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "view": {"stroke": None},
     "axis": {
-        "gridColor": "#e9ebef", "domainColor": "#c5c9d0", "tickColor": "#c5c9d0", "labelColor": "#4a5160",
-        "titleColor": "#4a5160", "titleFontWeight": 400, "labelFontSize": 11, "titleFontSize": 12,
+        "gridColor": "#e9ebef",
+        "domainColor": "#c5c9d0",
+        "tickColor": "#c5c9d0",
+        "labelColor": "#4a5160",
+        "titleColor": "#4a5160",
+        "titleFontWeight": 400,
+        "labelFontSize": 11,
+        "titleFontSize": 12,
     },
     "legend": {"orient": "top", "columns": 2, "labelLimit": 0, "labelFontSize": 12, "symbolOpacity": 1},
     "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#4a5160", "offset": 12},
-}  # fmt: skip
+}
 
 
 def for_page(figure: Figure) -> dict[str, Any]:
-    """The page draws the legend itself, so that it can wrap."""
+    """The Vega-Lite spec for the dashboard. It has no legend: the page draws one that can wrap."""
     spec = copy.deepcopy(_spec(figure))  # Streamlit takes the data out of what it is given
     tight = {"labelPadding": 5, "titlePadding": 8}
-    axis = {"axis": spec.get("config", {}).get("axis", {}) | tight, "axisX": tight, "axisY": tight}
-    sized = {"autosize": {"type": "pad"}} if figure.side else {}
-    return (
-        spec
-        | sized
-        | {"config": {**axis, "legend": {"disable": True}}, "padding": {"top": 8, "bottom": 6, "right": 6, "left": 0}}
-    )
+    if figure.side:
+        spec["autosize"] = {"type": "pad"}
+    spec["config"] = {"axis": _own_axis(spec) | tight, "axisX": tight, "axisY": tight, "legend": {"disable": True}}
+    spec["padding"] = {"top": 8, "bottom": 6, "right": 6, "left": 0}
+    return spec
+
+
+def _own_axis(spec: dict[str, Any]) -> dict[str, Any]:
+    """The axis settings that the chart itself asks for."""
+    return spec.get("config", {}).get("axis", {})
 
 
 @memo(1)
@@ -44,20 +53,25 @@ def _spec(figure: Figure) -> dict[str, Any]:
 
 
 def titled(figure: Figure, basis: str) -> Chart:
-    """With its own title, and what it rests on."""
+    """The chart with its own title, and under that what it rests on."""
     subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.side else 100)
     return _sized(figure).properties(title=alt.Title(figure.title, subtitle=subtitle))
 
 
 def _sized(figure: Figure) -> Chart:
-    return figure.chart.properties(description=figure.reading, **({} if figure.side else {"width": _WIDTH}))
+    """The chart with its alt text, and with a width if it has none of its own."""
+    chart = figure.chart.properties(description=figure.reading)
+    return chart if figure.side else chart.properties(width=_WIDTH)
 
 
 def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:
-    """With no `basis`, the page around it gives the title and the legend."""
-    spec: dict[str, Any] = (_sized(figure) if basis is None else titled(figure, basis)).to_dict(validate=False)
-    config = _PAPER | {"axis": _PAPER["axis"] | spec.get("config", {}).get("axis", {})}
-    return spec | {"background": "white", "config": config | ({"legend": {"disable": True}} if basis is None else {})}
+    """The spec for a picture on white. With no `basis`, the page around it gives the title and the legend."""
+    chart = _sized(figure) if basis is None else titled(figure, basis)
+    spec: dict[str, Any] = chart.to_dict(validate=False)
+    config = _PAPER | {"axis": _PAPER["axis"] | _own_axis(spec)}
+    if basis is None:
+        config["legend"] = {"disable": True}
+    return spec | {"background": "white", "config": config}
 
 
 def as_svg(figure: Figure, basis: str | None) -> str:

@@ -7,28 +7,21 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.evaluation.analysis import tally
-from brierboard.evaluation.records import ERROR_EDGES, error_spread, pair_points, worst_shares
+from brierboard.evaluation.errors import ERROR_EDGES, PairPoints, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, short_name, short_names
 from brierboard.views import sheet
-from brierboard.views.charts.common import (
+from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.common import SQUARE, Chart, Figure, Style, legend_labels
+from brierboard.views.charts.guides import diagonal
+from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.lines import lines
+from brierboard.views.charts.palette import (
     NO_COLOUR,
-    PERCENT,
-    SQUARE,
     YES_COLOUR,
-    Axis,
-    Figure,
-    Style,
     colour_channel,
-    diagonal,
-    legend_labels,
-    lines,
-    row_axis,
-    row_labels,
     styles,
-    tooltips,
 )
 from brierboard.views.sheet import Sheet
 
@@ -36,77 +29,78 @@ PICKED_AREA = "picked_area"
 _OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
 
 
-def spread(ledger: Ledger, names: Sequence[str]) -> Figure:
-    legend, shares = styles(ledger, names), {name: error_spread(ledger, name) for name in names}
+def spread(results: Results, names: Sequence[str]) -> Figure:
+    """Bars for the share of records in each range of squared error."""
+    legend = styles(results, names)
+    shares = {name: error_spread(results, name) for name in names}
     labels = [f"{low:g} to {high:g}" for low, high in pairwise(ERROR_EDGES)]
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis("Share of records", PERCENT)
-    chart = alt.Chart(frame).mark_bar().encode(
+    bars = alt.Chart(frame).mark_bar()
+    bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis("range", gap=0.25).title("Squared error"),
         alt.YOffset("series:N", sort=None),
         colour_channel(legend),
         tooltip=[*tooltips(name="Forecast", range="Squared error"), x.tooltip("x")],
-    )  # fmt: skip
-    numbers = Sheet.of([("Squared error", labels), *((name, sheet.percents(each)) for name, each in shares.items())])
-    reading = "Ranges widen as the error grows. Over 0.25, the forecast leaned the wrong way; over 0.81, by 9 to 1."
-    return Figure("How errors are spread", chart.properties(height=max(300, 54 * len(names))), reading, numbers, legend)
+    )
+    columns = [(name, sheet.percents(each)) for name, each in shares.items()]
+    return Figure(
+        title="How errors are spread",
+        chart=bars.properties(height=max(300, 54 * len(names))),
+        reading="Ranges widen as the error grows. Over 0.25, the forecast leaned the wrong way; over 0.81, by 9 to 1.",
+        numbers=Sheet.of([("Squared error", labels), *columns]),
+        legend=legend,
+    )
 
 
-def concentration(ledger: Ledger, names: Sequence[str]) -> Figure | None:
-    series = {name: (each.weight, each.error) for name in names if (each := worst_shares(ledger, name))}
+def concentration(results: Results, names: Sequence[str]) -> Figure | None:
+    """The share of each forecast's error that its worst records hold. None where no forecast has any error."""
+    series = {name: (each.weight, each.error) for name in names if (each := worst_shares(results, name))}
     if not series:
         return None
-    legend = styles(ledger, series)
-    chart, numbers = lines(
-        series, legend, Axis("Worst records", PERCENT, (0, 1)), Axis("Share of error", PERCENT, (0, 1))
-    )
+    legend = styles(results, series)
+    x = Axis("Worst records", PERCENT, domain=(0, 1))
+    y = Axis("Share of error", PERCENT, domain=(0, 1))
+    chart, numbers = lines(series, legend, x, y)
     reading = "Records are taken from the worst down. The steeper the start, the more a few records decide the score."
-    return Figure("What the worst records hold", chart, reading, numbers, legend)
+    return Figure(title="What the worst records hold", chart=chart, reading=reading, numbers=numbers, legend=legend)
 
 
-def yes_against_no(ledger: Ledger, names: Sequence[str]) -> Figure:
-    tallies = [tally(ledger, name) for name in names]
+def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
+    """Each Brier score as a bar in two parts: from the YES records, and from the NO."""
+    tallies = [results.tally(name) for name in names]
     parts = {"YES": [t.error_yes / t.weight for t in tallies], "NO": [t.error_no / t.weight for t in tallies]}
     frame = pd.concat([pd.DataFrame({"name": names, "outcome": side, "x": each}) for side, each in parts.items()])
-    frame["row"] = row_labels(frame["name"], ledger.names)
+    frame["row"] = row_labels(frame["name"], results.lineup.names)
     x = Axis("Part of the Brier score")
-    chart = alt.Chart(frame).mark_bar(height=16).encode(
+    bars = alt.Chart(frame).mark_bar(height=16)
+    bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis(),
         colour_channel(_OUTCOMES, "outcome"),
         tooltip=[*tooltips(name="Forecast", outcome="Outcome"), x.tooltip("x")],
-    )  # fmt: skip
-    numbers = Sheet.of({"Forecast": names, **{f"From {side}": sheet.scores(each) for side, each in parts.items()}})
-    reading = f"The two parts add up to the Brier score. YES makes up {percent(ledger.sample.rate)} of the records."
-    return Figure("YES against NO", chart.properties(height=alt.Step(27)), reading, numbers, _OUTCOMES)
-
-
-def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
-    points = pair_points(ledger, one, other)
-    ids = ledger.entries.joined.ids(ledger.scored[points.exact]).to_pylist()
-    id_labels = short_names(ids)
-    pooled = [f"{counted(count, 'record')} near here" for count in points.records[len(ids) :]]
-    frame = pd.DataFrame(
-        {
-            "x": points.first,
-            "y": points.second,
-            "outcome": np.where(points.y, "YES", "NO"),
-            "size": 28 + 22 * np.log10(points.records),
-            "record": [id_labels[each] for each in ids] + pooled,
-            "errors": [f"{figure(a)} and {figure(b)}" for a, b in zip(points.first, points.second, strict=True)],
-        }
     )
-    x, y = (Axis(f"Squared error of {short_name(name, ledger.names, 25)}", domain=(0, 1)) for name in (one, other))
-    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6).encode(
-        x.channel(alt.X, "x"),
-        y.channel(alt.Y, "y"),
-        alt.Size("size:Q", scale=None),
-        colour_channel(_OUTCOMES, "outcome"),
-        tooltip=tooltips(record="Record", outcome="Outcome", errors="Squared errors"),
-    )  # fmt: skip
-    chart = dots.add_params(alt.selection_interval(PICKED_AREA, encodings=["x", "y"])) + diagonal(Zoom(), "equal")
+    columns = {f"From {side}": sheet.scores(each) for side, each in parts.items()}
+    return Figure(
+        title="YES against NO",
+        chart=bars.properties(height=alt.Step(27)),
+        reading=f"The two parts add up to the Brier score. YES makes up {percent(results.counts.rate)} of the records.",
+        numbers=Sheet.of({"Forecast": names, **columns}),
+        legend=_OUTCOMES,
+    )
+
+
+def record_by_record(results: Results, one: str, other: str) -> Figure:
+    """A dot for each record, or pool of records: one forecast's squared error against another's."""
+    points = pair_points(results, one, other)
+    frame = _pair_rows(points)
+    one_label = short_name(one, results.lineup.names, 25)
+    other_label = short_name(other, results.lineup.names, 25)
+    reading = f"Above the diagonal, {one_label} was closer."
+    if len(points.records) > len(points.ids):
+        reading += f" The worst {len(points.ids)} records are exact; the rest are pooled into larger dots."
     numbers = Sheet.of(
         [
             ("Record", frame["record"]),
@@ -115,8 +109,43 @@ def record_by_record(ledger: Ledger, one: str, other: str) -> Figure:
             (other, sheet.scores(points.second)),
         ]
     )
-    reading = f"Above the diagonal, {short_name(one, ledger.names, 25)} was closer."
-    reading += f" The worst {len(ids)} records are exact; the rest are pooled into larger dots." * bool(pooled)
     return Figure(
-        "Record by record", chart.properties(width=SQUARE, height=SQUARE), reading, numbers, _OUTCOMES, side=SQUARE
+        title="Record by record",
+        chart=_pair_dots(frame, one_label, other_label),
+        reading=reading,
+        numbers=numbers,
+        legend=_OUTCOMES,
+        side=SQUARE,
     )
+
+
+def _pair_rows(points: PairPoints) -> pd.DataFrame:
+    id_labels = short_names(points.ids)
+    exact = [id_labels[each] for each in points.ids]
+    pooled = [f"{counted(count, 'record')} near here" for count in points.records[len(exact) :]]
+    return pd.DataFrame(
+        {
+            "x": points.first,
+            "y": points.second,
+            "outcome": np.where(points.y, "YES", "NO"),
+            "size": 28 + 22 * np.log10(points.records),
+            "record": exact + pooled,
+            "errors": [f"{figure(a)} and {figure(b)}" for a, b in zip(points.first, points.second, strict=True)],
+        }
+    )
+
+
+def _pair_dots(frame: pd.DataFrame, one_label: str, other_label: str) -> Chart:
+    x = Axis(f"Squared error of {one_label}", domain=(0, 1))
+    y = Axis(f"Squared error of {other_label}", domain=(0, 1))
+    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6)  # reversed, so that the exact records are on top
+    dots = dots.encode(
+        x.channel(alt.X, "x"),
+        y.channel(alt.Y, "y"),
+        alt.Size("size:Q", scale=None),
+        colour_channel(_OUTCOMES, "outcome"),
+        tooltip=tooltips(record="Record", outcome="Outcome", errors="Squared errors"),
+    )
+    picked = alt.selection_interval(PICKED_AREA, encodings=["x", "y"])
+    chart = dots.add_params(picked) + diagonal(Zoom(), "equal")
+    return chart.properties(width=SQUARE, height=SQUARE)

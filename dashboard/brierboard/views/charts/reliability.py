@@ -8,25 +8,21 @@ import numpy as np
 import pandas as pd
 
 from brierboard.evaluation import reliability
-from brierboard.evaluation.analysis import curve, thinned
+from brierboard.evaluation.analysis import curve
 from brierboard.evaluation.reliability import Zoom
-from brierboard.ledger.model import Ledger
+from brierboard.evaluation.results import Results
+from brierboard.scoring.arrays import thinned
 from brierboard.scoring.bins import Bins
 from brierboard.text import percent, short_name
 from brierboard.views import tables
-from brierboard.views.charts.common import (
+from brierboard.views.charts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
+from brierboard.views.charts.guides import diagonal
+from brierboard.views.charts.lines import lines
+from brierboard.views.charts.palette import (
     GREY,
-    PANEL,
-    PERCENT,
-    SQUARE,
-    Axis,
-    Chart,
-    Figure,
     colour_of,
-    diagonal,
-    lines,
     styles,
-    tooltips,
 )
 from brierboard.work import memo
 
@@ -35,51 +31,86 @@ _CURVE_POINTS = 300
 
 
 @memo(16)  # Altair takes longer over this than we take over a million records
-def diagram(ledger: Ledger, name: str, bins: Bins, zoom: Zoom, with_curve: bool = False) -> Figure:
-    colour = colour_of(ledger, name)
-    x, y = _axes(zoom)
-    layers = [_bin_marks(bins, colour, x, y, zoom), diagonal(zoom, "perfectly reliable")]
-    layers = [*_curve(ledger, name, colour), *layers] if with_curve else layers
-    chart = alt.vconcat(
-        alt.layer(*layers).properties(width=PANEL, height=PANEL), _histogram(ledger, name, colour, zoom), spacing=4
-    )
+def diagram(results: Results, name: str, bins: Bins, zoom: Zoom, with_curve: bool = False) -> Figure:
+    """One forecast's reliability diagram, with a histogram of its probabilities under it."""
+    colour = colour_of(results, name)
+    layers = _curve(results, name, colour) if with_curve else []
+    layers += [_bin_marks(bins, colour, zoom), diagonal(zoom, "perfectly reliable")]
+    panel = alt.layer(*layers).properties(width=PANEL, height=PANEL)
     reading = "Each dot is a bin, with its 95% interval, and its count on top. Under the diagonal, it said too much."
-    return Figure(short_name(name, ledger.names, 40), chart, reading, tables.bin_table(bins), side=PANEL)
-
-
-def overlay(ledger: Ledger, binned: dict[str, Bins], zoom: Zoom, title: str) -> Figure:
-    legend = styles(ledger, binned)
-    series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
-    chart, numbers = lines(series, legend, *_axes(zoom), dots=True)
-    chart = (chart + diagonal(zoom, "perfectly reliable")).properties(width=SQUARE, height=SQUARE)
     return Figure(
-        title, chart, "Each dot is a bin. Nearer the diagonal is more reliable.", numbers, legend, side=SQUARE
+        title=short_name(name, results.lineup.names, 40),
+        chart=alt.vconcat(panel, _histogram(results, name, colour, zoom), spacing=4),
+        reading=reading,
+        numbers=tables.bin_table(bins),
+        side=PANEL,
     )
 
 
-def roc(ledger: Ledger, names: Sequence[str]) -> Figure:
-    legend, curves = styles(ledger, names), {name: reliability.roc(ledger, name) for name in names}
+def overlay(results: Results, binned: dict[str, Bins], zoom: Zoom, title: str) -> Figure:
+    """Several forecasts' bins in one reliability diagram."""
+    legend = styles(results, binned)
+    series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
+    x, y = _axes(zoom)
+    chart, numbers = lines(series, legend, x, y, dots=True)
+    chart += diagonal(zoom, "perfectly reliable")
+    return Figure(
+        title=title,
+        chart=chart.properties(width=SQUARE, height=SQUARE),
+        reading="Each dot is a bin. Nearer the diagonal is more reliable.",
+        numbers=numbers,
+        legend=legend,
+        side=SQUARE,
+    )
+
+
+def roc(results: Results, names: Sequence[str]) -> Figure:
+    """Each forecast's recall against its false alarm rate, at every threshold."""
+    legend = styles(results, names)
+    curves = {name: reliability.roc(results, name) for name in names}
     series = {name: (each.false_alarm_rate, each.recall) for name, each in curves.items()}
-    chart, numbers = lines(
-        series, legend, Axis("NO records flagged", PERCENT, (0, 1)), Axis("YES records flagged", PERCENT, (0, 1))
+    x = Axis("NO records flagged", PERCENT, domain=(0, 1))
+    y = Axis("YES records flagged", PERCENT, domain=(0, 1))
+    chart, numbers = lines(series, legend, x, y)
+    chart += diagonal(Zoom(), "chance")
+    return Figure(
+        title="ROC curves",
+        chart=chart.properties(width=SQUARE, height=SQUARE),
+        reading="Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration.",
+        numbers=numbers,
+        legend=legend,
+        side=SQUARE,
     )
-    chart = (chart + diagonal(Zoom(), "chance")).properties(width=SQUARE, height=SQUARE)
-    reading = "Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration."
-    return Figure("ROC curves", chart, reading, numbers, legend, side=SQUARE)
 
 
 def _axes(zoom: Zoom) -> tuple[Axis, Axis]:
-    kind, note = ("sqrt", " (square-root scale)") if zoom.stretched else ("linear", "")
-    x, y = (
-        Axis(title + note, PERCENT, (0, zoom.top), kind=kind)
-        for title in ("Forecast probability", "How often it happened")
-    )
+    kind = "sqrt" if zoom.stretched else "linear"
+    note = " (square-root scale)" if zoom.stretched else ""
+    x = Axis(f"Forecast probability{note}", PERCENT, domain=(0, zoom.top), kind=kind)
+    y = Axis(f"How often it happened{note}", PERCENT, domain=(0, zoom.top), kind=kind)
     return x, y
 
 
-def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, zoom: Zoom) -> Chart:
-    shown, along = np.flatnonzero(~np.isnan(bins.rate)), zoom.place(np.minimum(bins.edges, zoom.top))
-    frame = pd.DataFrame(
+def _bin_marks(bins: Bins, colour: str, zoom: Zoom) -> Chart:
+    """Each bin's interval, its count, and a dot that can be clicked."""
+    frame = _bin_rows(bins, zoom)
+    x, y = _axes(zoom)
+    picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
+    base = alt.Chart(frame).encode(x.channel(alt.X, "x"))
+    spans = base.mark_rule(color=colour, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
+    tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
+    dots = base.mark_circle(color=colour, size=95, cursor="pointer").encode(
+        y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
+    )
+    labels = alt.Chart(_spaced(frame, zoom)).mark_text(color=GREY, fontSize=10, dy=-9)
+    return alt.layer(spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked))
+
+
+def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
+    """A row for each bin that has a rate."""
+    shown = np.flatnonzero(~np.isnan(bins.rate))
+    along = zoom.place(np.minimum(bins.edges, zoom.top))
+    return pd.DataFrame(
         {
             "bin": shown,
             "middle": zoom.at((along[shown] + along[shown + 1]) / 2),
@@ -93,15 +124,6 @@ def _bin_marks(bins: Bins, colour: str, x: Axis, y: Axis, zoom: Zoom) -> Chart:
             "interval": [f"{percent(bins.rate_low[at])} to {percent(bins.rate_high[at])}" for at in shown],
         }
     )
-    picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"))
-    spans = base.mark_rule(color=colour, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
-    tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
-    dots = base.mark_circle(color=colour, size=95, cursor="pointer").encode(
-        y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
-    )
-    labels = alt.Chart(_spaced(frame, zoom)).mark_text(color=GREY, fontSize=10, dy=-9)
-    return alt.layer(spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked))
 
 
 def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
@@ -115,25 +137,32 @@ def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
 
 
 def _compact(count: int) -> str:
-    return f"{count}" if count < 10_000 else f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.1f}M"
+    """A count in a few characters: 9999, 12k, 1.2M."""
+    if count < 10_000:
+        return f"{count}"
+    if count < 999_500:
+        return f"{count / 1e3:.0f}k"
+    return f"{count / 1e6:.1f}M"
 
 
-def _curve(ledger: Ledger, name: str, colour: str) -> list[Chart]:
-    p, rate = curve(ledger, name).corners()
-    kept = thinned(len(p), _CURVE_POINTS)
-    line = alt.Chart(pd.DataFrame({"x": p[kept], "y": rate[kept]})).mark_line(color=colour, clip=True, strokeWidth=1.5)
-    layers = [line.encode(x="x:Q", y="y:Q")]
-    if band := reliability.band(ledger, name):
+def _curve(results: Results, name: str, colour: str) -> list[Chart]:
+    """The isotonic curve, over the band in which a calibrated forecast's would lie, if there is one."""
+    layers = []
+    if band := reliability.band(results, name):
         kept = thinned(len(band.p), _CURVE_POINTS)
         frame = pd.DataFrame({"x": band.p[kept], "y": band.low[kept], "y2": band.high[kept]})
-        layers.insert(
-            0, alt.Chart(frame).mark_area(color=GREY, opacity=0.2, clip=True).encode(x="x:Q", y="y:Q", y2="y2:Q")
-        )
+        area = alt.Chart(frame).mark_area(color=GREY, opacity=0.2, clip=True)
+        layers.append(area.encode(x="x:Q", y="y:Q", y2="y2:Q"))
+    p, rate = curve(results, name).corners()
+    kept = thinned(len(p), _CURVE_POINTS)
+    line = alt.Chart(pd.DataFrame({"x": p[kept], "y": rate[kept]})).mark_line(color=colour, clip=True, strokeWidth=1.5)
+    layers.append(line.encode(x="x:Q", y="y:Q"))
     return layers
 
 
-def _histogram(ledger: Ledger, name: str, colour: str, zoom: Zoom) -> Chart:
-    edges, shares = reliability.histogram(ledger, name, zoom)
+def _histogram(results: Results, name: str, colour: str, zoom: Zoom) -> Chart:
+    """A strip that shows where the forecast's probabilities lie."""
+    edges, shares = reliability.histogram(results, name, zoom)
     frame = pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0})
     frame["range"] = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
     y = Axis("Records", ".0%")

@@ -43,7 +43,10 @@ def obstacle() -> str | None:
 
 
 def _convert(function: str, source: Any, **options: Any) -> bytes:
-    """The renderer's JavaScript engine aborts when it is refused addresses, so under a limit it runs apart."""
+    """Call a function of vl-convert.
+
+    Its JavaScript engine aborts when it is refused addresses, so under a limit it runs in another process.
+    """
     if not _has_address_limit():
         import vl_convert
 

@@ -1,0 +1,1 @@
+"""What intake hands on: records and forecasts as plain values, with no trace of how they were read."""

@@ -1,0 +1,85 @@
+"""`COLUMN OP VALUE` conditions. They are parsed, never evaluated."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from brierboard.errors import Answer, InputError
+from brierboard.text import flag_name, quoted
+
+OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
+    "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """One filter, as it was typed."""
+
+    column: str
+    operator: str
+    value: str
+    choice: str  # the plan's field that holds it
+    others: list[str]  # the other filters there
+
+    @property
+    def drop(self) -> Answer:
+        return _dropping(self.choice, self.others)
+
+    @property
+    def is_ordering(self) -> bool:
+        return self.operator not in ("=", "!=")
+
+
+@dataclass(frozen=True)
+class ScaleDoubt:
+    """How a filter's number was read, where the user may have meant otherwise."""
+
+    reading: str
+    meant: str | None = None  # what to type for the other meaning
+
+
+def write_condition(column: str, operator: str, value: str) -> str:
+    """A filter's text, in the form that `parse_condition` reads back exactly."""
+    needs_quotes = _is_quoted(value) or value[:1] in ("=", "<", ">")
+    return f'{column} {operator} "{value}"' if needs_quotes else f"{column} {operator} {value}"
+
+
+def parse_condition(
+    text: str, among: Sequence[str], is_column: Callable[[str], object], choice: str = "where"
+) -> Condition:
+    """`among` are all the filters in the plan's field `choice`."""
+    others = [other for other in among if other != text]
+    signs = list(re.finditer(r"!=|<=|>=|==|=|<|>", text))
+    if not signs:
+        raise InputError(
+            f"The filter {quoted(text)} ({flag_name(choice)}) has no comparison. "
+            "Write COLUMN OP VALUE, with =, !=, <, <=, > or >=.",
+            _dropping(choice, others),
+        )
+    # A header may itself hold a sign, as "age>65" does.
+    sign = next((each for each in reversed(signs) if is_column(_unquoted(text[: each.start()]))), signs[0])
+    return Condition(
+        column=_unquoted(text[: sign.start()]),
+        operator="=" if sign[0] == "==" else sign[0],
+        value=_unquoted(text[sign.end() :]),
+        choice=choice,
+        others=others,
+    )
+
+
+def _dropping(choice: str, others: list[str]) -> Answer:
+    return Answer("Drop this filter", {choice: others}, typed="")
+
+
+def _is_quoted(text: str) -> bool:
+    return len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if _is_quoted(text) else text

@@ -1,0 +1,57 @@
+"""The Dataset, and the two things that can come with it: a training file, and an earlier ledger's decisions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.records import Records
+from brierboard.errors import Finding, Question
+
+LEDGER_COLUMNS = (
+    "id", "forecast", "forecast_time", "probability", "reference", "reference_probability", "outcome", "weight",
+    "group", "status", "filled", "squared_error", "reference_squared_error", "source",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Carried:
+    """What an uploaded ledger holds beyond a long table: statuses, stand-ins and its reference."""
+
+    status: np.ndarray
+    filled: np.ndarray  # the rows where the reference stood in
+    reference: str | None
+    reference_values: np.ndarray | None  # for each record, where the reference can't be built again from its name
+    faults: tuple[Fault, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    """All the files, parsed and joined once. No rule has been applied yet."""
+
+    records: Records
+    forecasts: Mapping[str, Forecast]
+    faults: tuple[Fault, ...] = ()  # those that matter whichever forecasts are compared
+    notes: tuple[Finding, ...] = ()
+    carried: Carried | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Training:
+    """Earlier outcomes, for the training rate and for History."""
+
+    name: str
+    records: Records
+    resolved: np.ndarray  # the records that ended YES or NO
+    known_at: np.ndarray | None = None  # beside `resolved`; NaT for a blank; None with no dates, or with questions
+    time_questions: tuple[Question, ...] = ()  # to raise only where a rule needs `known_at`
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.records.outcomes.is_yes[self.resolved]
+
+    @property
+    def rate(self) -> float:
+        return float(self.y.mean())

@@ -1,0 +1,59 @@
+"""One model's or person's forecasts."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.files import InputFile
+from brierboard.errors import Question
+
+_BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only")
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where some of a forecast's entries come from."""
+
+    file: InputFile
+    column: str
+    name: str  # before any renaming
+    model: str  # the forecaster's name in a long file; otherwise blank
+
+    @property
+    def key(self) -> str:
+        """What a renaming goes by. Unlike the name, it is the same whichever other files there are."""
+        return self.name if self.model else self.column
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Forecast:
+    """The entries under one name, in long arrays. An entry is one probability, for one record, at one time."""
+
+    name: str
+    origins: tuple[Origin, ...]
+    record: np.ndarray
+    p: np.ndarray
+    origin: np.ndarray  # positions in `origins`
+    row: np.ndarray  # in the origin's file
+    time: np.ndarray | None = None
+    date_only: np.ndarray | None = None
+    in_order: bool = False  # known to run by record, with one entry each at most
+    faults: tuple[Fault, ...] = ()
+    untimed: tuple[Fault, ...] = ()  # blank times, which are faults only where a rule needs them
+    time_doubts: tuple[Question, ...] = ()  # about the order of day and month
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        """Whether some record was forecast more than once."""
+        if self.in_order or not len(self.record):
+            return False
+        if self.record.max() > 20 * len(self.record):  # one of a crowd: don't spend time on every record
+            return len(np.unique(self.record)) < len(self.record)
+        return bool(np.bincount(self.record).max() > 1)
+
+    def subset(self, kept: np.ndarray) -> "Forecast":
+        """With only some of the entries, which keep their order."""
+        arrays = {name: getattr(self, name) for name in _BY_ENTRY}
+        return replace(self, **{name: values[kept] for name, values in arrays.items() if values is not None})

@@ -1,0 +1,53 @@
+"""Are there enough of each outcome, and are they as common as in training?"""
+
+import math
+from collections.abc import Iterator
+
+from brierboard.errors import Finding
+from brierboard.evaluation.results import Results
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS
+from brierboard.text import counted, percent
+
+_SHIFT_ERRORS = 3
+_SHIFT_FACTOR = 1.25
+
+
+def scarce_outcome(results: Results) -> Iterator[Finding]:
+    counts = results.counts
+    fewest = min(counts.events.yes, counts.events.no)
+    scarce, other = ("YES", "NO") if counts.events.yes == fewest else ("NO", "YES")
+    if not fewest:
+        records = "scored record with any weight" if counts.is_weighted else "scored record"
+        summary = (
+            f"Every {records} is a {other}. The scores stand, but say nothing of how a forecast does on "
+            f"a {scarce}. Add records of both kinds before you rely on them."
+        )
+        yield Finding("one-class", "warning", summary)
+    elif fewest < ENOUGH_GROUPS:
+        holders = f"{fewest} of the groups hold" if counts.is_grouped else counted(fewest, "record is", "records are")
+        summary = (
+            f"Only {holders} a {scarce}, so one more or fewer would move every score. "
+            f"A verdict needs at least {ENOUGH_GROUPS}: collect more."
+        )
+        yield Finding("few-events", "warning", summary)
+
+
+def rate_shift(results: Results) -> Iterator[Finding]:
+    training = results.setting.training
+    before = training.rate if training else results.plan.train_rate
+    now = results.counts.rate
+    if before is None or now is None:
+        return
+    size = results.counts.effective_groups
+    if training:
+        pooled = (training.yes + now * size) / (training.records + size)
+        variance = pooled * (1 - pooled) * (1 / training.records + 1 / size)
+    else:
+        variance = before * (1 - before) / size
+    is_clear = abs(now - before) > _SHIFT_ERRORS * math.sqrt(variance)
+    if is_clear and max(now, before) > _SHIFT_FACTOR * min(now, before):
+        summary = (
+            f"YES was {percent(before)} of the training set, but is {percent(now)} of the scored records. The "
+            "population has changed, or one set was balanced. Check which is like real use, and consider recalibrating."
+        )
+        yield Finding("rate-shift", "warning", summary)

@@ -1,0 +1,37 @@
+"""Do the filters keep the records that the user meant?"""
+
+from collections.abc import Iterator
+
+from brierboard.dataset.conditions import Condition, ScaleDoubt, write_condition
+from brierboard.errors import Answer, Finding
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
+from brierboard.text import quoted
+
+
+def doubtful_filters(results: Results) -> Iterator[Finding]:
+    for text in results.plan.where:
+        column, condition = ledger_of(results).records.condition(text, results.plan.where)
+        if column.roles & {"outcome", "forecast", "predicted"}:
+            summary = (
+                f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
+                "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
+            )
+            yield Finding("filter-on-result", "warning", summary, remedies=(condition.drop,))
+        if doubt := column.scale_doubt(condition):
+            yield _other_scale(text, column.name, condition, doubt)
+        if column.never_holds(condition):
+            summary = (
+                f"No cell of {quoted(column.name)} is {quoted(condition.value)}. Check the spelling. "
+                "Each value, and each condition, needs a filter of its own."
+            )
+            yield Finding("idle-filter", "note", summary, remedies=(condition.drop,))
+
+
+def _other_scale(text: str, column: str, condition: Condition, doubt: ScaleDoubt) -> Finding:
+    summary = f"The filter {quoted(text)} may not mean what you intended. As for {quoted(column)}, {doubt.reading}."
+    remedy = condition.drop
+    if doubt.meant:
+        meant = write_condition(column, condition.operator, doubt.meant)
+        remedy = Answer(f"I meant {doubt.meant}", {"where": [*condition.others, meant]})
+    return Finding("filter-scale", "warning", summary, remedies=(remedy,))

@@ -1,0 +1,70 @@
+"""Scores at several distances from the deadline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.dataset.status import Status
+from brierboard.errors import InputError
+from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.results import Results
+from brierboard.ledger.build import build_ledger
+from brierboard.plan import horizon_seconds
+from brierboard.work import memo
+
+HORIZONS = ("1h", "6h", "12h", "1d", "2d", "3d", "7d", "14d", "30d", "60d", "90d", "180d", "365d")
+
+
+@dataclass(frozen=True)
+class HorizonScores:
+    """Each forecast's Brier score at each horizon, on the records that all the horizons share."""
+
+    horizons: list[str]
+    records: int
+    yes: int
+    brier: dict[str, list[float | None]]
+
+
+def has_horizons(results: Results) -> bool:
+    """Whether the files have deadlines, and forecasts that change as they near."""
+    ledger = ledger_of(results)
+    forecasts = [pick.forecast for pick in ledger.picks.values()]
+    all_timed = all(forecast.time is not None for forecast in forecasts)
+    return ledger.clock.deadline is not None and all_timed and forecasts[0].has_repeats
+
+
+@memo()
+def usual_horizons(results: Results) -> list[str]:
+    """Those at which the first forecast covers at least half as many records as at its best."""
+    ledger = ledger_of(results)
+    forecast = next(iter(ledger.picks.values())).forecast
+    counts = {}
+    for horizon in HORIZONS:
+        clock = ledger.clock.at_horizon(horizon_seconds(horizon))
+        open_then = ledger.eligible & ~np.asarray(clock.closed)
+        counts[horizon] = np.count_nonzero(open_then[clock.pick(forecast, len(ledger.status)).records])
+    usable = [horizon for horizon, count in counts.items() if 2 * count >= max(counts.values()) and count]
+    days = [horizon for horizon in usable if horizon.endswith("d")]
+    return days if len(days) > 2 else usable
+
+
+@memo(4)
+def horizon_scores(results: Results, horizons: tuple[str, ...]) -> HorizonScores | None:
+    """Each horizon is scored by the plan's own rules. None where they share no record."""
+    ledger = ledger_of(results)
+    rules = ledger.plan.changed(pick=None, missing=None)
+    try:
+        ledgers = [build_ledger(ledger.dataset, rules.changed(horizon=each), ledger.training) for each in horizons]
+    except InputError:
+        return None
+    shared = np.flatnonzero(np.logical_and.reduce([each.status == Status.SCORED for each in ledgers]))
+    sample = ledgers[0].weighing(shared)
+    if not sample.weight:
+        return None
+    names = dict.fromkeys([*ledger.picks, *filter(None, [ledgers[0].reference])])
+    return HorizonScores(
+        horizons=list(horizons),
+        records=len(shared),
+        yes=int(np.count_nonzero(ledger.records.outcomes.is_yes[shared])),
+        brier={name: [sample.mean(each.on(name, shared).loss) for each in ledgers] for name in names},
+    )

@@ -1,0 +1,1 @@
+"""The sums that results are made from, taken from a Ledger."""

@@ -1,0 +1,69 @@
+"""The plain values, beside tallies and pair sums, that `Results` hands out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+Kind = Literal["miss", "false alarm"]
+Agreement = Literal["all", "only"]  # all compared forecasts were wrong, or only this one was
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The records with one label, when they are split by the column `by`."""
+
+    by: str
+    label: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SegmentSums:
+    """Sums over each segment that has a scored record, in the order to show them."""
+
+    names: list[str]
+    ordered: bool  # periods, ranges and numbers have an order of their own
+    records: np.ndarray
+    yes: np.ndarray
+    weight: np.ndarray
+    loss: Mapping[str, np.ndarray]  # Σ w·loss, for each forecast and the reference
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """One forecast on all the records that it has, whether or not the others have them too."""
+
+    name: str
+    records: int
+    yes: int
+    brier: float | None
+    reference_brier: float | None
+    skill: float | None
+    costs: int  # records that would be scored but for this forecast alone
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowing:
+    """Filters that narrow the list of mistakes, and never a score."""
+
+    forecasts: tuple[str, ...] = ()
+    kind: Kind | None = None
+    confidence: float = 0.0  # the least probability given to the wrong outcome
+    agreement: Agreement | None = None
+    search: str = ""
+    column: str | None = None
+    values: tuple[str, ...] = ()
+    within: Slice | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WrongCalls:
+    """One forecast's worst records among those on the wrong side of a threshold, worst first."""
+
+    total: int  # how many there are; the arrays may hold fewer
+    record: np.ndarray
+    probability: np.ndarray
+    outcome: np.ndarray
+    loss: np.ndarray
+    weighted_loss: np.ndarray

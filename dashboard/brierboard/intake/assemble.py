@@ -1,0 +1,83 @@
+"""The last step of intake: from tables whose roles are settled to a Dataset."""
+
+from collections.abc import Iterator
+
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.outcomes import Outcomes
+from brierboard.dataset.records import Records
+from brierboard.errors import refuse
+from brierboard.intake.carried import read_carried
+from brierboard.intake.draft import COLUMN_ROLES
+from brierboard.intake.join import Holder, Join, Link, join
+from brierboard.intake.late_guard import guard_questions
+from brierboard.intake.merged_people import forecaster_questions
+from brierboard.intake.record_columns import RecordColumn
+from brierboard.intake.record_outcomes import read_outcomes
+from brierboard.intake.remarks import remarks
+from brierboard.intake.series import read_series
+from brierboard.intake.understand import Understanding
+from brierboard.plan import Plan
+from brierboard.reading.table import Column
+from brierboard.text import fold
+
+
+def read_dataset(understanding: Understanding, plan: Plan) -> Dataset:
+    """Parse and join the files. Raises while a question about them is open."""
+    refuse(understanding.questions)
+    return assemble(join(understanding.used), understanding, plan)
+
+
+def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
+    read = read_outcomes(joined, plan)
+    series, unowned_faults = read_series(joined, read, plan)
+    refuse([*forecaster_questions(joined, series, plan), *guard_questions(joined, plan)])
+    return Dataset(
+        records=_records(joined, read.outcomes, plan),
+        forecasts={name: each.forecast for name, each in series.items()},
+        faults=(*read.outcomes.faults, *unowned_faults),
+        notes=(*understanding.notes, *remarks(joined, read, series, plan)),
+        carried=read_carried(joined, list(series), plan),
+    )
+
+
+def _records(joined: Join, outcomes: Outcomes, plan: Plan) -> Records:
+    own: dict[str, str] = {}
+    for link in joined.links:
+        for column in _own_columns(link):
+            own.setdefault(fold(column.name), column.name)
+    times = {role: joined.in_role(role) for role in ("deadline", "resolved")}
+    return Records(
+        count=joined.count,
+        keys=joined.keys,
+        id_columns=tuple(column.name for column in joined.links[0].draft.get("id")),
+        outcomes=outcomes,
+        files=tuple(link.file for link in joined.links),
+        columns={name: RecordColumn(joined, holders, plan) for name, holders in _holders_by_name(joined).items()},
+        own=tuple(own.values()),
+        roles={role: frozenset(column.name for _, column in joined.in_role(role)) for role in COLUMN_ROLES},
+        times={role: RecordColumn(joined, holders, plan) for role, holders in times.items() if holders},
+    )
+
+
+def _holders_by_name(joined: Join) -> dict[str, tuple[Holder, ...]]:
+    """For each header, the files that have it: spelled so, or else in another case or spacing."""
+    alike: dict[str, dict[Link, Column]] = {}
+    for link in joined.links:
+        for name, column in link.table.columns.items():
+            alike.setdefault(fold(name), {}).setdefault(link, column)
+    names = dict.fromkeys(name for link in joined.links for name in link.table.columns)
+    return {
+        name: tuple((link, link.table.columns.get(name, column)) for link, column in alike[fold(name)].items())
+        for name in names
+    }
+
+
+def _own_columns(link: Link) -> Iterator[Column]:
+    """The user's columns that are neither a forecast nor the outcome nor the whole id."""
+    draft = link.draft
+    used = {column for role in ("outcome", "forecast", "model") for column in draft.get(role)}
+    if len(draft.get("id")) == 1:
+        used.update(draft.get("id"))
+    if draft.preset:
+        used.update(filter(None, map(draft.table.find, draft.preset.machinery)))
+    return (c for c in link.table.columns.values() if c.named and c not in used and len(c.sample))

@@ -1,0 +1,128 @@
+"""Testing a column's cells against a filter: as numbers, as dates or as text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brierboard.dataset.conditions import OPERATORS, Condition, ScaleDoubt
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.times import NOT_A_DATE, date_order_question
+from brierboard.errors import InputError, refuse
+from brierboard.intake.filter_scale import OnOneScale, on_one_scale
+from brierboard.intake.join import Link
+from brierboard.intake.probabilities import headed_as_percent, is_percent
+from brierboard.intake.shared_column import SharedColumn
+from brierboard.intake.time_cells import date_doubts, times_of
+from brierboard.plan import Plan
+from brierboard.reading.dates import parse_times
+from brierboard.reading.numbers import parse_numbers
+from brierboard.reading.table import Column
+from brierboard.reading.vocabulary import says_id
+from brierboard.text import flag_name, quoted
+
+Kind = Literal["number", "date", "text"]
+
+
+def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[np.ndarray, list[Fault]]:
+    """The records that meet any of the conditions, and faults for the cells that can't be tested."""
+    first = any_of[0]
+
+    def by_row(link: Link, column: Column) -> np.ndarray:
+        return np.logical_or.reduce([_test(each, _kind(shared, each), link, column, shared.plan) for each in any_of])
+
+    passes, faults = shared.read(by_row, absent=first.operator == "!=" and bool(first.value))
+    kind = _kind(shared, first)
+    if kind == "number" and first.is_ordering:
+        faults += shared.bad(lambda _, column: column.numbers.unreadable, "is not a number to filter on")
+    if kind == "date":
+        faults += shared.bad(lambda link, column: times_of(link, column, shared.plan.date_order).unreadable, NOT_A_DATE)
+    return passes, faults
+
+
+def scale_doubt(shared: SharedColumn, condition: Condition) -> ScaleDoubt | None:
+    if _kind(shared, condition) != "number":
+        return None
+    return _scaled_cells(condition, *shared.holders[0], shared.plan).doubt
+
+
+def never_holds(shared: SharedColumn, condition: Condition) -> bool:
+    if _kind(shared, condition) != "text" or not condition.value:
+        return False
+    equal = replace(condition, operator="=")
+    return not any(_test_text(equal, link, column).any() for link, column in shared.holders)
+
+
+def _kind(shared: SharedColumn, condition: Condition) -> Kind:
+    """How to compare, going by the value and by the first file's cells."""
+    link, column = shared.holders[0]
+    if not condition.value:
+        return "text"
+    is_too_long_for_a_float = re.fullmatch(r"\d{16,}", condition.value)
+    if not condition.is_ordering and (is_too_long_for_a_float or (_is_id(link, column) and not column.is_dates)):
+        return "text"
+    value = pa.array([condition.value])
+    if column.is_numeric and not parse_numbers(value, column.decimal).unreadable[0]:
+        return "number"
+    return "date" if column.may_be_dates and not parse_times(value, None).unreadable[0] else "text"
+
+
+def _test(condition: Condition, kind: Kind, link: Link, column: Column, plan: Plan) -> np.ndarray:
+    """Which rows of one file meet the condition."""
+    if kind == "number":
+        limit = parse_numbers(pa.array([condition.value]), column.decimal).values[0]
+        return OPERATORS[condition.operator](_scaled_cells(condition, link, column, plan).values, limit)
+    if kind == "date":
+        return _test_dates(condition, link, column, plan.date_order)
+    return _test_text(condition, link, column)
+
+
+def _scaled_cells(condition: Condition, link: Link, column: Column, plan: Plan) -> OnOneScale:
+    limit = parse_numbers(pa.array([condition.value]), column.decimal)
+    in_percent: bool | None = headed_as_percent(column) or None
+    if column in link.draft.get("forecast"):
+        in_percent = is_percent(link.table, column, link.draft.source, plan)
+    return on_one_scale(column.numbers, limit.values[0], signed=bool(limit.percent[0]), in_percent=in_percent)
+
+
+def _test_dates(condition: Condition, link: Link, column: Column, order: str | None) -> np.ndarray:
+    times = times_of(link, column, order)
+    refuse(date_doubts(link, column, times))
+    value = pa.array([condition.value])
+    moment = parse_times(value, order or times.order)
+    if moment.unreadable[0]:
+        moment = parse_times(value, None)
+    if moment.doubtful_row is not None:
+        refuse([date_order_question(f"The filter's date {quoted(condition.value)}")])
+    # A bare date stands for its whole day, so that `<= 2025-01-31` keeps that afternoon.
+    cells = times.values.astype("datetime64[D]") if moment.date_only[0] else times.values
+    return OPERATORS[condition.operator](cells, moment.values[0])
+
+
+def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
+    """Ids must match exactly; other text in any letter case."""
+    if condition.is_ordering:
+        raise InputError(
+            f"The filter on {quoted(column.name)} ({flag_name(condition.choice)}) can't put its cells in order with "
+            f"{quoted(condition.value)}: {condition.operator} needs numbers or dates on both sides. "
+            "Use = or != for text.",
+            condition.drop,
+        )
+    if _is_id(link, column):
+        equal = pc.equal(link.text(column), condition.value).to_numpy(zero_copy_only=False)
+    else:
+        wanted = _folded(pa.array([condition.value]))[0]
+        equal = pc.equal(_folded(column.coded.values), wanted).to_numpy(zero_copy_only=False)[column.coded.codes]
+    return equal if condition.operator == "=" else ~equal
+
+
+def _is_id(link: Link, column: Column) -> bool:
+    return says_id(column.name) or column in link.draft.get("id")
+
+
+def _folded(text: pa.Array) -> pa.Array:
+    return pc.utf8_lower(pc.utf8_normalize(text, "NFKD"))

@@ -1,0 +1,93 @@
+"""Rows that give one forecast twice, for the same record and time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from brierboard.dataset.faults import Fault
+from brierboard.errors import Answer, Question
+from brierboard.intake.forecast_column import Series
+from brierboard.intake.ids import HASH_MIX
+from brierboard.intake.join import Join
+from brierboard.scoring.arrays import run_starts
+from brierboard.text import counted, quoted
+
+
+def without_repeats(series: Series, joined: Join) -> Series:
+    """One entry for each record and time: an exact repeat counts once, and a different value is a fault."""
+    forecast = series.forecast
+    if forecast.in_order or not len(forecast.p):
+        return series
+    time = np.zeros(len(forecast.p), np.int64) if forecast.time is None else forecast.time.view(np.int64)
+    hashes = np.sort(forecast.record.astype(np.uint64) * HASH_MIX + time.view(np.uint64))
+    if len(run_starts(hashes)) == len(hashes):  # the usual case, settled without the slow sort below
+        return series
+    order = np.lexsort((time, forecast.record))
+    repeated = (np.diff(forecast.record[order]) == 0) & (time[order][1:] == time[order][:-1])
+    earlier = order[:-1][repeated]
+    later = order[1:][repeated]
+    differs = forecast.p[earlier] != forecast.p[later]
+    dropped = later
+    if _has_quick_edits(series):
+        dropped = later if _is_newest_first(forecast.record, time) else earlier
+        series = replace(series, superseded=int(np.count_nonzero(differs)))
+    elif differs.any():
+        conflict = _conflict(series, earlier[differs], later[differs], joined)
+        forecast = replace(forecast, faults=(*forecast.faults, conflict))
+    kept = forecast.subset(np.delete(np.arange(len(order)), dropped))
+    return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs)))
+
+
+def _has_quick_edits(series: Series) -> bool:
+    """Whether two values at one time are an edit and its correction, as they are in some exports."""
+    preset = series.link.draft.preset
+    return bool(preset and preset.has_quick_edits) and len(series.holders) == 1 and series.forecast.time is not None
+
+
+def _is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
+    """Whether a record's rows mostly run back in time."""
+    same_record = record[1:] == record[:-1]
+    backward = np.count_nonzero(same_record & (time[1:] < time[:-1]))
+    forward = np.count_nonzero(same_record & (time[1:] > time[:-1]))
+    return bool(backward > forward)
+
+
+def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join) -> Fault:
+    """`earlier` and `later` are pairs of entries that disagree."""
+    forecast = series.forecast
+
+    def gives(entry: int) -> str:
+        link, column = series.holders[forecast.origin[entry]]
+        return f"{link.table.where(forecast.row[entry], column.name)} gives {forecast.p[entry]:.10g}"
+
+    def ask(positions: np.ndarray) -> Question:
+        first = earlier[positions[0]]
+        second = later[positions[0]]
+        others = len(positions) - 1
+        more = f" {counted(others, 'more row is', 'more rows are')} like it." if others else ""
+        when = "" if forecast.time is None else " at one time"
+        return Question(
+            f"{quoted(forecast.name)} has two forecasts for record {joined.name(forecast.record[first])}{when}: "
+            f"{gives(first)}, but {gives(second)}.{more} Remove one, or say what tells them apart.",
+            tuple(_tellers_apart(series, first, second)),
+        )
+
+    return Fault(forecast.record[later], ask, skippable=False)
+
+
+def _tellers_apart(series: Series, first: int, second: int) -> Iterator[Answer]:
+    """Roles for the columns in which two entries' rows differ."""
+    forecast = series.forecast
+    if forecast.origin[first] != forecast.origin[second]:
+        return
+    link, _ = series.holders[forecast.origin[first]]
+    draft = link.draft
+    ids = [column.name for column in draft.get("id")]
+    differing = [c for c in draft.free() if c.named and c.cell(forecast.row[first]) != c.cell(forecast.row[second])]
+    for column in [c for c in differing if c.is_dates or not c.holds_fractions][:3]:
+        if column.is_dates and forecast.time is None:
+            yield Answer(f"{quoted(column.name)} is when each forecast was made", {"time": column.name})
+        elif not draft.get("model"):
+            yield Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name})
+        yield Answer(f"Each {quoted(column.name)} is a record of its own", {"id": [*ids, column.name]})

@@ -1,0 +1,60 @@
+"""The command that repeats an analysis, and the report that carries it."""
+
+from typing import Any
+
+from brierboard.evaluation.analysis import Analysis
+from brierboard.loading.flat_plan import flat_plan
+from brierboard.loading.pipeline import side_files
+from brierboard.shell import SHELLS, Shell, can_pass, quote
+from brierboard.text import as_flags, flag_words
+from brierboard.views.recipe import Recipe
+
+PLAN_FILE = "plan.toml"
+
+
+def report_page(analysis: Analysis, *, by: str | None = None, with_records: bool = True) -> str:
+    """The HTML report, ending with the command that writes it again."""
+    from brierboard.views.report import report  # the charts are slow to import
+
+    return report(analysis, recipe(analysis, by=by, with_records=with_records), by=by, with_records=with_records)
+
+
+def recipe(analysis: Analysis, *, by: str | None = None, with_records: bool = True) -> Recipe:
+    """What it takes to write a report again."""
+    typed = commands(analysis, "report", by=by, records=None if with_records else False)
+    if any(needs_plan(analysis, shell) for shell in SHELLS):
+        return Recipe(typed, analysis.plan.to_toml())
+    return Recipe(typed)
+
+
+def needs_plan(analysis: Analysis, shell: Shell = "posix") -> bool:
+    """Whether some choice can't be a flag: it holds for one file alone, or the shell would change its value."""
+    return "plan" in _flags(analysis, shell)
+
+
+def command(analysis: Analysis, verb: str = "score", shell: Shell = "posix", **options: object) -> str:
+    """The command that repeats an analysis, in the folder that holds its files. `options` are the verb's own flags."""
+    beside = side_files(analysis.files, analysis.choices)
+    names = [file.name for file in analysis.files if file not in beside.values()]
+    files = " ".join(quote(f"./{name}" if name.startswith("-") else name, shell) for name in names)
+    return f"brierboard {verb} {files} {as_flags(_flags(analysis, shell) | options, shell)}".rstrip()
+
+
+def commands(analysis: Analysis, verb: str, **options: object) -> dict[str, str]:
+    """Each distinct form of the command, by the shells that it is for."""
+    shells_of: dict[str, list[str]] = {}
+    for shell, title in SHELLS.items():
+        shells_of.setdefault(command(analysis, verb, shell, **options), []).append(title)
+    return {", or ".join(titles): typed for typed, titles in shells_of.items()}
+
+
+def _flags(analysis: Analysis, shell: Shell) -> dict[str, Any]:
+    """Every choice that a flag can make in this shell, after the plan file if that is needed for the rest."""
+    choices = (flat_plan(analysis) or analysis.choices).model_dump(exclude_defaults=True)
+    choices |= {role: file.name for role, file in side_files(analysis.files, analysis.choices).items()}
+    flags = {
+        field: choice
+        for field, choice in choices.items()
+        if field != "sources" and all(can_pass(word, shell) for word in flag_words(field, choice))
+    }
+    return flags if flags == choices else {"plan": PLAN_FILE, **flags}

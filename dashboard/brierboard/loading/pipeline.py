@@ -1,0 +1,163 @@
+"""Files and choices to an Analysis. Each stage is remembered on just what it depends on."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
+
+import pyarrow as pa
+from cachetools import LRUCache
+
+from brierboard import limits
+from brierboard.dataset.dataset import Dataset, Training
+from brierboard.dataset.outcomes import Outcome
+from brierboard.errors import Answer, InputError, refuse
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.in_memory.results import LedgerResults
+from brierboard.evaluation.results import Results
+from brierboard.intake.assemble import read_dataset
+from brierboard.intake.guess_keys import ask_id_for_time_rule
+from brierboard.intake.side_files import read_calibration, read_training
+from brierboard.intake.understand import Understanding, understand
+from brierboard.ledger.build import build_ledger
+from brierboard.ledger.model import Ledger
+from brierboard.ledger.recalibrate import recalibrate
+from brierboard.loading.layouts import for_one_file, layout_of
+from brierboard.plan import Plan, ReadingChoices, Rules, section_of
+from brierboard.reading.formats import read_tables
+from brierboard.reading.layout import Layout, LayoutError
+from brierboard.reading.source_file import SourceFile
+from brierboard.reading.table import Table
+from brierboard.text import flag_name, quoted
+from brierboard.work import memo
+
+SIDE_FILES = {"train": "training", "calibration": "calibration"}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What we made of the files, before any record is read."""
+
+    understanding: Understanding
+    beside: dict[str, tuple[Table, ...]]  # the training and calibration tables
+
+
+class Pipeline:
+    """The stages of one user's evaluation, with their latest results. Dropping it frees them."""
+
+    def __init__(self) -> None:
+        self._readings: LRUCache[Hashable, Reading] = LRUCache(1)
+        self._datasets: LRUCache[Reading, Dataset] = LRUCache(1)
+        self._training: LRUCache[Hashable, Training] = LRUCache(1)
+        self._calibration: LRUCache[Reading, Dataset] = LRUCache(1)
+        self._results: LRUCache[Hashable, Results] = LRUCache(2)
+
+    def read(self, files: Sequence[SourceFile], choices: Plan) -> Reading:
+        """The files' tables, and what each column is."""
+        limits.check("This evaluation", len(files), limits.FILES, "files")
+        side = side_files(files, choices)
+        main = [file for file in files if file not in side.values()]
+        tables = _distinctly_named([table for file in main for table in _tables(file, files, choices)])
+        beside = {role: _tables(file, files, choices) for role, file in side.items()}
+        others = tuple(table for each in beside.values() for table in each)
+        # A table is known by its first column, which stays the same object when the table is renamed.
+        first_columns = tuple(next(iter(table.columns.values())) for table in (*tables, *others))
+        key = (first_columns, tuple(beside), repr(section_of(choices, ReadingChoices)))
+        if key not in self._readings:
+            for cache in (self._readings, self._datasets, self._training, self._calibration, self._results):
+                cache.clear()  # none of it can be used again, so it is freed before the new is made
+            self._readings[key] = Reading(understand(tables, choices, others), beside)
+        return self._readings[key]
+
+    def dataset(self, reading: Reading, choices: Plan) -> Dataset:
+        """The records, with their outcomes and forecasts."""
+        if reading not in self._datasets:
+            self._datasets[reading] = read_dataset(reading.understanding, choices)
+            pa.default_memory_pool().release_unused()  # NumPy, which works from here on, can't reuse Arrow's scratch
+        return self._datasets[reading]
+
+    def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
+        _check_pairs(choices)
+        reading = self.read(files, choices)
+        dataset = self.dataset(reading, choices)
+        refuse(ask_id_for_time_rule(reading.understanding.used, choices))
+        plan = reading.understanding.complete(choices)
+        # These two criteria can name a baseline, which the ledger then has to build.
+        rules = section_of(plan, Rules) | {"beats": plan.beats, "not_worse_than": plan.not_worse_than}
+        key = (reading, repr(rules))
+        if key not in self._results:
+            ledger = self._ledger(reading, dataset, Plan(**section_of(plan, ReadingChoices), **rules))
+            self._results[key] = LedgerResults.of(ledger)
+        return Analysis(self._results[key], _with_implied_no(plan, dataset), choices, tuple(files))
+
+    def _ledger(self, reading: Reading, dataset: Dataset, plan: Plan) -> Ledger:
+        drafts = reading.understanding.used
+        key = (reading, plan.skip_invalid)
+        if "train" in reading.beside and key not in self._training:
+            self._training[key] = read_training(reading.beside["train"], drafts, dataset, plan)
+        ledger = build_ledger(dataset, plan, self._training.get(key))
+        if "calibration" in reading.beside and reading not in self._calibration:
+            self._calibration[reading] = read_calibration(reading.beside["calibration"], drafts, dataset, plan)
+        return recalibrate(ledger, self._calibration.get(reading))
+
+
+def side_files(files: Sequence[SourceFile], plan: Plan) -> dict[str, SourceFile]:
+    """The training and calibration files, found by name among those given and nowhere else."""
+    found = {}
+    by_name = {file.name: file for file in files}
+    for role, word in SIDE_FILES.items():
+        if name := getattr(plan, role):
+            if (file := by_name.get(name) or by_name.get(PureWindowsPath(name).name)) is None:
+                without = [role, "recalibrate"] if role == "calibration" else [role]
+                raise InputError(
+                    f"The plan uses {quoted(name)} as its {word} file ({flag_name(role)}). Add that file.",
+                    Answer("Do without it", dict.fromkeys(without), typed=""),
+                )
+            found[role] = file
+    return found
+
+
+def tables_of(file: SourceFile, sheet: str | None, header_line: int | None = None) -> tuple[Table, ...]:
+    """One file's tables, read apart from any plan."""
+    return _remembered_tables(file, Layout(sheet, header_line))
+
+
+@memo(1)
+def _remembered_tables(file: SourceFile, layout: Layout) -> tuple[Table, ...]:
+    return tuple(read_tables(file, layout))
+
+
+def _tables(file: SourceFile, files: Sequence[SourceFile], plan: Plan) -> tuple[Table, ...]:
+    try:
+        return _remembered_tables(file, layout_of(file, files, plan))
+    except LayoutError as error:
+        raise for_one_file(error, file, plan) from None
+
+
+def _distinctly_named(tables: list[Table]) -> list[Table]:
+    """Two archives may each hold a predictions.csv."""
+    names = [table.name for table in tables]
+    return [
+        replace(table, name=f"{table.archive}/{table.name}") if table.archive and names.count(table.name) > 1 else table
+        for table in tables
+    ]
+
+
+def _with_implied_no(plan: Plan, dataset: Dataset) -> Plan:
+    """The plan with the values that were taken for NO written down, so that next month a new one is asked about."""
+    if not plan.yes or plan.no or plan.others:
+        return plan
+    meanings = dataset.records.outcomes.meanings
+    return plan.changed(no=[value for value, meaning in meanings.items() if meaning == Outcome.NO])
+
+
+def _check_pairs(plan: Plan) -> None:
+    if plan.calibration and not plan.recalibrate:
+        answers = [Answer(f"Use {method} scaling", {"recalibrate": method}) for method in ("platt", "isotonic")]
+        raise InputError("There is a calibration file, but no method to fit on it. Choose one.", *answers)
+    if (plan.cost_miss is None) != (plan.cost_false_alarm is None):
+        lacking = "cost_miss" if plan.cost_miss is None else "cost_false_alarm"
+        raise InputError(
+            "Costs come in a pair: give both that of a miss (--cost-miss) and that of a false alarm "
+            "(--cost-false-alarm). Only their ratio moves the threshold.",
+            Answer("Take the other as 1", {lacking: 1}),
+        )

@@ -1,0 +1,14 @@
+"""Every choice that changes a number. The command line's flags and `plan.toml` derive from it."""
+
+from brierboard.plan.model import Plan, section_of
+from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules, Source
+from brierboard.plan.values import horizon_seconds, parse_share
+
+__all__ = [
+    "CRITERIA", "ROLES", "Criteria", "Decisions", "Plan", "ReadingChoices", "Rules", "Source", "horizon_seconds",
+    "parse_share", "section_of",
+]  # fmt: skip
+
+# The choices that can be made for all files at once, or for each under `sources`.
+ROLES = tuple(name for name in Source.model_fields if name in Plan.model_fields)
+CRITERIA = tuple(name for name in Criteria.model_fields if name not in ("candidate", "margin"))

@@ -1,0 +1,125 @@
+"""The plan's four sections. Each stage depends on one, so a change to a later section redoes nothing before it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from brierboard.plan.values import Cost, Duration, LineNumber, Number, Share, Shares, Text, Texts
+
+
+def _flag(description: str, metavar: str = "", default: Any = None) -> Any:
+    """A field that is also a command-line flag."""
+    return Field(default, description=description, json_schema_extra={"metavar": metavar})
+
+
+class Section(BaseModel):
+    """Choices that can't be changed once made. An unknown one is refused."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Source(Section):
+    """The roles of one file's columns. A role left out is guessed; an empty one means that the file has none."""
+
+    file: Text = ""
+    sheet: Text | None = None
+    header_line: LineNumber | None = None
+    outcome: Text | None = None
+    forecast: Texts | None = None
+    id: Texts | None = None
+    model: Text | None = None
+    predicted: Text | None = None
+    time: Text | None = None
+    deadline: Text | None = None
+    resolved: Text | None = None
+    percent: bool | None = None
+    names: dict[str, Text] = {}
+    skip: bool = False
+
+
+class ReadingChoices(Section):
+    """What the files' columns and cells mean. These turn tables into a Dataset."""
+
+    outcome: Text | None = _flag("The column that says what happened.", "COLUMN")
+    forecast: Texts = _flag("A column of probabilities of YES.", "COLUMN", ())
+    id: Texts = _flag("The column that names a record. Several make one key.", "COLUMN", ())
+    model: Text | None = _flag("Long layout: the column that names the forecaster.", "COLUMN")
+    predicted: Text | None = _flag("The forecast is confidence in the label in this column.", "COLUMN")
+    ignore: Texts = _flag("Never guess a role for this column.", "COLUMN", ())
+    sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
+    header_line: LineNumber | None = _flag("The header is on this line.", "N")
+
+    yes: Texts = _flag("An outcome value that means YES.", "VALUE", ())
+    no: Texts = _flag("An outcome value that means NO.", "VALUE", ())
+    void: Texts = _flag("An outcome value that means cancelled.", "VALUE", ())
+    others: Literal["no", "void"] | None = _flag("What all other outcome values mean.")
+    percent: bool | None = _flag("Forecasts run from 0 to 100, or don't.")
+    percent_column: Texts = _flag("Just this column, or this file's forecasts, run from 0 to 100.", "NAME", ())
+    na: Texts = _flag('A value that stands for "missing".', "VALUE", ())
+
+    weight: Text | None = _flag("The column of record weights.", "COLUMN")
+    time: Text | None = _flag("When the forecast was made.", "COLUMN")
+    deadline: Text | None = _flag("When the record was due.", "COLUMN")
+    resolved: Text | None = _flag("When the outcome became known.", "COLUMN")
+    date_order: Literal["dmy", "mdy"] | None = _flag("How to read a date such as 03/04/2025.")
+
+    sources: tuple[Source, ...] = ()
+
+
+class Rules(Section):
+    """Which records and forecasts count, and against what. These turn a Dataset into a Ledger."""
+
+    only: Texts = _flag("Compare just these forecasts.", "NAME", ())
+    where: Texts = _flag("Score only the records that pass, as in 'region = north'.", "'COLUMN OP VALUE'", ())
+    skip_invalid: bool = _flag("Leave out records with an unreadable cell, and count them.", default=False)
+    missing: Literal["exclude", "reference"] | None = _flag("What a missing forecast does. Default: exclude.")
+    group: Text | None = _flag("Records that share this value hang on one event. Takes COLUMN:month too.", "COLUMN")
+    horizon: Duration | None = _flag(
+        "Score the last forecast made at least this long before the deadline: 12h, 1d, 2w.", "TIME"
+    )
+    pick: Literal["latest", "first"] = _flag("Which repeated forecast counts, with no horizon.", default="latest")
+
+    reference: Text | None = _flag(
+        "What skill is measured against: a probability, training, history, history-by-category, hindsight, "
+        "or a forecast's name.",
+        "R",
+    )
+    constant: Shares = _flag("A constant baseline.", "P", ())
+    train: Text | None = _flag("A file of earlier outcomes, for the training rate and history.", "FILE")
+    train_rate: Share | None = _flag("The training set's YES rate, in place of a file.", "P")
+    train_cutoff: Text | None = _flag("The last date that the models were trained on.", "DATE")
+    category: Text | None = _flag("The column for history by category.", "COLUMN")
+    shrinkage: Annotated[Number, Field(ge=0)] = _flag("How many records the pooled history counts for.", "N", 5.0)
+
+    recalibrate: Literal["platt", "isotonic"] | None = _flag("Add a recalibrated copy of each forecast.")
+    calibration: Text | None = _flag("A file of other records to fit the recalibration on.", "FILE")
+    calibration_share: Annotated[Share, Field(gt=0, lt=1)] = _flag(
+        "With no calibration file: the share of records to set aside.", "SHARE", 0.3
+    )
+    calibration_split: Literal["random", "earliest"] = _flag("Which records to set aside.", default="random")
+    seed: Annotated[int, Field(ge=0)] = _flag("The seed of the random split.", "N", 0)
+
+
+class Decisions(Section):
+    """What the forecasts are used for. These change no probability score."""
+
+    event: Text | None = _flag("What YES means, in your words, for titles.", "TEXT")
+    threshold: Share = _flag("YES is called at this probability or above.", "P", 0.5)
+    cost_miss: Cost | None = _flag("The cost of a YES that was not flagged.", "X")
+    cost_false_alarm: Cost | None = _flag("The cost of a NO that was flagged.", "X")
+    capacity: Annotated[Share, Field(gt=0)] | None = _flag("The share of records that can be reviewed.", "SHARE")
+
+
+class Criteria(Section):
+    """What a forecast must achieve to be accepted."""
+
+    candidate: Text | None = _flag("The forecast that the criteria apply to.", "NAME")
+    max_brier: Share | None = _flag("Criterion: the highest Brier score allowed.", "X")
+    min_skill: Annotated[Number, Field(le=1)] | None = _flag("Criterion: the lowest skill allowed.", "X")
+    min_events: Annotated[int, Field(ge=0)] | None = _flag("Criterion: the fewest YES records allowed.", "N")
+    min_precision: Share | None = _flag("Criterion: the lowest precision allowed.", "X")
+    min_recall: Share | None = _flag("Criterion: the lowest recall allowed.", "X")
+    max_flagged: Share | None = _flag("Criterion: the largest share called YES.", "SHARE")
+    beats: Texts = _flag("Criterion: clearly better than this forecast or baseline.", "NAME", ())
+    not_worse_than: Texts = _flag("Criterion: at most --margin behind this one.", "NAME", ())
+    margin: Share | None = _flag("How far behind, in Brier score, is still acceptable.", "X")

@@ -1,0 +1,68 @@
+"""The kinds of value that a plan holds, as people type them."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+_SECONDS = {
+    **dict.fromkeys(["s", "sec", "second"], 1),
+    **dict.fromkeys(["min", "minute"], 60),
+    **dict.fromkeys(["h", "hour"], 3_600),
+    **dict.fromkeys(["d", "day"], 86_400),
+    **dict.fromkeys(["w", "week"], 604_800),
+}
+
+
+def parse_share(value: Any) -> Any:
+    """A number from text. `1%`, `0,01` and 0.01 are the same."""
+    if isinstance(value, bool):
+        raise ValueError("it must be a number")
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    try:
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):  # a thousand, or a decimal comma?
+            raise ValueError(text)
+        text = text.replace(",", ".")
+        return float(f"{float(text[:-1]) / 100:.15g}") if text.endswith("%") else float(text)
+    except ValueError:
+        raise ValueError("it must be a number such as 0.25 or 25%, with no thousands separator") from None
+
+
+def horizon_seconds(horizon: str) -> float:
+    match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) *([a-z]+?)s?", horizon.strip().lower())
+    if match and match[2] in _SECONDS:
+        return float(match[1]) * _SECONDS[match[2]]
+    if horizon.strip() == "0":
+        return 0.0
+    raise ValueError("it must be a length of time such as 30min, 12h, 1d or 2w")
+
+
+def _valid_horizon(horizon: str) -> str:
+    horizon_seconds(horizon)
+    return horizon
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return str(value) if isinstance(value, int | float) or hasattr(value, "isoformat") else value
+
+
+def _as_several(value: Any) -> Any:
+    if value is None:
+        return ()
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str | dict) else (value,)
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
+Number = Annotated[float, BeforeValidator(parse_share), Field(allow_inf_nan=False)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+Shares = Annotated[tuple[Share, ...], BeforeValidator(_as_several)]
+Duration = Annotated[Text, AfterValidator(_valid_horizon)]
+LineNumber = Annotated[int, Field(ge=1)]
+Cost = Annotated[Number, Field(gt=0, le=1e15)]

@@ -1,0 +1,55 @@
+"""Small steps on arrays that many scores share."""
+
+import numpy as np
+
+
+def run_starts(ordered: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> float:
+    """Σab. BLAS would start threads of its own, and its last digits would depend on their number."""
+    return float(np.einsum("i,i->", a, b))
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """top / bottom, and NaN where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+
+
+def repeated(value: float, count: int) -> np.ndarray:
+    """One number, `count` times, stored once: a constant baseline then takes no memory and needs no sort."""
+    return np.broadcast_to(np.float64(value), count)
+
+
+def is_repeated(values: np.ndarray) -> bool:
+    """Whether an array came from `repeated`."""
+    return values.strides == (0,)
+
+
+def take(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The values at these positions, which rise and don't repeat. Nothing is copied where that can be avoided."""
+    if is_repeated(values):
+        return values[: len(positions)]
+    return values if len(positions) == len(values) else values[positions]
+
+
+def largest(values: np.ndarray, count: int | None) -> np.ndarray:
+    """Where the `count` largest values are, largest first. Equal values keep their order."""
+    if count is None or count >= len(values):
+        return np.argsort(-values, kind="stable")
+    cut = np.partition(values, -count)[-count]
+    above = np.flatnonzero(values > cut)
+    chosen = np.concatenate([above, np.flatnonzero(values == cut)[: count - len(above)]])
+    return chosen[np.argsort(-values[chosen], kind="stable")]
+
+
+def thinned(count: int, most: int) -> np.ndarray:
+    """At most `most` evenly spaced positions, the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def defined(value: float | np.floating | None) -> float | None:
+    """A plain float, or None in place of NaN."""
+    return None if value is None or np.isnan(value) else float(value)

@@ -1,0 +1,106 @@
+"""The few sums over the records that a comparison of two forecasts needs."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.scoring.arrays import dot
+from brierboard.scoring.groups import Sample
+from brierboard.scoring.scored import Events, Scored
+
+ENOUGH_GROUPS = 10
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its standard error."""
+
+    value: float
+    error: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairSums:
+    """Forecast A beside forecast B, on the same records. The method page defines V and F."""
+
+    difference: float  # A's mean loss, less B's
+    variance: float | None  # V
+    floor: float  # F
+    group_floor: float | None  # F if each group's records moved as one; needed only with few surprises
+    log_ratio: Estimate | None  # ln(A's loss / B's)
+    identical: bool
+    groups: int
+    effective_groups: float
+    events: Events
+    surprises: int  # groups with a record that took either forecast by surprise
+
+
+def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
+    """The sample must have some weight."""
+    surprises = sample.groups_holding(a.surprises() | b.surprises())
+    floor, group_floor = _floors(a, b, sample, by_group=surprises < ENOUGH_GROUPS)
+    sums_a = sample.group_sums(a.loss)
+    sums_b = sample.group_sums(b.loss)
+    difference, variance = _mean_and_variance(sums_a - sums_b, sample)
+    return PairSums(
+        difference=difference,
+        variance=variance,
+        floor=floor,
+        group_floor=group_floor,
+        log_ratio=_log_ratio(sums_a, sums_b),
+        identical=not sample.weighted(a.differs(b)).any(),
+        groups=sample.groups,
+        effective_groups=sample.effective_groups,
+        events=a.events(sample),
+        surprises=surprises,
+    )
+
+
+def fewest_to_swap(leader: Scored, rival: Scored, sample: Sample) -> np.ndarray | None:
+    """The fewest groups (or records) whose removal puts the rival ahead; None if none would."""
+    lead = sample.group_sums(rival.loss - leader.loss)
+    if not (lead < 0).any():
+        return None
+    gains = np.sort(lead[lead > 0])[::-1]
+    count = min(int(np.searchsorted(np.cumsum(gains), lead.sum(), side="right")) + 1, len(gains))
+    chosen = np.argpartition(-lead, count - 1)[:count]
+    return chosen if sample.counted_groups is None else sample.counted_groups[chosen]
+
+
+def _mean_and_variance(sums: np.ndarray, sample: Sample) -> tuple[float, float | None]:
+    return float(sums.sum()) / sample.weight, sample.variance(sums)
+
+
+def _floors(a: Scored, b: Scored, sample: Sample, *, by_group: bool) -> tuple[float, float | None]:
+    spread = a.null_spread(b)
+    spread /= sample.weight
+    group_floor = _sum_of_squares(sample.group_sums(spread)) if by_group else None
+    return _sum_of_squares(sample.weighted(spread)), group_floor
+
+
+def _log_ratio(sums_a: np.ndarray, sums_b: np.ndarray) -> Estimate | None:
+    """ln(A's loss / B's), with its leave-one-group-out standard error."""
+    if min(np.count_nonzero(sums_a), np.count_nonzero(sums_b)) < 2:
+        return None
+    shifts = _share_without_each(sums_a)
+    with np.errstate(over="ignore", divide="ignore"):
+        shifts /= _share_without_each(sums_b)
+        np.log(shifts, out=shifts)
+    error = math.sqrt((len(shifts) - 1) / len(shifts) * _sum_of_squares(shifts))
+    if not math.isfinite(error):
+        return None
+    return Estimate(math.log(sums_a.sum()) - math.log(sums_b.sum()), error)
+
+
+def _share_without_each(sums: np.ndarray) -> np.ndarray:
+    total = sums.sum()
+    rest = total - sums
+    biggest = int(sums.argmax())
+    rest[biggest] = sums[:biggest].sum() + sums[biggest + 1 :].sum()  # subtracting could cancel to 0
+    rest /= total
+    return rest
+
+
+def _sum_of_squares(values: np.ndarray) -> float:
+    return dot(values, values)

@@ -1,0 +1,27 @@
+"""Users' names, made short, distinct and safe for a chart."""
+
+import re
+from collections.abc import Iterable
+
+from brierboard.text import short_names
+
+LEGEND_LENGTH = 40  # characters
+_ROW_LENGTH = 24
+# Vega looks labels up in plain JavaScript objects, all of which have these members already.
+_JAVASCRIPT_MEMBER = re.compile(
+    r"__\w+__|constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
+)
+
+
+def row_labels(names: Iterable[str], among: Iterable[str]) -> list[str]:
+    """What each name is called on an axis. `among` holds all names, drawn or not."""
+    labels = chart_labels(among, _ROW_LENGTH)
+    return [labels[name] for name in names]
+
+
+def chart_labels(names: Iterable[str], length: int) -> dict[str, str]:
+    """Distinct labels that Vega can use as keys. A zero-width space sets apart those that it can't."""
+    return {
+        name: f"{label}\u200b" if _JAVASCRIPT_MEMBER.fullmatch(label) else label
+        for name, label in short_names(names, length).items()
+    }

@@ -1,0 +1,67 @@
+"""Which colour and dash each forecast and baseline is drawn in."""
+
+from collections.abc import Iterable, Mapping
+
+import altair as alt
+
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.results import Results
+from brierboard.text import short_names
+from brierboard.views.charts.common import MOST_SHOWN, Style, legend_labels
+from brierboard.views.charts.labels import LEGEND_LENGTH
+from brierboard.work import memo
+
+# After Okabe and Ito, with the darkest and lightest brought in so that each reads on white and on black.
+COLOURS = ("#2a7fc1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#9c9417")
+GREY = "#808893"  # baselines, guides and notes
+FAINT = "#a9bfd6"  # forecasts with no colour of their own
+YES_COLOUR = "#b5484f"
+NO_COLOUR = "#4f9aa3"
+_DASHES = ((6, 3), (2, 2), (8, 2, 2, 2))
+
+
+@memo()
+def colours(results: Results) -> dict[str, str]:
+    """Each forecast's colour. They follow the files' order, so that a filter changes none.
+
+    With many forecasts, only the best few get one.
+    """
+    lineup = results.lineup
+    names = list(lineup.read)
+    if lineup.recalibrated:
+        names += [f"{name} ({results.plan.recalibrate})" for name in lineup.read]
+    if len(names) > MOST_SHOWN:
+        best = ranked_forecasts(results)[:MOST_SHOWN]
+        names = [name for name in lineup.forecasts if name in best]
+    return dict(zip(names, COLOURS, strict=False))
+
+
+def colour_of(results: Results, name: str) -> str:
+    """The colour of any forecast or baseline."""
+    if name not in results.lineup.forecasts:
+        return GREY
+    return colours(results).get(name, FAINT)
+
+
+def styles(results: Results, names: Iterable[str]) -> dict[str, Style]:
+    """A legend for these names. Baselines are grey, and told apart by their dashes."""
+    found: dict[str, Style] = {}
+    labels = short_names(results.lineup.names, LEGEND_LENGTH)
+    for name in names:
+        greys = sum(style.colour == GREY for style in found.values())
+        if name in colours(results):
+            found[name] = Style(colours(results)[name], label=labels.get(name))
+        else:
+            found[name] = Style(GREY, _DASHES[greys % len(_DASHES)], label=labels.get(name))
+    return found
+
+
+def colour_channel(legend: Mapping[str, Style], column: str = "series") -> alt.Color:
+    """Colour by a column that holds the legend's labels."""
+    scale = alt.Scale(domain=list(legend_labels(legend).values()), range=[style.colour for style in legend.values()])
+    return alt.Color(f"{column}:N", scale=scale, title=None)
+
+
+def fixed_colour() -> alt.Color:
+    """Colour by the data's `colour` column, which holds the colours themselves."""
+    return alt.Color("colour:N", scale=None)

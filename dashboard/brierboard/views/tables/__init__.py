@@ -1,0 +1,37 @@
+"""Display tables of scores, comparisons, reliability, segments, decisions and criteria."""
+
+from brierboard.views.tables.acceptance import CRITERION_WORDS, check_headline, check_table
+from brierboard.views.tables.calibration import bin_label, bin_table, calibration_table, curve_table
+from brierboard.views.tables.decisions import RULES, decision_table
+from brierboard.views.tables.ranking import (
+    at_threshold,
+    comparison_table,
+    coverage_table,
+    decomposition,
+    leaderboard,
+    totals,
+)
+from brierboard.views.tables.segments import segment_note, segment_table, slice_label, split_label, weak_spot_table
+
+__all__ = [
+    "CRITERION_WORDS",
+    "RULES",
+    "at_threshold",
+    "bin_label",
+    "bin_table",
+    "calibration_table",
+    "check_headline",
+    "check_table",
+    "comparison_table",
+    "coverage_table",
+    "curve_table",
+    "decision_table",
+    "decomposition",
+    "leaderboard",
+    "segment_note",
+    "segment_table",
+    "slice_label",
+    "split_label",
+    "totals",
+    "weak_spot_table",
+]

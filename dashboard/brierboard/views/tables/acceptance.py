@@ -1,0 +1,59 @@
+"""The result of an acceptance check, as a sentence and a table."""
+
+from brierboard.evaluation.acceptance import Check, Criterion
+from brierboard.evaluation.results import Results
+from brierboard.text import counted, figure
+from brierboard.views import sentences
+from brierboard.views.sheet import Sheet
+
+CRITERION_WORDS = {
+    "max-brier": "Brier score at most",
+    "min-skill": "Skill at least",
+    "min-events": "YES records at least",
+    "min-precision": "Precision at least",
+    "min-recall": "Recall at least",
+    "max-flagged": "Flagged at most",
+    "beats": "Better than",
+    "not-worse-than": "Not worse than",
+    "train-overlap": "Ids in the training file at most",
+}
+
+
+def check_headline(result: Check) -> str:
+    """Whether the candidate passed, in a sentence."""
+    count = len(result.criteria)
+    failed = sum(not each.passed for each in result.criteria)
+    if failed:
+        return f"Failed: {result.candidate} misses {failed} of {counted(count, 'criterion', 'criteria')}."
+    return f"Passed: {result.candidate} meets {'its criterion' if count == 1 else 'every criterion'}."
+
+
+def check_table(results: Results, result: Check) -> Sheet:
+    """Each criterion, with its limit and the candidate's figure."""
+    rows = result.criteria
+    notes = [_criterion_note(results, each) for each in rows]
+    return Sheet.of(
+        {
+            "Result": ["Passed" if each.passed else "FAILED" for each in rows],
+            "Criterion": [f"{CRITERION_WORDS[each.name]} {each.rival or ''}".strip() for each in rows],
+            "Limit": [f"{each.limit:.10g}" for each in rows],
+            "Figure": [_criterion_figure(each) for each in rows],
+            "Note": notes if any(notes) else None,
+        }
+    )
+
+
+def _criterion_figure(each: Criterion) -> str:
+    """The candidate's figure, with more digits where rounding would make a failure look like the limit."""
+    if each.name in ("min-events", "train-overlap"):
+        return f"{each.value:,}"
+    hides_the_gap = each.value is not None and not each.passed and figure(each.value) == figure(each.limit)
+    return f"{each.value:.12g}" if hides_the_gap else figure(each.value)
+
+
+def _criterion_note(results: Results, each: Criterion) -> str:
+    if each.comparison is None:
+        return "An undefined figure never passes." if each.value is None else ""
+    if each.comparison.verdict == "too-little-evidence":
+        return f"Too little evidence: {sentences.shortage(results, each.comparison)}."
+    return f"{sentences.verdict_words(each.comparison)}. The figure is the upper end of the difference."

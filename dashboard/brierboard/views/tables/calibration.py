@@ -1,0 +1,65 @@
+"""Tables of reliability bins, isotonic curves and logistic fits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from brierboard.evaluation import reliability
+from brierboard.evaluation.analysis import curve
+from brierboard.evaluation.results import Results
+from brierboard.scoring.bins import Bins
+from brierboard.scoring.logistic import LogisticFit
+from brierboard.text import percent
+from brierboard.views import sheet
+from brierboard.views.sheet import Sheet
+
+
+def bin_label(bins: Bins, index: int | np.integer) -> str:
+    """A bin's range in words. Only the first bin includes its lower edge."""
+    span = f"{percent(bins.edges[index])} to {percent(bins.edges[index + 1])}"
+    return span if index == 0 else f"over {span}"
+
+
+def bin_table(bins: Bins) -> Sheet:
+    """What was said, and what happened, in each bin."""
+    ends = zip(bins.rate_low, bins.rate_high, strict=True)
+    columns = {
+        "Bin": [bin_label(bins, index) for index in range(len(bins.records))],
+        "Records": sheet.counts(bins.records),
+        "YES": sheet.counts(bins.yes),
+        "Mean forecast": sheet.percents(bins.mean),
+        "YES rate": sheet.percents(bins.rate),
+        "95% interval": ["" if np.isnan(low) else f"{percent(low)} to {percent(high)}" for low, high in ends],
+    }
+    return Sheet.of(columns, undefined="")
+
+
+def calibration_table(results: Results, names: Sequence[str], count: int, binning: reliability.Binning) -> Sheet:
+    """Each forecast's measures of calibration, with ECE over `count` bins."""
+    fits = [reliability.logistic(results, name) for name in names]
+    notes = [_fit_note(fit) for fit in fits]
+    return Sheet.of(
+        {
+            "Forecast": names,
+            "Miscalibration": sheet.scores(curve(results, name).miscalibration for name in names),
+            "ECE": sheet.scores(reliability.bins(results, name, count, binning).ece for name in names),
+            "Slope": sheet.fixed(fit.slope for fit in fits),
+            "Intercept": sheet.fixed(fit.intercept for fit in fits),
+            "Note on the fit": notes if any(notes) else None,
+        }
+    )
+
+
+def _fit_note(fit: LogisticFit) -> str:
+    if fit.reason:
+        return f"No slope: {fit.reason}"
+    if fit.moved:
+        return f"{fit.moved:,} moved to 0.000001 from the ends"
+    return ""
+
+
+def curve_table(results: Results, name: str) -> Sheet:
+    """The steps of a forecast's isotonic curve."""
+    steps = curve(results, name)
+    ends = {"Forecast from": sheet.percents(steps.low), "to": sheet.percents(steps.high)}
+    return Sheet.of({**ends, "YES rate": sheet.percents(steps.rate)})

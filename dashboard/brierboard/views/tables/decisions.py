@@ -1,0 +1,30 @@
+"""The table of calls and costs at each threshold."""
+
+import math
+from collections.abc import Sequence
+
+from brierboard.evaluation.decisions import Decision
+from brierboard.views import sheet
+from brierboard.views.sheet import Sheet
+
+RULES = {"chosen": "Chosen", "costs": "From the costs", "capacity": "At capacity", "hindsight": "Best in hindsight"}
+
+
+def decision_table(rows: Sequence[Decision]) -> Sheet:
+    """Each forecast's calls at a threshold, and what they cost."""
+    has_other_rules = any(each.rule != "chosen" for each in rows)
+    return Sheet.of(
+        {
+            "Forecast": [each.name for each in rows],
+            "Rule": [RULES[each.rule] for each in rows] if has_other_rules else None,
+            "Threshold": [f"{each.threshold:.6g}" if math.isfinite(each.threshold) else "above all" for each in rows],
+            "Cost a record": sheet.scores(each.cost for each in rows) if rows[0].cost is not None else None,
+            "Flagged": sheet.percents(each.flagged for each in rows),
+            "Precision": sheet.percents(each.precision for each in rows),
+            "Recall": sheet.percents(each.recall for each in rows),
+            "Hits": sheet.counts(each.hits for each in rows),
+            "False alarms": sheet.counts(each.false_alarms for each in rows),
+            "Misses": sheet.counts(each.misses for each in rows),
+            "Rightly passed": sheet.counts(each.rejections for each in rows),
+        }
+    )

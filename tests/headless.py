@@ -1,0 +1,48 @@
+"""Driving the pages without a browser."""
+
+import html
+
+from streamlit.testing.v1 import AppTest
+
+from brierboard.ui.frame import PAGES, page_file
+from brierboard.ui.store import STORE
+from brierboard.ui.workspace import Work
+from support import ROOT
+
+TABS = {
+    "upload": ("rule_tab", ["Time", "Training and history", "Missing values"]),
+    "compare": ("compare_tab", ["Why", "Head to head", "At the threshold"]),
+    "segments": ("segments_tab", ["Through time", "By horizon", "History"]),
+    "decisions": ("decisions_tab", ["Recalibration", "Acceptance"]),
+}
+DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums"]
+DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
+
+
+def open_app(files, plan):
+    token = STORE.create(Work(tuple(files), plan))
+    app = AppTest.from_file(str(ROOT / "dashboard/app.py"), default_timeout=120)
+    app.query_params["w"] = token
+    return app.run(), STORE.get(token)
+
+
+def text_of(app):
+    assert [each.value for each in app.exception] == []
+    return html.unescape(" ".join(each.proto.body for each in app.main.get("html")))
+
+
+def tour(files, plan):
+    """Each page's text, with every drawer open and every tab visited."""
+    app, space = open_app(files, plan)
+    space.view |= dict.fromkeys([*DRAWERS, *(f"roles_{file.name}" for file in files)], True) | {"cell": "misses"}
+    texts = {}
+    for page in PAGES:
+        texts[page] = text_of(app.switch_page(str(page_file(page))).run())
+        key, titles = TABS.get(page, ("", []))
+        for title in titles:
+            space.view[key] = title
+            texts[page] += text_of(app.run())
+        assert "<h1" in texts[page]
+        assert not {"nan", "nan%", "inf"} & set(texts[page].lower().replace(".", " ").split())
+    assert space.choices == plan
+    return texts

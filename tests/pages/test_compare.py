@@ -1,0 +1,22 @@
+"""The Compare page, without a browser."""
+
+import numpy as np
+
+from brierboard.loading.inputs import gather
+from headless import tour
+from support import real, simulated
+
+
+def test_many_forecasts_with_recalibration():
+    rng = np.random.default_rng(0)
+    frame = simulated(rng)
+    frame = frame.assign(**{f"m{number}": (frame.a + rng.normal(0, 0.1, 400)).clip(0, 1) for number in range(20)})
+    texts = tour(*gather([frame], None, {"recalibrate": "platt", "cost_miss": 2, "cost_false_alarm": 1}))
+    assert "Only the best of the 44 forecasts are drawn" in texts["compare"]
+    assert "Before and after" in texts["decisions"]
+
+
+def test_a_century_of_games():
+    choices = {"outcome": "result1", "forecast": "elo_prob1", "void": "0.5", "time": "date", "resolved": "date"}
+    texts = tour(*gather([real("538_nfl_elo_games.csv")], None, choices))
+    assert "elo_prob1 has a Brier score of 0.2117" in texts["compare"]

@@ -1,0 +1,38 @@
+"""The Segments page, without a browser."""
+
+import pytest
+
+from brierboard.loading.inputs import gather
+from brierboard.ui.frame import page_file
+from headless import open_app, text_of, tour
+from support import real
+
+
+def test_a_column_that_varies_within_a_record_is_no_default_split():
+    choices = {"id": "race", "time": "date"}
+    assert "has more than one" not in tour(*gather([real("predictit_vs_538_2018.csv")], None, choices))["segments"]
+
+
+@pytest.fixture
+def ten_teams(write):
+    rows = [
+        f"q{record},{record % 2},2026-03-20,2026-03-{day},team_{team},0.{team}{day}"
+        for record in range(40)
+        for team in range(10)
+        for day in (10, 18)
+    ]
+    return write("\n".join(["id,outcome,deadline,time,model,p", *rows]))
+
+
+def test_a_recalibration_is_left_off_the_horizon_chart_with_its_reason(ten_teams):
+    app, space = open_app(*gather([ten_teams], None, {"recalibrate": "isotonic", "calibration_share": 0.5}))
+    space.view |= {"segments_tab": "By horizon", "drawn": list(space.shown.analysis.results.lineup.forecasts[-1:])}
+    assert "A recalibration is fitted at one horizon" in text_of(app.switch_page(str(page_file("segments"))).run())
+
+
+def test_with_many_forecasts_the_charts_over_time_draw_the_visitors_pick_or_say_what_they_leave_out(ten_teams):
+    app, space = open_app(*gather([ten_teams], None, {}))
+    space.view |= {"segments_tab": "By horizon", "drawn": ["team_0", "team_1"]}
+    legend = text_of(app.switch_page(str(page_file("segments"))).run()).split("Score against horizon")[1]
+    assert [team for team in range(10) if f"team_{team}" in legend] == [0, 1]
+    assert "the first 8 of 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())

@@ -1,0 +1,53 @@
+"""Files that could be read into a plausible wrong number: each is read right, asked about, or flagged."""
+
+import pytest
+
+from brierboard import evaluate
+from support import codes, refusal
+
+TWO_CLASSIFIERS = "id,y_true,a_pred,a_conf,b_pred,b_conf\n1,1,1,.8,0,.9\n2,0,0,.7,1,.9\n"
+PROBA = "id,y_true,y_pred,proba_0,proba_1\n1,1,1,.2,.8\n2,0,0,.7,.3\n"
+PRICES = "contract_id,time,deadline,resolved,outcome,p\n" + "".join(
+    f"a,2025-01-0{day},2025-01-09,2025-01-09,1,.{day}\n" for day in (2, 5)
+)
+PEOPLE = "id,{},time,outcome,p\na,1,2025-01-01,1,.8\nb,1,2025-01-01,0,.3\na,2,2025-01-02,1,.6\nb,2,2025-01-02,0,.4\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "choices", "part"),
+    [
+        (TWO_CLASSIFIERS, {}, "--predicted a_pred --forecast a_conf"),
+        (TWO_CLASSIFIERS, {"predicted": "a_pred"}, "--forecast a_conf"),
+        (PROBA, {"predicted": "y_pred"}, "drop --predicted"),
+        (PEOPLE.format("user"), {}, "--model user"),
+        (PEOPLE.format("model"), {}, "--model model"),
+        ("Rain diary,March,by Ana\nday,rained,Ana\nMon,yes,0.8\nTue,no,0.3\n", {}, "--header-line 2"),
+        (PRICES, {"horizon": "1d"}, "--id contract_id"),
+        (PEOPLE.format("n"), {"horizon": "1M"}, "30min"),
+        ("id,time,p,outcome\na,25-02-28,0.1,1\na,25-03-01,0.8,1\n", {}, "four digits"),
+        ("id;outcome;p;w\na;1;80%;1.250\nb;0;30%;900\n", {"weight": "w"}, "thousands"),
+        ("outcome,p\n1,0.8\n0,0.3\n".encode("utf-16-le"), {}, "Save it as CSV in UTF-8"),
+    ],
+)
+def test_asked_about(content, choices, part, write):
+    assert part in refusal(write(content), **choices)
+
+
+@pytest.mark.parametrize(
+    ("content", "choices", "code"),
+    [
+        ("id,model,outcome,p\na,A,1,80\nb,A,0,30\na,B,1,.6\nb,B,0,.4\n", {"percent": True}, "mixed-scales"),
+        ("outcome,p\n1,80%\n0,30%\n0,1\n", {}, "mixed-scales"),
+        ("outcome,a,b\n1,0.8,0.8\n0,0.3,-\n1,0.7,-\n0,0.2,-\n", {"outcome": "outcome"}, "ignored-column"),
+        ("outcome,model_a,model_b\n1,0.8,80\n0,0.3,35\n", {}, "ignored-column"),
+        ("outcome,p,r\n1,0.8,north\n0,0.3,south\n", {"where": "r != north,south"}, "idle-filter"),
+        (PEOPLE.format("desk").replace(",1,2", ",ann,2").replace(",2,2", ",bob,2"), {}, "possible-forecaster"),
+    ],
+)
+def test_flagged(content, choices, code, write):
+    assert code in codes(evaluate(write(content), **choices))
+
+
+def test_converting_a_probability_of_yes_is_a_warning(write):
+    found = evaluate(write(PROBA), predicted="y_pred", forecast="proba_1").findings
+    assert "predicted-label" in set(found.code[found.level == "warning"])

@@ -1,0 +1,62 @@
+"""The Upload page without a browser, and small files to drop on it."""
+
+from streamlit.testing.v1 import AppTest
+
+from brierboard.evaluation.scores import scores
+from brierboard.reading.source_file import SourceFile
+from brierboard.ui.store import STORE
+from support import ROOT
+
+OUTCOMES = [1, 0, 1, 0]
+PERCENTS = [90, 20, 70, 30]
+FRACTIONS = [0.9, 0.2, 0.7, 0.3]
+BRIER = (0.01 + 0.04 + 0.09 + 0.09) / 4
+DIVIDED_AGAIN = (0.991**2 + 0.002**2 + 0.993**2 + 0.003**2) / 4
+
+
+def csv(ids="abcd", **columns):
+    rows = zip(ids, *columns.values(), strict=True)
+    return "\n".join(",".join(map(str, row)) for row in [["id", *columns], *rows]) + "\n"
+
+
+class Page:
+    """The Upload page, with files put straight into its workspace."""
+
+    def __init__(self):
+        token = STORE.create()
+        self.space = STORE.get(token)
+        self.app = AppTest.from_file(str(ROOT / "dashboard/app.py"), default_timeout=60)
+        self.app.query_params["w"] = token
+        self.app.run()
+
+    def drop(self, name, text, role=None):
+        self.space.add([SourceFile(name, text.encode())], role)
+        self.app.run()
+
+    def paste(self, text):
+        self.app.text_area("pasted").set_value(text)
+        self.click("Read this table")
+
+    def click(self, label):
+        next(button for button in self.app.button if label in button.label).click().run()
+
+    @property
+    def text(self):
+        assert not self.app.exception
+        return " ".join(each.proto.body for each in self.app.main.get("html"))
+
+    @property
+    def answers(self):
+        return [each.label.strip("` ") for each in self.app.button if (each.key or "").startswith("filter_given")]
+
+    @property
+    def files(self):
+        return [file.name for file in self.space.work.files]
+
+    @property
+    def briers(self):
+        """Each forecast's score, or None while a question is open."""
+        assert not self.app.exception
+        if analysis := self.space.attempt.analysis:
+            return {name: score.brier for name, score in scores(analysis).items() if score.kind == "forecast"}
+        return None
