@@ -10,19 +10,21 @@ ALL = tomllib.loads((CASES / "cases.toml").read_text("utf-8"))["case"]
 IDS = [f"{case['part']}: {case['why']}" for case in ALL]
 
 
-def assert_matches(got, wanted):
+def assert_matches(got, wanted, tolerance):
     if isinstance(wanted, dict):
         for key, value in wanted.items():
             if key == "excluded":
                 assert got[key] == value
             else:
-                assert_matches(got[key], value)
+                assert_matches(got[key], value, tolerance)
+    elif isinstance(wanted, list) and wanted and isinstance(wanted[0], dict) and "name" in wanted[0]:
+        assert_matches(by_name(got), by_name(wanted), tolerance)
     elif isinstance(wanted, list):
         assert len(got) == len(wanted)
         for one, other in zip(got, wanted, strict=True):
-            assert_matches(one, other)
+            assert_matches(one, other, tolerance)
     elif isinstance(wanted, float):
-        assert got == pytest.approx(wanted, abs=1e-6)
+        assert got == pytest.approx(wanted, abs=tolerance)
     else:
         assert got == (None if wanted == "null" else wanted)
 
@@ -35,10 +37,9 @@ VIEWS = {
     "scores": lambda out, _: by_name(out["scores"]),
     "coverage": lambda out, _: by_name(out["coverage"]),
     "segments": lambda out, _: by_name(out["segments"]),
+    "by_class": lambda out, _: by_name(out["by_class"]),
+    "standings": lambda out, _: by_name(out["standings"]),
     "calibration": lambda out, _: by_name(out["forecasts"]),
-    "records": lambda out, _: out["records"],
-    "reference": lambda out, _: out["reference"],
-    "mistakes": lambda out, _: out["mistakes"],
     "forecasts": lambda out, _: [row["name"] for row in out["scores"] if row["kind"] == "forecast"],
     "forecast_count": lambda out, _: sum(row["kind"] == "forecast" for row in out["scores"]),
     "bins": lambda out, _: {
@@ -66,8 +67,9 @@ def test_case(case):
     found = {finding["code"] for finding in out["findings"]}
     assert found >= set(case.get("findings", []))
     assert not found & set(case.get("no_findings", []))
-    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings", "or_refused"}:
-        assert_matches(VIEWS[key](out, case[key]), case[key])
+    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings", "or_refused", "tolerance"}:
+        got = VIEWS[key](out, case[key]) if key in VIEWS else out[key]
+        assert_matches(got, case[key], case.get("tolerance", 1e-6))
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if "refused" not in case], ids=lambda case: case["why"])

@@ -7,7 +7,14 @@ TRAINING = "Training rate"
 HISTORY = "History"
 BY_CATEGORY = "History by category"
 HINDSIGHT = "Hindsight rate"
-KEYWORDS = {"training": TRAINING, "history": HISTORY, "history-by-category": BY_CATEGORY, "hindsight": HINDSIGHT}
+EQUAL = "Equal chances"
+KEYWORDS = {
+    "equal": EQUAL,
+    "training": TRAINING,
+    "history": HISTORY,
+    "history-by-category": BY_CATEGORY,
+    "hindsight": HINDSIGHT,
+}
 
 
 def constant_name(p: float) -> str:

@@ -11,6 +11,7 @@ FORECAST_CELLS = 200_000_000
 CELL_BYTES = 1 << 20
 SHEET_CELLS = 50_000_000
 REPEATED_TEXT_BYTES = 1 << 27  # a sheet's text is held several times over while it is read
+CLASSES = 1_000
 FILES = 600
 BINS = 1_000
 

@@ -175,7 +175,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 
 def flag_name(field: str) -> str:
-    return "--" + field.replace("_", "-")
+    """A plan field as it is typed. `class` can't be a keyword in Python, so that field is `classes`."""
+    return "--class" if field == "classes" else "--" + field.replace("_", "-")
 
 
 def flag_words(field: str, choice: Any) -> list[str]:

@@ -9,6 +9,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.records import Records
 from brierboard.errors import Finding, Question
+from brierboard.scoring.groups import Sample
 
 LEDGER_COLUMNS = (
     "id", "forecast", "forecast_time", "probability", "reference", "reference_probability", "outcome", "weight",
@@ -44,14 +45,17 @@ class Training:
 
     name: str
     records: Records
-    resolved: np.ndarray  # the records that ended YES or NO
+    resolved: np.ndarray  # the records that have an outcome
     known_at: np.ndarray | None = None  # beside `resolved`; NaT for a blank; None with no dates, or with questions
     time_questions: tuple[Question, ...] = ()  # to raise only where a rule needs `known_at`
 
     @property
-    def y(self) -> np.ndarray:
-        return self.records.outcomes.is_yes[self.resolved]
+    def y(self) -> np.ndarray | None:
+        """Beside `resolved`: whether each was a YES. None for classes."""
+        is_yes = self.records.outcomes.is_yes
+        return None if is_yes is None else is_yes[self.resolved]
 
     @property
-    def rate(self) -> float:
-        return float(self.y.mean())
+    def rate(self) -> float | np.ndarray:
+        """How often YES happened, or each class. Every row counts the same."""
+        return self.records.outcomes.frequency(self.resolved, Sample(len(self.resolved)))

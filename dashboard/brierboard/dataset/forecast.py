@@ -9,7 +9,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
 from brierboard.errors import Question
 
-_BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only")
+_BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only", "outcome")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +34,12 @@ class Forecast:
     name: str
     origins: tuple[Origin, ...]
     record: np.ndarray
-    p: np.ndarray
+    p: np.ndarray  # with classes, a row for each entry
     origin: np.ndarray  # positions in `origins`
     row: np.ndarray  # in the origin's file
     time: np.ndarray | None = None
     date_only: np.ndarray | None = None
+    outcome: np.ndarray | None = None  # each entry's own `Outcome`, where forecasts have their own
     in_order: bool = False  # known to run by record, with one entry each at most
     faults: tuple[Fault, ...] = ()
     untimed: tuple[Fault, ...] = ()  # blank times, which are faults only where a rule needs them

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from brierboard.dataset.binary_views import view_answers
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.analysis import Analysis, paired
 from brierboard.evaluation.findings.training import overlap
+from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
+from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.ledger.baselines import unknown_name
 from brierboard.plan import CRITERIA, Plan
@@ -54,10 +59,11 @@ def check(analysis: Analysis) -> Check:
     plan = analysis.plan
     results = analysis.results
     _require_complete(plan, results.lineup)
+    _require_figures(plan, results)
     candidate = _candidate(plan, results.lineup)
     score = scores(analysis).get(candidate)
     figures = {field: getattr(score, figure, None) for field, figure in _FIGURES.items()}
-    figures["min_events"] = results.counts.yes_with_weight
+    figures["min_events"] = _events(results, candidate)
     criteria = [
         _limit(field, getattr(plan, field), figures[field])
         for field in CRITERIA
@@ -68,6 +74,27 @@ def check(analysis: Analysis) -> Check:
     if shared := len(overlap(results)):
         criteria.append(Criterion("train-overlap", 0, shared, False))
     return Check(candidate, criteria)
+
+
+def _events(results: Results, candidate: str) -> int | None:
+    """How many records of positive weight were YES."""
+    if results.setting.kind != "own" or not results.counts.scored:
+        return results.counts.yes_with_weight
+    ledger = ledger_of(results)
+    return int(np.count_nonzero(ledger.sample.weighted(ledger.scored(candidate).binary().y)))
+
+
+def _require_figures(plan: Plan, results: Results) -> None:
+    """Raise for a criterion that classes have no figure for."""
+    setting = results.setting
+    for field in ("min_events", "min_precision", "min_recall", "max_flagged"):
+        if setting.kind == "classes" and getattr(plan, field) is not None:
+            raise InputError(
+                f"That criterion ({flag_name(field)}) needs a YES or NO outcome, and these records have classes. "
+                "Check one class against the rest (--yes), or drop it.",
+                *view_answers(setting.classes if setting.shares_classes else ()),
+                Answer("Drop this criterion", {field: None}, typed=""),
+            )
 
 
 def _limit(field: str, limit: float, value: float | None) -> Criterion:

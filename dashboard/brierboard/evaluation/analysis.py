@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from brierboard.evaluation.results import Results
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
+from brierboard.scoring.brier import skill
 from brierboard.scoring.isotonic import Curve, fit_curve
 from brierboard.scoring.paired import Paired, compare
+from brierboard.scoring.scored import Totals
 from brierboard.work import in_parallel, memo
 
 
@@ -26,12 +28,32 @@ class Analysis:
 
 
 def brier_of(results: Results, name: str) -> float:
-    return results.tally(name).brier
+    return results.totals(name).brier
 
 
-def reference_brier(results: Results) -> float | None:
+def score_of(results: Results, name: str) -> float:
+    """What the ranking goes by: the Brier score or, with ordered classes, the ranked probability score."""
+    return results.totals(name).score
+
+
+def reference_totals(results: Results, beside: str | None = None) -> Totals | None:
+    """The reference's scores. With own outcomes a baseline has some only `beside` a forecast."""
     reference = results.lineup.reference
-    return brier_of(results, reference) if reference and results.counts.scored else None
+    if not reference or not results.counts.scored:
+        return None
+    if reference in results.lineup.names:
+        return results.totals(reference)
+    return results.totals(reference, beside) if beside else None
+
+
+def reference_brier(results: Results, beside: str | None = None) -> float | None:
+    totals = reference_totals(results, beside)
+    return totals.brier if totals else None
+
+
+def skill_of(results: Results, name: str) -> float | None:
+    reference = reference_totals(results, name)
+    return skill(score_of(results, name), reference.score if reference else None)
 
 
 @memo()
@@ -45,7 +67,7 @@ def ranking(results: Results) -> list[str]:
     if not results.counts.scored:
         return []
     names = results.lineup.names
-    scores = dict(zip(names, in_parallel(lambda name: brier_of(results, name), names), strict=True))
+    scores = dict(zip(names, in_parallel(lambda name: score_of(results, name), names), strict=True))
     return sorted(scores, key=lambda name: float(f"{scores[name]:.12g}"))
 
 
@@ -56,7 +78,7 @@ def ranked_forecasts(results: Results) -> list[str]:
 @memo(4096)
 def paired(results: Results, a: str, b: str, tries: int) -> Paired:
     """A against B. The sums are always taken in one order, so that the two directions agree to the last digit."""
-    names = results.lineup.names
+    names = [*results.lineup.forecasts, *results.lineup.baselines]
     if names.index(a) > names.index(b):
         return paired(results, b, a, tries).reversed()
     return compare(results.pair(a, b), tries)

@@ -11,6 +11,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
+from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
@@ -18,7 +19,7 @@ from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
-from brierboard.evaluation.segments import segments
+from brierboard.evaluation.segments import Segments, segments
 from brierboard.evaluation.sums import Narrowing
 from brierboard.scoring.bins import Bins
 
@@ -48,14 +49,38 @@ def score_data(analysis: Analysis, by: str | None = None) -> Data:
         "format": FORMAT,
         "plan": plan.model_dump(mode="json"),
         "records": record_counts(results),
+        **_outcome_data(results),
         "reference": {"name": reference, "brier": reference_brier(results)} if reference else None,
         "scores": [asdict(score) for score in scores(analysis).values()],
         "coverage": [asdict(each) for each in results.coverage()],
         "comparisons": [comparison_data(each) for each in comparisons(results)],
         "segments": segment_data(results, by) if by else [],
         "decisions": [asdict(each) for each in decisions(analysis)] if has_costs_or_capacity(plan) else [],
+        "by_class": by_class_data(results),
         "findings": finding_data(results),
     }
+
+
+def _outcome_data(results: Results) -> Data:
+    setting = results.setting
+    return {
+        "classes": list(setting.classes) if setting.kind == "classes" else None,
+        "brier_range": list(setting.brier_range),
+        "ranked_by": setting.ranked_by,
+    }
+
+
+def by_class_data(results: Results) -> list[Data]:
+    if (table := by_class(results)) is None:
+        return []
+    return [
+        {
+            "name": name,
+            "records": table.records[number],
+            "scores": [{"name": forecast, "brier": brier[number]} for forecast, brier in table.brier.items()],
+        }
+        for number, name in enumerate(table.names)
+    ]
 
 
 def record_counts(results: Results) -> Data:
@@ -86,24 +111,30 @@ def finding_data(results: Results) -> list[Data]:
 def segment_data(results: Results, by: str) -> list[Data]:
     table = segments(results, by)
     scores_of = [
-        _rows({"name": [name] * len(table.names), "brier": brier, "skill": table.skill[name]})
-        for name, brier in table.brier.items()
+        _rows({"name": [name] * len(table.names), **_segment_scores(results, table, name)}) for name in table.brier
     ]
+    unknown = [None] * len(table.names)
     columns = {
         "name": table.names,
         "records": table.records,
-        "yes": table.yes,
-        "no": table.records - table.yes,
+        "yes": unknown if table.yes is None else table.yes,
+        "no": unknown if table.yes is None else table.records - table.yes,
         "reference_brier": table.reference_brier,
         "scores": [list(row) for row in zip(*scores_of, strict=True)],
     }
     return _rows(columns)
 
 
+def _segment_scores(results: Results, table: Segments, name: str) -> Data:
+    figures = {"brier": table.brier[name], "skill": table.skill[name]}
+    return figures | {"rps": table.score[name]} if results.setting.ordered else figures
+
+
 def reliability_data(analysis: Analysis, count: int, binning: reliability.Binning) -> Data:
     results = analysis.results
     forecasts = [_reliability(results, name, count, binning) for name in ranked_forecasts(results)]
-    return {**_context(results), "forecasts": forecasts}
+    view = {"view": "top-choice"} if results.setting.kind == "classes" else {}
+    return {**_context(results), **view, "forecasts": forecasts}
 
 
 def _reliability(results: Results, name: str, count: int, binning: reliability.Binning) -> Data:
@@ -137,11 +168,13 @@ def _bin_rows(bins: Bins) -> list[Data]:
 
 def mistake_columns(analysis: Analysis, top: int | None) -> Data:
     found = mistakes(analysis, Narrowing(), top)
+    of_classes = {} if found.predicted is None else {"predicted": found.predicted, "confidence": found.confidence}
     return {
         "id": analysis.results.ids(found.record).to_pylist(),
         "forecast": found.forecast,
         "probability": found.probability,
-        "outcome": found.outcome.astype(int),
+        "outcome": found.outcome if of_classes else found.outcome.astype(int),
+        **of_classes,
         "squared_error": found.squared_error,
         "share": found.share,
         "source": analysis.results.sources(found.record, found.forecast),
@@ -173,7 +206,8 @@ def mapping_data(results: Results) -> Data:
 
 
 def _context(results: Results) -> Data:
-    return {"format": FORMAT, "records": record_counts(results), "findings": finding_data(results)}
+    counts = record_counts(results)
+    return {"format": FORMAT, "records": counts, **_outcome_data(results), "findings": finding_data(results)}
 
 
 def _rows(columns: Data) -> list[Data]:

@@ -14,7 +14,7 @@ from brierboard.work import in_parallel, memo
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two forecasts and the verdict on them. `a` has the lower Brier score."""
+    """Two forecasts and the verdict on them. `a` has the lower score."""
 
     a: str
     b: str
@@ -33,7 +33,12 @@ class Fragility:
 
 
 def head_to_head(results: Results, one: str, other: str, tries: int = 1) -> Comparison:
-    a, b = sorted((one, other), key=ranking(results).index)
+    """Any two, the better first."""
+    ranked = ranking(results)
+    if one in ranked and other in ranked:
+        a, b = sorted((one, other), key=ranked.index)
+    else:  # a baseline beside a forecast that has its own outcomes
+        a, b = (one, other) if paired(results, one, other, tries).difference <= 0 else (other, one)
     return Comparison(a, b, tries, paired(results, a, b, tries))
 
 

@@ -54,8 +54,13 @@ def implied_threshold(plan: Plan) -> float | None:
 
 @memo()
 def decisions(analysis: Analysis) -> list[Decision]:
-    """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
-    found = []
+    """Each forecast at the chosen threshold, and at those that the costs and the capacity imply.
+
+    Classes have no threshold: take a binary view of them first.
+    """
+    found: list[Decision] = []
+    if analysis.results.setting.kind == "classes":
+        return found
     for name in ranked_forecasts(analysis.results):
         tally = analysis.results.tally(name)
         thresholds = _thresholds(tally, analysis.plan)
@@ -67,8 +72,16 @@ def chosen_decisions(analysis: Analysis) -> list[Decision]:
     return [each for each in decisions(analysis) if each.rule == "chosen"]
 
 
+def has_blankets(results: Results) -> bool:
+    """Whether flagging all records, or none, has one cost for all the forecasts."""
+    lineup = results.lineup
+    return results.setting.kind == "binary" or len(lineup.forecasts) - len(lineup.recalibrated) == 1
+
+
 def blanket_decisions(analysis: Analysis) -> list[Decision]:
-    """Flagging every record, and flagging none."""
+    """Flagging every record, and flagging none. Nothing, where that differs from one forecast to the next."""
+    if not has_blankets(analysis.results):
+        return []
     tally = _any_tally(analysis.results)
     return [_decide(name, "chosen", tally, at, analysis.plan) for name, at in ((FLAG_ALL, 0), (FLAG_NONE, np.inf))]
 
@@ -125,7 +138,7 @@ def threshold_curve(results: Results, name: str, top: float) -> Confusion:
 
 def best_ranges(results: Results, names: list[str], top: float) -> list[tuple[str, float, float]]:
     """Who has the lowest Murphy score over each run of thresholds. A tie goes to flagging all or none."""
-    rivals = [FLAG_NONE, FLAG_ALL, *names]
+    rivals = [FLAG_NONE, FLAG_ALL, *names] if has_blankets(results) else names
     curves = [threshold_curve(results, name, top) for name in rivals]
     grid = curves[0].threshold[1:-1]
     best = np.argmin([each.murphy[1:-1].round(14) for each in curves], axis=0)
@@ -137,5 +150,6 @@ def best_ranges(results: Results, names: list[str], top: float) -> list[tuple[st
 
 
 def _any_tally(results: Results) -> Tally:
-    """For the weight of YES and of NO, which every tally has."""
-    return results.tally(next(iter(results.lineup.baselines)))
+    """For the weight of YES and of NO, which every tally has unless each forecast has its own outcomes."""
+    assert has_blankets(results)
+    return results.tally(results.lineup.names[-1])

@@ -21,8 +21,8 @@ class HorizonScores:
 
     horizons: list[str]
     records: int
-    yes: int
-    brier: dict[str, list[float | None]]
+    yes: int | None
+    brier: dict[str, list[float | None]]  # with ordered classes, ranked probability scores
 
 
 def has_horizons(results: Results) -> bool:
@@ -61,10 +61,10 @@ def horizon_scores(results: Results, horizons: tuple[str, ...]) -> HorizonScores
     sample = ledgers[0].weighing(shared)
     if not sample.weight:
         return None
-    names = dict.fromkeys([*ledger.picks, *filter(None, [ledgers[0].reference])])
+    names = dict.fromkeys([*ledger.picks, *(name for name in results.lineup.names if name == ledgers[0].reference)])
     return HorizonScores(
         horizons=list(horizons),
         records=len(shared),
-        yes=int(np.count_nonzero(ledger.records.outcomes.is_yes[shared])),
+        yes=ledger.records.outcomes.count_yes(shared),
         brier={name: [sample.mean(each.on(name, shared).loss) for each in ledgers] for name in names},
     )

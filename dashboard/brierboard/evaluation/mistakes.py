@@ -1,4 +1,4 @@
-"""Forecasts on the wrong side of the threshold, most confident first."""
+"""Forecasts on the wrong side of the threshold, or with the wrong top class, most confident first."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Narrowing
 from brierboard.scoring.arrays import largest
-from brierboard.scoring.scored import Binary
 from brierboard.scoring.thresholds import confusion, expected_mistakes
 from brierboard.work import in_parallel, memo
 
@@ -20,10 +20,12 @@ class Mistakes:
     total: int  # how many pass the filters; the arrays may hold fewer
     forecast: np.ndarray
     record: np.ndarray
-    probability: np.ndarray
-    outcome: np.ndarray
+    probability: np.ndarray  # of YES, or of the true class
+    outcome: np.ndarray  # whether it was a YES, or the true class's name
     squared_error: np.ndarray
     share: np.ndarray  # of that forecast's whole error
+    predicted: np.ndarray | None = None  # with classes: the top class's name
+    confidence: np.ndarray | None = None  # and its probability
 
     @property
     def is_cut_short(self) -> bool:
@@ -53,26 +55,33 @@ def mistakes(analysis: Analysis, narrowing: Narrowing, top: int | None) -> Mista
     def joined(field: str, kind: type) -> np.ndarray:
         return np.concatenate([np.array([], kind), *(getattr(each, field) for each in calls)])
 
-    said = Binary(joined("probability", float), joined("outcome", bool))
-    order = largest(said.confidence_in_the_wrong_outcome(), top)
+    has_classes = results.setting.kind == "classes"
+    order = largest(joined("wrongness", float), top)
     owner = np.repeat(np.arange(len(names)), [len(each.record) for each in calls])[order]
-    whole_error = np.array([results.tally(name).error for name in names])[owner]
+    whole_error = np.array([results.totals(name).error for name in names])[owner]
+    weighted_error = joined("weighted_error", float)[order]
     return Mistakes(
         total=sum(each.total for each in calls),
         forecast=np.array(names, object)[owner],
         record=joined("record", int)[order],
-        probability=said.p[order],
-        outcome=said.y[order],
-        squared_error=joined("loss", float)[order],
-        share=np.divide(
-            joined("weighted_loss", float)[order], whole_error, np.zeros(len(order)), where=whole_error > 0
-        ),
+        probability=joined("probability", float)[order],
+        outcome=joined("outcome", object if has_classes else bool)[order],
+        squared_error=joined("squared_error", float)[order],
+        share=np.divide(weighted_error, whole_error, np.zeros(len(order)), where=whole_error > 0),
+        predicted=joined("predicted", object)[order] if has_classes else None,
+        confidence=joined("confidence", float)[order] if has_classes else None,
     )
 
 
 @memo()
 def mistake_counts(analysis: Analysis) -> list[MistakeCount]:
     return [_count(analysis, name) for name in ranked_forecasts(analysis.results)]
+
+
+def wrong_top_classes(results: Results, name: str) -> tuple[int, float]:
+    """With classes: how often the top class was wrong, and how often its probabilities promised that it would be."""
+    tally = results.tally(name)
+    return int(tally.no_count.sum()), expected_mistakes(tally, 0)[1]
 
 
 def _count(analysis: Analysis, name: str) -> MistakeCount:

@@ -74,7 +74,8 @@ def advantage(results: Results, name: str, rival: str, axis: str) -> Line:
     """The running sum of w·(the rival's error - the forecast's)."""
     ledger = ledger_of(results)
     moments, step = _steps(results, axis)
-    gains = ledger.sample.weighted(ledger.scored(rival).loss - ledger.scored(name).loss)
+    own, theirs = ledger.both(name, rival)
+    gains = ledger.sample.weighted(theirs.loss - own.loss)
     return moments, np.cumsum(np.bincount(step, gains, len(moments)))
 
 
@@ -136,7 +137,7 @@ def record_history(results: Results, record: int) -> RecordHistory:
             entries = np.flatnonzero(forecast.record == record)
             entries = entries[~np.isnat(forecast.time[entries])]
             entries = entries[np.argsort(forecast.time[entries])][thinned(len(entries), _POINTS)]
-            lines[name] = forecast.time[entries], forecast.p[entries]
+            lines[name] = forecast.time[entries], ledger.records.outcomes.shown(forecast.p[entries], record)
     bounds = {"cut": ledger.clock.cut, "resolution": ledger.clock.resolved}
     marks = {word: each[record] for word, each in bounds.items() if each is not None and not np.isnat(each[record])}
     return RecordHistory(lines, marks)

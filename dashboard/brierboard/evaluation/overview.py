@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from brierboard.baseline_names import baseline_name
-from brierboard.dataset.outcomes import Outcome
+from brierboard.dataset.outcomes import Outcome, OutcomeKind
 from brierboard.dataset.status import Status
 from brierboard.scoring.scored import Events
 from brierboard.text import find_name
@@ -17,12 +18,12 @@ class Counts:
     """How many records there are, and what the scored ones hold."""
 
     by_status: Mapping[Status, int]  # only the statuses that occur
-    yes: int
-    yes_with_weight: int
+    yes: int | None  # None, like the next two, with classes or own outcomes
+    yes_with_weight: int | None
     rate: float | None  # the share of the weight that is YES
     groups: int
     effective_groups: float
-    events: Events
+    events: Events  # with own outcomes, those of the forecast that has the fewest
     filled: int = 0  # records where the reference stands in for some forecast
     is_weighted: bool = False
     is_grouped: bool = False
@@ -37,13 +38,13 @@ class Counts:
         return self.by_status.get(Status.SCORED, 0)
 
     @property
-    def no(self) -> int:
-        return self.scored - self.yes
+    def no(self) -> int | None:
+        return None if self.yes is None else self.scored - self.yes
 
 
 @dataclass(frozen=True)
 class BaselineFacts:
-    """A baseline's own name, its kind, and its probability where that is the same for every record."""
+    """A baseline's own name, its kind, and its probability of YES where that is the same for every record."""
 
     name: str
     kind: str
@@ -59,18 +60,26 @@ class Lineup:
     baselines: Mapping[str, BaselineFacts]
     reference: str | None = None
     recalibrated: Mapping[str, str] = field(default_factory=dict)  # each copy's original
+    ranks_baselines: bool = True  # not with own outcomes, where a baseline has another score beside each forecast
 
     @property
     def names(self) -> list[str]:
-        return [*self.forecasts, *self.baselines]
+        """Those that have a score of their own, and so a row on the leaderboard."""
+        return [*self.forecasts, *self.baselines] if self.ranks_baselines else list(self.forecasts)
 
     @property
-    def hindsight(self) -> str:
-        return next(name for name, baseline in self.baselines.items() if baseline.kind == "hindsight")
+    def hindsight(self) -> str | None:
+        """None where each record has its own classes."""
+        return next((name for name, baseline in self.baselines.items() if baseline.kind == "hindsight"), None)
+
+    @property
+    def best_constant(self) -> str:
+        """The strongest baseline that needs no choice: the hindsight rate, or else equal chances."""
+        return self.hindsight or next(iter(self.baselines))
 
     @property
     def reference_is_hindsight(self) -> bool:
-        return self.reference == self.hindsight
+        return self.reference is not None and self.reference == self.hindsight
 
     def find(self, wanted: str) -> str | None:
         """The forecast with this name, or else the baseline that it stands for."""
@@ -84,20 +93,24 @@ class TrainingFacts:
 
     name: str
     records: int
-    yes: int
+    yes: int | None  # None with classes
     has_ids: bool
 
     @property
-    def rate(self) -> float:
-        return self.yes / self.records
+    def rate(self) -> float | None:
+        return None if self.yes is None else self.yes / self.records
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setting:
     """What the files turned out to hold, as far as the rules in words and the findings need it."""
 
-    event: str  # what YES means
+    event: str  # what YES means; with classes, the column that holds them
     meanings: Mapping[str, Outcome]
+    kind: OutcomeKind = "binary"
+    classes: tuple[str, ...] = ()  # in order; also in a yes-or-no view of classes
+    shares_classes: bool = False  # every record has all of them
+    ordered: bool = False
     id_columns: tuple[str, ...] = ()
     files: int = 1
     rows: int = 0  # in all the files
@@ -108,3 +121,11 @@ class Setting:
     has_history: bool = False
     cutoff: np.datetime64 | None = None
     training: TrainingFacts | None = None
+
+    @property
+    def brier_range(self) -> tuple[int, int]:
+        return (0, 2) if self.kind == "classes" else (0, 1)
+
+    @property
+    def ranked_by(self) -> Literal["brier", "rps"]:
+        return "rps" if self.ordered else "brier"

@@ -7,13 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranking
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.export import ledger_tables
 from brierboard.ledger.model import Ledger
-from brierboard.scoring.arrays import largest
+from brierboard.scoring.arrays import is_absent, largest
+from brierboard.scoring.classes import Classes, top_class
+from brierboard.scoring.scored import Scored
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,8 +25,9 @@ class RecordList:
 
     ids: pa.Array
     outcomes: pa.Array  # in words
-    probabilities: dict[str, np.ndarray]
+    probabilities: dict[str, np.ndarray]  # of YES, or of the true class
     losses: dict[str, np.ndarray]  # empty where none of the records is scored
+    calls: dict[str, pa.Array]  # each forecast's top class, or its own outcome, in words; empty for YES and NO
     cells: list[tuple[str, pa.Array]]  # the user's own
 
 
@@ -33,10 +37,12 @@ class Call:
 
     name: str
     probability: float
-    happened: bool
+    happened: bool  # YES; with classes, that the top class was right
     loss: float
     is_wrong: bool
     made: np.datetime64 | None  # None for a baseline; NaT for a forecast with no time
+    predicted: str | None = None  # with classes: the top class
+    confidence: float | None = None  # and its probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +58,33 @@ def record_list(results: Results, records: np.ndarray, names: Sequence[str], own
     """The user's cells are those beside the entries of `owner`, or else of the first forecast that is named."""
     ledger = ledger_of(results)
     owner = owner or next((name for name in names if name in ledger.forecasts), ledger.forecasts[0])
+    outcomes = ledger.records.outcomes
     is_scored = ledger.status[records] == Status.SCORED
     positions = np.searchsorted(ledger.scored_records, records[is_scored])
     losses = {}
     for name in names if is_scored.any() else ():
         losses[name] = np.full(len(records), np.nan)
-        losses[name][is_scored] = ledger.scored(name).subset(positions).loss
+        losses[name][is_scored] = _scored(ledger, name, owner).subset(positions).squared_error
     return RecordList(
         ids=results.ids(records),
-        outcomes=ledger.records.outcomes.in_words(records),
-        probabilities={name: ledger.probabilities(name)[records] for name in names},
+        outcomes=outcomes.in_words(records),
+        probabilities={name: outcomes.shown(ledger.probabilities(name)[records], records) for name in names},
+        calls={name: _calls(ledger, name, records) for name in names if outcomes.kind != "binary"},
         losses=losses,
         cells=results.own_cells(records, np.broadcast_to(np.array(owner, object), len(records))),
     )
+
+
+def _scored(ledger: Ledger, name: str, beside: str) -> Scored:
+    return ledger.both(name, beside)[0]
+
+
+def _calls(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:
+    outcomes = ledger.outcomes_of(name)
+    if not isinstance(outcomes, ClassOutcomes):
+        return outcomes.in_words(records)
+    p = ledger.probabilities(name)[records]
+    return pa.array(outcomes.class_names(records, top_class(p)), pa.string(), mask=is_absent(p))
 
 
 def calls_on(analysis: Analysis, record: int) -> list[Call]:
@@ -76,13 +96,16 @@ def calls_on(analysis: Analysis, record: int) -> list[Call]:
 def _call(ledger: Ledger, name: str, record: int, threshold: float) -> Call:
     said = ledger.scored(name).subset(np.searchsorted(ledger.scored_records, [record]))
     view = said.binary()
+    has_classes = isinstance(said, Classes)
     return Call(
         name=name,
-        probability=float(view.p[0]),
+        probability=float(said.given[0]),
         happened=bool(view.y[0]),
-        loss=float(said.loss[0]),
-        is_wrong=bool(view.is_wrong(threshold)[0]),
+        loss=float(said.squared_error[0]),
+        is_wrong=bool(said.is_wrong(threshold)[0]),
         made=ledger.pick_of(name).times()[record] if name in ledger.forecasts else None,
+        predicted=_calls(ledger, name, np.array([record]))[0].as_py() if has_classes else None,
+        confidence=float(view.p[0]) if has_classes else None,
     )
 
 
@@ -94,10 +117,10 @@ def with_status(results: Results, status: Status) -> np.ndarray:
     return np.flatnonzero(ledger_of(results).status == status)
 
 
-def yes_among(results: Results, positions: np.ndarray) -> int:
-    """How many of the scored records at these positions were YES."""
+def yes_among(results: Results, positions: np.ndarray) -> int | None:
+    """How many of the scored records at these positions were YES. None with classes or own outcomes."""
     ledger = ledger_of(results)
-    return int(np.count_nonzero(ledger.records.outcomes.is_yes[ledger.scored_records[positions]]))
+    return ledger.records.outcomes.count_yes(ledger.scored_records[positions])
 
 
 def find_record(results: Results, name: str) -> int | None:
@@ -109,7 +132,9 @@ def find_record(results: Results, name: str) -> int | None:
 def worst_first(results: Results, name: str, positions: np.ndarray, count: int | None) -> np.ndarray:
     """The `count` worst of the scored records at these positions, by this forecast's error."""
     ledger = ledger_of(results)
-    return ledger.scored_records[positions[largest(ledger.scored(name).subset(positions).loss, count)]]
+    return ledger.scored_records[
+        positions[largest(_scored(ledger, name, ledger.forecasts[0]).subset(positions).squared_error, count)]
+    ]
 
 
 def unmatched(results: Results, most: int) -> Unmatched:

@@ -12,6 +12,7 @@ from brierboard.evaluation.overview import Counts, Lineup, Setting
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, WrongCalls
 from brierboard.plan import Plan
 from brierboard.scoring.pair_sums import PairSums
+from brierboard.scoring.scored import Totals
 from brierboard.scoring.tally import Tally
 
 
@@ -31,7 +32,18 @@ class Results(ABC):
 
     @abstractmethod
     def tally(self, name: str) -> Tally:
-        """A forecast's or baseline's distinct probabilities, with what happened at each."""
+        """A forecast's or baseline's distinct probabilities, with what happened at each.
+
+        With classes it is that of the top choice, and its Brier score is not the forecast's: see `totals`.
+        """
+
+    def totals(self, name: str, beside: str | None = None) -> Totals:
+        """The scores of a forecast or baseline. With own outcomes, a baseline's are on those of `beside`."""
+        return self.tally(name).totals
+
+    def errors(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The squared errors that occur, and the weight of each."""
+        return self.tally(name).errors()
 
     @abstractmethod
     def pair(self, a: str, b: str) -> PairSums:

@@ -1,14 +1,13 @@
 """The leaderboard: every forecast and baseline on the records that all share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, reference_brier
+from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, skill_of
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
-from brierboard.scoring.brier import skill
 from brierboard.scoring.tally import constant_brier
 from brierboard.scoring.thresholds import confusion
 from brierboard.work import in_parallel, memo
@@ -24,18 +23,25 @@ class Score:
     skill: float | None
     skill_low: float | None
     skill_high: float | None
-    error_yes: float
-    error_no: float
+    error_yes: float | None = None
+    error_no: float | None = None
     weight: float
     accuracy: float
-    precision: float | None
-    recall: float | None
-    flagged: float
+    precision: float | None = None
+    recall: float | None = None
+    flagged: float | None = None
     log_loss: float
-    auc: float | None
-    miscalibration: float
-    discrimination: float
-    uncertainty: float
+    auc: float | None = None
+    miscalibration: float | None = None
+    discrimination: float | None = None
+    uncertainty: float | None = None
+    rps: float | None = None  # with ordered classes; skill then goes by it
+    yes_rate: float | None = None  # with own outcomes
+
+    @property
+    def score(self) -> float:
+        """What the ranking goes by."""
+        return self.brier if self.rps is None else self.rps
 
 
 @memo()
@@ -46,30 +52,44 @@ def scores(analysis: Analysis) -> dict[str, Score]:
 
 
 def _score(analysis: Analysis, name: str) -> Score:
+    """The figures that every kind of outcome has."""
     results = analysis.results
-    tally = results.tally(name)
-    parts = curve(results, name)
-    called = confusion(tally, np.array([analysis.plan.threshold]))
+    totals = results.totals(name)
     skill_low, skill_high = _skill_interval(results, name) or (None, None)
-    return Score(
+    score = Score(
         name=name,
         kind="baseline" if name in results.lineup.baselines else "forecast",
-        brier=tally.brier,
-        skill=skill(tally.brier, reference_brier(results)),
+        brier=totals.brier,
+        skill=skill_of(results, name),
         skill_low=skill_low,
         skill_high=skill_high,
+        weight=totals.weight,
+        accuracy=totals.accuracy or 0.0,
+        log_loss=totals.log_loss,
+        rps=totals.rps,
+    )
+    return score if results.setting.kind == "classes" else _with_binary_figures(score, analysis)
+
+
+def _with_binary_figures(score: Score, analysis: Analysis) -> Score:
+    """With the figures that take one probability of YES for each record."""
+    results = analysis.results
+    tally = results.tally(score.name)
+    parts = curve(results, score.name)
+    called = confusion(tally, np.array([analysis.plan.threshold]))
+    return replace(
+        score,
         error_yes=tally.error_yes,
         error_no=tally.error_no,
-        weight=tally.weight,
         accuracy=float(called.accuracy[0]),
         precision=defined(called.precision[0]),
         recall=defined(called.recall[0]),
         flagged=float(called.flagged[0]),
-        log_loss=tally.log_loss,
         auc=tally.auc,
         miscalibration=parts.miscalibration,
         discrimination=parts.discrimination,
         uncertainty=parts.uncertainty,
+        yes_rate=tally.rate if results.setting.kind == "own" else None,
     )
 
 

@@ -18,17 +18,21 @@ class Segments:
     names: list[str]
     ordered: bool  # periods, ranges and numbers have an order of their own
     records: np.ndarray
-    yes: np.ndarray
+    yes: np.ndarray | None  # None with classes or own outcomes
     reference_brier: np.ndarray
     brier: dict[str, np.ndarray]
+    score: dict[str, np.ndarray]  # what the ranking goes by: the Brier score, or the ranked probability score
+    reference_score: np.ndarray
     skill: dict[str, np.ndarray]
 
 
 @memo(8)
 def segments(results: Results, by: str) -> Segments:
     sums = results.segment_sums(by)
-    brier = {name: ratio(loss, sums.weight) for name, loss in sums.loss.items()}
-    reference = brier.get(results.lineup.reference or "", np.full(len(sums.names), np.nan))
+    brier = {name: ratio(error, sums.weight) for name, error in sums.error.items()}
+    score = {name: ratio(loss, sums.weight) for name, loss in sums.loss.items()}
+    undefined = np.full(len(sums.names), np.nan)
+    reference = results.lineup.reference or ""
     forecasts = ranked_forecasts(results)
     return Segments(
         by=by,
@@ -36,7 +40,9 @@ def segments(results: Results, by: str) -> Segments:
         ordered=sums.ordered,
         records=sums.records,
         yes=sums.yes,
-        reference_brier=reference,
+        reference_brier=brier.get(reference, undefined),
         brier={name: brier[name] for name in forecasts},
-        skill={name: 1 - ratio(brier[name], reference) for name in forecasts},
+        score={name: score[name] for name in forecasts},
+        reference_score=score.get(reference, undefined),
+        skill={name: 1 - ratio(sums.loss[name], sums.reference_loss.get(name, undefined)) for name in forecasts},
     )

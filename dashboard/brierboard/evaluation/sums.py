@@ -25,9 +25,11 @@ class SegmentSums:
     names: list[str]
     ordered: bool  # periods, ranges and numbers have an order of their own
     records: np.ndarray
-    yes: np.ndarray
+    yes: np.ndarray | None  # None with classes or own outcomes
     weight: np.ndarray
-    loss: Mapping[str, np.ndarray]  # Σ w·loss, for each forecast and the reference
+    error: Mapping[str, np.ndarray]  # Σ w·squared error, for each forecast, and for a reference that has a score
+    loss: Mapping[str, np.ndarray]  # Σ w·loss for the same; another figure only where the classes are ordered
+    reference_loss: Mapping[str, np.ndarray]  # beside each forecast; empty with no reference
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +38,13 @@ class Coverage:
 
     name: str
     records: int
-    yes: int
+    yes: int | None
     brier: float | None
     reference_brier: float | None
     skill: float | None
     costs: int  # records that would be scored but for this forecast alone
+    rps: float | None = None
+    reference_rps: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,15 +59,20 @@ class Narrowing:
     column: str | None = None
     values: tuple[str, ...] = ()
     within: Slice | None = None
+    true_class: str | None = None
+    predicted_class: str | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WrongCalls:
-    """One forecast's worst records among those on the wrong side of a threshold, worst first."""
+    """One forecast's worst records among its mistakes, worst first."""
 
     total: int  # how many there are; the arrays may hold fewer
     record: np.ndarray
-    probability: np.ndarray
-    outcome: np.ndarray
-    loss: np.ndarray
-    weighted_loss: np.ndarray
+    probability: np.ndarray  # of YES, or of the true class
+    outcome: np.ndarray  # whether it was a YES, or the true class's name
+    wrongness: np.ndarray  # what they are ranked by
+    squared_error: np.ndarray
+    weighted_error: np.ndarray
+    predicted: np.ndarray | None = None  # with classes: the top class's name
+    confidence: np.ndarray | None = None  # and its probability

@@ -25,8 +25,8 @@ class WeakSpot:
 
     slice: Slice
     records: int
-    yes: int
-    brier: float | None
+    yes: int | None
+    brier: float | None  # with ordered classes, this and the next are ranked probability scores
     rival_brier: float | None
     excess: float  # Σ w·(the forecast's error - the rival's)
     result: Paired
@@ -67,8 +67,7 @@ def weak_spots(results: Results, name: str, rival: str) -> Search:
 
 
 def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> list[_Candidate]:
-    own = ledger.scored(name)
-    theirs = ledger.scored(rival)
+    own, theirs = ledger.both(name, rival)
     gap = ledger.sample.weighted(own.loss - theirs.loss)
     floor = ledger.sample.weighted(own.null_spread(theirs)) ** 2
     candidates = []
@@ -84,12 +83,11 @@ def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> lis
 def _examine(ledger: Ledger, name: str, rival: str, candidate: _Candidate, tried: int) -> WeakSpot:
     positions = np.flatnonzero(in_slice(ledger, candidate.slice))
     sample = ledger.sample.subset(positions)
-    own = ledger.scored(name).subset(positions)
-    theirs = ledger.scored(rival).subset(positions)
+    own, theirs = (each.subset(positions) for each in ledger.both(name, rival))
     return WeakSpot(
         slice=candidate.slice,
         records=len(positions),
-        yes=int(np.count_nonzero(own.binary().y)),
+        yes=ledger.records.outcomes.count_yes(ledger.scored_records[positions]),
         brier=sample.mean(own.loss),
         rival_brier=sample.mean(theirs.loss),
         excess=float(candidate.excess),

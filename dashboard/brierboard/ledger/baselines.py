@@ -6,16 +6,28 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard.baseline_names import BY_CATEGORY, HINDSIGHT, HISTORY, KEYWORDS, TRAINING, as_constant, constant_name
+from brierboard.baseline_names import (
+    BY_CATEGORY,
+    EQUAL,
+    HINDSIGHT,
+    HISTORY,
+    KEYWORDS,
+    TRAINING,
+    as_constant,
+    constant_name,
+)
 from brierboard.dataset.dataset import Training
+from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.history import History
+from brierboard.ledger.kinds import check_baseline_kind
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan
+from brierboard.scoring.arrays import is_absent
 from brierboard.text import flag_name, fold, quoted, quoted_list
 
-Kind = Literal["constant", "training", "history", "hindsight", "carried"]
+Kind = Literal["constant", "equal", "training", "history", "hindsight", "carried"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +36,19 @@ class Baseline:
 
     name: str
     kind: Kind
-    constant: float | None = None
+    constant: float | np.ndarray | None = None  # with classes, a row
     by_record: np.ndarray | None = None  # NaN where it has no value
 
     def covers(self, records: np.ndarray) -> bool:
-        return self.by_record is None or not np.isnan(self.by_record[records]).any()
+        return self.by_record is None or not is_absent(self.by_record)[records].any()
 
 
 def make_baselines(
-    plan: Plan, named: Iterable[str], training: Training | None, history: History | None
+    outcomes: Outcomes, plan: Plan, named: Iterable[str], training: Training | None, history: History | None
 ) -> list[Baseline]:
     """`named` are baselines that the plan refers to, which may be constants that it doesn't list."""
+    if isinstance(outcomes, ClassOutcomes):
+        return _for_classes(outcomes, training)
     if training and plan.train_rate is not None:
         raise InputError(
             "There is both a training file (--train) and a typed training rate (--train-rate). Keep one.",
@@ -51,6 +65,13 @@ def make_baselines(
     return [*baselines, Baseline(HINDSIGHT, "hindsight")]
 
 
+def _for_classes(outcomes: ClassOutcomes, training: Training | None) -> list[Baseline]:
+    if not outcomes.are_shared:
+        return [Baseline(EQUAL, "equal", by_record=outcomes.equal_chances())]
+    trained = [Baseline(TRAINING, "training", constant=training.rate)] if training else []
+    return [Baseline(EQUAL, "equal", constant=outcomes.equal_chances()), *trained, Baseline(HINDSIGHT, "hindsight")]
+
+
 def by_shown_name(baselines: Iterable[Baseline], forecasts: Iterable[str]) -> Mapping[str, Baseline]:
     """Baselines by the name that they are shown under. A forecast keeps a name that both have."""
     taken = set(map(fold, forecasts))
@@ -59,6 +80,7 @@ def by_shown_name(baselines: Iterable[Baseline], forecasts: Iterable[str]) -> Ma
 
 def check_baseline(name: str, choice: str, records: Records, plan: Plan, training: Training | None) -> None:
     """Raise if the plan asks for a baseline and lacks what it takes."""
+    check_baseline_kind(name, choice, records.outcomes)
     drop = Answer("Do without it", {choice: None}, typed="")
     if name == TRAINING and not training and plan.train_rate is None:
         raise InputError("The training rate needs a training file (--train), or the rate itself (--train-rate).", drop)

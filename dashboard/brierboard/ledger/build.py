@@ -15,17 +15,20 @@ from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines,
 from brierboard.ledger.cast import Cast, choose_cast
 from brierboard.ledger.filters import select
 from brierboard.ledger.history import History, build_history
+from brierboard.ledger.kinds import check_rules
 from brierboard.ledger.marking import mark
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.pick import Pick
 from brierboard.ledger.timing import blank_times, set_clock, training_cutoff
 from brierboard.plan import Plan
+from brierboard.scoring.arrays import is_absent
 from brierboard.text import counted, listed, quoted
 
 
 def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None) -> Ledger:
     """Settle each record's status and each forecast's entry for it. Raises where the rules can't be applied."""
     records = dataset.records
+    check_rules(records.outcomes, plan)
     status = marking.first_statuses(dataset)
     selection = select(records, plan.where)
     mark(status, Status.FILTERED, ~selection.passes)
@@ -114,7 +117,7 @@ def _without_stand_ins(forecast: Forecast, dataset: Dataset) -> Forecast:
 def _baselines(
     dataset: Dataset, plan: Plan, cast: Cast, training: Training | None, history: History | None
 ) -> Mapping[str, Baseline]:
-    baselines = make_baselines(plan, cast.named_baselines, training, history)
+    baselines = make_baselines(dataset.records.outcomes, plan, cast.named_baselines, training, history)
     carried = dataset.carried
     if carried and carried.reference and carried.reference_values is not None:
         baselines.append(Baseline(carried.reference, "carried", by_record=carried.reference_values))
@@ -138,7 +141,7 @@ def _mark_lacking(
 
 def _gaps(picks: Mapping[str, Pick], is_scored: np.ndarray) -> dict[str, np.ndarray]:
     """The scored records that each forecast has no entry for."""
-    return {name: np.flatnonzero(np.isnan(pick.probabilities()) & is_scored) for name, pick in picks.items()}
+    return {name: np.flatnonzero(is_absent(pick.probabilities()) & is_scored) for name, pick in picks.items()}
 
 
 def _require_something_to_score(ledger: Ledger) -> None:
@@ -159,8 +162,9 @@ def _require_something_to_score(ledger: Ledger) -> None:
         answers.append(Answer("Drop the filters", {"where": None}, typed=""))
     if plan.horizon:
         answers.append(Answer("Drop the horizon", {"horizon": None}, typed=""))
+    needed = "an outcome" if ledger.records.outcomes.kind == "classes" else "a YES or NO outcome"
     raise NothingToScore(
         f"Nothing to score in {files}: of {counted(len(ledger.status), 'record')}, {reasons}. "
-        "A record needs a YES or NO outcome and a forecast made in time.",
+        f"A record needs {needed} and a forecast made in time.",
         *answers,
     )

@@ -72,7 +72,9 @@ def _sign_of_overlap(ledger: Ledger, source: Ledger, names: dict[str, str]) -> s
 
 def _rows(ledger: Ledger, names: Iterable[str]) -> np.ndarray:
     """Each record's outcome and probabilities."""
-    return np.column_stack([ledger.records.outcomes.codes, *(ledger.picks[name].probabilities() for name in names)])
+    return np.column_stack(
+        [ledger.outcomes_of(ledger.forecasts[0]).codes, *(ledger.picks[name].probabilities() for name in names)]
+    )
 
 
 def _repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:

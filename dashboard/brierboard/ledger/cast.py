@@ -1,5 +1,6 @@
 """Who takes part: the forecasts compared, the reference, and the baselines that the plan names."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -51,7 +52,8 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
             f"Nothing to score in {dataset.records.file_names}: {quoted_list(empty)} has no value on any record that "
             "counts."
         )
-    limits.check_compared(len(chosen) - len(empty), dataset.records.count, [f.name for f in dataset.records.files])
+    cells = dataset.records.count * math.prod(chosen[0].p.shape[1:])  # a class's probability counts as a cell
+    limits.check_compared(len(chosen) - len(empty), cells, [file.name for file in dataset.records.files])
     return Cast(
         compared=[each for each in chosen if each.name not in empty],
         reference_forecast=reference_forecast,

@@ -55,10 +55,10 @@ class _Settled:
 def build_history(dataset: Dataset, plan: Plan, clock: Clock, training: Training | None) -> History | None:
     """History from every record read, whatever the filters and the forecasts compared. None without clear times."""
     records = dataset.records
-    if clock.resolved is None or not records.role_names("time") or (training and training.time_questions):
+    y = records.outcomes.is_yes
+    if y is None or clock.resolved is None or not records.role_names("time") or (training and training.time_questions):
         return None
     at = clock.cut if clock.cut is not None else _earliest_counted(dataset, clock)
-    y = records.outcomes.is_yes
     is_known = _has_known_outcome(dataset, clock)
     categories = records.labels(plan.category, "category") if plan.category else None
     category = categories.codes + 1 if categories else np.zeros(records.count, np.int8)
@@ -107,12 +107,14 @@ def _earliest_counted(dataset: Dataset, clock: Clock) -> np.ndarray:
 
 def _settled_in_training(training: Training, plan: Plan, names: pa.Array | None) -> _Settled:
     """A file with no dates is known from the start. In one with dates, a row that lacks its date is never known."""
-    category = np.zeros(len(training.y), np.int32)
+    y = training.y
+    assert y is not None
+    category = np.zeros(len(y), np.int32)
     if names is not None and plan.category and training.records.find(plan.category):
         theirs = training.records.labels(plan.category, "category")
         ours = pc.index_in(pc.utf8_lower(theirs.names), pc.utf8_lower(names)).fill_null(-1).to_numpy() + 1
         category = np.append(ours, 0)[theirs.codes[training.resolved]]
     if training.known_at is None:
-        return _Settled(np.full(len(training.y), _THE_START), training.y, category)
+        return _Settled(np.full(len(y), _THE_START), y, category)
     dated = ~np.isnat(training.known_at)
-    return _Settled(training.known_at.view(np.int64)[dated], training.y[dated], category[dated])
+    return _Settled(training.known_at.view(np.int64)[dated], y[dated], category[dated])

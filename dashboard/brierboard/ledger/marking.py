@@ -12,6 +12,7 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Question, refuse
 from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.pick import Pick
+from brierboard.scoring.arrays import is_absent
 
 _UNSCORED = {Outcome.ABSENT: Status.NO_OUTCOME, Outcome.VOID: Status.VOID, Outcome.UNRESOLVED: Status.UNRESOLVED}
 
@@ -90,7 +91,7 @@ def mark_uncovered(status: np.ndarray, required: Sequence[Pick]) -> None:
 def mark_without_reference(status: np.ndarray, reference: Baseline, picks: Mapping[str, Pick]) -> None:
     """Mark the records that a baseline has no value for. History has none where no forecast came in time."""
     if reference.by_record is not None:
-        lacking = np.isnan(reference.by_record)
+        lacking = is_absent(reference.by_record)
         was_forecast = with_entries((pick.forecast for pick in picks.values()), len(status)) > 0
         mark(status, Status.LATE, lacking & was_forecast)
         mark(status, Status.NO_FORECAST, lacking)

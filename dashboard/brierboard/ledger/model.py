@@ -8,6 +8,7 @@ import numpy as np
 
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.labels import Labels
+from brierboard.dataset.outcomes import Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
 from brierboard.errors import Finding
@@ -82,25 +83,45 @@ class Ledger:
         return Sample(len(self.scored_records), weight, group)
 
     @memo()
-    def scored(self, name: str) -> Scored:
-        """A forecast or baseline on the scored records."""
-        return self.on(name, self.scored_records)
+    def scored(self, name: str, beside: str | None = None) -> Scored:
+        """A forecast or baseline on the scored records. See `on` for `beside`."""
+        return self.on(name, self.scored_records, beside)
 
-    def on(self, name: str, records: np.ndarray) -> Scored:
-        """A forecast or baseline on any records, which are in order. The hindsight rate is then theirs."""
+    def on(self, name: str, records: np.ndarray, beside: str | None = None) -> Scored:
+        """A forecast or baseline on any records, which are in order. The hindsight rate is then theirs.
+
+        Where each forecast has its own outcomes, a baseline is scored on those of the forecast `beside`.
+        """
+        outcomes = self.outcomes_of(beside if name in self.baselines else name)
         if name in self.baselines and self.baselines[name].kind == "hindsight":
-            return self.records.outcomes.score(self._hindsight(records), records)
-        return self.records.outcomes.score(self.probabilities(name), records)
+            return outcomes.score(self._hindsight(outcomes, records), records)
+        return outcomes.score(self.probabilities(name), records)
+
+    def both(self, a: str, b: str) -> tuple[Scored, Scored]:
+        """Two forecasts or baselines on the scored records, ready to be compared."""
+        if self.records.outcomes.kind != "own":
+            return self.scored(a), self.scored(b)
+        return self.scored(a, b), self.scored(b, a)
 
     def pair(self, a: str, b: str) -> PairSums:
-        return pair_sums(self.scored(a), self.scored(b), self.sample)
+        return pair_sums(*self.both(a, b), self.sample)
+
+    @memo()
+    def outcomes_of(self, name: str | None) -> Outcomes:
+        """What a forecast is scored against: the records' outcomes, or its own."""
+        outcomes = self.records.outcomes
+        if not isinstance(outcomes, OwnOutcomes) or name not in self.forecasts:
+            return outcomes
+        pick = self.pick_of(str(name))
+        assert pick.forecast.outcome is not None
+        return outcomes.of_forecast(pick.forecast.name, pick.spread(pick.forecast.outcome, Outcome.ABSENT))
 
     def weighing(self, records: np.ndarray) -> Sample:
         """The weights of any records, which are in order."""
         return Sample(len(records), None if self.weight is None else take(self.weight, records))
 
     def probabilities(self, name: str) -> np.ndarray:
-        """A probability for every record read, stand-ins included; NaN where there is none."""
+        """A probability, or a row of them, for every record read, stand-ins included; NaN where there is none."""
         if name in self.baselines:
             return self._of_baseline(self.baselines[name])
         p = self.pick_of(name).probabilities()
@@ -136,12 +157,11 @@ class Ledger:
             return baseline.by_record
         if baseline.constant is not None:
             return repeated(baseline.constant, len(self.status))
-        return self._hindsight(self.scored_records)
+        return self._hindsight(self.records.outcomes, self.scored_records)
 
-    def _hindsight(self, records: np.ndarray) -> np.ndarray:
+    def _hindsight(self, outcomes: Outcomes, records: np.ndarray) -> np.ndarray:
         """The best constant for these records, for every record."""
-        rate = self.weighing(records).rate(take(self.records.outcomes.is_yes, records))
-        return repeated(np.nan if rate is None else rate, len(self.status))
+        return repeated(outcomes.frequency(records, self.weighing(records)), len(self.status))
 
 
 def _group_numbers(groups: Labels) -> np.ndarray:

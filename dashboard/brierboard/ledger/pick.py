@@ -30,7 +30,7 @@ class Pick:
         """The picked entries' values, laid out with one for every record."""
         if self.forecast.in_order and len(self.records) == self.count:
             return by_entry
-        values = np.full(self.count, absent, by_entry.dtype)
+        values = np.full((self.count, *by_entry.shape[1:]), absent, by_entry.dtype)
         values[self.records] = self.take(by_entry)
         return values
 

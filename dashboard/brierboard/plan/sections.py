@@ -29,6 +29,7 @@ class Source(Section):
     id: Texts | None = None
     model: Text | None = None
     predicted: Text | None = None
+    option: Text | None = None
     time: Text | None = None
     deadline: Text | None = None
     resolved: Text | None = None
@@ -45,11 +46,25 @@ class ReadingChoices(Section):
     id: Texts = _flag("The column that names a record. Several make one key.", "COLUMN", ())
     model: Text | None = _flag("Long layout: the column that names the forecaster.", "COLUMN")
     predicted: Text | None = _flag("The forecast is confidence in the label in this column.", "COLUMN")
+    option: Text | None = _flag("The column that names the class, where each class has a row.", "COLUMN")
     ignore: Texts = _flag("Never guess a role for this column.", "COLUMN", ())
     sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
     header_line: LineNumber | None = _flag("The header is on this line.", "N")
 
-    yes: Texts = _flag("An outcome value that means YES.", "VALUE", ())
+    stack: bool = _flag("Files with the same columns are parts of one table.", default=False)
+    rows: Texts = _flag("Read only these rows, in each file that has the column.", "'COLUMN OP VALUE'", ())
+
+    classes: Texts = _flag("The classes, in order. TEXT is how the headers spell one.", "VALUE[=TEXT]", ())
+    ordered: bool = _flag("The classes have an order: rank by the ranked probability score.", default=False)
+    normalise: bool = _flag("Divide each row of class probabilities by its sum.", default=False)
+    top_choice: bool = _flag("Score confidence in each forecast's top class.", default=False)
+    own_outcomes: bool = _flag("Each forecast has its own outcome on a record.", default=False)
+    yes_above: Number | None = _flag("The outcome is an amount, and YES is over this.", "X")
+    scale: Texts = _flag(
+        "Forecasts are logit, log, decimal-odds, fractional-odds, american-odds or out-of-10.", "[NAME=]KIND", ()
+    )
+
+    yes: Texts = _flag("An outcome value, or a class, that means YES.", "VALUE", ())
     no: Texts = _flag("An outcome value that means NO.", "VALUE", ())
     void: Texts = _flag("An outcome value that means cancelled.", "VALUE", ())
     others: Literal["no", "void"] | None = _flag("What all other outcome values mean.")
@@ -114,7 +129,7 @@ class Criteria(Section):
     """What a forecast must achieve to be accepted."""
 
     candidate: Text | None = _flag("The forecast that the criteria apply to.", "NAME")
-    max_brier: Share | None = _flag("Criterion: the highest Brier score allowed.", "X")
+    max_brier: Annotated[Number, Field(ge=0, le=2)] | None = _flag("Criterion: the highest Brier score allowed.", "X")
     min_skill: Annotated[Number, Field(le=1)] | None = _flag("Criterion: the lowest skill allowed.", "X")
     min_events: Annotated[int, Field(ge=0)] | None = _flag("Criterion: the fewest YES records allowed.", "N")
     min_precision: Share | None = _flag("Criterion: the lowest precision allowed.", "X")

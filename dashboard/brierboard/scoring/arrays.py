@@ -18,14 +18,14 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
 
 
-def repeated(value: float, count: int) -> np.ndarray:
-    """One number, `count` times, stored once: a constant baseline then takes no memory and needs no sort."""
-    return np.broadcast_to(np.float64(value), count)
+def repeated(value: float | np.ndarray, count: int) -> np.ndarray:
+    """One number or row, `count` times, stored once: a constant baseline then takes no memory and needs no sort."""
+    return np.broadcast_to(np.asarray(value, np.float64), (count, *np.shape(value)))
 
 
 def is_repeated(values: np.ndarray) -> bool:
     """Whether an array came from `repeated`."""
-    return values.strides == (0,)
+    return values.strides[0] == 0
 
 
 def take(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
@@ -33,6 +33,11 @@ def take(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
     if is_repeated(values):
         return values[: len(positions)]
     return values if len(positions) == len(values) else values[positions]
+
+
+def is_absent(probabilities: np.ndarray) -> np.ndarray:
+    """Where there is no probability, or no row of them."""
+    return np.isnan(probabilities if probabilities.ndim == 1 else probabilities[:, 0])
 
 
 def largest(values: np.ndarray, count: int | None) -> np.ndarray:

@@ -47,12 +47,12 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
         difference=difference,
         variance=variance,
         floor=floor,
-        group_floor=group_floor,
+        group_floor=group_floor if a.shares_outcomes(b) else variance,
         log_ratio=_log_ratio(sums_a, sums_b),
         identical=not sample.weighted(a.differs(b)).any(),
         groups=sample.groups,
         effective_groups=sample.effective_groups,
-        events=a.events(sample),
+        events=min(a.events(sample), b.events(sample), key=lambda events: events.scarcest[1]),
         surprises=surprises,
     )
 

@@ -9,7 +9,7 @@ from scipy.special import stdtr, stdtrit
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
 
 Verdict = Literal["identical", "too-little-evidence", "better", "no-clear-difference"]
-Shortage = Literal["groups", "yes", "no", "misses", "errors"]
+Shortage = Literal["groups", "yes", "no", "uncommon", "misses", "errors"]
 Interval = tuple[float, float]
 
 LEVEL = 0.05
@@ -85,11 +85,10 @@ def _verdict(pair: PairSums, p: float | None) -> Verdict:
 
 def _shortage(pair: PairSums) -> tuple[Shortage, int] | None:
     """What a verdict needs more of, and how much of it there is."""
-    events = pair.events
     if pair.groups < 2:
         return "groups", pair.groups
-    if min(events.yes, events.no) < ENOUGH_GROUPS:
-        return ("yes", events.yes) if events.yes <= events.no else ("no", events.no)
+    if pair.events.scarcest[1] < ENOUGH_GROUPS:
+        return pair.events.scarcest
     if pair.surprises < ENOUGH_GROUPS and abs(pair.difference) <= _HUGE_GAP * math.sqrt(pair.group_floor or 0):
         return "misses", pair.surprises
     if pair.variance is None or pair.log_ratio is None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from brierboard.scoring.arrays import dot, is_repeated, run_starts
-from brierboard.scoring.scored import squared_error
+from brierboard.scoring.scored import Totals, squared_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +113,15 @@ class Tally:
         high = len(self.p) - int(self.p[-1] == 1)
         total = dot(self.yes[low:], np.log(self.p[low:])) + dot(self.no[:high], np.log1p(-self.p[:high]))
         return abs(total) / self.weight
+
+    @property
+    def totals(self) -> Totals:
+        return Totals(error=self.error, weight=self.weight, log_loss=self.log_loss, certain_misses=self.certain_misses)
+
+    def errors(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each squared error that occurs, and its weight: those of YES falling, and then those of NO falling."""
+        errors = np.concatenate([squared_error(self.p, 1), squared_error(self.p[::-1], 0)])
+        return errors, np.concatenate([self.yes, self.no[::-1]])
 
     @cached_property
     def auc(self) -> float | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import get_args
 
+from brierboard.dataset.outcomes import OutcomeKind
 from brierboard.errors import Finding
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.findings import coverage, events, filters, forecasts, grouping, references, timing, training
@@ -17,6 +19,7 @@ TITLES = {
     "training-after-forecast": "The training rate uses later outcomes",
     "inverted": "YES and NO may be swapped",
     "mixed-scales": "Percents may be mixed with probabilities",
+    "possible-scale": "These may not be probabilities",
     "chosen-class-confidence": "This may be confidence in the chosen class",
     "too-good": "Perhaps too good to be true",
     "no-signal": "No signal",
@@ -43,6 +46,8 @@ TITLES = {
     "possible-group": "Records may share an event",
     "possible-forecaster": "Several forecasters may be merged",
     "idle-filter": "A filter matches nothing",
+    "own-outcomes": "Each forecast has its own outcomes",
+    "overround": "The odds hold a margin",
     "no-reference": "No reference, so no skill",
     "certain-and-wrong": "Certain, and wrong",
     "predicted-label": "Confidence in a predicted label",
@@ -62,18 +67,20 @@ class Check:
     each_forecast: bool = False  # it takes a forecast's name too
     needs_records: bool = False  # sums are not enough
     needs_scores: bool = True  # not where the forecasts share no record
+    kinds: tuple[OutcomeKind, ...] = get_args(OutcomeKind)
 
 
 CHECKS = (
     Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
     Check(coverage.uneven_coverage, needs_records=True, needs_scores=False),
     Check(events.scarce_outcome),
-    Check(events.rate_shift),
+    Check(events.rate_shift, kinds=("binary",)),
+    Check(events.own_outcomes, kinds=("own",)),
     Check(references.no_reference),
     Check(references.unfair_reference),
     Check(references.thin_history, needs_records=True),
-    Check(forecasts.doubtful_ranking, each_forecast=True),
-    Check(forecasts.chosen_class_confidence, each_forecast=True),
+    Check(forecasts.doubtful_ranking, each_forecast=True, kinds=("binary", "own")),
+    Check(forecasts.chosen_class_confidence, each_forecast=True, kinds=("binary",)),
     Check(forecasts.certainties, each_forecast=True),
     Check(forecasts.worse_than_constant, each_forecast=True),
     Check(forecasts.dominant_record, each_forecast=True, needs_records=True),
@@ -102,6 +109,8 @@ def findings(results: Results) -> list[Finding]:
 
 def _run(check: Check, results: Results) -> list[Finding]:
     if (check.needs_records and not has_records(results)) or (check.needs_scores and not results.counts.scored):
+        return []
+    if results.setting.kind not in check.kinds:
         return []
     if not check.each_forecast:
         return list(check.run(results))

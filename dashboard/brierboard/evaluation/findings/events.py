@@ -14,8 +14,11 @@ _SHIFT_FACTOR = 1.25
 
 def scarce_outcome(results: Results) -> Iterator[Finding]:
     counts = results.counts
-    fewest = min(counts.events.yes, counts.events.no)
-    scarce, other = ("YES", "NO") if counts.events.yes == fewest else ("NO", "YES")
+    side, fewest = counts.events.scarcest
+    if results.setting.kind != "binary":
+        yield from _scarce_in_other_kinds(results)
+        return
+    scarce, other = ("YES", "NO") if side == "yes" else ("NO", "YES")
     if not fewest:
         records = "scored record with any weight" if counts.is_weighted else "scored record"
         summary = (
@@ -32,6 +35,29 @@ def scarce_outcome(results: Results) -> Iterator[Finding]:
         yield Finding("few-events", "warning", summary)
 
 
+def _scarce_in_other_kinds(results: Results) -> Iterator[Finding]:
+    side, fewest = results.counts.events.scarcest
+    if fewest >= ENOUGH_GROUPS:
+        return
+    holders = counted(fewest, "group" if results.counts.is_grouped else "record")
+    if side == "uncommon":
+        seen = f"A class other than the commonest happened in only {holders}"
+    else:
+        seen = f"At least one forecast has a {side.upper()} in only {holders}"
+    summary = (
+        f"{seen}, so one more or fewer would move its scores. A verdict needs at least {ENOUGH_GROUPS}: collect more."
+    )
+    yield Finding("few-events", "warning", summary)
+
+
+def own_outcomes(results: Results) -> Iterator[Finding]:
+    summary = (
+        "Each forecast is scored against its own outcomes, so a lower Brier score may mean more right answers, and "
+        "not better confidence. Read its YES rate and its miscalibration beside its score."
+    )
+    yield Finding("own-outcomes", "note", summary)
+
+
 def rate_shift(results: Results) -> Iterator[Finding]:
     training = results.setting.training
     before = training.rate if training else results.plan.train_rate
@@ -40,7 +66,7 @@ def rate_shift(results: Results) -> Iterator[Finding]:
         return
     size = results.counts.effective_groups
     if training:
-        pooled = (training.yes + now * size) / (training.records + size)
+        pooled = (before * training.records + now * size) / (training.records + size)
         variance = pooled * (1 - pooled) * (1 / training.records + 1 / size)
     else:
         variance = before * (1 - before) / size

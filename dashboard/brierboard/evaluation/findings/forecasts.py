@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.errors import Finding
-from brierboard.evaluation.analysis import brier_of
+from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, quoted
@@ -30,10 +30,10 @@ def doubtful_ranking(results: Results, name: str) -> Iterator[Finding]:
         )
         yield Finding("inverted", "warning", summary, name)
     elif abs(standard_errors) <= 2 and len(tally.p) > 1 and min(yes, no) >= _ENOUGH:
-        summary = (
-            f"{quoted(name)} tells YES from NO no better than chance (AUC {tally.auc:.2f}). "
-            "Check that its ids, or its rows, line up with the outcomes."
-        )
+        advice = "Check that its ids, or its rows, line up with the outcomes."
+        if results.setting.kind == "own":
+            advice = "Its confidence says little about whether it is right."
+        summary = f"{quoted(name)} tells YES from NO no better than chance (AUC {tally.auc:.2f}). {advice}"
         yield Finding("no-signal", "warning", summary, name)
     elif tally.auc > 1 - 1e-12 and min(yes, no) >= _ENOUGH:
         summary = (
@@ -58,27 +58,39 @@ def chosen_class_confidence(results: Results, name: str) -> Iterator[Finding]:
 
 def certainties(results: Results, name: str) -> Iterator[Finding]:
     tally = results.tally(name)
+    totals = results.totals(name)
+    has_classes = results.setting.kind == "classes"
     if len(tally.p) <= 2 and np.isin(tally.p, [0, 1]).all():
         summary = (
-            f"{quoted(name)} holds only 0 and 1, so its Brier score, {figure(tally.brier)}, is just its error rate. "
-            "Export its probabilities if it has any."
+            f"{quoted(name)} holds only 0 and 1, so its Brier score, {figure(totals.brier)}, is just "
+            f"{'twice its' if has_classes else 'its'} error rate. Export its probabilities if it has any."
         )
         yield Finding("hard-labels", "warning", summary, name)
-    if tally.certain_misses:
-        summary = (
-            f"{quoted(name)} said 0 or 1 and was wrong on {counted(tally.certain_misses, 'record')}, so its log loss "
-            "is infinite. They head its list of mistakes."
-        )
+    if totals.certain_misses:
+        said = "gave the true class no chance" if has_classes else "said 0 or 1 and was wrong"
+        where = "They are among its mistakes." if has_classes else "They head its list of mistakes."
+        records = counted(totals.certain_misses, "record")
+        summary = f"{quoted(name)} {said} on {records}, so its log loss is infinite. {where}"
         yield Finding("certain-and-wrong", "note", summary, name)
 
 
 def worse_than_constant(results: Results, name: str) -> Iterator[Finding]:
-    tally = results.tally(name)
-    constant = brier_of(results, results.lineup.hindsight)
-    if tally.brier > constant * (1 + 1e-9) and min(results.counts.yes, results.counts.no) >= 10:
+    score = score_of(results, name)
+    baseline = results.lineup.best_constant
+    constant = results.totals(baseline, None if baseline in results.lineup.names else name).score
+    if score <= constant * (1 + 1e-9):
+        return
+    if results.setting.kind == "classes":
+        fewest = results.counts.events.scarcest[1]
+        rival = "always giving each class its overall rate" if results.lineup.hindsight else "equal chances"
+    else:
+        tally = results.tally(name)
+        fewest = int(min(tally.yes_count.sum(), tally.no_count.sum()))
+        rival = f"always saying {percent(tally.rate)}"
+    if fewest >= 10:
         summary = (
-            f"{quoted(name)} scores {figure(tally.brier)}, worse than the {figure(constant)} of always saying "
-            f"{percent(tally.rate)}. Look at its confident mistakes."
+            f"{quoted(name)} scores {figure(score)}, worse than the {figure(constant)} of {rival}. "
+            "Look at its confident mistakes."
         )
         yield Finding("worse-than-constant", "warning", summary, name)
 
@@ -86,11 +98,12 @@ def worse_than_constant(results: Results, name: str) -> Iterator[Finding]:
 def dominant_record(results: Results, name: str) -> Iterator[Finding]:
     ledger = ledger_of(results)
     sample = ledger.sample
-    total = results.tally(name).error
+    total = results.totals(name).error
     heaviest = 1.0 if sample.w is None else sample.w.max()
-    if sample.count < 20 or not 0 < total < 4 * heaviest:  # no record's error is above its weight
+    most_of_one = heaviest * results.setting.brier_range[1]
+    if sample.count < 20 or not 0 < total < 4 * most_of_one:
         return
-    each = sample.weighted(ledger.scored(name).loss)
+    each = sample.weighted(ledger.scored(name).squared_error)
     if (share := each.max() / total) > 0.25:
         summary = (
             f"One record holds {percent(share)} of the error of {quoted(name)}, so its score says little about "

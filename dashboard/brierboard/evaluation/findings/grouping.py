@@ -30,7 +30,8 @@ def serial_dependence(results: Results) -> Iterator[Finding]:
     if times is None or np.isnat(times := ledger.of_scored(times)).any():
         return
     leader = ranked_forecasts(results)[0]
-    gaps = ledger.scored(leader).loss - ledger.scored(_nearest_rival(results)).loss
+    own, theirs = ledger.both(leader, _nearest_rival(results))
+    gaps = own.loss - theirs.loss
     plain = ledger.sample.variance(ledger.sample.group_sums(gaps))
     for period in ("month", "week"):
         grouped = replace(ledger.sample, group=period_labels(times, period).codes)
@@ -62,7 +63,7 @@ def _could_be_grouped(results: Results) -> bool:
 def _nearest_rival(results: Results) -> str:
     """What the leader's lead is over: the second forecast, else the reference, else the hindsight rate."""
     leader, *others = ranked_forecasts(results)
-    rivals = [*others, results.lineup.reference, results.lineup.hindsight]
+    rivals = [*others, results.lineup.reference, results.lineup.best_constant]
     return next(name for name in rivals if name and name != leader)
 
 
@@ -88,12 +89,16 @@ def _events_in(ledger: Ledger, column: UserColumn) -> int:
     labels = column.labels(True)
     codes = ledger.of_scored(labels.codes) + 1
     sizes = np.bincount(codes)[1:]
-    yes = np.bincount(codes, ledger.of_scored(ledger.records.outcomes.is_yes))[1:][sizes > 0]
-    sizes = sizes[sizes > 0]
+    occurs = sizes > 0
+    sizes = sizes[occurs]
     fewest = 2 if is_headed else ENOUGH_GROUPS
     if labels.faults or not fewest <= len(sizes) <= sizes.sum() / 1.5:
         return 0
-    return len(sizes) if is_headed or _outcomes_agree(sizes, yes) else 0
+    is_yes = ledger.records.outcomes.is_yes
+    if is_headed or is_yes is None:
+        return len(sizes) if is_headed else 0
+    yes = np.bincount(codes, ledger.of_scored(is_yes))[1:][occurs]
+    return len(sizes) if _outcomes_agree(sizes, yes) else 0
 
 
 def _outcomes_agree(sizes: np.ndarray, yes: np.ndarray) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, constant_name
 from brierboard.errors import Answer, Finding
-from brierboard.evaluation.analysis import brier_of
+from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, quoted
@@ -17,36 +17,46 @@ _THIN_SHARE = 0.1
 
 
 def no_reference(results: Results) -> Iterator[Finding]:
-    if results.lineup.reference is None:
-        summary = (
+    if results.lineup.reference is not None:
+        return
+    choose = "To see skill, choose what was known beforehand as the reference"
+    summary = {
+        "binary": (
             f"YES happened {percent(results.counts.rate)} of the time, and what counts as a good score depends on "
-            "that. To see skill, choose what was known beforehand as the reference: a rate, a training file, history "
-            "or another forecast."
-        )
-        yield Finding("no-reference", "note", summary, remedies=tuple(_offered_references(results)))
+            f"that. {choose}: a rate, a training file, history or another forecast."
+        ),
+        "classes": (
+            "What counts as a good score depends on how many classes there are, and how common each is. "
+            f"{choose}: equal chances, a training file or another forecast."
+        ),
+        "own": f"What counts as a good score depends on each forecast's YES rate. {choose}: a rate or a forecast.",
+    }[results.setting.kind]
+    yield Finding("no-reference", "note", summary, remedies=tuple(_offered_references(results)))
 
 
 def unfair_reference(results: Results) -> Iterator[Finding]:
     lineup = results.lineup
-    if lineup.reference is None:
-        return
-    name = quoted(lineup.reference)
+    is_binary = results.setting.kind == "binary"
     rate = percent(results.counts.rate)
-    brier = brier_of(results, lineup.reference)
-    best = brier_of(results, lineup.hindsight)
-    if not brier:
-        summary = f"The reference, {name}, scores 0, so nothing can beat it. Read the raw scores, or choose another."
-        yield Finding("undefined-skill", "warning", summary)
     if lineup.reference_is_hindsight:
+        subject = f"The hindsight rate, {rate}," if is_binary else "The hindsight rate"
         summary = (
-            f"The hindsight rate, {rate}, comes from the scored outcomes, so nobody could have "
+            f"{subject} comes from the scored outcomes, so nobody could have "
             "known it. It is a strict yardstick; for skill in use, choose a reference that was known beforehand."
         )
         yield Finding("hindsight-reference", "warning", summary)
-    elif brier > _EASY * best > 0:
+    if lineup.reference is None or lineup.reference not in lineup.names:
+        return
+    name = quoted(lineup.reference)
+    score = score_of(results, lineup.reference)
+    if not score:
+        summary = f"The reference, {name}, scores 0, so nothing can beat it. Read the raw scores, or choose another."
+        yield Finding("undefined-skill", "warning", summary)
+    if lineup.hindsight in lineup.names and score > _EASY * (best := score_of(results, str(lineup.hindsight))) > 0:
+        saying = f"always saying {rate}" if is_binary else "always giving each class its overall rate"
         summary = (
-            f"{name} scores {figure(brier)}, but always saying {rate} would score "
-            f"{figure(best)}. Skill against it flatters every forecast: choose a reference nearer the YES rate."
+            f"{name} scores {figure(score)}, but {saying} would score {figure(best)}. Skill against it flatters "
+            f"every forecast: choose a reference nearer {'the YES rate' if is_binary else 'those rates'}."
         )
         remedy = Answer("Use the hindsight rate", {"reference": "hindsight"})
         yield Finding("easy-reference", "warning", summary, remedies=(remedy,))
@@ -71,5 +81,5 @@ def _offered_references(results: Results) -> Iterator[Answer]:
     for keyword, name in KEYWORDS.items():
         if name in results.lineup.baselines:
             yield Answer(name, {"reference": keyword})
-    for p in (*results.plan.constant[:3], 0.5):
+    for p in () if results.setting.kind == "classes" else (*results.plan.constant[:3], 0.5):
         yield Answer(constant_name(p), {"reference": constant_name(p).removeprefix("Always ")})

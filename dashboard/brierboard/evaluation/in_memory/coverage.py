@@ -3,7 +3,7 @@
 import numpy as np
 
 from brierboard.dataset.status import Status
-from brierboard.evaluation.analysis import brier_of, reference_brier
+from brierboard.evaluation.analysis import reference_totals, skill_of
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage
 from brierboard.ledger.model import Ledger
@@ -19,7 +19,7 @@ def coverage(ledger: Ledger, results: Results) -> list[Coverage]:
     for name in ledger.picks:
         covering[own_records(ledger, name)] += 1
     lacks_one = np.isin(ledger.status, [Status.LATE, Status.NO_FORECAST]) & (covering == len(ledger.picks) - 1)
-    return [_on_its_own_records(ledger, name, lacks_one) for name in ledger.forecasts]
+    return [_on_its_own_records(ledger, name, lacks_one, ordered=results.setting.ordered) for name in ledger.forecasts]
 
 
 def own_records(ledger: Ledger, name: str) -> np.ndarray:
@@ -31,34 +31,43 @@ def own_records(ledger: Ledger, name: str) -> np.ndarray:
 
 
 def _on_the_common_records(results: Results, name: str) -> Coverage:
-    own = brier_of(results, name)
-    reference = reference_brier(results)
+    own = results.totals(name)
+    reference = reference_totals(results, name)
     return Coverage(
         name=name,
         records=results.counts.scored,
-        yes=results.counts.yes,
-        brier=own,
-        reference_brier=reference,
-        skill=skill(own, reference),
+        yes=int(results.tally(name).yes_count.sum()) if results.setting.kind == "own" else results.counts.yes,
+        brier=own.brier,
+        reference_brier=reference.brier if reference else None,
+        skill=skill_of(results, name),
         costs=0,
+        rps=own.rps,
+        reference_rps=reference.rps if reference else None,
     )
 
 
-def _on_its_own_records(ledger: Ledger, name: str, lacks_one: np.ndarray) -> Coverage:
+def _on_its_own_records(ledger: Ledger, name: str, lacks_one: np.ndarray, *, ordered: bool) -> Coverage:
     """`lacks_one` marks the records that all forecasts have but one."""
     records = own_records(ledger, name)
     sample = ledger.weighing(records)
-    forecast = ledger.on(name, records)
-    own = sample.mean(forecast.loss)
-    reference = None
-    if ledger.reference and own is not None:
-        reference = defined(sample.mean(ledger.on(ledger.reference, records).loss))
+
+    def means(of: str | None) -> tuple[float | None, float | None]:
+        """The Brier score and the mean loss."""
+        if of is None:
+            return None, None
+        forecast = ledger.on(of, records, beside=name)
+        return defined(sample.mean(forecast.squared_error)), defined(sample.mean(forecast.loss))
+
+    brier, loss = means(name)
+    reference_brier, reference_loss = means(ledger.reference)
     return Coverage(
         name=name,
         records=len(records),
-        yes=int(np.count_nonzero(forecast.binary().y)),
-        brier=own,
-        reference_brier=reference,
-        skill=skill(own, reference),
+        yes=ledger.outcomes_of(name).count_yes(records),
+        brier=brier,
+        reference_brier=reference_brier,
+        skill=skill(loss, reference_loss),
         costs=int(np.count_nonzero(lacks_one) - np.count_nonzero(lacks_one[records])),
+        rps=loss if ordered else None,
+        reference_rps=reference_loss if ordered else None,
     )

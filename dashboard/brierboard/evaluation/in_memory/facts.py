@@ -2,22 +2,25 @@
 
 import numpy as np
 
+from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.evaluation.overview import BaselineFacts, Counts, Lineup, Setting, TrainingFacts
 from brierboard.ledger.model import Ledger
+from brierboard.scoring.arrays import defined
 from brierboard.scoring.scored import Events
 
 
 def counts(ledger: Ledger) -> Counts:
     sample = ledger.sample
-    y = ledger.of_scored(ledger.records.outcomes.is_yes)
+    is_yes = ledger.records.outcomes.is_yes
+    y = None if is_yes is None else ledger.of_scored(is_yes)
     return Counts(
         by_status=ledger.counts,
-        yes=int(np.count_nonzero(y)),
-        yes_with_weight=int(np.count_nonzero(sample.weighted(y))),
-        rate=sample.rate(y),
+        yes=None if y is None else int(np.count_nonzero(y)),
+        yes_with_weight=None if y is None else int(np.count_nonzero(sample.weighted(y))),
+        rate=None if y is None else sample.rate(y),
         groups=sample.groups,
         effective_groups=sample.effective_groups,
-        events=Events(yes=sample.groups_holding(y), no=sample.groups_holding(~y)),
+        events=_events(ledger),
         filled=ledger.filled_count,
         is_weighted=ledger.weight is not None,
         is_grouped=ledger.groups is not None,
@@ -25,10 +28,16 @@ def counts(ledger: Ledger) -> Counts:
     )
 
 
+def _events(ledger: Ledger) -> Events:
+    names = ledger.forecasts if ledger.records.outcomes.kind == "own" else ledger.forecasts[:1]
+    return min((ledger.scored(name).events(ledger.sample) for name in names), key=lambda events: events.scarcest[1])
+
+
 def lineup(ledger: Ledger) -> Lineup:
     baselines = {}
     for name, baseline in ledger.baselines.items():
-        constant = float(ledger.probabilities(name)[0]) if baseline.by_record is None else None
+        p = ledger.probabilities(name)
+        constant = defined(p[0]) if baseline.by_record is None and p.ndim == 1 else None
         baselines[name] = BaselineFacts(baseline.name, baseline.kind, constant)
     return Lineup(
         read=tuple(ledger.dataset.forecasts),
@@ -36,12 +45,18 @@ def lineup(ledger: Ledger) -> Lineup:
         baselines=baselines,
         reference=ledger.reference,
         recalibrated={name: each.original for name, each in ledger.recalibrated.items()},
+        ranks_baselines=ledger.records.outcomes.kind != "own",
     )
 
 
 def setting(ledger: Ledger) -> Setting:
     records = ledger.records
+    classes = records.outcomes if isinstance(records.outcomes, ClassOutcomes) else None
     return Setting(
+        kind=records.outcomes.kind,
+        classes=classes.names if classes else records.outcomes.of_classes,
+        shares_classes=bool(classes and classes.are_shared),
+        ordered=bool(classes and classes.ordered),
         event=records.outcomes.event,
         meanings=records.outcomes.meanings,
         id_columns=records.id_columns,
@@ -63,6 +78,6 @@ def _training(ledger: Ledger) -> TrainingFacts | None:
     return TrainingFacts(
         name=training.name,
         records=len(training.resolved),
-        yes=int(np.count_nonzero(training.y)),
+        yes=training.records.outcomes.count_yes(training.resolved),
         has_ids=training.records.keys is not None,
     )

@@ -11,7 +11,9 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, WrongCalls
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import effective_sizes
+from brierboard.scoring.classes import Classes
 from brierboard.scoring.pair_sums import PairSums
+from brierboard.scoring.scored import Totals
 from brierboard.scoring.tally import Tally
 from brierboard.work import memo
 
@@ -37,6 +39,22 @@ class LedgerResults(Results):
     def tally(self, name: str) -> Tally:
         view = self.ledger.scored(name).binary()
         return Tally.of(view.p, view.y, self.ledger.sample.w)
+
+    @memo()
+    def totals(self, name: str, beside: str | None = None) -> Totals:
+        forecast = self.ledger.scored(name, beside) if beside else self.ledger.scored(name)
+        if isinstance(forecast, Classes):
+            return forecast.totals(self.ledger.sample)
+        if name in self.lineup.names:
+            return self.tally(name).totals
+        view = forecast.binary()
+        return Tally.of(view.p, view.y, self.ledger.sample.w).totals
+
+    def errors(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        if self.setting.kind != "classes":
+            return super().errors(name)
+        sample = self.ledger.sample
+        return self.ledger.scored(name).squared_error, sample.weighted(np.ones(sample.count))
 
     @memo(4096)
     def pair(self, a: str, b: str) -> PairSums:

@@ -1,5 +1,7 @@
 """Splitting the scored records by a column."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -43,17 +45,28 @@ def segment_sums(ledger: Ledger, by: str) -> SegmentSums:
     def total(values: np.ndarray | None) -> np.ndarray:
         return np.bincount(labels.codes, values, len(counts))[order]
 
-    def total_loss(name: str) -> np.ndarray:
-        return total(ledger.sample.weighted(ledger.scored(name).loss))
+    def sums(names: list[str], of: Callable[[str], np.ndarray]) -> dict[str, np.ndarray]:
+        return dict(zip(names, in_parallel(lambda name: total(ledger.sample.weighted(of(name))), names), strict=True))
 
-    names = list(dict.fromkeys([*ledger.forecasts, *filter(None, [ledger.reference])]))
+    reference = ledger.reference
+    outcomes = ledger.records.outcomes
+    reference_has_score = reference in ledger.forecasts or (reference and outcomes.kind != "own")
+    names = list(dict.fromkeys([*ledger.forecasts, str(reference)])) if reference_has_score else ledger.forecasts
+    loss = sums(names, lambda name: ledger.scored(name).loss)
+    reference_loss = {}
+    if reference in loss:
+        reference_loss = dict.fromkeys(ledger.forecasts, loss[str(reference)])
+    elif reference:
+        reference_loss = sums(ledger.forecasts, lambda name: ledger.scored(reference, name).loss)
     return SegmentSums(
         names=labels.names.take(order).to_pylist(),
         ordered=ordered,
         records=counts[order],
-        yes=total(ledger.of_scored(ledger.records.outcomes.is_yes)).astype(int),
+        yes=None if outcomes.is_yes is None else total(ledger.of_scored(outcomes.is_yes)).astype(int),
         weight=total(ledger.sample.w),
-        loss=dict(zip(names, in_parallel(total_loss, names), strict=True)),
+        error=sums(names, lambda name: ledger.scored(name).squared_error) if outcomes.kind == "classes" else loss,
+        loss=loss,
+        reference_loss=reference_loss,
     )
 
 

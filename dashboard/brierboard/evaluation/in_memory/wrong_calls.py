@@ -6,31 +6,51 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.evaluation.in_memory.slices import in_slice
 from brierboard.evaluation.sums import Narrowing, WrongCalls
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.arrays import largest
+from brierboard.scoring.classes import Classes
+from brierboard.scoring.scored import Scored
 from brierboard.work import in_parallel, memo
 
 
 def wrong_calls(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
-    forecast = ledger.scored(name).binary()
-    is_wrong = forecast.is_wrong(threshold) & _allowed(ledger, threshold, replace(narrowing, forecasts=()))
-    if narrowing.kind:
-        is_wrong &= forecast.y == (narrowing.kind == "miss")
-    positions = np.flatnonzero(is_wrong)
-    confidence = forecast.subset(positions).confidence_in_the_wrong_outcome()
-    sure = confidence >= narrowing.confidence
-    positions = positions[sure][largest(confidence[sure], top)]
-    worst = forecast.subset(positions)
-    return WrongCalls(
-        total=int(np.count_nonzero(sure)),
-        record=ledger.scored_records[positions],
-        probability=worst.p,
-        outcome=worst.y,
-        loss=worst.loss,
-        weighted_loss=ledger.sample.subset(positions).weighted(worst.loss),
+    forecast = ledger.scored(name)
+    positions = np.flatnonzero(
+        forecast.is_wrong(threshold) & _allowed(ledger, threshold, replace(narrowing, forecasts=()))
     )
+    wrong = forecast.subset(positions)
+    named = _class_names(ledger, wrong, positions)
+    kept = wrong.confidence_in_the_wrong_outcome() >= narrowing.confidence
+    if narrowing.kind and not named:
+        kept &= wrong.binary().y == (narrowing.kind == "miss")
+    for wanted, names in zip((narrowing.true_class, narrowing.predicted_class), named, strict=False):
+        if wanted is not None:
+            kept &= names == wanted
+    chosen = np.flatnonzero(kept)[largest(wrong.wrongness()[kept], top)]
+    worst = wrong.subset(chosen)
+    return WrongCalls(
+        total=int(np.count_nonzero(kept)),
+        record=ledger.scored_records[positions[chosen]],
+        probability=worst.given,
+        outcome=named[0][chosen] if named else worst.binary().y,
+        wrongness=worst.wrongness(),
+        squared_error=worst.squared_error,
+        weighted_error=ledger.sample.subset(positions[chosen]).weighted(worst.squared_error),
+        predicted=named[1][chosen] if named else None,
+        confidence=worst.binary().p if named else None,
+    )
+
+
+def _class_names(ledger: Ledger, forecast: Scored, positions: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The names of the true class and of the top class at these positions. Nothing, for YES and NO."""
+    outcomes = ledger.records.outcomes
+    if not (isinstance(outcomes, ClassOutcomes) and isinstance(forecast, Classes)):
+        return ()
+    records = ledger.scored_records[positions]
+    return outcomes.class_names(records, forecast.happened), outcomes.class_names(records, forecast.predicted)
 
 
 @memo(1)
@@ -38,7 +58,7 @@ def _allowed(ledger: Ledger, threshold: float, narrowing: Narrowing) -> np.ndarr
     """The scored records that pass those filters that are the same for every forecast."""
     allowed = np.ones(ledger.sample.count, bool)
     if narrowing.agreement:
-        wrong = sum(ledger.scored(name).binary().is_wrong(threshold).astype(np.int16) for name in ledger.forecasts)
+        wrong = sum(ledger.scored(name).is_wrong(threshold).astype(np.int16) for name in ledger.forecasts)
         allowed &= wrong == (len(ledger.forecasts) if narrowing.agreement == "all" else 1)
     if narrowing.within:
         allowed &= in_slice(ledger, narrowing.within)

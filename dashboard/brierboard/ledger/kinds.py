@@ -1,0 +1,78 @@
+"""The rules that only some kinds of outcome allow."""
+
+from brierboard.baseline_names import BY_CATEGORY, EQUAL, HINDSIGHT, HISTORY, TRAINING, as_constant
+from brierboard.dataset.binary_views import view_answers
+from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
+from brierboard.errors import Answer, InputError
+from brierboard.plan import Plan
+from brierboard.text import flag_name
+
+# The choices that take one probability of YES for each record, and what each is called.
+_NEED_YES_OR_NO = {
+    "constant": "A constant baseline",
+    "train_rate": "A typed training rate",
+    "category": "History by category",
+    "recalibrate": "A recalibration",
+}
+
+
+def require_yes_or_no(outcomes: Outcomes, what: str, choice: str) -> None:
+    """Raise if the outcomes are classes. `choice` is the plan's field that asks for `what`."""
+    if isinstance(outcomes, ClassOutcomes):
+        raise InputError(
+            f"{what} ({flag_name(choice)}) needs a YES or NO outcome, and these records have classes. "
+            "Score one class against the rest (--yes), or do without it.",
+            *view_answers(outcomes.names if outcomes.are_shared else ()),
+            Answer("Do without it", {choice: None}, typed=""),
+        )
+
+
+def require_one_outcome(outcomes: Outcomes, what: str, choice: str) -> None:
+    """Raise if each forecast has its own outcomes."""
+    if outcomes.kind == "own":
+        raise InputError(
+            f"{what} ({flag_name(choice)}) needs one outcome for each record, and here each forecast has its own.",
+            Answer("Do without it", {choice: None}, typed=""),
+        )
+
+
+def check_rules(outcomes: Outcomes, plan: Plan) -> None:
+    """Raise for a rule that this kind of outcome does not allow."""
+    for choice, what in _NEED_YES_OR_NO.items():
+        if getattr(plan, choice) not in (None, ()):
+            require_yes_or_no(outcomes, what, choice)
+    if plan.category:
+        require_one_outcome(outcomes, "History by category", "category")
+    if plan.train:
+        require_one_outcome(outcomes, "A training file", "train")
+        _require_shared_classes(outcomes, "A training rate", "train")
+    if plan.missing == "reference":
+        require_one_outcome(outcomes, "Letting the reference stand in", "missing")
+
+
+def check_baseline_kind(name: str, choice: str, outcomes: Outcomes) -> None:
+    """Raise for a baseline that this kind of outcome does not have."""
+    if name in (HISTORY, BY_CATEGORY):
+        require_yes_or_no(outcomes, name, choice)
+        require_one_outcome(outcomes, name, choice)
+    elif name in (HINDSIGHT, TRAINING):
+        _require_shared_classes(outcomes, f"The {name.lower()}", choice)
+    elif as_constant(name) is not None and outcomes.kind == "classes":
+        raise InputError(
+            f"{name} ({flag_name(choice)}) is a probability of YES, and these records have classes. Use equal chances, "
+            "or score one class against the rest (--yes).",
+            Answer("Use equal chances", {choice: "equal"}),
+        )
+    elif name == EQUAL and outcomes.kind != "classes":
+        raise InputError(
+            f"{EQUAL} ({flag_name(choice)}) is a baseline for classes. For YES and NO, name a probability.",
+            Answer("Do without it", {choice: None}, typed=""),
+        )
+
+
+def _require_shared_classes(outcomes: Outcomes, what: str, choice: str) -> None:
+    if isinstance(outcomes, ClassOutcomes) and not outcomes.are_shared:
+        raise InputError(
+            f"{what} ({flag_name(choice)}) needs classes that all the records share, and here each has its own.",
+            Answer("Do without it", {choice: None}, typed=""),
+        )
