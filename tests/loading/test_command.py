@@ -6,15 +6,15 @@ import shlex
 import pytest
 
 from brierboard import Plan, evaluate
-from brierboard.views import rules
+from brierboard.loading.command import PLAN_FILE, command, commands, needs_plan
 from support import DATA, analysis_of, run_json
 
 TWO = "id,outcome,p,q,note\na,1,0.8,0.6,50%\nb,0,0.3,0.1,x\nc,0,0.4,0.2,x\n"
 
 
 def repeated(analysis, folder):
-    (folder / rules.PLAN_FILE).write_text(analysis.plan.to_toml(), "utf-8")
-    result = run_json(shlex.join(shlex.split(rules.command(analysis))[1:]), folder)
+    (folder / PLAN_FILE).write_text(analysis.plan.to_toml(), "utf-8")
+    result = run_json(shlex.join(shlex.split(command(analysis))[1:]), folder)
     return {score["name"]: score["brier"] for score in result["scores"] if score["kind"] == "forecast"}
 
 
@@ -23,38 +23,38 @@ def test_a_loaded_plan_is_spelled_out(example):
     files = list((DATA / example).glob("*.csv"))
     plan = analysis_of(*files, plan=DATA / example / "plan.toml").plan
     analysis = analysis_of(*files, plan=plan, threshold=0.37)
-    command = rules.command(analysis)
-    assert not rules.needs_plan(analysis)
-    assert "--threshold 0.37" in command
-    again = run_json(shlex.join(shlex.split(command)[1:]), DATA / example)
+    typed = command(analysis)
+    assert not needs_plan(analysis)
+    assert "--threshold 0.37" in typed
+    again = run_json(shlex.join(shlex.split(typed)[1:]), DATA / example)
     assert again["plan"] == analysis.plan.model_dump(mode="json")
 
 
 def test_a_role_that_the_user_removed_is_an_empty_flag(write, tmp_path):
     path = write("id,outcome,p\na,1,0.8\na,0,0.3\n")
     analysis = analysis_of(path, plan=Plan(sources=[{"file": "file.csv", "id": []}]))
-    assert rules.command(analysis, shell="powershell") == "brierboard score file.csv --id="
+    assert command(analysis, shell="powershell") == "brierboard score file.csv --id="
     assert repeated(analysis, tmp_path) == pytest.approx({"p": 0.065})
 
 
 def test_one_file_in_percent_needs_no_plan(write, tmp_path):
     files = [write("id,outcome,p\na,1,0.8\nb,0,0.3\n"), write("id,prob\na,90\nb,10\n", "other.csv")]
     analysis = analysis_of(*files, plan=Plan(sources=[{"file": "other.csv", "percent": True}]))
-    assert not rules.needs_plan(analysis)
+    assert not needs_plan(analysis)
     assert sorted(repeated(analysis, tmp_path).values()) == pytest.approx([0.01, 0.065])
 
 
 def test_a_renamed_forecast_needs_the_plan_and_the_rules_still_show(write, tmp_path):
     plan = Plan(threshold=0.3, sources=[{"file": "file.csv", "names": {"p": "mine"}}])
     analysis = analysis_of(write(TWO), plan=plan)
-    assert rules.command(analysis) == "brierboard score file.csv --plan plan.toml --threshold 0.3"
+    assert command(analysis) == "brierboard score file.csv --plan plan.toml --threshold 0.3"
     assert repeated(analysis, tmp_path) == pytest.approx({"mine": 0.29 / 3, "q": 0.07})
 
 
 def test_a_value_that_a_shell_would_change_goes_in_the_plan(write, tmp_path):
     choices = {"where": "note != 50%", "threshold": 0.3}
     analysis = analysis_of(write(TWO), **choices)
-    assert rules.commands(analysis, "score") == {
+    assert commands(analysis, "score") == {
         "bash or zsh, or PowerShell": "brierboard score file.csv --where 'note != 50%' --threshold 0.3",
         "cmd.exe": "brierboard score file.csv --plan plan.toml --threshold 0.3",
     }
@@ -68,5 +68,5 @@ def test_a_value_that_a_shell_would_change_goes_in_the_plan(write, tmp_path):
 def test_the_command_on_the_page_repeats_the_result(example):
     folder = DATA / example
     analysis = analysis_of(*folder.glob("*.csv"), plan=folder / "plan.toml", no=["-1"])
-    command = shlex.join(shlex.split(rules.command(analysis))[1:])
-    assert run_json(command, folder)["plan"] == analysis.plan.model_dump(mode="json")
+    typed = shlex.join(shlex.split(command(analysis))[1:])
+    assert run_json(typed, folder)["plan"] == analysis.plan.model_dump(mode="json")
