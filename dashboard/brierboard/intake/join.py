@@ -24,10 +24,7 @@ from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column, Table
 from brierboard.text import counted, quoted, quoted_list
 
-_NO_HINT = (
-    "Check that they are about the same records, and which column is the id. If they are parts of one table, "
-    "paste them into one file; the header may repeat."
-)
+_NO_HINT = "Check that they are about the same records, and which column is the id."
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """One file's cells, all as text, and the way back from a row to its line."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
-from brierboard.text import find_name, fold_value, quoted
+from brierboard.text import find_name, fold_value, listed, quoted
 from brierboard.work import memo
 
 _SAMPLE_RUNS = 20
@@ -119,6 +119,8 @@ class Table:
     header_line: int | None = None  # None for a file that has no lines, such as Parquet
     remarks: tuple[str, ...] = ()  # sentences on what reading did that the user should know
     marked_lines: tuple[MarkedLine, ...] = field(default=(), repr=False)
+    parts: tuple["Table", ...] = field(default=(), repr=False)  # the tables that were stacked to make this one
+    part_column: str | None = None  # the column that stacking added, which names each row's file
 
     @property
     def skipped(self) -> tuple[int, ...]:
@@ -142,9 +144,25 @@ class Table:
         found = find_name(name, self.columns) if name else None
         return None if found is None else self.columns[found]
 
+    def holding(self, row: int) -> "Table":
+        """The file that a row stands in: this table, or one of its parts."""
+        if not self.parts:
+            return self
+        ends = np.cumsum([part.rows for part in self.parts])
+        return self.parts[int(np.searchsorted(ends, row, side="right"))]
+
     def where(self, row: int, column: str | None = None) -> str:
-        line = f"{self.name}, {self.place} {self.lines[row]}"
+        file = self.holding(row)
+        line = f"{file.name}, {file.place} {self.lines[row]}"
         return line if column is None else f"{line}, column {quoted(column)}"
+
+    def listed_lines(self, rows: Sequence[int], total: int | None = None) -> str:
+        """Such as "line 4, 9 and 2 more". Where the table has parts, each line comes with its file."""
+        if not self.parts:
+            return f"{self.place} {listed(self.lines[list(rows)].tolist(), total=total)}"
+        return listed(
+            [f"{self.holding(row).name} {self.holding(row).place} {self.lines[row]}" for row in rows], total=total
+        )
 
 
 def _with_value(cells: pa.Array) -> pa.Array:
