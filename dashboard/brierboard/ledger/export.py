@@ -1,4 +1,4 @@
-"""The ledger as a table: one row for each record and forecast, unrounded."""
+"""The ledger as a table: one row for each record and forecast, and with classes for each class, unrounded."""
 
 from collections.abc import Iterator
 
@@ -7,47 +7,127 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.dataset import LEDGER_COLUMNS
+from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_times
 
+_VERSION_2_COLUMNS = ("class", "outcome_kind")  # after those of version 1, for classes and own outcomes
+_ROWS_AT_ONCE = 1_000_000
+
 
 def ledger_tables(ledger: Ledger) -> Iterator[pa.Table]:
-    """A table for each forecast, so that the whole need never be in memory."""
+    """The ledger in parts, forecast by forecast, so that the whole need never be in memory."""
+    outcomes = ledger.records.outcomes
     shared = _record_columns(ledger)
-    count = ledger.records.count
     for name in ledger.forecasts:
-        filled = np.zeros(count, np.int8)
-        filled[ledger.filled_for(name)] = 1
-        own = {
-            "forecast": pa.repeat(name, count),
-            "forecast_time": format_times(ledger.pick_of(name).times()),
-            "probability": _numbers(ledger.probabilities(name)),
-            "filled": pa.array(filled),
-            "squared_error": _losses(ledger, name),
-            "source": sources(ledger, name, np.arange(count)),
-        }
-        yield pa.table(shared | own).select(LEDGER_COLUMNS)
+        table = pa.table(shared | _entry_columns(ledger, name))
+        if isinstance(outcomes, ClassOutcomes):
+            yield from _class_tables(ledger, name, table, outcomes)
+        else:
+            yield _yes_or_no_table(ledger, name, table)
 
 
 def _record_columns(ledger: Ledger) -> dict[str, pa.Array]:
-    """The columns that are the same for every forecast."""
-    records = ledger.records
-    count = records.count
+    """The columns that are the same for every forecast and class."""
+    count = ledger.records.count
     groups = pa.nulls(count, pa.string())
     if ledger.groups:
         groups = ledger.groups.names.take(pa.array(ledger.groups.codes, mask=ledger.groups.codes < 0))
-    blank = pa.nulls(count, pa.float64())
     return {
-        "id": records.ids(np.arange(count)),
+        "id": ledger.records.ids(np.arange(count)),
         "reference": pa.repeat(pa.scalar(ledger.reference, pa.string()), count),
-        "reference_probability": _numbers(ledger.probabilities(ledger.reference)) if ledger.reference else blank,
-        "outcome": pa.array(records.outcomes.codes, mask=~records.outcomes.is_resolved),
         "weight": _numbers(np.ones(count) if ledger.weight is None else ledger.weight),
         "group": groups,
         "status": pa.array([status.key for status in Status]).take(ledger.status),
-        "reference_squared_error": _losses(ledger, ledger.reference) if ledger.reference else blank,
     }
+
+
+def _entry_columns(ledger: Ledger, name: str) -> dict[str, pa.Array]:
+    """The columns that say which of a forecast's entries counts."""
+    count = ledger.records.count
+    filled = np.zeros(count, np.int8)
+    filled[ledger.filled_for(name)] = 1
+    return {
+        "forecast": pa.repeat(name, count),
+        "forecast_time": format_times(ledger.pick_of(name).times()),
+        "filled": pa.array(filled),
+        "source": sources(ledger, name, np.arange(count)),
+    }
+
+
+def _yes_or_no_table(ledger: Ledger, name: str, by_record: pa.Table) -> pa.Table:
+    """A row for each record: version 1 or, where each forecast has its own outcomes, version 2."""
+    count = ledger.records.count
+    outcomes = ledger.outcomes_of(name)
+    blank = pa.nulls(count, pa.float64())
+    columns = {
+        "probability": _numbers(ledger.probabilities(name)),
+        "reference_probability": blank,
+        "outcome": pa.array(outcomes.codes, mask=~outcomes.is_resolved),
+        "squared_error": _on_scored(ledger, ledger.scored(name).loss),
+        "reference_squared_error": blank,
+    }
+    if ledger.reference:
+        _, reference = ledger.both(name, ledger.reference)
+        columns["reference_probability"] = _numbers(_reference_beside(ledger, ledger.reference, name))
+        columns["reference_squared_error"] = _on_scored(ledger, reference.loss)
+    if ledger.records.outcomes.kind == "own":
+        columns["class"] = pa.nulls(count, pa.string())
+        columns["outcome_kind"] = pa.repeat("own", count)
+    return _with_columns(by_record, columns)
+
+
+def _reference_beside(ledger: Ledger, reference: str, name: str) -> np.ndarray:
+    """The reference's probabilities. The hindsight rate is that of the outcomes that the forecast is scored on."""
+    if reference in ledger.baselines and ledger.baselines[reference].kind == "hindsight":
+        return np.full(ledger.records.count, ledger.outcomes_of(name).frequency(ledger.scored_records, ledger.sample))
+    return ledger.probabilities(reference)
+
+
+def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: ClassOutcomes) -> Iterator[pa.Table]:
+    """A row for each record and class, some records at a time."""
+    said = ledger.probabilities(name)
+    reference = ledger.probabilities(ledger.reference) if ledger.reference else np.broadcast_to(np.nan, said.shape)
+    names = pa.array(outcomes.names, pa.string())
+    kind = "ordered-classes" if outcomes.ordered else "classes"
+    is_resolved = outcomes.is_resolved
+    step = _ROWS_AT_ONCE // outcomes.width
+    for start in range(0, ledger.records.count, step):
+        part = np.arange(start, min(start + step, ledger.records.count))
+        positions, places = np.nonzero(_has_row(outcomes, part))
+        records = part[positions]
+        numbers = outcomes.class_numbers(records, places)
+        has_no_class = numbers < 0
+        happened = (outcomes.happened[records] == places).astype(np.int8)
+        columns = {
+            "outcome": pa.array(happened, mask=~is_resolved[records] | has_no_class),
+            "class": names.take(pa.array(numbers, mask=has_no_class)),
+            "outcome_kind": pa.repeat(kind, len(records)),
+        }
+        is_scored = ledger.status[records] == Status.SCORED
+        for prefix, p in (("", said), ("reference_", reference)):
+            scored = outcomes.score(p, part)
+            columns[f"{prefix}probability"] = _numbers(np.where(has_no_class, np.nan, p[records, places]))
+            columns[f"{prefix}squared_error"] = _numbers(
+                np.where(is_scored, scored.by_class()[positions, places], np.nan)
+            )
+        yield _with_columns(by_record.take(records), columns)
+
+
+def _has_row(outcomes: ClassOutcomes, records: np.ndarray) -> np.ndarray:
+    """Which of these records' columns stand for a class. A record with no class at all still gets one row."""
+    if outcomes.options is None:
+        return np.ones((len(records), outcomes.width), bool)
+    has_row = outcomes.options[records] >= 0
+    has_row[~has_row.any(axis=1), 0] = True
+    return has_row
+
+
+def _with_columns(table: pa.Table, columns: dict[str, pa.Array]) -> pa.Table:
+    """The table with these columns too, all in the order of the format."""
+    whole = dict(zip(table.column_names, table.columns, strict=True)) | columns
+    return pa.table({name: whole[name] for name in (*LEDGER_COLUMNS, *_VERSION_2_COLUMNS) if name in whole})
 
 
 def sources(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:
@@ -70,11 +150,11 @@ def sources(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:
     return pc.binary_join_element_wise(names, pa.array(lines).cast(pa.string()), ":")
 
 
-def _losses(ledger: Ledger, name: str) -> pa.Array:
+def _on_scored(ledger: Ledger, values: np.ndarray) -> pa.Array:
     """Blank on the records that are not scored."""
-    losses = np.full(ledger.records.count, np.nan)
-    losses[ledger.scored_records] = ledger.scored(name).loss
-    return _numbers(losses)
+    by_record = np.full(ledger.records.count, np.nan)
+    by_record[ledger.scored_records] = values
+    return _numbers(by_record)
 
 
 def _numbers(values: np.ndarray) -> pa.Array:
