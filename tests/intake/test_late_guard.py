@@ -4,6 +4,9 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
+from brierboard.errors import InputError
+from brierboard.loading.inputs import gather
+from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
 from support import analysis_of, briers, codes, refusal
 
@@ -83,3 +86,63 @@ def test_naming_one_files_time_leaves_another_file_guarded(write):
 def test_a_zone_in_one_header_alone_is_a_warning_where_times_are_close(write):
     near = content("time,Resolved at (ET)", "2025-03-10 15:00", second="b,1,.9,2025-03-10 12:00")
     assert "same-day" in codes(evaluate(write(near)))
+
+
+def revised(header, cell="2025-03-09"):
+    """Two records, each forecast before and after the ninth. The earlier forecasts score 0.36."""
+    rows = ["a,2025-03-01,.4,yes", "a,2025-03-12,.99,yes", "b,2025-03-01,.6,no", "b,2025-03-12,.01,no"]
+    return f"id,time,p,outcome,{header}\n" + "".join(f"{row},{cell}\n" for row in rows)
+
+
+def answered(file, **choices):
+    """The evaluation after the first answer to the first question."""
+    with pytest.raises(InputError) as caught:
+        evaluate(file, **choices)
+    return evaluate(file, **choices, **caught.value.questions[0].answers[0].changes)
+
+
+@pytest.mark.parametrize("header", ["finished_at", "closed_at", "event_date", "match_end", "kickoff", "loppu"])
+def test_any_date_that_would_change_which_forecast_counts_is_asked_about(header, write):
+    file = write(revised(header))
+    assert briers(answered(file)) == approx({"p": 0.36})
+    declined = evaluate(file, resolved="")
+    assert briers(declined) == approx({"p": 0.0001})
+    assert "same-day" not in codes(declined)
+
+
+@pytest.mark.parametrize("headers", ["time,announced_at", "recorded,resolved_at", "run,resolved_at"])
+def test_a_header_that_leans_is_asked_about(headers, write):
+    assert briers(answered(write(content(headers, "2025-03-10")))) == approx({"p": 0.36})
+
+
+def test_two_headers_that_lean_are_asked_about(write):
+    assert "--resolved ended" in refusal(write(content("logged,ended", "2025-03-10")))
+
+
+@pytest.mark.parametrize(("headers", "role"), [("time,loppu", "resolved"), ("loppu,resolved_at", "time")])
+def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, write):
+    file = write(content(headers, "2025-03-10"))
+    plan = analysis_of(file).plan
+    assert "same-day" in codes(evaluate(file, plan=plan))
+    pipeline = Pipeline()
+    notes = pipeline.dataset(pipeline.read(*gather([file], None, {})), Plan()).notes
+    (warning,) = [note for note in notes if note.code == "same-day"]
+    assert warning.remedies[0].changes == {role: "loppu"}
+    assert briers(evaluate(file, **warning.remedies[0].changes)) == approx({"p": 0.36})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        revised("born", "1980-05-17"),
+        revised("opened", "2025-03-01"),
+        revised("signup_completed_at", "2024-01-01"),
+        revised("finished_at", "2025-04-01"),
+        "id,time,p,outcome,seen\na,2025-03-01,.4,1,2025-03-20\na,2025-03-12,.9,1,2025-03-02\n",
+        "id,time,p,outcome,ended\na,2025-03-01,.4,1,2025-03-09\na,2025-03-12,,1,2025-03-09\n",
+        "id,p,outcome,resolved_at,paid\na,.4,1,2025-03-01,2025-03-20\nb,.4,0,2025-03-02,2025-03-20\n",
+        "id,p,outcome,resolved_at,planned_end\na,.4,1,2025-03-01,2025-03-20\nb,.4,0,2025-03-22,2025-03-20\n",
+    ],
+)
+def test_dates_that_are_neither_time_pass_quietly(text, write):
+    assert "same-day" not in codes(evaluate(write(text)))

@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
+from brierboard.errors import InputError
+from brierboard.plan import Plan
 from support import briers
 
 
@@ -19,3 +21,18 @@ def test_in_any_order_and_however_the_column_is_named(name, roles, write):
     ]
     for order in permutations(files):
         assert briers(evaluate(*order, **dict.fromkeys(roles, name))) == approx({"first": 0.065, "second": 0.08})
+
+
+@pytest.mark.parametrize(("cells", "brier"), [((1, 0, 0), 1 / 3), ((0, 0, 0), 2 / 3)])
+@pytest.mark.parametrize("choices", [{}, {"outcome": "target"}])
+def test_a_submission_of_0_and_1_is_asked_about(cells, brier, choices, write):
+    files = [
+        write("Id,target\n1,{}\n2,{}\n3,{}\n".format(*cells), "hard.csv"),
+        write("Id,target,Usage\n1,1,Public\n2,0,Private\n3,1,Public\n", "solution.csv"),
+    ]
+    with pytest.raises(InputError) as caught:
+        evaluate(*files, **choices)
+    answer = caught.value.questions[0].answers[1]
+    assert answer.label == "solution.csv is the solution"
+    plan = Plan(**choices).changed(**answer.changes)
+    assert list(briers(evaluate(*files, plan=plan)).values()) == approx([brier])

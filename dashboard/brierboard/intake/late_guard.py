@@ -7,19 +7,22 @@ from itertools import product
 import numpy as np
 
 from brierboard.dataset.times import NOT_A_DATE
-from brierboard.errors import Finding, Question
+from brierboard.errors import Answer, Finding, Question
 from brierboard.intake.answers import role_answer
 from brierboard.intake.join import Join, Link
+from brierboard.intake.split_times import zone_of
 from brierboard.intake.time_cells import times_of
+from brierboard.intake.time_columns import is_suggested
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.dates import DAY, MOMENT, Times
 from brierboard.reading.table import Column
-from brierboard.text import quoted, quoted_list
+from brierboard.text import counted, quoted, quoted_list
 
 _MEANINGS = {"time": "when each forecast was made", "resolved": "when each outcome became known"}
 _NEVER = np.datetime64("9999-01-01", "us")
 _MOST_ANSWERS = 6
+_FEW = 0.1  # a date that no more than this share of the forecasts come before is a start, not a result
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +38,119 @@ class _TimeColumn:
     def is_only_hinted(self) -> bool:
         return not self.is_in_use and vocabulary.time_role(self.column.name) != self.role
 
+    @property
+    def is_any_date(self) -> bool:
+        """Whether only its cells could make it a candidate."""
+        return self.column in self.link.draft.open_times.get(self.role, []) and not is_suggested(
+            self.link.draft, self.column, self.role
+        )
+
+    @property
+    def leans(self) -> bool:
+        """Whether anything but its cells speaks for it."""
+        return not self.is_any_date or vocabulary.leans_to(self.column.name, self.role)
+
     def times(self, order: str | None) -> Times:
         return times_of(self.link, self.column, order)
 
 
+@dataclass(frozen=True)
+class _Suspicion:
+    """A date that would make some forecasts late, though its header does not say that it is either time."""
+
+    doubtful: _TimeColumn
+    other: _TimeColumn
+    late: int  # how many rows of forecasts
+    must_ask: bool
+
+
 def guard_questions(joined: Join, plan: Plan) -> Iterator[Question]:
     """A column that is left open is asked about, unless no reading of it would make any forecast late."""
-    for made, known in product(_time_columns(joined, "time"), _time_columns(joined, "resolved")):
-        if not (made.is_in_use and known.is_in_use) and _may_be_late(made, known, joined, plan):
-            yield _question(made if known.is_in_use else known, joined, plan)
+    asked = [
+        made if known.is_in_use else known
+        for made, known in _pairs(joined)
+        if not (made.is_in_use and known.is_in_use)
+        and not (made.is_any_date or known.is_any_date)
+        and _may_be_late(made, known, joined, plan)
+    ]
+    suspicions = list(_suspicions(joined, plan))
+    asked += [suspicion.doubtful for suspicion in suspicions if suspicion.must_ask]
+    suspects = [suspicion.doubtful.column for suspicion in suspicions]
+    for doubtful in asked:
+        yield _question(doubtful, suspects, joined, plan)
 
 
-def zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+def time_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+    """Doubts about the times that are too slight to stop for."""
+    yield from _zone_warnings(joined, plan)
+    for suspicion in {each.doubtful.column: each for each in _suspicions(joined, plan)}.values():
+        doubtful = suspicion.doubtful
+        summary = (
+            f"If {quoted(doubtful.column.name)} says {_MEANINGS[doubtful.role]}, then by "
+            f"{quoted(suspicion.other.column.name)} the forecasts on {counted(suspicion.late, 'row')} came after "
+            "the result. They count until you say so."
+        )
+        yield Finding("same-day", "warning", summary, remedies=_answers(doubtful, [doubtful.column], joined, plan))
+
+
+zone_warnings = time_warnings
+
+
+def _pairs(joined: Join) -> list[tuple[_TimeColumn, _TimeColumn]]:
+    """Each possible forecast time with each possible resolution time."""
+    return list(product(_time_columns(joined, "time"), _time_columns(joined, "resolved")))
+
+
+def _suspicions(joined: Join, plan: Plan) -> Iterator[_Suspicion]:
+    for made, known in _pairs(joined):
+        has_footing = made.is_in_use or known.is_in_use or (made.leans and known.leans)
+        if has_footing and (made.is_any_date or known.is_any_date) and made.column is not known.column:
+            found = (_suspicion(made, known, order, joined) for order in _orders(made, known, plan))
+            if suspicion := next(filter(None, found), None):
+                yield suspicion
+
+
+def _suspicion(made: _TimeColumn, known: _TimeColumn, order: str | None, joined: Join) -> _Suspicion | None:
+    """None unless the resolution has one value a record, with some forecasts after it and more than a few before."""
+    doubtful, other = (made, known) if known.is_in_use else (known, made)
+    resolutions = known.times(order)
+    starts = _by_record(known, resolutions.values, joined)
+    if known.is_any_date and (known.link.take(resolutions.values) > starts[known.link.records]).any():
+        return None
+    link = made.link
+    forecasts = made.times(order)
+    times = link.take(forecasts.values)
+    ends = _by_record(known, resolutions.at_end_of_day(), joined)[link.records]
+    compared = _has_forecast(link) & ~np.isnat(times) & (ends < _NEVER)
+    if doubtful.leans:
+        late = compared & (times >= ends)
+        early = compared & ~late
+    else:  # a tie is what a copy of the other time, or an opening day, would show
+        late = compared & (times > ends)
+        early = compared & (link.take(forecasts.at_end_of_day()) < starts[link.records])
+    if not late.any() or early.sum() <= _FEW * compared.sum():
+        return None
+    changes_pick = bool(np.isin(link.records[late], link.records[compared & ~late]).any())
+    return _Suspicion(doubtful, other, late=int(late.sum()), must_ask=doubtful.leans or changes_pick)
+
+
+def _has_forecast(link: Link) -> np.ndarray:
+    filled = np.zeros(link.table.rows, bool)
+    for column in link.draft.get("forecast"):
+        filled |= ~column.numbers.missing
+    return link.take(filled)
+
+
+def _orders(made: _TimeColumn, known: _TimeColumn, plan: Plan) -> tuple[str | None, ...]:
+    """The orders of day and month in which the two may be read."""
+    in_doubt = any(each.times(plan.date_order).doubtful_row is not None for each in (made, known))
+    return ("dmy", "mdy") if in_doubt else (plan.date_order,)
+
+
+def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
     """A zone in a header is not applied. That matters where the other time has another, and the two are close."""
-    for made, known in product(_time_columns(joined, "time"), _time_columns(joined, "resolved")):
-        differ = vocabulary.zone_words(made.column.name) != vocabulary.zone_words(known.column.name)
+    for made, known in _pairs(joined):
+        differ = zone_of(made.column) != zone_of(known.column)
         if made.is_in_use and known.is_in_use and differ:
             ends = _by_record(known, known.times(plan.date_order).at_end_of_day(), joined)
             gaps = made.link.take(made.times(plan.date_order).values) - ends[made.link.records]
@@ -83,8 +184,7 @@ def _may_be_late(made: _TimeColumn, known: _TimeColumn, joined: Join, plan: Plan
     pair = (made, known)
     if any(each.times(plan.date_order).unreadable.any() for each in pair):
         return True
-    in_doubt = any(each.times(plan.date_order).doubtful_row is not None for each in pair)
-    for order in ("dmy", "mdy") if in_doubt else (plan.date_order,):
+    for order in _orders(made, known, plan):
         resolutions = known.times(order)
         # A forecast on the very day calls for a warning, which is worth a question only if the headers are clear.
         is_vague = made.is_only_hinted or known.is_only_hinted
@@ -102,21 +202,29 @@ def _by_record(known: _TimeColumn, by_row: np.ndarray, joined: Join) -> np.ndarr
     return earliest.view(MOMENT)
 
 
-def _question(doubtful: _TimeColumn, joined: Join, plan: Plan) -> Question:
-    role = doubtful.role
+def _question(doubtful: _TimeColumn, suspects: Sequence[Column], joined: Join, plan: Plan) -> Question:
+    """It offers the columns that are headed for the role, and the `suspects`, whose cells speak for them."""
     draft = doubtful.link.draft
-    drafts = [link.draft for link in joined.links]
-    candidates = draft.open_times.get(role, [])
-    usable = [column for column in candidates if column.may_be_dates]
-    answers = [
-        role_answer(f"It is {quoted(column.name)}", role, column.name, draft=draft, drafts=drafts, plan=plan)
-        for column in usable[:_MOST_ANSWERS]
+    candidates = [
+        column
+        for column in draft.open_times.get(doubtful.role, [])
+        if column in suspects or is_suggested(draft, column, doubtful.role)
     ]
-    answers.append(
-        role_answer(f"No column here says {_MEANINGS[role]}", role, "", draft=draft, drafts=drafts, plan=plan)
-    )
+    usable = [column for column in candidates if column.may_be_dates]
     text = f"{_cause(doubtful, candidates, usable, plan)} Without it, forecasts made after the result would count."
-    return Question(text, tuple(answers))
+    return Question(text, _answers(doubtful, usable[:_MOST_ANSWERS], joined, plan))
+
+
+def _answers(doubtful: _TimeColumn, columns: Sequence[Column], joined: Join, plan: Plan) -> tuple[Answer, ...]:
+    """An answer for each of these columns, and one for none of them."""
+    role = doubtful.role
+    drafts = [link.draft for link in joined.links]
+    names = {f"It is {quoted(column.name)}": column.name for column in columns}
+    names[f"No column here says {_MEANINGS[role]}"] = ""
+    return tuple(
+        role_answer(label, role, name, draft=doubtful.link.draft, drafts=drafts, plan=plan)
+        for label, name in names.items()
+    )
 
 
 def _cause(doubtful: _TimeColumn, candidates: Sequence[Column], usable: Sequence[Column], plan: Plan) -> str:

@@ -1,15 +1,20 @@
 """A competition's solution and its submissions, which give outcomes and forecasts one column name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
 
 from brierboard.errors import Answer, Question
-from brierboard.intake.answers import for_file
 from brierboard.intake.census import Census
-from brierboard.intake.draft import Draft
+from brierboard.intake.draft import Draft, match_sources
+from brierboard.intake.join import Join
 from brierboard.intake.outcomes import holds_known_values
 from brierboard.plan import Plan
-from brierboard.reading.table import Column
-from brierboard.text import listed, quoted
+from brierboard.reading.table import Column, Table
+from brierboard.text import as_flags, listed, quoted
+
+_MOST_ANSWERS = 8
 
 
 def tell_submissions_apart(drafts: Sequence[Draft], plan: Plan) -> None:
@@ -27,21 +32,70 @@ def tell_submissions_apart(drafts: Sequence[Draft], plan: Plan) -> None:
                     _withdraw(solution, "forecast", truth)
 
 
+def name_solution(tables: Sequence[Table], plan: Plan) -> Plan:
+    """The plan with an outcome given as `FILE:COLUMN` spelled out for each file."""
+    if not plan.outcome or any(table.find(plan.outcome) for table in tables):
+        return plan
+    for table in tables:
+        prefix = f"{table.name}:"
+        if plan.outcome.startswith(prefix) and (column := table.find(plan.outcome.removeprefix(prefix))):
+            return plan.changed(**_as_solution(table, column.name, tables, plan))
+    return plan
+
+
 def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Question | None:
     """For files that all seem to hold outcomes, as when a submission has only 0 and 1."""
-    holders = [draft for draft in drafts if draft.get("outcome") and draft.get("outcome")[0].is_numeric]
+    holders = _holders(drafts)
     if len(holders) < 2:
         return None
+    tables = [draft.table for draft in drafts]
     answers = []
-    for draft in holders[:8]:
-        changes = for_file(draft, drafts, plan, outcome="", forecast=(draft.get("outcome")[0].name,))
-        answers.append(Answer(f"{draft.table.name} holds forecasts", changes, typed=""))
+    for draft in holders[:_MOST_ANSWERS]:
+        name = draft.get("outcome")[0].name
+        changes = _as_solution(draft.table, name, tables, plan)
+        typed = as_flags({"outcome": f"{draft.table.name}:{name}"})
+        answers.append(Answer(f"{draft.table.name} is the solution", changes, typed=typed))
     return Question(
-        f"{listed([draft.table.name for draft in holders])} each have outcomes in "
-        f"{quoted(holders[0].get('outcome')[0].name)}, and none has probabilities. Add the file with the forecasts. "
-        "If one of these holds forecasts of 0 and 1, give its column another name, and name that (--forecast).",
+        f"{listed([draft.table.name for draft in holders])} each have what could be outcomes in "
+        f"{quoted(holders[0].get('outcome')[0].name)}. Which is the solution? The rest will be scored as forecasts. "
+        "If all hold outcomes, keep one, beside a file of forecasts.",
         tuple(answers),
     )
+
+
+def solution_questions(joined: Join, plan: Plan) -> Iterator[Question]:
+    """Beside a submission of probabilities, two files that disagree are a solution and a submission of 0 and 1."""
+    drafts = [link.draft for link in joined.links]
+    holders = _holders(drafts)
+    if len(holders) < 2 or not any(draft.submitted for draft in drafts):
+        return
+    seen = np.full(joined.count, np.nan)
+    for link, column in joined.in_role("outcome"):
+        values = link.take(column.numbers.values)
+        if (np.abs(seen[link.records] - values) > 0).any():
+            yield from filter(None, [ask_which_is_submitted(drafts, plan)])
+            return
+        seen[link.records] = np.where(np.isnan(values), seen[link.records], values)
+
+
+def _holders(drafts: Sequence[Draft]) -> list[Draft]:
+    """The files with numbers for outcomes, and no forecast."""
+    holders = [draft for draft in drafts if draft.get("outcome") and not draft.get("forecast")]
+    return [draft for draft in holders if draft.get("outcome")[0].is_numeric]
+
+
+def _as_solution(solution: Table, name: str, tables: Sequence[Table], plan: Plan) -> dict[str, Any]:
+    """The changes to the plan that make this column the outcome in one file, and a forecast in the others."""
+    matched = match_sources(tables, plan.sources)
+    sources = [source for source in plan.sources if source.skip and source not in matched]
+    for table, source in zip(tables, matched, strict=True):
+        update: dict[str, Any] = {"file": table.name, "outcome": ""}
+        if table is solution:
+            update["outcome"] = name
+        elif namesake := table.find(name):
+            update["forecast"] = (namesake.name,)
+        sources.append(source.model_copy(update=update))
+    return {"outcome": None, "sources": sources}
 
 
 def _is_submitted(draft: Draft, column: Column, plan: Plan) -> bool:

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import holds_known_values
+from brierboard.intake.split_times import clocks_of, join_clocks
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 
@@ -18,6 +19,7 @@ def guess_times(drafts: Sequence[Draft]) -> None:
     """Give each time's role to the one column of dates that is headed so."""
     found: list[tuple[Draft, str, Column]] = []
     for draft in drafts:
+        join_clocks(draft)
         for role in ("time", "deadline", "resolved"):
             headed = [] if role in draft.roles else _clearest(headed_as(draft, role))
             if len(headed) == 1 and headed[0].may_be_dates:
@@ -33,25 +35,58 @@ def guess_times(drafts: Sequence[Draft]) -> None:
 def note_open_times(drafts: Sequence[Draft]) -> None:
     """Keep the columns that might be a forecast's or a resolution's time but were not taken, for the guard to check."""
     has_resolution = any(draft.get("resolved") for draft in drafts)
+    others = {id(draft): _other_dates(draft) for draft in drafts}
+    dates = sum(len(others[id(draft)] + draft.get("time") + draft.get("resolved")) for draft in drafts)
     for draft in drafts:
         bare = [column for column in draft.free() + draft.get("time") if _is_bare_date(column)]
+        rest = others[id(draft)] if dates > 1 else []  # a lone date has nothing to come before or after
         if "resolved" not in draft.roles:
             # A bare date beside the outcomes, with no forecast in the file, may well be the day of the result.
             vague = hinted_as(draft, "resolved") + ([] if draft.get("forecast") else bare)
+            vague += [column for column in rest if column not in vague and not _is_named_as(column, "time")]
             draft.open_times["resolved"] = headed_as(draft, "resolved") or ([] if has_resolution else vague)
         if "time" not in draft.roles and draft.get("forecast"):
-            draft.open_times["time"] = headed_as(draft, "time") or hinted_as(draft, "time") + bare
+            vague = hinted_as(draft, "time") + bare
+            vague += [column for column in rest if column not in vague and not _is_an_end(column)]
+            draft.open_times["time"] = headed_as(draft, "time") or vague
+
+
+def is_suggested(draft: Draft, column: Column, role: str) -> bool:
+    """Whether its header makes a column a candidate for this role. Any other date is one only if its cells say so."""
+    is_bare = _is_bare_date(column) and (role == "time" or not draft.get("forecast"))
+    return is_bare or _is_named_as(column, role)
 
 
 def headed_as(draft: Draft, role: str) -> list[Column]:
     """The free columns whose header says that they are this time, and whose cells don't say otherwise."""
-    return [column for column in draft.free() if vocabulary.time_role(column.name) == role and _holds_times(column)]
+    return [column for column in _free(draft) if vocabulary.time_role(column.name) == role and _holds_times(column)]
 
 
 def hinted_as(draft: Draft, role: str) -> list[Column]:
     """The free columns of dates whose header only leans that way, as `market_settled_time` does."""
-    hinted = [column for column in draft.free() if vocabulary.hinted_time_role(column.name) == role]
+    hinted = [column for column in _free(draft) if vocabulary.hinted_time_role(column.name) == role]
     return [column for column in hinted if _looks_like_dates(column)]
+
+
+def _free(draft: Draft) -> list[Column]:
+    clocks = clocks_of(draft.table)
+    return [column for column in draft.free() if column not in clocks]
+
+
+def _other_dates(draft: Draft) -> list[Column]:
+    """The free columns that we can read as dates. Numbers count only under a header that speaks of a time."""
+    free = _free(draft)
+    return [column for column in free if column.is_dates or (vocabulary.says_date(column.name) and column.may_be_dates)]
+
+
+def _is_named_as(column: Column, role: str) -> bool:
+    return role in (vocabulary.time_role(column.name), vocabulary.hinted_time_role(column.name))
+
+
+def _is_an_end(column: Column) -> bool:
+    """An end, real or planned, often comes after the result and is no forecast's time."""
+    name = column.name
+    return _is_named_as(column, "resolved") or vocabulary.leans_to(name, "resolved") or vocabulary.says_planned(name)
 
 
 def _clearest(columns: list[Column]) -> list[Column]:

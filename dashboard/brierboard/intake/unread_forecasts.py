@@ -16,6 +16,7 @@ from brierboard.reading.table import Column
 
 _FRACTION = r"^\W?0?[.,]\d+\W?$"
 _CHANCE_IN_TEXT = r"(?i)(^|[^\w.,])0?\.\d+($|[^\d.])|(^|[\s(\[~<>])0,\d|\d ?(%|percent|pct)|^\d+ (in|out of) \d+$"
+_CENTS_OR_RATIO = r"^\d{1,3}([.,]\d+)? ?(c|ct|¢|[Cc]ents?)$|^¢ ?\d|^\d{1,3} ?/ ?\d{1,4}$"
 _LONGEST_CHANCE = 60  # longer cells are prose that happens to quote a figure
 _ROWS_COMPARED = 2_000
 _ENOUGH_ROWS = 30  # with fewer, a real forecast may well show no correlation
@@ -67,6 +68,11 @@ def _is_numeric_but_for_marks(column: Column, plan: Plan) -> bool:
 
 
 def _doubt_about_text(column: Column) -> Doubt | None:
+    is_named_otherwise = any(
+        says(column.name) for says in (vocabulary.says_moment, vocabulary.says_measure, vocabulary.says_id)
+    )
+    if not is_named_otherwise and _mostly(column, _CENTS_OR_RATIO):
+        return Doubt("is written in cents or as a ratio", can_be_scored=False)
     if pc.any(pc.match_substring_regex(column.sample, _FRACTION)).as_py() and not _mostly(column, _CHANCE_IN_TEXT):
         return Doubt("mostly holds no plain numbers")
     if not _mostly(column, _CHANCE_IN_TEXT) or column.is_dates:
@@ -95,11 +101,20 @@ def _doubt_about_numbers(draft: Draft, column: Column, plan: Plan) -> Doubt | No
     is_suggestive = vocabulary.says_probability(column.name) or (
         vocabulary.may_say_probability(column.name) and census.mostly_to_100
     )
+    if vocabulary.only_says_score(column.name) and not vocabulary.says_probability(column.name):
+        is_suggestive = is_suggestive and not _is_like_points(column, census, plan)
     if census.fits_percent and (is_suggestive or _may_be_percents(draft, column, plan)):
         return Doubt("runs up to 100 with no % sign", in_percent=True)
     if census.between or is_suggestive:
         return Doubt("mostly lies outside 0 to 1")
     return None
+
+
+def _is_like_points(column: Column, census: Census, plan: Plan) -> bool:
+    """Whether many whole numbers seldom pass 50, as a game's points do."""
+    values = numbers_of(column, plan.na).values
+    is_whole = not column.holds_fractions
+    return census.filled >= _ENOUGH_ROWS and is_whole and bool(np.count_nonzero(values > 50) < 0.05 * census.filled)
 
 
 def _may_be_percents(draft: Draft, column: Column, plan: Plan) -> bool:

@@ -1,5 +1,7 @@
 """What headers say about their columns, in English and Spanish."""
 
+import re
+
 from brierboard.text import words
 
 
@@ -49,6 +51,17 @@ _TIME_ROLES = {
     "deadline": _set("deadline due close closes expiry expires expiration vencimiento"),
     "resolved": _set("resolve resolved resolution settled settlement known resolucion resuelto"),
 }
+_LEANINGS = {
+    "time": _set(
+        "recorded entered logged published posted run ran generated produced saved captured scored sent placed "
+        "registrado publicado"
+    ),
+    "resolved": _set(
+        "end ended ends finish finished complete completed completion announced announcement determined observed "
+        "observation closed event occurred happened concluded declared final played fin finalizado cierre"
+    ),
+}
+_CLOCK = _set("time hora clock hour")
 _TIME_PHRASES = {"as of": "time", "as of date": "time", "resolve by": "deadline", "outcome date": "resolved"}
 
 
@@ -78,6 +91,11 @@ def says_probability(header: str) -> bool:
 
 def may_say_probability(header: str) -> bool:
     return bool(_MAYBE_PROBABILITY.intersection(words(header)))
+
+
+def only_says_score(header: str) -> bool:
+    """`score1` or `home score`, which may as well be a game's points."""
+    return _MAYBE_PROBABILITY.intersection(words(header)) == {"score"}
 
 
 def says_percent(header: str) -> bool:
@@ -153,6 +171,27 @@ def hinted_time_role(header: str) -> str | None:
     if named & (_TIME_ROLES["time"] | _set("submitted submission")) or named - _MOMENT == {"created"}:
         return "time"
     return None
+
+
+def leans_to(header: str, role: str) -> bool:
+    """Whether a header hints at the making of a forecast (`time`) or at an end (`resolved`). The cells must agree."""
+    named = set(words(header))
+    return bool(named & _LEANINGS[role]) and not named & _PLANNED
+
+
+def says_planned(header: str) -> bool:
+    """`scheduled close` or `due`: a date that was set in advance."""
+    return bool((_PLANNED | _TIME_ROLES["deadline"]).intersection(words(header)))
+
+
+def says_clock(header: str) -> bool:
+    return bool(_CLOCK.intersection(words(header)))
+
+
+def moment_subject(header: str) -> str:
+    """A header less its words for dates and times, and the number that a repeated name gets."""
+    named = words(re.sub(r" \(\d+\)$", "", header))
+    return " ".join(word for word in named if word not in _MOMENT_FILLER | _CLOCK | {"day"})
 
 
 def zone_words(header: str) -> frozenset[str]:
