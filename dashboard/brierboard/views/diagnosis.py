@@ -6,7 +6,8 @@ import numpy as np
 
 from brierboard.dataset.labels import split_period
 from brierboard.evaluation import reliability
-from brierboard.evaluation.analysis import Analysis, curve
+from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
+from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.decisions import FLAG_ALL, Decision, blanket_decisions, chosen_decisions
 from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.mistakes import Mistakes
@@ -14,10 +15,12 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
-from brierboard.text import counted, figure, listed, percent, quoted, short_name, short_names, shorten
+from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
+from brierboard.views.wording import in_sentence, needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
+_MOST_CLASSES_NAMED = 3
 _MOST_TO_NAME_THE_WORST = 24  # among more segments, the worst is mostly chance
 
 
@@ -25,10 +28,10 @@ def advice(results: Results, name: str) -> str:
     """Whether a forecast needs recalibrating, or better information."""
     fit = curve(results, name)
     brier = results.tally(name).brier
-    shown = short_name(name, results.lineup.names)
+    shown = short_name(name, results.lineup.names) + wording(results).view
     if not fit.uncertainty:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
-    if scarce := _too_few(results):
+    if scarce := _too_few(results, name):
         return f"{shown}: {scarce} is too little evidence to say whether it needs recalibrating."
     part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
     if (band := reliability.band(results, name)) is None:
@@ -40,12 +43,17 @@ def advice(results: Results, name: str) -> str:
     return f"{shown} needs recalibrating: miscalibration is {part}, which is beyond chance.{_leaning(results, name)}"
 
 
-def _too_few(results: Results) -> str | None:
+def _too_few(results: Results, name: str) -> str | None:
     """The count of the rarer outcome, such as "3 YES", if it is too small to judge by."""
-    counts = results.counts
-    if min(counts.yes, counts.no) >= ENOUGH_GROUPS:
+    words = wording(results)
+    yes = results.counts.yes
+    no = results.counts.no
+    if yes is None or no is None:
+        yes = int(results.tally(name).yes_count.sum())
+        no = int(results.tally(name).no_count.sum())
+    if min(yes, no) >= ENOUGH_GROUPS:
         return None
-    return f"{counts.yes} YES" if counts.yes <= counts.no else f"{counts.no} NO"
+    return f"{yes} {words.yes}" if yes <= no else f"{no} {words.no}"
 
 
 def _leaning(results: Results, name: str) -> str:
@@ -53,7 +61,8 @@ def _leaning(results: Results, name: str) -> str:
     own = results.tally(name)
     slope = reliability.logistic(results, name).slope
     if abs(own.mean - own.rate) > 0.2 * min(own.rate, 1 - own.rate):
-        return f" It says {percent(own.mean)} on average, where YES happens {percent(own.rate)} of the time."
+        happens = wording(results).happens
+        return f" It says {percent(own.mean)} on average, where {happens} {percent(own.rate)} of the time."
     if slope is None or slope <= 0 or 0.8 < slope < 1.25:
         return ""
     return " Its probabilities are too extreme." if slope < 1 else " Its probabilities are too timid."
@@ -68,15 +77,28 @@ def calibration_headline(results: Results, names: list[str]) -> str:
 
 
 def _calibration_of(results: Results, names: list[str]) -> str:
-    bands = dict(zip(names, in_parallel(lambda name: reliability.band(results, name), names), strict=True))
-    if not curve(results, names[0]).uncertainty:
+    """Unless they share their outcomes, some forecasts may have enough of each to be judged, and others not."""
+    if not any(curve(results, name).uncertainty for name in names):
         return "Only one outcome occurs, so these records can't show whether a forecast is reliable."
-    if scarce := _too_few(results):
-        return f"Too little evidence to judge reliability: only {scarce}."
+    judged = [name for name in names if not _too_few(results, name)]
     labels = short_names(results.lineup.names)
+    if not judged:
+        whose = f" for {labels[names[0]]}" if results.counts.yes is None else ""
+        return f"Too little evidence to judge reliability: only {_too_few(results, names[0])}{whose}."
+    text = _straying(results, judged)
+    if unjudged := [labels[name] for name in names if name not in judged]:
+        text += f" There is too little evidence to judge {listed(unjudged, 3)}."
+    return text
+
+
+def _straying(results: Results, names: list[str]) -> str:
+    bands = dict(zip(names, in_parallel(lambda name: reliability.band(results, name), names), strict=True))
+    words = wording(results)
+    labels = {name: label + words.view for name, label in short_names(results.lineup.names).items()}
     if None in bands.values():
         worst = max(names, key=lambda name: curve(results, name).miscalibration)
-        return f"{labels[worst]} loses {figure(curve(results, worst).miscalibration)} of Brier score to miscalibration."
+        lost = figure(curve(results, worst).miscalibration)
+        return f"{labels[worst]} loses {lost} of {words.view_score} to miscalibration."
     off = [labels[name] for name, band in bands.items() if band and band.beyond_chance]
     if not off:
         subject = f"{labels[names[0]]} strays no" if len(names) == 1 else "None of these forecasts strays"
@@ -84,26 +106,76 @@ def _calibration_of(results: Results, names: list[str]) -> str:
     return f"{listed(off, 3)} {'is' if len(off) == 1 else 'are'} miscalibrated beyond chance."
 
 
+def accuracy_and_calibration(analysis: Analysis) -> str:
+    """Which forecast is right most often, and which is best calibrated. Empty unless their outcomes can differ."""
+    results = analysis.results
+    names = ranked_forecasts(results)
+    if results.setting.kind == "binary" or len(names) < 2:
+        return ""
+    words = wording(results)
+    labels = short_names(results.lineup.names)
+    rates = {name: round(results.tally(name).rate, 12) for name in names}
+    gaps = {name: round(curve(results, name).miscalibration, 12) for name in names}
+    accurate = [labels[name] for name in names if rates[name] == max(rates.values())]
+    calibrated = [labels[name] for name in names if gaps[name] == min(gaps.values())]
+    rate = f"({in_sentence(words.rate)} {percent(max(rates.values()))})"
+    gap = f"(miscalibration {figure(min(gaps.values()))})"
+    if accurate == calibrated:
+        return f"On these records, {_are(accurate)} both the most accurate {rate} and the best calibrated {gap}."
+    return f"On these records, {_are(accurate)} the most accurate {rate}, and {_are(calibrated)} the best calibrated {gap}."
+
+
+def _are(labels: list[str]) -> str:
+    return f"{listed(labels, 3)} {'is' if len(labels) == 1 else 'are'}"
+
+
+def class_headline(results: Results, name: str) -> str:
+    """Which classes carry most of a forecast's error, beside how often they happen."""
+    table = by_class(results)
+    if table is None:
+        return "There are no scores by class: that takes scored records which all have the same classes."
+    label = short_name(name, results.lineup.names)
+    errors = table.brier[name]
+    if not errors.sum():
+        return f"{label} made no error."
+    count = min(max(len(errors) // 3, 1), _MOST_CLASSES_NAMED)
+    worst = np.argsort(-errors, kind="stable")[:count]
+    classes = quoted_list([table.names[number] for number in worst])
+    share = percent(errors[worst].sum() / errors.sum())
+    happened = percent(table.records[worst].sum() / table.records.sum())
+    subject = f"The class {classes} carries" if count == 1 else f"The classes {classes} carry"
+    outcome = "It is" if count == 1 else "They are"
+    return f"{subject} the most error for {label}: {share} of its Brier score. {outcome} the outcome of {happened} of the records."
+
+
 def error_headline(results: Results, name: str) -> str:
     """Which records hold most of a forecast's error."""
-    own = results.tally(name)
     spread = worst_shares(results, name)
     label = short_name(name, results.lineup.names)
     if spread is None:
         return f"{label} made no error."
-    if results.counts.scored < 20:
-        return f"YES records hold {percent(own.error_yes / own.error)} of the error of {label}."
-    held = percent(float(spread.error[spread.weight == 0.1][0]))
-    return f"The worst tenth of the records holds {held} of the error of {label}."
+    if results.counts.scored >= 20:
+        held = percent(float(spread.error[spread.weight == 0.1][0]))
+        return f"The worst tenth of the records holds {held} of the error of {label}."
+    if results.setting.kind == "classes":
+        held = percent(float(np.interp(0.5, spread.weight, spread.error)))
+        return f"The worse half of the records holds {held} of the error of {label}."
+    own = results.tally(name)
+    return f"YES records hold {percent(own.error_yes / own.error)} of the error of {label}."
 
 
 def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> str:
     """The most confident mistake in a list, which filters may have `narrowed`."""
     if not found.total:
-        return "No mistake passes these filters." if narrowed else "No forecast was on the wrong side of the threshold."
+        return "No mistake passes these filters." if narrowed else f"{wording(results).no_mistake}."
     subject = "The most confident mistake here" if narrowed else "The most confident mistake"
     forecast = short_name(found.forecast[0], results.lineup.names)
     record = shorten(results.ids(found.record[:1])[0].as_py(), 40)
+    if found.predicted is not None and found.confidence is not None:
+        said = f"{forecast} said {quoted(found.predicted[0])} at {percent(found.confidence[0])} for {record}"
+        return (
+            f"{subject}: {said}, and it was {quoted(found.outcome[0])}, which it gave {percent(found.probability[0])}."
+        )
     outcome = "YES" if found.outcome[0] else "NO"
     return f"{subject}: {forecast} said {percent(found.probability[0])} for {record}, and it was {outcome}."
 
@@ -120,14 +192,16 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
             worst = short_name(table.names[int(np.nanargmin(skill))], table.names)
             text += f"; its skill is lowest where {column} is {quoted(worst)}"
         return f"{text}."
-    if len(table.brier) == 1:
+    if len(table.score) == 1:
         return f"The records fall into {count}. Choose a reference to compare them by skill."
-    ahead = np.count_nonzero(table.brier[name] <= np.min(list(table.brier.values()), axis=0))
+    ahead = np.count_nonzero(table.score[name] <= np.min(list(table.score.values()), axis=0))
     return f"{label} has the best score in {ahead:,} of {count}."
 
 
 def decision_headline(analysis: Analysis) -> str:
     """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
+    if analysis.results.setting.kind == "classes":
+        return needs_yes_or_no("A threshold")
     plan = analysis.plan
     capacity = plan.capacity or 1
     rows = chosen_decisions(analysis)
@@ -142,11 +216,13 @@ def decision_headline(analysis: Analysis) -> str:
     if len(affordable) < len(rows) or len(blankets) == 1:
         at += " and within capacity"
     best = min(affordable, key=_cost)
+    least = f"{labels[best.name]} costs least: {figure(best.cost)} a record"
+    if not blankets:
+        return f"{at}, {least}, on its own outcomes."
     blanket = min(blankets, key=_cost)
     rule = "flagging all" if blanket.name == FLAG_ALL else "flagging none"
     if _cost(best) >= _cost(blanket):
         return f"{at}, no forecast costs less than {rule}: {figure(blanket.cost)} a record."
-    least = f"{labels[best.name]} costs least: {figure(best.cost)} a record"
     return f"{at}, {least}, against {figure(blanket.cost)} for {rule}."
 
 

@@ -8,27 +8,33 @@ import pyarrow as pa
 from brierboard.csv_export import as_csv
 from brierboard.dataset.status import Status
 from brierboard.evaluation import over_time
-from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.mistakes import Mistakes, mistake_counts
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
 from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list, scored_records
 from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
 from brierboard.text import percent
 from brierboard.views import sheet
 from brierboard.views.sheet import Figures, Sheet
+from brierboard.views.wording import in_sentence, wording
 from brierboard.work import memo
 
 _MOST_FILES_NAMED = 8
+_MOST_MISTAKE_COLUMNS = 8
 
 
 def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
     """A row for each record, scored or not: the named forecasts' figures, then the user's cells beside `owner`."""
     found = record_list(results, records, names, owner)
+    words = wording(results)
+    call = "predicted" if results.setting.kind == "classes" else "outcome"
     columns: list[tuple[str, object]] = [("Record", found.ids), ("Outcome", found.outcomes)]
+    for name, calls in found.calls.items():
+        columns.append((f"{name}: {call}", calls))
     for name, losses in found.losses.items():
-        columns.append((f"{name}: squared error", Figures(losses, sheet.ERROR)))
+        columns.append((f"{name}: {in_sentence(words.squared_error)}", Figures(losses, sheet.ERROR)))
     for name, probabilities in found.probabilities.items():
-        columns.append((f"{name}: probability", sheet.probabilities(probabilities)))
+        columns.append((f"{name}: {in_sentence(words.probability)}", sheet.probabilities(probabilities)))
     return Sheet.of([*columns, *found.cells], undefined="")
 
 
@@ -60,11 +66,10 @@ def mistake_sheet(results: Results, found: Mistakes, *, with_text: bool = True, 
         [
             ("Record", results.ids(found.record) if with_text else None),
             ("Forecast", found.forecast),
-            ("Probability", sheet.probabilities(found.probability)),
-            ("Outcome", outcome_words(found.outcome)),
+            *_said_and_happened(found, with_classes=with_text or results.setting.shares_classes),
             *((name, cells) for name, cells in own if name == wordiest),
-            ("Mistake", np.where(found.outcome, "Miss", "False alarm")),
-            ("Squared error", sheet.scores(found.squared_error)),
+            ("Mistake", np.where(found.outcome, "Miss", "False alarm") if found.predicted is None else None),
+            (wording(results).squared_error, sheet.scores(found.squared_error)),
             ("Share of error", sheet.percents(found.share)),
             *((name, cells) for name, cells in own if name != wordiest),
             ("Source", results.sources(found.record, found.forecast) if with_source else None),
@@ -73,8 +78,40 @@ def mistake_sheet(results: Results, found: Mistakes, *, with_text: bool = True, 
     )
 
 
+def _said_and_happened(found: Mistakes, *, with_classes: bool) -> list[tuple[str, object]]:
+    """The columns that make each one a mistake. A record's own classes describe it, so they can be left out."""
+    if found.predicted is None or found.confidence is None:
+        return [("Probability", sheet.probabilities(found.probability)), ("Outcome", outcome_words(found.outcome))]
+    return [
+        ("Predicted", found.predicted if with_classes else None),
+        ("Confidence", sheet.probabilities(found.confidence)),
+        ("True class", found.outcome if with_classes else None),
+        ("Probability of the true class", sheet.probabilities(found.probability)),
+    ]
+
+
+def leading_mistake_columns(mistakes: Sheet) -> list[str]:
+    """The first few columns of a `mistake_sheet`, for a narrow place: all of ours, and one of the user's."""
+    names = mistakes.table.column_names
+    return names[: max(_MOST_MISTAKE_COLUMNS, names.index("Share of error") + 1)]
+
+
+def _wrong_class_sheet(results: Results) -> Sheet:
+    names = ranked_forecasts(results)
+    counts = [wrong_top_classes(results, name) for name in names]
+    return Sheet.of(
+        {
+            "Forecast": names,
+            "Wrong top class": sheet.counts(wrong for wrong, _ in counts),
+            "Wrong if calibrated": sheet.fixed((expected for _, expected in counts), 1),
+        }
+    )
+
+
 def mistake_count_sheet(analysis: Analysis) -> Sheet:
-    """Each forecast's misses and false alarms, beside those that it would make if calibrated."""
+    """Each forecast's misses and false alarms, or wrong top classes, beside those that it would make if calibrated."""
+    if analysis.results.setting.kind == "classes":
+        return _wrong_class_sheet(analysis.results)
     rows = mistake_counts(analysis)
     return Sheet.of(
         {
@@ -91,11 +128,16 @@ def one_record_sheet(analysis: Analysis, record: int) -> Sheet:
     """Every forecast and baseline for one scored record."""
     calls = calls_on(analysis, record)
     made = ["" if call.made is None else format_time(call.made) for call in calls]
+    words = wording(analysis.results)
+    kind = analysis.results.setting.kind
     return Sheet.of(
         {
             "Forecast": [call.name for call in calls],
-            "Probability": sheet.probabilities(call.probability for call in calls),
-            "Squared error": sheet.scores(call.loss for call in calls),
+            "Predicted": [call.predicted for call in calls] if kind == "classes" else None,
+            "Confidence": sheet.probabilities(call.confidence for call in calls) if kind == "classes" else None,
+            words.probability: sheet.probabilities(call.probability for call in calls),
+            "Outcome": ["YES" if call.happened else "NO" for call in calls] if kind == "own" else None,
+            words.squared_error: sheet.scores(call.loss for call in calls),
             "Call": [_call_words(call) for call in calls],
             "Made": made if any(made) else None,
         }
@@ -105,6 +147,8 @@ def one_record_sheet(analysis: Analysis, record: int) -> Sheet:
 def _call_words(call: Call) -> str:
     if not call.is_wrong:
         return "Right"
+    if call.predicted is not None:
+        return "Wrong"
     return "Miss" if call.happened else "False alarm"
 
 

@@ -12,6 +12,7 @@ from brierboard.reading.dates import format_time
 from brierboard.text import counted, listed, percent, quoted, quoted_list
 from brierboard.views.sentences import independence, reference_label
 
+_MOST_CLASSES_NAMED = 12
 _OTHER_OUTCOMES = {Outcome.NO: "NO", Outcome.VOID: "Void", Outcome.UNRESOLVED: "Unresolved"}
 
 
@@ -25,21 +26,50 @@ def rules(analysis: Analysis) -> list[str]:
         *_baselines(results),
         *_history(results),
         *_recalibration(results),
-        f"A record is flagged as YES at a probability of {analysis.plan.threshold:g} or above.",
+        *_scoring(analysis),
     ]
 
 
-def meaning(analysis: Analysis) -> str:
-    """What YES means, and which values stand for the other outcomes."""
+def _scoring(analysis: Analysis) -> Iterator[str]:
+    """How probabilities become scores and calls."""
     setting = analysis.results.setting
-    stated = f"{analysis.plan.event} ({setting.event})" if analysis.plan.event else f"that {setting.event}"
-    text = f"YES means {stated}."
+    if setting.kind != "classes":
+        yield f"A record is flagged as YES at a probability of {analysis.plan.threshold:g} or above."
+        return
+    yield "The Brier score adds up the squared errors of a record's classes, so it runs from 0 to 2."
+    if setting.ordered:
+        yield (
+            "The ranking, skill and comparisons go by the ranked probability score. It is divided by "
+            f"K - 1 = {len(setting.classes) - 1}, so it runs from 0 to 1. Some tools don't divide."
+        )
+    yield "A mistake is a record whose top class did not happen. Of tied classes, the first is the top one."
+
+
+def meaning(analysis: Analysis) -> str:
+    """What YES means or what the classes are, and which values stand for the other outcomes."""
+    setting = analysis.results.setting
+    text = _classes(analysis) if setting.kind == "classes" else _yes(analysis)
     for outcome, word in _OTHER_OUTCOMES.items():
         values = [value for value, each in setting.meanings.items() if each == outcome]
         if values:
             shown = [quoted(value) if value else "a blank" for value in values]
             text += f" {word} is {listed(shown, 4, 'or')}."
     return text
+
+
+def _yes(analysis: Analysis) -> str:
+    setting = analysis.results.setting
+    stated = f"{analysis.plan.event} ({setting.event})" if analysis.plan.event else f"that {setting.event}"
+    return f"YES means {stated}, for each forecast on its own." if setting.kind == "own" else f"YES means {stated}."
+
+
+def _classes(analysis: Analysis) -> str:
+    setting = analysis.results.setting
+    subject = f"The outcome ({analysis.event})"
+    if not setting.shares_classes:
+        return f"{subject} is one of each record's own classes."
+    order = ", in that order" if setting.ordered else ""
+    return f"{subject} is one of {quoted_list(setting.classes, _MOST_CLASSES_NAMED, 'or')}{order}."
 
 
 def timing(results: Results) -> str:
@@ -101,11 +131,16 @@ def _baselines(results: Results) -> Iterator[str]:
         yield f"The reference is {reference_label(results)}."
     else:
         yield "There is no reference, so no skill."
+    if not results.lineup.ranks_baselines:
+        yield "A baseline is scored on each forecast's own outcomes, so it gives skill and has no row of its own."
+    if results.setting.kind == "classes":
+        yield "History baselines need one class against the rest (--yes)."
     if training := results.setting.training:
-        text = (
-            f"The training rate is {percent(training.rate)}: {training.yes:,} YES among the "
-            f"{counted(training.records, 'resolved row')} of {training.name}."
-        )
+        rows = f"the {counted(training.records, 'resolved row')} of {training.name}"
+        if training.yes is None:
+            text = f"The training rate is how often each class happened among {rows}."
+        else:
+            text = f"The training rate is {percent(training.rate)}: {training.yes:,} YES among {rows}."
         if not (training.has_ids and results.setting.id_columns):
             text += " Without ids in both, overlap with the scored records can't be checked."
         yield text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from brierboard.dataset.status import Status
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_totals, score_of
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
 from brierboard.evaluation.in_memory.results import has_records
@@ -12,11 +12,9 @@ from brierboard.evaluation.scores import scores
 from brierboard.scoring.paired import Paired
 from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
 from brierboard.views.sheet import NAME_LENGTH
+from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, records_phrase, wording
 
-RAW_SCORES = (
-    "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
-    "insight. Compare forecasts within a segment, or read skill."
-)
+RAW_SCORES = BINARY.raw_scores
 _REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
 
@@ -31,7 +29,7 @@ def headline(analysis: Analysis) -> str:
     rival = others[0] if others else results.lineup.reference
     if rival is None or rival == leader:
         name = short_name(leader, results.lineup.names)
-        return f"{name} has a Brier score of {figure(results.tally(leader).brier)}."
+        return f"{name} has a {in_sentence(wording(results).score_in_full)} of {figure(score_of(results, leader))}."
     return verdict(results, between(results, leader, rival))
 
 
@@ -82,7 +80,14 @@ def shortage(results: Results, result: Paired) -> str:
     if what == "misses":
         how_many = f"only {count}" if count else "none"
         return f"{how_many} of the {unit}s took either by surprise"
-    outcome = what.upper()
+    if what == "uncommon":
+        how_many = f"only {counted(count, unit)}" if count else f"no {unit}"
+        return f"{how_many} had any outcome but the commonest"
+    whose = " for one of them" if results.setting.kind == "own" else ""
+    return _scarce_outcome(results, what.upper(), count) + whose
+
+
+def _scarce_outcome(results: Results, outcome: str, count: int) -> str:
     if not count:
         return f"there is no {outcome}"
     if results.counts.is_grouped:
@@ -101,25 +106,46 @@ def standing(analysis: Analysis) -> str:
     lineup = results.lineup
     if not results.counts.scored:
         return "Each is scored on its own records below. Choose fewer forecasts to compare them."
-    table = scores(analysis)
     best = ranked_forecasts(results)[:2]
     if len(best) > 1 or lineup.reference:
-        scored = [f"{short_name(name, lineup.names)} {figure(table[name].brier)}" for name in best]
-        opening = f"Brier score, where lower is better: {listed(scored)}."
+        scored = [_with_score(analysis, name) for name in best]
+        opening = f"{wording(results).score_in_full}, where lower is better: {listed(scored)}."
     else:
         opening = "Lower is better."
     if lineup.reference is None or lineup.reference == best[0]:
-        rate = percent(results.counts.rate)
-        hindsight = figure(table[lineup.hindsight].brier)
-        return f"{opening} Always saying the YES rate, {rate}, would in hindsight score {hindsight}."
+        return f"{opening} {_best_constant(results, best[0])}"
     return f"{opening} {_against_reference(analysis, best[0], lineup.reference)}"
+
+
+def _with_score(analysis: Analysis, name: str) -> str:
+    """A forecast's name and score, and its YES rate where that is its own."""
+    own = scores(analysis)[name]
+    text = f"{short_name(name, analysis.results.lineup.names)} {figure(own.score)}"
+    return text if own.yes_rate is None else f"{text} (YES rate {percent(own.yes_rate)})"
+
+
+def _best_constant(results: Results, leader: str) -> str:
+    """What saying the same for every record would score, at best."""
+    lineup = results.lineup
+    score = figure(results.totals(lineup.best_constant, leader).score)
+    saying = wording(results).hindsight
+    if lineup.hindsight is None:
+        return f"Giving each of a record's classes an equal chance would score {score}."
+    if results.setting.kind == "classes":
+        return f"{saying} would in hindsight score {score}."
+    if results.setting.kind == "own":
+        rate = percent(results.tally(leader).rate)
+        return f"{saying}, {rate}, {short_name(leader, lineup.names)} would in hindsight score {score}."
+    return f"{saying}, {percent(results.counts.rate)}, would in hindsight score {score}."
 
 
 def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     results = analysis.results
-    table = scores(analysis)
-    own = table[name]
-    text = f"The reference, {reference_label(results)}, scores {figure(table[reference].brier)}"
+    own = scores(analysis)[name]
+    totals = reference_totals(results, name)
+    text = f"The reference, {reference_label(results)}, scores {figure(totals.score if totals else None)}"
+    if reference not in results.lineup.names:
+        text += f" on the outcomes of {short_name(name, results.lineup.names)}"
     if own.skill is None:
         return f"{text}, so skill is undefined."
     text += f", so {short_name(name, results.lineup.names)} has skill {own.skill:+z.3f}"
@@ -128,11 +154,11 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     return f"{text} (95% interval {interval(own.skill_low, own.skill_high, '+z.3f')})."
 
 
-def difference(comparison: Comparison, among: Sequence[str] = ()) -> str:
+def difference(comparison: Comparison, among: Sequence[str] = (), words: Wording = BINARY) -> str:
     """The size of a lead. `among` holds the names that the leader's must be told from."""
     leader = short_name(comparison.a, [*among, comparison.a, comparison.b])
     result = comparison.result
-    text = f"{leader} is ahead by {figure(abs(result.difference))} in Brier score"
+    text = f"{leader} is ahead by {figure(abs(result.difference))} in {words.score}"
     if result.interval is None or result.p is None:
         return f"{text}, with no interval to go by."
     low, high = result.interval
@@ -179,7 +205,41 @@ def scored_count(results: Results) -> str:
         text = f"{counted(counts.scored, 'record')} scored"
     if not counts.scored:
         return f"{text}."
+    if counts.yes is None:
+        return f"{text}, {_holding(results)}."
     return f"{text}: {counts.yes:,} YES and {counts.no:,} NO."
+
+
+def _holding(results: Results) -> str:
+    phrase = outcomes_phrase(results)
+    return f"in {phrase}" if results.setting.kind == "classes" and results.setting.shares_classes else phrase
+
+
+def shared_records(results: Results) -> str:
+    """How many records the forecasts share, and which one costs the most of them. Empty for a single forecast."""
+    rows = [each for each in results.coverage() if each.name not in results.lineup.recalibrated]
+    if len(rows) < 2 or results.counts.filled:
+        return ""
+    text = f"The {len(rows)} forecasts share {counted(results.counts.scored, 'record')}."
+    most = max(each.costs for each in rows)
+    if not most:
+        is_even = all(each.records == results.counts.scored for each in rows)
+        return text if is_even else f"{text} Leaving out any one forecast would add none."
+    labels = short_names(results.lineup.names)
+    costly = [labels[each.name] for each in rows if each.costs == most]
+    if len(costly) > 1:
+        return f"{text} {listed(costly, 3)} cost the most: without any one of them they would share {most:,} more."
+    return f"{text} {costly[0]} costs the most: without it they would share {most:,} more."
+
+
+def top_choice_note(results: Results) -> str:
+    """What reliability shows for classes, and how to see one class. Empty for other outcomes."""
+    if results.setting.kind != "classes":
+        return ""
+    return (
+        "This shows the top choice: each forecast's confidence in its likeliest class, against whether that class "
+        "happened. Its scores run from 0 to 1. For one class against the rest, add --yes CLASS."
+    )
 
 
 def record_count(results: Results) -> str:
@@ -198,7 +258,7 @@ def basis(results: Results) -> str:
     """What a chart rests on."""
     plan = results.plan
     counts = results.counts
-    parts = [f"{counted(counts.scored, 'record')}, {counts.yes:,} YES"]
+    parts = [records_phrase(results, counts.scored, counts.yes)]
     if plan.weight and counts.is_weighted:
         parts.append(f"weighted by {shorten(plan.weight)}")
     parts.append(f"reference: {reference_label(results)}" if results.lineup.reference else "no reference")

@@ -1,7 +1,7 @@
 """A table for display: raw values with a format for each column, so that page, terminal and report agree."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import pyarrow as pa
 from brierboard.text import short_names, unique_names
 
 NAME_LENGTH = 30  # of a forecast's label in a table
-NAME_COLUMNS = ("Forecast", "Against", "Segment", "Criterion")  # whose cells hold names
+NAME_COLUMNS = ("Forecast", "Against", "Segment", "Criterion", "Class")  # whose cells hold names
 COUNT = "%,d"
 PROBABILITY = "%.6g"
 WORDED = "%s"
@@ -132,6 +132,13 @@ def worded(values: Iterable[str]) -> Figures:
 
 def counts(values: Iterable[int]) -> Figures:
     return Figures(np.array(list(values), np.int64), COUNT)
+
+
+def known_counts(values: Sequence[int | None] | np.ndarray | None) -> Figures | None:
+    """Counts, or no column where there are none, as with the YES of classes."""
+    if values is None or any(value is None for value in values):
+        return None
+    return Figures(np.array(values, np.int64), COUNT)
 
 
 def _floats(values: Iterable[float | None]) -> np.ndarray:

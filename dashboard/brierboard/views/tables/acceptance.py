@@ -5,6 +5,7 @@ from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure
 from brierboard.views import sentences
 from brierboard.views.sheet import Sheet
+from brierboard.views.wording import wording
 
 CRITERION_WORDS = {
     "max-brier": "Brier score at most",
@@ -17,6 +18,11 @@ CRITERION_WORDS = {
     "not-worse-than": "Not worse than",
     "train-overlap": "Ids in the training file at most",
 }
+
+
+def criterion_words(results: Results, name: str) -> str:
+    """A criterion's name in words, with the range of a Brier score that runs to 2."""
+    return CRITERION_WORDS[name].replace("Brier score", wording(results).brier)
 
 
 def check_headline(result: Check) -> str:
@@ -35,7 +41,7 @@ def check_table(results: Results, result: Check) -> Sheet:
     return Sheet.of(
         {
             "Result": ["Passed" if each.passed else "FAILED" for each in rows],
-            "Criterion": [f"{CRITERION_WORDS[each.name]} {each.rival or ''}".strip() for each in rows],
+            "Criterion": [f"{criterion_words(results, each.name)} {each.rival or ''}".strip() for each in rows],
             "Limit": [f"{each.limit:.10g}" for each in rows],
             "Figure": [_criterion_figure(each) for each in rows],
             "Note": notes if any(notes) else None,
@@ -56,4 +62,5 @@ def _criterion_note(results: Results, each: Criterion) -> str:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
         return f"Too little evidence: {sentences.shortage(results, each.comparison)}."
-    return f"{sentences.verdict_words(each.comparison)}. The figure is the upper end of the difference."
+    unit = f" in {wording(results).score}" if results.setting.kind == "classes" else ""
+    return f"{sentences.verdict_words(each.comparison)}. The figure is the upper end of the difference{unit}."

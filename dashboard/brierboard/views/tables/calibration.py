@@ -12,6 +12,7 @@ from brierboard.scoring.logistic import LogisticFit
 from brierboard.text import percent
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
+from brierboard.views.wording import BINARY, Wording, wording
 
 
 def bin_label(bins: Bins, index: int | np.integer) -> str:
@@ -20,15 +21,15 @@ def bin_label(bins: Bins, index: int | np.integer) -> str:
     return span if index == 0 else f"over {span}"
 
 
-def bin_table(bins: Bins) -> Sheet:
+def bin_table(bins: Bins, words: Wording = BINARY) -> Sheet:
     """What was said, and what happened, in each bin."""
     ends = zip(bins.rate_low, bins.rate_high, strict=True)
     columns = {
         "Bin": [bin_label(bins, index) for index in range(len(bins.records))],
         "Records": sheet.counts(bins.records),
-        "YES": sheet.counts(bins.yes),
-        "Mean forecast": sheet.percents(bins.mean),
-        "YES rate": sheet.percents(bins.rate),
+        words.yes_heading: sheet.counts(bins.yes),
+        words.mean: sheet.percents(bins.mean),
+        words.rate: sheet.percents(bins.rate),
         "95% interval": ["" if np.isnan(low) else f"{percent(low)} to {percent(high)}" for low, high in ends],
     }
     return Sheet.of(columns, undefined="")
@@ -37,10 +38,12 @@ def bin_table(bins: Bins) -> Sheet:
 def calibration_table(results: Results, names: Sequence[str], count: int, binning: reliability.Binning) -> Sheet:
     """Each forecast's measures of calibration, with ECE over `count` bins."""
     fits = [reliability.logistic(results, name) for name in names]
+    rates_differ = results.setting.kind != "binary"
     notes = [_fit_note(fit) for fit in fits]
     return Sheet.of(
         {
             "Forecast": names,
+            wording(results).rate: sheet.percents(results.tally(name).rate for name in names) if rates_differ else None,
             "Miscalibration": sheet.scores(curve(results, name).miscalibration for name in names),
             "ECE": sheet.scores(reliability.bins(results, name, count, binning).ece for name in names),
             "Slope": sheet.fixed(fit.slope for fit in fits),
@@ -62,4 +65,4 @@ def curve_table(results: Results, name: str) -> Sheet:
     """The steps of a forecast's isotonic curve."""
     steps = curve(results, name)
     ends = {"Forecast from": sheet.percents(steps.low), "to": sheet.percents(steps.high)}
-    return Sheet.of({**ends, "YES rate": sheet.percents(steps.rate)})
+    return Sheet.of({**ends, wording(results).rate: sheet.percents(steps.rate)})

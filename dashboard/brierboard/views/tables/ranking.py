@@ -3,32 +3,62 @@
 import math
 from collections.abc import Sequence
 
-from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, scores
 from brierboard.views import sentences, sheet
 from brierboard.views.sheet import Sheet
+from brierboard.views.wording import BINARY, Wording, capitalised, wording
 
 
 def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
-    """Every forecast and baseline, best first. A brief one has only the Brier score and skill."""
-    lineup = analysis.results.lineup
+    """Every forecast and baseline, best first. A brief one has only the score and skill, and any own YES rate."""
+    results = analysis.results
+    lineup = results.lineup
     rows = list(scores(analysis).values())
     columns: dict[str, object] = {
         "Forecast": [row.name for row in rows],
-        "Brier score": sheet.scores(row.brier for row in rows),
+        wording(results).score: sheet.scores(row.score for row in rows),
     }
+    if results.setting.kind == "own":
+        columns["YES rate"] = sheet.percents(row.yes_rate for row in rows)
+        columns |= _parts(results, [row.name for row in rows])
     if lineup.reference is not None:
         columns["Skill"] = sheet.fixed((row.skill for row in rows), 4)
         if not brief:
             columns["95% interval"] = [_skill_interval(lineup, row) for row in rows]
     if not brief:
-        columns["Log loss"] = sheet.worded(_log_loss(row) for row in rows)
-        columns["AUC"] = sheet.fixed(row.auc for row in rows)
-    columns["Kind"] = [_kind(lineup, row) for row in rows]
+        columns |= _other_scores(results, rows)
+    if lineup.ranks_baselines or lineup.reference in lineup.forecasts:
+        columns["Kind"] = [_kind(lineup, row) for row in rows]
     return Sheet.of(columns)
+
+
+def _other_scores(results: Results, rows: list[Score]) -> dict[str, object]:
+    """The scores that the ranking does not go by."""
+    words = wording(results)
+    has_classes = results.setting.kind == "classes"
+    columns: dict[str, object] = {}
+    if words.brier != words.score:
+        columns[words.brier] = sheet.scores(row.brier for row in rows)
+    columns["Log loss"] = sheet.worded(_log_loss(row) for row in rows)
+    if has_classes:
+        columns[words.accuracy] = sheet.percents(row.accuracy for row in rows)
+    else:
+        columns["AUC"] = sheet.fixed(row.auc for row in rows)
+    return columns
+
+
+def _parts(results: Results, names: list[str]) -> dict[str, object]:
+    """The three parts of each one's Brier score."""
+    fits = [curve(results, name) for name in names]
+    return {
+        "Miscalibration": sheet.scores(fit.miscalibration for fit in fits),
+        "Discrimination": sheet.scores(fit.discrimination for fit in fits),
+        "Uncertainty": sheet.scores(fit.uncertainty for fit in fits),
+    }
 
 
 def _kind(lineup: Lineup, score: Score) -> str:
@@ -54,57 +84,62 @@ def _log_loss(score: Score) -> str:
 
 
 def at_threshold(analysis: Analysis) -> Sheet:
-    """How each forecast's yes-or-no calls do at the plan's threshold."""
+    """How each forecast's yes-or-no calls do at the plan's threshold. Classes have only their top choice."""
     rows = list(scores(analysis).values())
-    return Sheet.of(
-        {
-            "Forecast": [row.name for row in rows],
-            "Accuracy": sheet.percents(row.accuracy for row in rows),
-            "Precision": sheet.percents(row.precision for row in rows),
-            "Recall": sheet.percents(row.recall for row in rows),
-            "Flagged": sheet.percents(row.flagged for row in rows),
-        }
-    )
+    columns: dict[str, object] = {
+        "Forecast": [row.name for row in rows],
+        wording(analysis.results).accuracy: sheet.percents(row.accuracy for row in rows),
+    }
+    if analysis.results.setting.kind != "classes":
+        columns["Precision"] = sheet.percents(row.precision for row in rows)
+        columns["Recall"] = sheet.percents(row.recall for row in rows)
+        columns["Flagged"] = sheet.percents(row.flagged for row in rows)
+    return Sheet.of(columns)
 
 
 def totals(analysis: Analysis) -> Sheet:
     """The sums that each Brier score is the ratio of."""
+    results = analysis.results
     rows = list(scores(analysis).values())
+    has_sides = results.setting.kind != "classes"
     return Sheet.of(
         {
             "Forecast": [row.name for row in rows],
-            "Error on YES": sheet.scores(row.error_yes for row in rows),
-            "Error on NO": sheet.scores(row.error_no for row in rows),
-            "Numerator": sheet.scores(row.error_yes + row.error_no for row in rows),
-            "Denominator": sheet.fixed((row.weight for row in rows), 4 if analysis.results.counts.is_weighted else 0),
-            "Brier score": sheet.scores((row.brier for row in rows), 6),
+            "Error on YES": sheet.scores(row.error_yes for row in rows) if has_sides else None,
+            "Error on NO": sheet.scores(row.error_no for row in rows) if has_sides else None,
+            "Numerator": sheet.scores(results.totals(row.name).error for row in rows),
+            "Denominator": sheet.fixed((row.weight for row in rows), 4 if results.counts.is_weighted else 0),
+            wording(results).brier: sheet.scores((row.brier for row in rows), 6),
         }
     )
 
 
 def decomposition(analysis: Analysis) -> Sheet:
-    """Each forecast's Brier score, and its three parts."""
-    rows = [row for row in scores(analysis).values() if row.kind == "forecast"]
+    """Each forecast's Brier score, and its three parts. With classes these are the top choice's."""
+    results = analysis.results
+    words = wording(results)
+    names = ranked_forecasts(results)
+    tallies = [results.tally(name) for name in names]
+    rates_differ = results.setting.kind != "binary"
     return Sheet.of(
         {
-            "Rank": sheet.counts(range(1, len(rows) + 1)),
-            "Forecast": [row.name for row in rows],
-            "Brier score": sheet.scores(row.brier for row in rows),
-            "Miscalibration": sheet.scores(row.miscalibration for row in rows),
-            "Discrimination": sheet.scores(row.discrimination for row in rows),
-            "Uncertainty": sheet.scores(row.uncertainty for row in rows),
+            "Rank": sheet.counts(range(1, len(names) + 1)),
+            "Forecast": names,
+            capitalised(words.view_score): sheet.scores(each.brier for each in tallies),
+            words.rate: sheet.percents(each.rate for each in tallies) if rates_differ else None,
+            **_parts(results, names),
         }
     )
 
 
-def comparison_table(rows: Sequence[Comparison]) -> Sheet:
+def comparison_table(rows: Sequence[Comparison], words: Wording = BINARY) -> Sheet:
     """A row for each compared pair, with its verdict."""
     return Sheet.of(
         {
             "Forecast": [each.a for each in rows],
             "Against": [each.b for each in rows],
             "Verdict": [sentences.verdict_words(each.result) for each in rows],
-            "Difference": sheet.scores(each.result.difference for each in rows),
+            words.difference: sheet.scores(each.result.difference for each in rows),
             "95% interval": [sentences.interval(*(each.result.interval or (None, None))) for each in rows],
             "p": sheet.worded(sentences.p_value(each.result.p) for each in rows),
         }
@@ -114,14 +149,17 @@ def comparison_table(rows: Sequence[Comparison]) -> Sheet:
 def coverage_table(results: Results) -> Sheet:
     """Each forecast on its own records."""
     rows = results.coverage()
+    words = wording(results)
     has_reference = results.lineup.reference is not None
+    by_rps = results.setting.ranked_by == "rps"
+    references = [each.reference_rps if by_rps else each.reference_brier for each in rows]
     return Sheet.of(
         {
             "Forecast": [each.name for each in rows],
             "Records": sheet.counts(each.records for each in rows),
-            "YES": sheet.counts(each.yes for each in rows),
-            "Brier score": sheet.scores(each.brier for each in rows),
-            "Reference's score": sheet.scores(each.reference_brier for each in rows) if has_reference else None,
+            "YES": sheet.known_counts([each.yes for each in rows]),
+            words.score: sheet.scores(each.rps if by_rps else each.brier for each in rows),
+            f"Reference's {words.of_others}": sheet.scores(references) if has_reference else None,
             "Skill": sheet.fixed((each.skill for each in rows), 4) if has_reference else None,
             "Costs the ranking": sheet.counts(each.costs for each in rows),
         }

@@ -10,10 +10,13 @@ from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.text import short_names
 from brierboard.views import sentences, sheet
 from brierboard.views.sheet import NAME_LENGTH, Sheet
+from brierboard.views.wording import BINARY, Wording, wording
 
 
 def segment_note(table: Segments, at: int) -> str:
     """A caution for a segment in which only one outcome occurs."""
+    if table.yes is None:
+        return ""
     if not table.yes[at]:
         return "no YES"
     return "all YES" if table.yes[at] == table.records[at] else ""
@@ -21,17 +24,19 @@ def segment_note(table: Segments, at: int) -> str:
 
 def segment_table(results: Results, table: Segments, names: Sequence[str] | None = None) -> Sheet:
     """A row for each segment, with the scores of the named forecasts, or of all."""
+    words = wording(results)
+    has_reference_score = results.lineup.reference in results.lineup.names
     notes = [segment_note(table, at) for at in range(len(table.names))]
     columns: list[tuple[str, object]] = [
         ("Segment", table.names),
         ("Records", sheet.counts(table.records)),
-        ("YES", sheet.counts(table.yes)),
+        ("YES", sheet.known_counts(table.yes)),
         ("Note", notes if any(notes) else None),
-        ("Reference's score", sheet.scores(table.reference_brier) if results.lineup.reference else None),
+        (f"Reference's {words.of_others}", sheet.scores(table.reference_score) if has_reference_score else None),
     ]
     labels = short_names(results.lineup.names, NAME_LENGTH)
     for name in [name for name in names or ranked_forecasts(results) if name != results.lineup.reference]:
-        columns.append((f"{labels[name]}: Brier", sheet.scores(table.brier[name])))
+        columns.append((f"{labels[name]}: {words.short_score}", sheet.scores(table.score[name])))
         columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if results.lineup.reference else None))
     return Sheet.of(columns)
 
@@ -47,15 +52,15 @@ def slice_label(by: str, label: str) -> str:
     return f"{split_period(by)[0]}: {label}"
 
 
-def weak_spot_table(spots: Sequence[WeakSpot]) -> Sheet:
+def weak_spot_table(spots: Sequence[WeakSpot], words: Wording = BINARY) -> Sheet:
     """The slices on which a forecast clearly loses to its rival."""
     return Sheet.of(
         {
             "Slice": [slice_label(spot.slice.by, spot.slice.label) for spot in spots],
             "Records": sheet.counts(spot.records for spot in spots),
-            "YES": sheet.counts(spot.yes for spot in spots),
-            "Brier score": sheet.scores(spot.brier for spot in spots),
-            "Rival's score": sheet.scores(spot.rival_brier for spot in spots),
+            "YES": sheet.known_counts([spot.yes for spot in spots]),
+            words.score: sheet.scores(spot.brier for spot in spots),
+            f"Rival's {words.of_others}": sheet.scores(spot.rival_brier for spot in spots),
             "Excess error": sheet.scores((spot.excess for spot in spots), 1),
             "p": sheet.worded(sentences.p_value(spot.result.p) for spot in spots),
         }

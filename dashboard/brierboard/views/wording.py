@@ -1,0 +1,120 @@
+"""The words that differ with the kind of outcome, so that no sentence, table or chart has to choose its own."""
+
+from dataclasses import dataclass, replace
+
+from brierboard.evaluation.results import Results
+from brierboard.text import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """What things are called. The defaults are for YES and NO. A name says its range wherever that is not 0 to 1."""
+
+    score: str = "Brier score"  # what the ranking goes by
+    short_score: str = "Brier"  # the same, after a forecast's name in a heading
+    score_in_full: str = "Brier score"  # the same, where a reader first meets it
+    brier: str = "Brier score"
+    squared_error: str = "Squared error"
+    difference: str = "Difference"
+    of_others: str = "score"  # as in "Reference's score"
+    probability: str = "Probability"  # the one figure that is shown for a record
+    accuracy: str = "Accuracy"
+    hindsight: str = "Always saying the YES rate"
+    no_mistake: str = "No forecast was on the wrong side of the threshold"
+    raw_scores: str = (
+        "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
+        "insight. Compare forecasts within a segment, or read skill."
+    )
+
+    # For what is drawn from a tally: reliability and the decomposition. With classes that is the top choice.
+    view: str = ""  # follows a forecast's name
+    view_score: str = "Brier score"
+    yes: str = "YES"
+    no: str = "NO"
+    yes_heading: str = "YES"
+    rate: str = "YES rate"
+    mean: str = "Mean forecast"
+    happens: str = "YES happens"
+
+
+BINARY = Wording()
+OWN = replace(
+    BINARY,
+    accuracy="Right side of the threshold",  # "accuracy" would be taken for the share of right answers
+    hindsight="Always saying its own YES rate",
+)
+CLASSES = Wording(
+    score="Brier score (0 to 2)",
+    short_score="Brier (0 to 2)",
+    score_in_full="Brier score (0 to 2)",
+    brier="Brier score (0 to 2)",
+    squared_error="Squared error (0 to 2)",
+    difference="Difference in Brier (0 to 2)",
+    of_others="score (0 to 2)",
+    probability="Probability of the true class",
+    accuracy="Top class right",
+    hindsight="Always saying how often each class happened",
+    no_mistake="Every forecast's top class was right on every record",
+    raw_scores=(
+        "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
+        "are lower with no more insight. Compare forecasts within a segment, or read skill."
+    ),
+    view=" (top choice)",
+    view_score="top-choice Brier score",
+    yes="right",
+    no="wrong",
+    yes_heading="Right",
+    rate="Share right",
+    mean="Mean confidence",
+    happens="it is right",
+)
+ORDERED = replace(
+    CLASSES,
+    score="RPS",
+    short_score="RPS",
+    score_in_full="Ranked probability score (RPS, 0 to 1: divided by K - 1 for K classes)",
+    difference="Difference in RPS",
+    of_others="RPS",
+)
+
+
+def wording(results: Results) -> Wording:
+    """The words for these results' kind of outcome."""
+    if results.setting.ordered and results.setting.kind == "classes":
+        return ORDERED
+    return {"binary": BINARY, "own": OWN, "classes": CLASSES}[results.setting.kind]
+
+
+def records_phrase(results: Results, records: int, yes: int | None) -> str:
+    """Some records and what they hold: "200 records, 31 YES", or "200 records, 3 classes"."""
+    held = outcomes_phrase(results) if yes is None else f"{yes:,} YES"
+    return f"{counted(records, 'record')}, {held}"
+
+
+def outcomes_phrase(results: Results) -> str:
+    """What the records hold, where there is no one count of YES."""
+    setting = results.setting
+    if setting.kind == "own":
+        return "each forecast with its own outcomes"
+    if not setting.shares_classes:
+        return "each with its own classes"
+    noun = "ordered classes" if setting.ordered else "classes"
+    return f"{len(setting.classes):,} {noun}"
+
+
+def needs_yes_or_no(what: str) -> str:
+    """Why classes have no such thing, and how to get it. `what` opens the sentence."""
+    return (
+        f"{what} needs one probability of YES for each record, and these records have classes. Take a binary view: "
+        "one class against the rest (--yes CLASS), or confidence in the top class (--top-choice)."
+    )
+
+
+def capitalised(text: str) -> str:
+    """With a capital first, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(name: str) -> str:
+    """A heading such as "Squared error", for the middle of a sentence."""
+    return name if name.startswith(("Brier", "RPS", "YES")) else name[:1].lower() + name[1:]
