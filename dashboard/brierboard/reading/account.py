@@ -14,7 +14,9 @@ from brierboard.reading.body import Body, is_blank_line, ragged_error
 from brierboard.reading.cells import Row, is_numeric
 from brierboard.reading.head import Head, split_row
 from brierboard.reading.quotes import line_at
+from brierboard.reading.second_tables import later_headers
 from brierboard.reading.summaries import find_summaries, label_of, loose_statistic
+from brierboard.text import fold, quoted
 
 HEADER = "header"
 RECORD = "record"
@@ -37,6 +39,7 @@ class Account:
     is_record: np.ndarray  # for each row of the body's cells
     reasons: dict[int, str]  # by place, for each row that is neither a record nor blank
     lookalikes: list[int]  # the rows of the body's cells that have a summary's label, but are records
+    possible_summaries: dict[int, str]  # records whose figures are also this statistic of the rows above
 
     @property
     def size(self) -> int:
@@ -102,6 +105,10 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal:
     is_record = np.ones(body.cells.num_rows, bool)
     is_record[blank] = False
     is_record[repeats] = False
+    later = later_headers(head, body, is_record)
+    own_names = [fold(cell) for cell in head.rows[head.header.row]]
+    repeats += [row for row in later if [fold(cell) for cell in body.row(row)] == own_names]
+    is_record[repeats] = False
     notes, labelled = _foot(body, is_record)
     is_record[notes] = False
     summaries = find_summaries(body.cells, is_record, labelled, decimal)
@@ -121,10 +128,24 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal:
         is_record=is_record,
         reasons=reasons,
         lookalikes=summaries.lookalikes,
+        possible_summaries=summaries.possible,
     )
+    if others := [row for row in later if is_record[row]]:
+        raise _other_header_error(name, account, others[0])
     if wrong := [position for position, reason in ragged.items() if reason is None]:
         raise ragged_error(name, head, body.ragged[wrong[0]], [account.line_of(first + at) for at in wrong])
     return account
+
+
+def _other_header_error(name: str, account: Account, row: int) -> InputError:
+    """The refusal of a later header that is no copy of the first."""
+    head = account.head
+    place = "row" if account.from_sheet else "line"
+    return InputError(
+        f"{name}, {place} {account.lines_of_rows()[row]}: {quoted(', '.join(account.body.row(row)))} is another "
+        f"header, whose names or order differ from those on {place} {account.line_of(head.header.row)}. The rows under "
+        "it would be read into the wrong columns. Give every part the same columns in the same order."
+    )
 
 
 def _starts(head: Head, body: Body, from_sheet: bool) -> np.ndarray | None:

@@ -17,6 +17,7 @@ from brierboard.reading.excerpt import FIRST_LINES, LAST_LINES, MarkedLine, cut_
 from brierboard.reading.head import HEAD_ROWS, Head, find_head, split_row
 from brierboard.reading.numbers import UNKNOWN, decimal_mark
 from brierboard.reading.quotes import check_quotes, with_lone_quotes_as_text, without_padding
+from brierboard.reading.second_tables import check_one_table
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted, unique_names
 
@@ -34,6 +35,7 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_l
     if not cells.num_rows:
         raise InputError(f"{name} has a header but no records. Check that the export finished.")
     limits.check(name, cells.num_rows, limits.ROWS, "rows")
+    check_one_table(name, head, cells)
     columns, dittos = _columns(head, cells)
     place = "row" if from_sheet else "line"
     return Table(
@@ -129,6 +131,11 @@ def _remarks(name: str, place: str, account: Account, dittos: dict[str, np.ndarr
         yield (
             f"{name}: {counted(len(lines), place)} labelled like a summary, but with figures that don't show it to be "
             f"one, kept among the records: {place} {listed(lines)}. Remove any that is no record."
+        )
+    for row, statistic in account.possible_summaries.items():
+        yield (
+            f"{name}, {place} {account.lines_of_rows()[row]} is kept as a record, but its figures are also the "
+            f"{statistic} of the rows above. Remove it if it is no record."
         )
     if account.body.padded:
         yield f"{name}: {counted(account.body.padded, place)} with too few cells, read as ending in blank cells."

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from brierboard.reading.cells import (
     Row,
@@ -106,6 +107,9 @@ def _has_fraction(row: Row) -> bool:
 
 
 def _could_be_header(row: Row) -> bool:
+    before_gap = list(takewhile(bool, row))
+    if len(before_gap) > 1 and has_usual_name(before_gap):  # a figure may stand beside the table, past a blank column
+        row = before_gap
     cells = [cell for cell in row if cell]
     return len(cells) > 1 and any(map(is_word, cells)) and not _has_fraction(row) and not cells[0].endswith(":")
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,15 +15,20 @@ from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
 
 _SUBTOTAL = r"sub[- ]?totals?"
-_TOTAL = rf"(?:\S+ ){{0,3}}(?:{_SUBTOTAL}|total(?:s|es)?)(?: general)?|{_SUBTOTAL} .*|suma?|summe|gesamt"
+_OTHER_TOTALS = (
+    "suma?|summe|summa|somme|somma|soma|(?:ins)?gesamt|gesamt(?:summe|ergebnis)|(?:eind)?totaal|totale|totalt|totaux|"
+    "razem|итого|合計|合计|总计"
+)
+_TOTAL = rf"(?:\S+ ){{0,3}}(?:{_SUBTOTAL}|total(?:s|es)?)(?: general)?|{_SUBTOTAL} .*|{_OTHER_TOTALS}"
+_OF_WHAT = r"(?:\.? (?:values?|p|prob|probability|forecast|score|of \S+))?"  # not any word: Max Weber is a record
 # What each label promises. The first is all that a row is allowed which could as well be a record.
 _LABELS = {
     _TOTAL: ("sum", "mean", "count"),
     "all|overall": ("mean", "sum", "count"),
-    "mean|average|avg|promedio|media|mittelwert": ("mean", "count"),
-    "median|mediana": ("median", "count"),
-    "min|minimum|m[ií]nimo": ("min",),
-    "max|maximum|m[aá]ximo": ("max",),
+    f"(?:mean|average|avg){_OF_WHAT}|promedio|media|mittelwert|durchschnitt|moyenne|gemiddelde": ("mean", "count"),
+    f"median{_OF_WHAT}|mediana": ("median", "count"),
+    f"(?:min|minimum|lowest|smallest){_OF_WHAT}|m[ií]nimo": ("min",),
+    f"(?:max|maximum|highest|largest){_OF_WHAT}|m[aá]ximo": ("max",),
     "count": ("count", "sum"),
     "std|stdev|std dev|standard deviation": ("standard deviation",),
 }
@@ -40,6 +45,8 @@ _STATISTICS: dict[str, Callable[[np.ndarray], float]] = {
     "standard deviation": lambda values: np.std(values, ddof=min(1, len(values) - 1)),
 }
 _USUAL_SUBTOTALS = pa.array(["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub total"])
+_MAY_BE_EXTREME = re.compile(r"(?:best|worst|top|bottom|peak|high|low|(?:max|min)\w*)\b", re.IGNORECASE)
+_MOST_ROWS_SUMMED = 200  # the sum of more is no outcome or probability, so it can't be scored unnoticed
 _ROWS_SAMPLED = 80
 _MOST_MISSES = 50  # after so many labels that summarise nothing, they are names
 
@@ -59,6 +66,7 @@ class Summaries:
 
     statistics: dict[int, str]
     lookalikes: list[int]
+    possible: dict[int, str] = field(default_factory=dict)  # rows with such figures, but nothing else to show it
 
 
 def label_of(row: Row) -> str | None:
@@ -71,6 +79,45 @@ def label_of(row: Row) -> str | None:
 
 def find_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], decimal: str | None) -> Summaries:
     """The summaries among the rows that `is_record` marks. `foot` has the labelled rows that end the table."""
+    found = _labelled_summaries(cells, is_record, foot, decimal)
+    remaining = is_record.copy()
+    remaining[list(found.statistics)] = False
+    rows = np.flatnonzero(remaining)
+    if len(rows) < 3 or (last := int(rows[-1])) in foot:
+        return found
+    # A gap sets the last row apart only where the other records have none between them.
+    is_apart = last - rows[-2] > 1 and rows[-2] - rows[0] == len(rows) - 2
+    if not is_apart and len(rows) > _MOST_ROWS_SUMMED:
+        return found
+    remaining[last] = False
+    statistic = _unlabelled_statistic(cells, remaining, last, decimal, is_apart=bool(is_apart))
+    if statistic is None:
+        return found
+    if is_apart:
+        return Summaries(found.statistics | {last: statistic}, found.lookalikes)
+    return Summaries(found.statistics, found.lookalikes, possible={last: statistic})
+
+
+def _unlabelled_statistic(
+    cells: pa.Table, above: np.ndarray, row: int, decimal: str | None, *, is_apart: bool
+) -> str | None:
+    """The statistic of the rows above that all of a row's figures show, though it has no label that we know."""
+    columns = [_Figures(Column("", column, decimal=decimal), above) for column in cells.columns]
+    texts = [figures.column.cell(row) for figures in columns]
+    figures = [(cell, column) for cell, column in zip(texts, columns, strict=True) if is_numeric(cell)]
+    is_enough = len(figures) > 1 or (is_apart and not all(texts))
+    if not is_enough or any(map(is_yes_or_no, texts)) or not any(re.search("[1-9]", cell) for cell, _ in figures):
+        return None
+    names = ["sum"]
+    if is_apart and (not all(texts) or any(column.is_foreign(cell) for cell, column in figures)):
+        names.append("mean")
+    if any(map(_MAY_BE_EXTREME.match, texts)):
+        names += ["max", "min"]
+    rows = np.flatnonzero(above)
+    return next((name for name in names if all(each.statistics(cell, rows, [name]) for cell, each in figures)), None)
+
+
+def _labelled_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], decimal: str | None) -> Summaries:
     labels = _labelled_rows(cells, is_record, foot)
     if not labels:
         return Summaries({}, [])
