@@ -63,7 +63,7 @@ def test_names_of_javascript_members_are_drawn(frame, tmp_path):
     analysis = analysis_of(named, forecast=MEMBERS)
     results = analysis.results
     figures = [
-        make(analysis) for name, make in catalogue.CHARTS.items() if name not in ("decomposition", "differences")
+        make(analysis) for name, make in catalogue.BINARY_CHARTS.items() if name not in ("decomposition", "differences")
     ]
     figures += [
         records.yes_against_no(results, MEMBERS),

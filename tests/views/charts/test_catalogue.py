@@ -7,7 +7,7 @@ from brierboard.views.charts import catalogue, export
 from support import CASES, analysis_of
 
 
-@pytest.mark.parametrize("name", catalogue.CHARTS)
+@pytest.mark.parametrize("name", catalogue.BINARY_CHARTS)
 def test_every_chart_is_valid_and_draws_awkward_names(name):
     analysis = analysis_of(CASES / "long.csv")
     assert evaluate(CASES / "long.csv").chart(name).to_dict()["title"]["subtitle"] == [

@@ -6,6 +6,9 @@ from typing import Any
 
 import altair as alt
 
+from brierboard.evaluation.results import Results
+from brierboard.views.wording import wording
+
 PERCENT = ".4~%"
 _TICKS = 5
 _ROOT_TICKS = (0, 0.02, 0.1, 0.25, 0.5, 1)  # shares of an axis, spread well on a square-root scale
@@ -47,6 +50,14 @@ class Axis:
         if self.kind == "sqrt" and self.domain:
             return alt.Axis(format=self.format, values=[share * self.domain[1] for share in _ROOT_TICKS])
         return alt.Axis(format=self.format, tickCount=_TICKS)
+
+
+def score_axis_title(results: Results) -> str:
+    """The score that the ranking goes by, and which way is better."""
+    score = wording(results).score
+    if score.endswith(")"):
+        return f"{score.removesuffix(')')}, lower is better)"
+    return f"{score} (lower is better)"
 
 
 def row_axis(column: str = "row", *, grid: bool = False, gap: float = 0) -> alt.Y:

@@ -1,13 +1,19 @@
 """The charts that need no further choice, by name: for the report and for notebooks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from brierboard.errors import InputError
 from brierboard.evaluation import reliability as bins
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_brier
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts, skill_of
+from brierboard.evaluation.binary_view import binary_view
 from brierboard.evaluation.results import Results
 from brierboard.scoring.bins import Bins
-from brierboard.views.charts import compare, decisions, records, reliability
+from brierboard.views import sentences
+from brierboard.views.charts import classes, compare, decisions, records, reliability
 from brierboard.views.charts.common import MOST_SHOWN, Figure
+
+Maker = Callable[[Analysis], Figure | None]
 
 
 def leading(results: Results, most: int = MOST_SHOWN) -> list[str]:
@@ -29,8 +35,8 @@ def verdict_charts(analysis: Analysis) -> list[Figure]:
     figures = []
     if leads := _differences(analysis):
         figures.append(leads)
-    has_other_forecast = any(name != lineup.reference for name in lineup.forecasts)
-    if has_other_forecast and reference_brier(analysis.results):
+    others = (name for name in lineup.forecasts if name != lineup.reference)
+    if any(skill_of(analysis.results, name) is not None for name in others):
         figures.append(compare.skills(analysis))
     return figures
 
@@ -40,6 +46,11 @@ def _differences(analysis: Analysis) -> Figure | None:
 
 
 def _constants(analysis: Analysis) -> Figure:
+    if analysis.results.setting.kind != "binary":
+        raise InputError(
+            "The chart of constants needs one YES or NO outcome for each record. "
+            "With classes, score one against the rest (--yes)."
+        )
     return compare.constants(analysis, zoomed=bins.is_rare(analysis.results))
 
 
@@ -64,14 +75,63 @@ def _net_benefit(analysis: Analysis) -> Figure:
     return decisions.across_thresholds(analysis, "Net benefit", leading(analysis.results))
 
 
-CHARTS: dict[str, Callable[[Analysis], Figure | None]] = {
+def _of_top_choice(make: Callable[[Analysis], Figure]) -> Maker:
+    """A chart that takes one probability for each record. With classes it is of the top choice, and says so."""
+
+    def figure(analysis: Analysis) -> Figure:
+        view = binary_view(analysis, ())
+        drawn = make(view)
+        if view is analysis:
+            return drawn
+        return replace(drawn, title=f"{drawn.title}: the top choice", basis=sentences.basis(view.results))
+
+    return figure
+
+
+def _with_shared_classes(analysis: Analysis) -> Results:
+    setting = analysis.results.setting
+    if setting.kind != "classes" or not setting.shares_classes:
+        raise InputError("That chart needs classes that all the records share, and these records have none.")
+    return analysis.results
+
+
+def _by_class(analysis: Analysis) -> Figure:
+    results = _with_shared_classes(analysis)
+    return classes.by_class(results, leading(results))
+
+
+def _confusion(analysis: Analysis) -> Figure:
+    results = _with_shared_classes(analysis)
+    return classes.confusion(results, leading(results)[0])
+
+
+def _class_reliability(analysis: Analysis) -> Figure:
+    results = _with_shared_classes(analysis)
+    return classes.class_diagrams(results, leading(results)[0])
+
+
+def _accuracy(analysis: Analysis) -> Figure:
+    if analysis.results.setting.kind != "own":
+        raise InputError("That chart needs classes, or forecasts that each have their own outcomes (--own-outcomes).")
+    return compare.accuracy_against_calibration(analysis)
+
+
+# Those that every file of YES and NO has.
+BINARY_CHARTS: dict[str, Maker] = {
     "scores": compare.leaderboard,
     "differences": _differences,
     "constants": _constants,
-    "decomposition": compare.decomposition,
-    "reliability": _reliability,
-    "roc": _roc,
+    "decomposition": _of_top_choice(compare.decomposition),
+    "reliability": _of_top_choice(_reliability),
+    "roc": _of_top_choice(_roc),
     "errors": _errors,
-    "murphy": _murphy,
-    "net-benefit": _net_benefit,
+    "murphy": _of_top_choice(_murphy),
+    "net-benefit": _of_top_choice(_net_benefit),
+}
+CHARTS: dict[str, Maker] = {
+    **BINARY_CHARTS,
+    "classes": _by_class,
+    "confusion": _confusion,
+    "class-reliability": _class_reliability,
+    "accuracy": _of_top_choice(_accuracy),
 }

@@ -1,6 +1,6 @@
 """The Figure that every chart comes in, with its legend and its sizes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,6 +35,7 @@ class Figure:
     legend: Mapping[str, Style] = field(default_factory=dict)
     side: int | None = None  # of a square plot; others fill the width
     basis: str | None = None  # what it rests on, where that is not the scored records
+    panels: Sequence[Chart] = ()  # the small charts that `chart` is made of, for a page to wrap to its width
 
 
 def legend_labels(legend: Mapping[str, Style]) -> dict[str, str]:

@@ -11,13 +11,14 @@ from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, constant_scores, scores
-from brierboard.text import figure, short_name
-from brierboard.views import sentences, tables
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.text import figure, percent, short_name
+from brierboard.views import sentences, sheet, tables
+from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
 from brierboard.views.charts.intervals import Estimate, intervals
-from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.labels import chart_labels, row_labels
 from brierboard.views.charts.lines import lines
+from brierboard.views.charts.named_dots import MOST_NAMED, named_dots
 from brierboard.views.charts.palette import (
     FAINT,
     GREY,
@@ -26,30 +27,41 @@ from brierboard.views.charts.palette import (
     fixed_colour,
     styles,
 )
+from brierboard.views.sheet import Sheet
+from brierboard.views.wording import wording
 
 _MOST_ROWS = 15
 _CONSTANT_CURVE = "Always this constant"
 
 
 def leaderboard(analysis: Analysis) -> Figure:
-    """A bar for the Brier score of each of the best forecasts, and of each baseline."""
+    """A bar for the score of each of the best forecasts, and of each baseline."""
     results = analysis.results
     lineup = results.lineup
     table = scores(analysis)
     best = ranked_forecasts(results)[:_MOST_ROWS]
     rows = [s for s in table.values() if s.name in best or s.kind == "baseline" or s.name == lineup.reference]
-    worst = rows[-1].brier
+    worst = rows[-1].score
     # For a rare event, Always 50% would squash every other bar.
-    top = min(worst, 2.5 * max(table[name].brier for name in [*best, lineup.hindsight])) or 1
-    reading = "Shorter is better. Grey bars are baselines; the hindsight rate uses the answers."
+    in_full = [name for name in [*best, lineup.best_constant] if name in table]
+    top = min(worst, 2.5 * max(table[name].score for name in in_full)) or 1
+    reading = f"Shorter is better. {_about_baselines(results)}"
     if worst > top:
         reading += " A bar marked ▸ is cut short."
     return Figure(
-        title="Brier scores",
+        title="Ranked probability scores" if results.setting.ordered else "Brier scores",
         chart=_bars(results, rows, top),
         reading=reading + _shown_of(results, len(best)),
         numbers=tables.leaderboard(analysis),
     )
+
+
+def _about_baselines(results: Results) -> str:
+    if not results.lineup.ranks_baselines:
+        return "Baselines have no bar, since they score differently on each forecast's own outcomes."
+    if results.lineup.hindsight is None:
+        return "The grey bar is a baseline."
+    return "Grey bars are baselines; the hindsight rate uses the answers."
 
 
 def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
@@ -58,13 +70,13 @@ def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
         {
             "name": [s.name for s in rows],
             "row": row_labels((s.name for s in rows), results.lineup.names),
-            "value": [min(s.brier, top) for s in rows],
-            "label": [f"{figure(s.brier)} ▸" if s.brier > top else figure(s.brier) for s in rows],
+            "value": [min(s.score, top) for s in rows],
+            "label": [f"{figure(s.score)} ▸" if s.score > top else figure(s.score) for s in rows],
             "colour": [colour_of(results, s.name) for s in rows],
         }
     )
-    x = Axis("Brier score (lower is better)", domain=(0, top * 1.3)).channel(alt.X, "value")
-    base = alt.Chart(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label="Brier score"))
+    x = Axis(score_axis_title(results), domain=(0, top * 1.3)).channel(alt.X, "value")
+    base = alt.Chart(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label=wording(results).score))
     bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(fixed_colour())
     labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(text="label:N")
     return (bars + labels).properties(height=alt.Step(27))
@@ -90,9 +102,9 @@ def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
         reading += _shown_of(results, len(rows) + 1)
     return Figure(
         title=f"The lead of {leader} over…",
-        chart=intervals(results, [_lead(each) for each in rows], "Lead in Brier score"),
+        chart=intervals(results, [_lead(each) for each in rows], f"Lead in {wording(results).score}"),
         reading=reading,
-        numbers=tables.comparison_table(rows),
+        numbers=tables.comparison_table(rows, wording(results)),
     )
 
 
@@ -193,17 +205,63 @@ def decomposition(analysis: Analysis) -> Figure:
     base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
     dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
     ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
-    chart = alt.layer(dots, ranks, _equal_score_lines(x_span, y_span))
+    chart = dots + ranks
     reading = (
-        "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up. "
-        "Forecasts on one slanted line have the same Brier score."
+        "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up."
     )
+    if results.setting.kind == "binary":
+        chart += _equal_score_lines(x_span, y_span)
+        reading += " Forecasts on one slanted line have the same Brier score."
+    else:
+        reading += " Each has its own outcomes, so their uncertainty differs too, and top left need not rank first."
     return Figure(
         title="Calibration and information",
         chart=chart.properties(height=340).configure_axis(grid=False),
         reading=reading,
         numbers=tables.decomposition(analysis),
         legend=styles(results, [s.name for s in rows if s.name in colours(results)]),
+    )
+
+
+def accuracy_against_calibration(analysis: Analysis) -> Figure:
+    """With own outcomes, a named dot for each forecast: how often it was right, against its miscalibration."""
+    results = analysis.results
+    rows = [s for s in scores(analysis).values() if s.kind == "forecast"]
+    labels = chart_labels(results.lineup.names, 28)
+    frame = pd.DataFrame(
+        {
+            "name": [s.name for s in rows],
+            "label": [labels[s.name] for s in rows],
+            "x": [s.miscalibration for s in rows],
+            "y": [s.yes_rate for s in rows],
+            "said": [results.tally(s.name).mean for s in rows],
+            "brier": [figure(s.brier) for s in rows],
+            "colour": [colour_of(results, s.name) for s in rows],
+        }
+    )
+    frame["confidence"] = frame["said"].map(percent)
+    lowest, highest = _span(frame["y"], from_zero=False)
+    x = Axis("Miscalibration (lower is better)", domain=_span(frame["x"], from_zero=True))
+    y = Axis("Accuracy: the share that was YES", PERCENT, domain=(lowest, min(highest, 1.04)))
+    tips = [*tooltips(name="Forecast"), y.tooltip("y"), *tooltips(confidence="Mean confidence"), x.tooltip("x")]
+    reading = (
+        "Higher up, a forecast was right more often. Further left, its confidence was nearer to how often it was "
+        "right. Neither implies the other."
+    )
+    if len(rows) > MOST_NAMED:
+        reading += f" The best {MOST_NAMED} of the {len(rows):,} forecasts are named."
+    numbers = {
+        "Forecast": frame["name"],
+        "YES rate": sheet.percents(frame["y"]),
+        "Mean forecast": sheet.percents(frame["said"]),
+        "Miscalibration": sheet.scores(frame["x"]),
+        "Brier score": sheet.scores(s.brier for s in rows),
+    }
+    return Figure(
+        title="Accuracy against calibration",
+        chart=named_dots(frame, x, y, [*tips, *tooltips(brier="Brier score")]),
+        reading=reading,
+        numbers=Sheet.of(numbers),
     )
 
 

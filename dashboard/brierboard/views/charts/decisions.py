@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, costs, threshold_curve
+from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, costs, has_blankets, threshold_curve
 from brierboard.views.charts.axes import PERCENT, Axis
 from brierboard.views.charts.common import Figure
 from brierboard.views.charts.guides import rule_at
@@ -29,7 +29,7 @@ CURVES = {
     "Expected cost": ThresholdCurve(
         "cost",
         Axis("Cost a record", ",.4~r"),
-        "Lower is better. A forecast is of use where it runs under both grey lines.",
+        "Lower is better.",
     ),
     "Precision": ThresholdCurve(
         "precision", Axis("Precision", PERCENT), "Of the flagged records, the share that were YES."
@@ -53,13 +53,16 @@ def across_thresholds(analysis: Analysis, title: str, names: Sequence[str], top:
     """One of the `CURVES` at thresholds from 0 to `top`, for some forecasts and for flagging all or none."""
     curve = CURVES[title]
     plan = analysis.plan
-    drawn = dict.fromkeys([*names, FLAG_ALL, FLAG_NONE])
+    blankets = [FLAG_ALL, FLAG_NONE] if has_blankets(analysis.results) else []
+    drawn = dict.fromkeys([*names, *blankets])
     series = {name: _line(analysis, curve, name, top) for name in drawn}
     legend = styles(analysis.results, series)
     x = Axis("Threshold", PERCENT, domain=(0, top))
     y = _fitted_axis(curve, [series[name][1] for name in names])
     chart, numbers = lines(series, legend, x, y)
     reading = curve.reading
+    if curve.attribute == "cost" and blankets:
+        reading += " A forecast is of use where it runs under both grey lines."
     if plan.threshold <= top:
         chart += rule_at(plan.threshold)
         reading += " The upright line is the chosen threshold."

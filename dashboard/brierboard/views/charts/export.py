@@ -33,9 +33,18 @@ _PAPER: dict[str, Any] = {
 
 def for_page(figure: Figure) -> dict[str, Any]:
     """The Vega-Lite spec for the dashboard. It has no legend: the page draws one that can wrap."""
-    spec = copy.deepcopy(_spec(figure))  # Streamlit takes the data out of what it is given
+    return _on_page(_spec(figure), is_square=bool(figure.side))
+
+
+def panels_for_page(figure: Figure) -> list[dict[str, Any]]:
+    """The same for each of a figure's panels."""
+    return [_on_page(spec, is_square=True) for spec in _panel_specs(figure)]
+
+
+def _on_page(spec: dict[str, Any], *, is_square: bool) -> dict[str, Any]:
+    spec = copy.deepcopy(spec)  # Streamlit takes the data out of what it is given
     tight = {"labelPadding": 5, "titlePadding": 8}
-    if figure.side:
+    if is_square:
         spec["autosize"] = {"type": "pad"}
     spec["config"] = {"axis": _own_axis(spec) | tight, "axisX": tight, "axisY": tight, "legend": {"disable": True}}
     spec["padding"] = {"top": 8, "bottom": 6, "right": 6, "left": 0}
@@ -52,6 +61,11 @@ def _spec(figure: Figure) -> dict[str, Any]:
     return figure.chart.to_dict(validate=False)
 
 
+@memo(1)
+def _panel_specs(figure: Figure) -> list[dict[str, Any]]:
+    return [panel.to_dict(validate=False) for panel in figure.panels]
+
+
 def titled(figure: Figure, basis: str) -> Chart:
     """The chart with its own title, and under that what it rests on."""
     subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.side else 100)
@@ -61,7 +75,7 @@ def titled(figure: Figure, basis: str) -> Chart:
 def _sized(figure: Figure) -> Chart:
     """The chart with its alt text, and with a width if it has none of its own."""
     chart = figure.chart.properties(description=figure.reading)
-    return chart if figure.side else chart.properties(width=_WIDTH)
+    return chart if figure.side or figure.panels else chart.properties(width=_WIDTH)
 
 
 def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:

@@ -15,8 +15,18 @@ _JAVASCRIPT_MEMBER = re.compile(
 
 def row_labels(names: Iterable[str], among: Iterable[str]) -> list[str]:
     """What each name is called on an axis. `among` holds all names, drawn or not."""
-    labels = chart_labels(among, _ROW_LENGTH)
-    return [labels[name] for name in names]
+    drawn = list(names)
+    labels = chart_labels([*among, *drawn], _ROW_LENGTH)
+    return [labels[name] for name in drawn]
+
+
+def compact_count(count: int) -> str:
+    """A count in a few characters: 9999, 12k, 1.2M."""
+    if count < 10_000:
+        return f"{count}"
+    if count < 999_500:
+        return f"{count / 1e3:.0f}k"
+    return f"{count / 1e6:.1f}M"
 
 
 def chart_labels(names: Iterable[str], length: int) -> dict[str, str]:

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.evaluation.errors import ERROR_EDGES, PairPoints, error_spread, pair_points, worst_shares
+from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, short_name, short_names
@@ -18,12 +18,14 @@ from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import row_labels
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
+    COLOURS,
     NO_COLOUR,
     YES_COLOUR,
     colour_channel,
     styles,
 )
 from brierboard.views.sheet import Sheet
+from brierboard.views.wording import wording
 
 PICKED_AREA = "picked_area"
 _OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
@@ -33,24 +35,28 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
     """Bars for the share of records in each range of squared error."""
     legend = styles(results, names)
     shares = {name: error_spread(results, name) for name in names}
-    labels = [f"{low:g} to {high:g}" for low, high in pairwise(ERROR_EDGES)]
+    labels = [f"{low:g} to {high:g}" for low, high in pairwise(error_edges(results))]
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis("Share of records", PERCENT)
     bars = alt.Chart(frame).mark_bar()
     bars = bars.encode(
         x.channel(alt.X, "x"),
-        row_axis("range", gap=0.25).title("Squared error"),
+        row_axis("range", gap=0.25).title(wording(results).squared_error),
         alt.YOffset("series:N", sort=None),
         colour_channel(legend),
-        tooltip=[*tooltips(name="Forecast", range="Squared error"), x.tooltip("x")],
+        tooltip=[*tooltips(name="Forecast", range=wording(results).squared_error), x.tooltip("x")],
     )
     columns = [(name, sheet.percents(each)) for name, each in shares.items()]
+    if results.setting.kind == "classes":
+        landmarks = "Under 0.5, the top class was right; 2 is certainty in a wrong class."
+    else:
+        landmarks = "Over 0.25, the forecast leaned the wrong way; over 0.81, by 9 to 1."
     return Figure(
         title="How errors are spread",
         chart=bars.properties(height=max(300, 54 * len(names))),
-        reading="Ranges widen as the error grows. Over 0.25, the forecast leaned the wrong way; over 0.81, by 9 to 1.",
-        numbers=Sheet.of([("Squared error", labels), *columns]),
+        reading=f"Ranges widen as the error grows. {landmarks}",
+        numbers=Sheet.of([(wording(results).squared_error, labels), *columns]),
         legend=legend,
     )
 
@@ -83,10 +89,13 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
         tooltip=[*tooltips(name="Forecast", outcome="Outcome"), x.tooltip("x")],
     )
     columns = {f"From {side}": sheet.scores(each) for side, each in parts.items()}
+    reading = "The two parts add up to the Brier score."
+    if results.counts.rate is not None:
+        reading += f" YES makes up {percent(results.counts.rate)} of the records."
     return Figure(
         title="YES against NO",
         chart=bars.properties(height=alt.Step(27)),
-        reading=f"The two parts add up to the Brier score. YES makes up {percent(results.counts.rate)} of the records.",
+        reading=reading,
         numbers=Sheet.of({"Forecast": names, **columns}),
         legend=_OUTCOMES,
     )
@@ -104,17 +113,17 @@ def record_by_record(results: Results, one: str, other: str) -> Figure:
     numbers = Sheet.of(
         [
             ("Record", frame["record"]),
-            ("Outcome", frame["outcome"]),
+            ("Outcome", frame.get("outcome")),
             (one, sheet.scores(points.first)),
             (other, sheet.scores(points.second)),
         ]
     )
     return Figure(
         title="Record by record",
-        chart=_pair_dots(frame, one_label, other_label),
+        chart=_pair_dots(results, frame, one_label, other_label),
         reading=reading,
         numbers=numbers,
-        legend=_OUTCOMES,
+        legend={} if points.y is None else _OUTCOMES,
         side=SQUARE,
     )
 
@@ -123,29 +132,34 @@ def _pair_rows(points: PairPoints) -> pd.DataFrame:
     id_labels = short_names(points.ids)
     exact = [id_labels[each] for each in points.ids]
     pooled = [f"{counted(count, 'record')} near here" for count in points.records[len(exact) :]]
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         {
             "x": points.first,
             "y": points.second,
-            "outcome": np.where(points.y, "YES", "NO"),
             "size": 28 + 22 * np.log10(points.records),
             "record": exact + pooled,
             "errors": [f"{figure(a)} and {figure(b)}" for a, b in zip(points.first, points.second, strict=True)],
         }
     )
+    return frame if points.y is None else frame.assign(outcome=np.where(points.y, "YES", "NO"))
 
 
-def _pair_dots(frame: pd.DataFrame, one_label: str, other_label: str) -> Chart:
-    x = Axis(f"Squared error of {one_label}", domain=(0, 1))
-    y = Axis(f"Squared error of {other_label}", domain=(0, 1))
+def _pair_dots(results: Results, frame: pd.DataFrame, one_label: str, other_label: str) -> Chart:
+    error = wording(results).squared_error
+    ends = results.setting.brier_range
+    x = Axis(f"{error} of {one_label}", domain=ends)
+    y = Axis(f"{error} of {other_label}", domain=ends)
     dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6)  # reversed, so that the exact records are on top
     dots = dots.encode(
         x.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
         alt.Size("size:Q", scale=None),
-        colour_channel(_OUTCOMES, "outcome"),
-        tooltip=tooltips(record="Record", outcome="Outcome", errors="Squared errors"),
+        color=alt.value(COLOURS[0]),
+        tooltip=tooltips(record="Record", errors="Squared errors"),
     )
+    if "outcome" in frame:
+        tips = tooltips(record="Record", outcome="Outcome", errors="Squared errors")
+        dots = dots.encode(color=colour_channel(_OUTCOMES, "outcome"), tooltip=tips)
     picked = alt.selection_interval(PICKED_AREA, encodings=["x", "y"])
-    chart = dots.add_params(picked) + diagonal(Zoom(), "equal")
+    chart = dots.add_params(picked) + diagonal(Zoom(ends[1]), "equal")
     return chart.properties(width=SQUARE, height=SQUARE)

@@ -18,6 +18,7 @@ from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
 from brierboard.views.charts.guides import diagonal
+from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
     GREY,
@@ -119,7 +120,7 @@ def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
             "low": bins.rate_low[shown],
             "high": np.minimum(bins.rate_high[shown], zoom.top),
             "range": [tables.bin_label(bins, at) for at in shown],
-            "count": [_compact(bins.records[at]) for at in shown],
+            "count": [compact_count(bins.records[at]) for at in shown],
             "held": [f"{bins.records[at]:,}, of which {bins.yes[at]:,} YES" for at in shown],
             "interval": [f"{percent(bins.rate_low[at])} to {percent(bins.rate_high[at])}" for at in shown],
         }
@@ -134,15 +135,6 @@ def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
         if not kept or along[at] - along[kept[-1]] > 0.095:
             kept.append(at)
     return frame.loc[kept]
-
-
-def _compact(count: int) -> str:
-    """A count in a few characters: 9999, 12k, 1.2M."""
-    if count < 10_000:
-        return f"{count}"
-    if count < 999_500:
-        return f"{count / 1e3:.0f}k"
-    return f"{count / 1e6:.1f}M"
 
 
 def _curve(results: Results, name: str, colour: str) -> list[Chart]:

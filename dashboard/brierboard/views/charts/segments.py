@@ -15,7 +15,7 @@ from brierboard.plan import horizon_seconds
 from brierboard.scoring.arrays import largest
 from brierboard.text import counted, short_name, shorten
 from brierboard.views import tables
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.labels import row_labels
@@ -26,7 +26,7 @@ from brierboard.views.charts.palette import (
     colour_channel,
     styles,
 )
-from brierboard.views.sentences import RAW_SCORES
+from brierboard.views.wording import wording
 
 PICKED_SEGMENT = "picked_segment"
 MOST_SEGMENTS = 40
@@ -34,7 +34,7 @@ _SECONDS_A_DAY = 86_400
 
 
 def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figure:
-    """A dot for each forecast in each segment: its skill, or its Brier score where skill has no meaning."""
+    """A dot for each forecast in each segment: its skill, or its score where skill has no meaning."""
     reference = results.lineup.reference
     others = [name for name in names if name != reference]
     as_skill = bool(reference and others)
@@ -43,13 +43,13 @@ def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figur
     shown = _shown_segments(table)
     frame = _segment_rows(table, shown, names, as_skill=as_skill)
     legend = styles(results, names)
-    measure = "Skill" if as_skill else "Brier score"
+    measure = "Skill" if as_skill else wording(results).score
     return Figure(
         title=f"{measure} by {shorten(tables.split_label(table.by), 40)}",
-        chart=_segment_dots(frame, legend, as_skill=as_skill).properties(
+        chart=_segment_dots(results, frame, legend, as_skill=as_skill).properties(
             height={"step": 22 + 4 * len(names), "for": "position"}
         ),
-        reading=_segment_reading(table, len(shown), frame["value"], as_skill=as_skill),
+        reading=_segment_reading(results, table, len(shown), frame["value"], as_skill=as_skill),
         numbers=tables.segment_table(results, table, names),
         legend=legend,
     )
@@ -70,17 +70,22 @@ def _segment_rows(table: Segments, shown: np.ndarray, names: Sequence[str], *, a
         "segment": shown,
         "label": _with_notes(segment_names, notes),
         "row": _with_notes(row_labels(segment_names, table.names), notes),
-        "held": [f"{table.records[at]:,}, of which {table.yes[at]:,} YES" for at in shown],
+        "held": [_held(table, at) for at in shown],
     }
-    values = table.skill if as_skill else table.brier
+    values = table.skill if as_skill else table.score
     frame = pd.concat([pd.DataFrame({**rows, "name": name, "value": values[name][shown]}) for name in names])
     frame["x"] = frame["value"].clip(lower=-1)
     return frame
 
 
-def _segment_dots(frame: pd.DataFrame, legend: Mapping[str, Style], *, as_skill: bool) -> Chart:
+def _held(table: Segments, at: int) -> str:
+    records = f"{table.records[at]:,}"
+    return records if table.yes is None else f"{records}, of which {table.yes[at]:,} YES"
+
+
+def _segment_dots(results: Results, frame: pd.DataFrame, legend: Mapping[str, Style], *, as_skill: bool) -> Chart:
     frame = frame.assign(series=frame["name"].map(legend_labels(legend)))
-    x = Axis("Skill (higher is better)" if as_skill else "Brier score (lower is better)", zero=as_skill)
+    x = Axis("Skill (higher is better)" if as_skill else score_axis_title(results), zero=as_skill)
     dots = alt.Chart(frame).mark_circle(size=95, opacity=0.9, cursor="pointer")
     dots = dots.encode(
         x.channel(alt.X, "x"),
@@ -93,8 +98,11 @@ def _segment_dots(frame: pd.DataFrame, legend: Mapping[str, Style], *, as_skill:
     return dots + rule_at(0) if as_skill else dots
 
 
-def _segment_reading(table: Segments, shown: int, values: pd.Series, *, as_skill: bool) -> str:
-    reading = "Right of the dashed line, a forecast beats the reference in that segment." if as_skill else RAW_SCORES
+def _segment_reading(results: Results, table: Segments, shown: int, values: pd.Series, *, as_skill: bool) -> str:
+    if as_skill:
+        reading = "Right of the dashed line, a forecast beats the reference in that segment."
+    else:
+        reading = wording(results).raw_scores
     if (values < -1).any():
         reading += " Skill under -1 is drawn at -1."
     if shown < len(table.names):
@@ -108,10 +116,11 @@ def _with_notes(labels: Sequence[str], notes: Sequence[str]) -> list[str]:
 
 
 def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> Figure:
-    """The squared error that each forecast has saved on a rival, summed along the date column `axis`."""
+    """The error that each forecast has saved on a rival, summed along the date column `axis`."""
     series = {name: over_time.advantage(results, name, rival, axis) for name in names if name != rival}
     legend = styles(results, series)
-    chart, numbers = lines(series, legend, _time(axis), Axis("Squared error saved so far", ",~r"))
+    saved = "RPS" if results.setting.ordered else wording(results).squared_error
+    chart, numbers = lines(series, legend, _time(axis), Axis(f"{saved} saved so far", ",~r"))
     return Figure(
         title=f"Running advantage over {short_name(rival, results.lineup.names, 30)}",
         chart=chart + rule_at(0, "y"),
@@ -135,25 +144,26 @@ def history(results: Results) -> Figure:
 
 
 def horizons(results: Results, found: HorizonScores, names: Sequence[str]) -> Figure:
-    """Each forecast's Brier score as the deadline nears."""
+    """Each forecast's score as the deadline nears."""
     days = np.array([horizon_seconds(each) / _SECONDS_A_DAY for each in found.horizons])
     wanted = {*names, results.lineup.reference}
     drawn = [name for name in found.brier if name in wanted] or [next(iter(found.brier))]
     series = {name: (days, np.array(found.brier[name], float)) for name in drawn}
     legend = styles(results, series)
     x = Axis("Days before the deadline", ".3~r", reverse=True)
-    y = Axis("Brier score", zero=False)
+    y = Axis(wording(results).score, zero=False)
     chart, numbers = lines(series, legend, x, y, dots=True)
     reading = "Time runs to the right. A forecast that learns as the deadline nears slopes down."
     if any(name not in series for name in names):
         reading += " A recalibration is fitted at one horizon, so it is left off."
+    basis = f"The {counted(found.records, 'record')} that all these horizons share"
     return Figure(
         title="Score against horizon",
         chart=chart,
         reading=reading,
         numbers=numbers,
         legend=legend,
-        basis=f"The {counted(found.records, 'record')} that all these horizons share, {found.yes:,} YES",
+        basis=basis if found.yes is None else f"{basis}, {found.yes:,} YES",
     )
 
 
@@ -166,7 +176,8 @@ def record_history(results: Results, record: int) -> Figure | None:
         return None
     legend = styles(results, series)
     x = _time("When it was made")
-    y = Axis("Probability of YES", PERCENT, domain=(0, 1))
+    of_what = "the true class" if results.setting.kind == "classes" else "YES"
+    y = Axis(f"Probability of {of_what}", PERCENT, domain=(0, 1))
     chart, numbers = lines(series, legend, x, y, dots=True, interpolate="step-after")
     who = "each forecast" if len(series) == len(made) else f"the first {len(series)} of {len(made):,} forecasts"
     reading = f"What {who} said about this record."
