@@ -17,6 +17,12 @@ class InputFile:
     lines: Callable[[], np.ndarray]  # on which each row starts
     first_rows: Callable[[], np.ndarray]  # each record's first row here, or -1
     cells: Callable[[], list[pa.ChunkedArray]]  # to tell whether two files are the same table
+    parts: tuple[tuple[str, int], ...] = ()  # where files were stacked: each one's name, and how many rows it gave
+
+    def names_at(self, rows: np.ndarray) -> pa.Array:
+        """The name of the file that each of these rows stands in."""
+        names, counts = zip(*(self.parts or [(self.name, self.row_count)]), strict=True)
+        return pa.array(names).take(np.searchsorted(np.cumsum(counts), rows, side="right"))
 
 
 @dataclass(frozen=True, eq=False)

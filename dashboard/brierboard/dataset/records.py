@@ -97,5 +97,8 @@ class Records:
 def readable_ids(keys: pa.Array | None, file: InputFile, records: np.ndarray) -> pa.Array:
     """The ids as they are shown. A record with no id goes by its line in `file`."""
     if keys is None:
-        return pc.binary_join_element_wise(file.place, pa.array(file.lines()[records]).cast(pa.string()), " ")
+        words = [file.place, pa.array(file.lines()[records]).cast(pa.string())]
+        if file.parts:  # each has a line 2
+            words.insert(0, file.names_at(records))
+        return pc.binary_join_element_wise(*words, " ")
     return pc.replace_substring(keys.take(records), KEY_SEPARATOR, " | ")

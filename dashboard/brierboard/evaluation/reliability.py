@@ -78,7 +78,7 @@ def histogram(results: Results, name: str, zoom: Zoom) -> tuple[np.ndarray, np.n
 
 def is_rare(results: Results) -> bool:
     """Whether YES is rare. Such events read best on zoomed axes with equal-count bins."""
-    return (results.counts.rate or 0) < _RARE
+    return results.counts.rate is not None and results.counts.rate < _RARE
 
 
 def round_limit(value: float) -> float:

@@ -66,6 +66,7 @@ class Link:
             lines=lambda: table.lines,
             first_rows=(lambda: records) if self.is_identity else partial(_first_rows, records, self.rows, self.count),
             cells=lambda: [column.cells for column in table.columns.values()],
+            parts=tuple((part.name, part.rows) for part in table.parts),
         )
 
     def text(self, column: Column) -> pa.Array:

@@ -135,19 +135,21 @@ def sources(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:
     places = ledger.pick_of(name).places(records)
     files = list(places.files)
     file_of = places.file.astype(np.int32)
-    lines = np.zeros(len(records), np.int64)
-    for position, file in enumerate(files):
-        here = file_of == position
-        lines[here] = file.lines()[places.row[here]]
+    row_of = places.row.astype(np.int64)
     for file in ledger.records.files:
         if (file_of < 0).any():
             rows = file.first_rows()[records]
             here = (file_of < 0) & (rows >= 0)
             file_of[here] = len(files)
-            lines[here] = file.lines()[rows[here]]
+            row_of[here] = rows[here]
             files.append(file)
-    names = pa.array([file.name for file in files]).take(file_of)
-    return pc.binary_join_element_wise(names, pa.array(lines).cast(pa.string()), ":")
+    pieces = []
+    for position, file in enumerate(files):
+        rows = row_of[file_of == position]
+        lines = pa.array(file.lines()[rows]).cast(pa.string())
+        pieces.append(pc.binary_join_element_wise(file.names_at(rows), lines, ":"))
+    by_file = np.argsort(file_of, kind="stable")
+    return pa.chunked_array(pieces, pa.string()).combine_chunks().take(np.argsort(by_file))
 
 
 def _on_scored(ledger: Ledger, values: np.ndarray) -> pa.Array:

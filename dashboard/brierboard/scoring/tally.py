@@ -17,9 +17,9 @@ class Tally:
     """
 
     p: np.ndarray
-    yes: np.ndarray
+    yes: np.ndarray  # weight, which every score uses
     no: np.ndarray
-    yes_count: np.ndarray
+    yes_count: np.ndarray  # records, whatever their weight
     no_count: np.ndarray
 
     @classmethod

@@ -65,7 +65,7 @@ class Check:
 
     run: Callable[..., Iterable[Finding]]
     each_forecast: bool = False  # it takes a forecast's name too
-    needs_records: bool = False  # sums are not enough
+    needs_records: bool = False  # it calls `ledger_of`, so it can't run on results that hold only sums
     needs_scores: bool = True  # not where the forecasts share no record
     kinds: tuple[OutcomeKind, ...] = get_args(OutcomeKind)
 
