@@ -122,7 +122,8 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
     gap = f"(miscalibration {figure(min(gaps.values()))})"
     if accurate == calibrated:
         return f"On these records, {_are(accurate)} both the most accurate {rate} and the best calibrated {gap}."
-    return f"On these records, {_are(accurate)} the most accurate {rate}, and {_are(calibrated)} the best calibrated {gap}."
+    most_accurate = f"{_are(accurate)} the most accurate {rate}"
+    return f"On these records, {most_accurate}, and {_are(calibrated)} the best calibrated {gap}."
 
 
 def _are(labels: list[str]) -> str:
@@ -145,7 +146,10 @@ def class_headline(results: Results, name: str) -> str:
     happened = percent(table.records[worst].sum() / table.records.sum())
     subject = f"The class {classes} carries" if count == 1 else f"The classes {classes} carry"
     outcome = "It is" if count == 1 else "They are"
-    return f"{subject} the most error for {label}: {share} of its Brier score. {outcome} the outcome of {happened} of the records."
+    return (
+        f"{subject} the most error for {label}: {share} of its Brier score. "
+        f"{outcome} the outcome of {happened} of the records."
+    )
 
 
 def error_headline(results: Results, name: str) -> str:
@@ -173,9 +177,8 @@ def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> st
     record = shorten(results.ids(found.record[:1])[0].as_py(), 40)
     if found.predicted is not None and found.confidence is not None:
         said = f"{forecast} said {quoted(found.predicted[0])} at {percent(found.confidence[0])} for {record}"
-        return (
-            f"{subject}: {said}, and it was {quoted(found.outcome[0])}, which it gave {percent(found.probability[0])}."
-        )
+        true = f"{quoted(found.outcome[0])}, which it gave {percent(found.probability[0])}"
+        return f"{subject}: {said}, and it was {true}."
     outcome = "YES" if found.outcome[0] else "NO"
     return f"{subject}: {forecast} said {percent(found.probability[0])} for {record}, and it was {outcome}."
 

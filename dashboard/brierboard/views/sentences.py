@@ -259,6 +259,8 @@ def basis(results: Results) -> str:
     plan = results.plan
     counts = results.counts
     parts = [records_phrase(results, counts.scored, counts.yes)]
+    if results.setting.classes and results.setting.kind != "classes":
+        parts.append(f"YES means {shorten(results.setting.event)}")
     if plan.weight and counts.is_weighted:
         parts.append(f"weighted by {shorten(plan.weight)}")
     parts.append(f"reference: {reference_label(results)}" if results.lineup.reference else "no reference")
