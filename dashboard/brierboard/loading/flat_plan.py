@@ -75,12 +75,12 @@ def _scale(choices: Plan, sources: Sequence[Source]) -> dict[str, Any]:
 
 def _reads_alike(analysis: Analysis, candidate: Plan) -> bool:
     try:
-        understanding = Pipeline().read(analysis.files, candidate).understanding
+        reading = Pipeline().read(analysis.files, candidate)
     except InputError:
         return False
-    if understanding.questions:
+    if reading.understanding.questions:
         return False
-    return _readings(understanding.complete(candidate)) == _readings(analysis.plan)
+    return _readings(reading.complete(candidate)) == _readings(analysis.plan)
 
 
 def _readings(plan: Plan) -> list[dict[str, Any]]:

@@ -17,11 +17,13 @@ from brierboard.evaluation.results import Results
 from brierboard.intake.assemble import read_dataset
 from brierboard.intake.guess_keys import ask_id_for_time_rule
 from brierboard.intake.side_files import read_calibration, read_training
-from brierboard.intake.understand import Understanding, understand
+from brierboard.intake.stacking import for_stacks
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
 from brierboard.loading.layouts import for_one_file, layout_of
+from brierboard.loading.shaping import Reading as Reading
+from brierboard.loading.shaping import read
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
 from brierboard.reading.formats import read_tables
 from brierboard.reading.layout import Layout, LayoutError
@@ -31,14 +33,6 @@ from brierboard.text import flag_name, quoted
 from brierboard.work import memo
 
 SIDE_FILES = {"train": "training", "calibration": "calibration"}
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What we made of the files, before any record is read."""
-
-    understanding: Understanding
-    beside: dict[str, tuple[Table, ...]]  # the training and calibration tables
 
 
 class Pipeline:
@@ -65,13 +59,14 @@ class Pipeline:
         if key not in self._readings:
             for cache in (self._readings, self._datasets, self._training, self._calibration, self._results):
                 cache.clear()  # none of it can be used again, so it is freed before the new is made
-            self._readings[key] = Reading(understand(tables, choices, others), beside)
+            self._readings[key] = read(tables, beside, choices)
         return self._readings[key]
 
     def dataset(self, reading: Reading, choices: Plan) -> Dataset:
         """The records, with their outcomes and forecasts."""
         if reading not in self._datasets:
-            self._datasets[reading] = read_dataset(reading.understanding, choices)
+            with reading.offering_to_stack():
+                self._datasets[reading] = read_dataset(reading.understanding, for_stacks(choices, reading.tables))
             pa.default_memory_pool().release_unused()  # NumPy, which works from here on, can't reuse Arrow's scratch
         return self._datasets[reading]
 
@@ -80,12 +75,13 @@ class Pipeline:
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
         refuse(ask_id_for_time_rule(reading.understanding.used, choices))
-        plan = reading.understanding.complete(choices)
+        plan = reading.complete(choices)
         # These two criteria can name a baseline, which the ledger then has to build.
         rules = section_of(plan, Rules) | {"beats": plan.beats, "not_worse_than": plan.not_worse_than}
         key = (reading, repr(rules))
         if key not in self._results:
-            ledger = self._ledger(reading, dataset, Plan(**section_of(plan, ReadingChoices), **rules))
+            with reading.offering_to_stack():
+                ledger = self._ledger(reading, dataset, Plan(**section_of(plan, ReadingChoices), **rules))
             self._results[key] = LedgerResults.of(ledger)
         return Analysis(self._results[key], _with_implied_no(plan, dataset), choices, tuple(files))
 
