@@ -17,10 +17,15 @@ SECOND_ROUND = {"value": (0.04 + 0.09) / 2}
 
 @pytest.mark.parametrize(
     "rows",
-    [["round = 2.0"], ["round > 1", "KIND = best"], ["made >= 2025-01-15", "kind != upper"], ["round = 2", "round = 7"]],
+    [
+        ["round = 2.0"],
+        ["round > 1", "KIND = best"],
+        ["made >= 2025-01-15", "kind != upper"],
+        ["round = 2", "round = 7"],
+    ],
 )
 def test_rows_are_compared_as_numbers_dates_or_text_and_counted(write, rows):
-    evaluation = evaluate(write("rounds.csv", ROUNDS), rows=rows)
+    evaluation = evaluate(write(ROUNDS, "rounds.csv"), rows=rows)
     assert briers(evaluation) == approx(SECOND_ROUND)
     notes = evaluation.findings.query("code == 'skipped-lines'").message
     assert any(note.startswith("rounds.csv: 3 of 5 rows left out") for note in notes)
@@ -38,7 +43,7 @@ def test_rows_are_compared_as_numbers_dates_or_text_and_counted(write, rows):
     ],
 )
 def test_refusals_name_the_cause_and_the_real_line(write, rows, message):
-    assert message in refusal(write("rounds.csv", ROUNDS), rows=[rows], forecast="value")
+    assert message in refusal(write(ROUNDS, "rounds.csv"), rows=[rows], forecast="value")
 
 
 def test_a_file_without_the_column_is_read_whole():
@@ -48,5 +53,5 @@ def test_a_file_without_the_column_is_read_whole():
 
 
 def test_rows_of_a_stack_may_leave_out_a_whole_part(write):
-    files = [write("one.csv", "outcome,value\n1,0.1\n"), write("two.csv", "outcome,value\n1,0.8\n0,0.3\n1,\n")]
+    files = [write("outcome,value\n1,0.1\n", "one.csv"), write("outcome,value\n1,0.8\n0,0.3\n1,\n", "two.csv")]
     assert briers(evaluate(*files, stack=True, rows=["file != one", "value !="])) == approx(SECOND_ROUND)

@@ -1,7 +1,7 @@
 """What to ask and say about parts: files that could be stacked, and stacks whose parts don't agree."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -27,8 +27,11 @@ _SAMPLE = 1_000
 _DISAGREEING = 0.1  # fewer disputed outcomes than this share are slips, and not other records
 
 
+@dataclass(frozen=True)
 class StackOffer(Question):
     """A question that offers to stack the files."""
+
+    splits_a_forecast: bool = False  # if they are joined instead, each file's column is a forecast of its own
 
 
 def with_part_checks(understanding: Understanding, plan: Plan) -> Understanding:
@@ -67,13 +70,14 @@ def stack_offer(drafts: Sequence[Draft], plan: Plan) -> StackOffer | None:
             f"{files} have the same columns{but}. If they are parts of one table, such as folds or seasons, "
             "stack them. They are then scored as one, and can be split by file.",
             (Answer(label, changes),),
+            splits_a_forecast=bool(parts[0].get("forecast")) and not parts[0].get("model"),
         )
     return None
 
 
 def offer_note(offer: StackOffer) -> Finding:
     """The offer, for files that can also be joined."""
-    return Finding("possible-parts", "warning", offer.text, remedies=offer.answers)
+    return Finding("no-common-records", "note", offer.text, remedies=offer.answers)
 
 
 def with_offer(questions: Sequence[Question], offer: StackOffer) -> tuple[Question, ...]:
@@ -168,7 +172,8 @@ def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Question | None:
     if _are_alike(one, other, plan) and _can_do_without(concerned, plan):
         extra = _not_shared(concerned, plan)
         answers.insert(0, Answer("Stack the columns that they share", {"ignore": [*plan.ignore, *extra]}))
-    return Question(
+    kind = Question if _are_alike(one, other, plan) else JoinQuestion
+    return kind(
         f"{' '.join(filter(None, differences))} Only files with the same columns can be stacked (--stack). "
         "Give them the same headers, in any order.",
         tuple(answers),

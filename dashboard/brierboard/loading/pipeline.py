@@ -1,7 +1,7 @@
 """Files and choices to an Analysis. Each stage is remembered on just what it depends on."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PureWindowsPath
 
 import pyarrow as pa

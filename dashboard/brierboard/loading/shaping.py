@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from brierboard.errors import InputError
 from brierboard.intake.part_questions import StackOffer, offer_note, stack_offer, with_offer, with_part_checks
@@ -53,6 +52,6 @@ def read(tables: Sequence[Table], beside: Mapping[str, Sequence[Table]], choices
     others = [table for own in side.values() for table in own]
     understanding = with_part_checks(understand(tables, plan, others), plan)
     offer = stack_offer(understanding.used, plan)
-    if offer:
+    if offer and offer.splits_a_forecast:
         understanding = replace(understanding, notes=(*understanding.notes, offer_note(offer)))
     return Reading(understanding, side, offer)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from brierboard.errors import InputError
+from brierboard.intake.stacking import headers
 from brierboard.loading.pipeline import SIDE_FILES, Pipeline
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
@@ -13,6 +15,7 @@ from brierboard.ui.attempt import Attempt, Notice, Work, try_work
 from brierboard.ui.carry_over import CELL_ANSWERS, Arrival, Carried
 
 PASTED = "pasted.txt"
+STACK = "Stack them"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +57,13 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
     return Step(Work((*kept, file), choices), _shared_answers(file, role, old))
 
 
-def add_tables(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, pipeline: Pipeline) -> Step:
-    """Take files to score, and any plan that came with them."""
+def add_tables(
+    present: Attempt, new: Sequence[SourceFile], plan: Plan | None, pipeline: Pipeline, pile: Work | None = None
+) -> Step:
+    """Take files to score, and any plan that came with them.
+
+    `pile` is the stack that the last upload offered, so that parts which come one at a time can all be stacked at once.
+    """
     old = present.work
     new = edits.distinctly_named(new)
     if not old.files:
@@ -64,7 +72,38 @@ def add_tables(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, p
         return Step(Work(tuple(new), plan or Plan()))
     if {file.name for file in new} & {file.name for file in old.files}:
         return _replace_namesakes(present, new, plan)
-    return _join_or_replace(present, new, plan, pipeline)
+    if plan is None and _are_more_parts(present, new):
+        grown = Work((*old.files, *new), old.choices.changed(skip_invalid=None))
+        text = f"Added {Work(tuple(new)).title} to the stack. It is read like the other parts."
+        return Step(grown, Notice(text, {"Undo": old, "Use it on its own": Work(tuple(new))}))
+    step = _join_or_replace(present, new, plan, pipeline)
+    has_replaced = old.files[0] not in step.work.files
+    if plan is None and has_replaced and step.notice and (stack := _stacked(pile or old, new)):
+        text = f"{step.notice.text} If {stack.title} are parts of one table, stack them."
+        return replace(step, notice=Notice(text, {STACK: stack, **step.notice.offers}))
+    return step
+
+
+def _are_more_parts(present: Attempt, new: Sequence[SourceFile]) -> bool:
+    """Whether the files were stacked, and each new table has the columns of one that is there."""
+    choices = present.work.choices
+    if not (choices.stack and present.reading and (alone := _arrival(present, new).alone)):
+        return False
+    known = [headers(table, choices).keys() for table in present.reading.tables]
+    return all(headers(table, choices).keys() in known for table in alone.tables)
+
+
+def _stacked(earlier: Work, new: Sequence[SourceFile]) -> Work | None:
+    """The earlier files and the new as parts of one table, if they look like that."""
+    if {file.name for file in new} & {file.name for file in earlier.files}:
+        return None
+    files = (*earlier.files, *new)
+    choices = edits.without_part_column(earlier.choices).changed(stack=None, skip_invalid=None)
+    try:
+        offer = Pipeline().read(files, choices).offer
+    except InputError:
+        return None
+    return Work(files, choices.changed(**offer.answers[0].changes)) if offer else None
 
 
 def _replace_namesakes(present: Attempt, new: Sequence[SourceFile], plan: Plan | None) -> Step:
@@ -145,7 +184,7 @@ def _about_withdrawn(carried: Carried) -> str:
 
 def _shared_answers(file: SourceFile, role: str, before: Work) -> Notice | None:
     """A notice of the answers that a training or calibration file takes over from the scored files, if any."""
-    shared = before.choices.model_dump(include=set(CELL_ANSWERS) - {"event", "ignore"})
+    shared = before.choices.model_dump(include=set(CELL_ANSWERS) - {"event", "ignore", "stack"})
     in_percent = before.choices.percent or any(source.percent for source in before.choices.sources)
     if role == "calibration" and in_percent:
         shared["percent"] = True

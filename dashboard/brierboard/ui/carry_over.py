@@ -12,6 +12,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from brierboard.dataset.conditions import parse_condition
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.faults import SKIP
 from brierboard.errors import InputError
@@ -84,7 +85,7 @@ class Arrival:
         for draft in self._old_drafts:
             forecasts = draft.get("forecast")
             all_percent = forecasts and all(named_as_percent(draft.table, each, self.choices) for each in forecasts)
-            if _file_of(draft) in staying and all_percent:
+            if _stays(draft, staying) and all_percent:
                 names = tuple(column.name for column in forecasts)
                 choices = edits.with_source(choices, draft.table.name, forecast=names, percent=True)
         if self.reading is None:
@@ -94,7 +95,7 @@ class Arrival:
 
     def _sources(self, before: Plan, staying: set[str]) -> list[Source]:
         """The sources of the files that stay, and what the new ones take over from those that go."""
-        tables = staying | {draft.table.name for draft in self._old_drafts if _file_of(draft) in staying}
+        tables = staying | {draft.table.name for draft in self._old_drafts if _stays(draft, staying)}
         sources = [source for source in before.sources if source.file in tables]
         awaited = {file.name for file in self.new} - {file.name for file in self.old}
         sources += [source for source in self.choices.sources if source.file in awaited]  # a plan came before its files
@@ -110,7 +111,7 @@ class Arrival:
 
     def _inherited(self, before: Plan, staying: set[str]) -> Iterator[Source]:
         """A source for each new table that takes the place of one with the same columns."""
-        leaving = [draft for draft in self._old_drafts if _file_of(draft) not in staying]
+        leaving = [draft for draft in self._old_drafts if not _stays(draft, staying)]
         for draft in self._new_drafts:
             twins = [old for old in leaving if _headers(old.table) == _headers(draft.table)]
             namesakes = [old for old in twins if old.table.name == draft.table.name]
@@ -134,11 +135,23 @@ class Arrival:
             return None
         if field in ("percent_column", "ignore"):
             return [name for name in value if not _is_named_in(tables, name)]
+        if field == "stack":
+            return value
+        if field == "rows":
+            return [text for text in value if not _tests_any(text, tables)]
+        if field in ("scale", "normalise", "own_outcomes"):
+            return value if self._bring_only_outcomes else None
         if field == "na":
             return [mark for mark in value if not any(_holds(column, mark) for column in columns)]
         if field == "date_order":
             return None if any(map(_has_day_and_month, columns)) else value
         return None  # of any other answer, we can't tell that it leaves the new files alone
+
+    @property
+    def _bring_only_outcomes(self) -> bool:
+        """Whether the new files say what happened, and hold no other number but an id."""
+        spare = [column for draft in self._new_drafts for column in (*draft.free(), *draft.get("forecast"))]
+        return all(draft.get("outcome") for draft in self._new_drafts) and not any(each.is_numeric for each in spare)
 
     def _outcomes_are_unchanged(self, staying: set[str]) -> bool:
         """Whether the new files bring no outcomes, or a column with the very name and values that were answered for."""
@@ -148,7 +161,7 @@ class Arrival:
         new = [found for draft in self._new_drafts for _, column in old if (found := draft.table.find(column.name))]
         new = new or [column for draft in self._new_drafts for column in draft.get("outcome")]
         if not new:
-            return any(_file_of(draft) in staying for draft, _ in old)
+            return any(_stays(draft, staying) for draft, _ in old)
         known = {(fold(column.name), column.few_values) for _, column in old if column.few_values}
         return all((fold(column.name), column.few_values) in known for column in new)
 
@@ -178,9 +191,20 @@ def _labels(choices: Plan) -> Counter[str]:
     return Counter(answer.label for answer in given.removable(choices))
 
 
-def _file_of(draft: Draft) -> str:
-    """The name of the upload that a table came in."""
-    return draft.table.archive or draft.table.name
+def _stays(draft: Draft, staying: set[str]) -> bool:
+    return bool(edits.uploads_of(draft) & staying)
+
+
+def _tests_any(row_filter: str, tables: Sequence[Table]) -> bool:
+    """Whether a row filter would reach into one of these tables."""
+
+    def is_column(name: str) -> bool:
+        return any(table.find(name) for table in tables)
+
+    try:
+        return is_column(parse_condition(row_filter, (), is_column).column)
+    except InputError:
+        return False
 
 
 def _headers(table: Table) -> list[str]:

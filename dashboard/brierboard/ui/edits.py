@@ -8,12 +8,13 @@ from typing import Any
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.intake.draft import COLUMN_ROLES, Draft
+from brierboard.intake.stacking import PART_COLUMN, part_layouts
 from brierboard.loading.pipeline import SIDE_FILES, Reading
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold
 
-ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event")
+ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event", "yes_above", "classes", "ordered", "top_choice")
 
 
 def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
@@ -28,12 +29,17 @@ def roles_by_file(choices: Plan, reading: Reading | None) -> Plan:
         if choices.header_line:
             settled["header_line"] = choices.header_line
         sources.append(draft.source.model_copy(update={"file": found.file, **settled}))
-    return choices.changed(**dict.fromkeys(ROLES), sources=sources)
+    return choices.changed(**dict.fromkeys(ROLES), sources=[*sources, *part_layouts(choices, reading.tables)])
 
 
 def _reaches(choices: Plan, role: str, draft: Draft) -> bool:
     """Whether a role given for all files settles something in this one: its column, or that it has none."""
     return role not in COLUMN_ROLES or bool(draft.get(role)) or not any(getattr(choices, role))
+
+
+def uploads_of(draft: Draft) -> set[str]:
+    """The names of the uploads that a table came in: several, if it was stacked."""
+    return {part.archive or part.name for part in draft.table.parts or (draft.table,)}
 
 
 def side_names(choices: Plan) -> set[str]:
@@ -92,7 +98,10 @@ def without_file(choices: Plan, reading: Reading | None, dataset: Dataset | None
     if name == choices.train:
         return choices.changed(train=None, sources=others)
     drafts = reading.understanding.drafts if reading else ()
-    gone = {name, *(draft.table.name for draft in drafts if draft.table.archive == name)}
+    for draft in drafts:
+        if draft.table.part_column and uploads_of(draft) > {name}:
+            return _without_part(choices.changed(sources=others), draft, name)
+    gone = {name, *(draft.table.name for draft in drafts if uploads_of(draft) == {name})}
     choices = with_names_kept(roles_by_file(choices, reading), dataset, everyone=True)
     with_outcomes = {draft.table.name for draft in drafts if draft.get("outcome")}
     if with_outcomes and with_outcomes <= gone:
@@ -101,6 +110,36 @@ def without_file(choices: Plan, reading: Reading | None, dataset: Dataset | None
         if all(origin.file.name in gone for origin in forecast.origins):
             choices = choices.changed(**renamed(choices, forecast.name, None))
     return choices.changed(only=None, sources=[source for source in choices.sources if source.file not in gone])
+
+
+def _without_part(choices: Plan, stack: Draft, name: str) -> Plan:
+    """The choices for a stack that loses a part. A part that is left alone has no column that names its file."""
+    if sum(name not in (part.archive, part.name) for part in stack.table.parts) > 1:
+        return choices
+    return without_part_column(choices, stack.table.part_column or PART_COLUMN)
+
+
+def unstacked(choices: Plan, reading: Reading) -> Plan:
+    """The choices, less those that were about a stack as a whole."""
+    for table in reading.tables:
+        if table.part_column:
+            others = [source for source in choices.sources if source.file != table.name]
+            choices = without_part_column(choices.changed(sources=others), table.part_column)
+    return choices
+
+
+def without_part_column(choices: Plan, column: str = PART_COLUMN) -> Plan:
+    """The choices, less the uses of the column that stacking adds."""
+
+    def changes(holder: Plan | Source) -> dict[str, Any]:
+        found: dict[str, Any] = {"model": None} if holder.model == column else {}
+        if column in (holder.id or ()):
+            found["id"] = tuple(each for each in holder.id or () if each != column)
+        return found
+
+    sources = [source.model_copy(update=changes(source)) for source in choices.sources]
+    ignored = [each for each in choices.ignore if each != column]
+    return choices.changed(**changes(choices), ignore=ignored, sources=sources)
 
 
 def renamed(choices: Plan, old: str, new: str | None) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from brierboard.intake.draft import SINGLE_ROLES, Draft
 from brierboard.loading.pipeline import SIDE_FILES, Reading
 from brierboard.reading.table import Table
 from brierboard.text import counted, listed, quoted, short_names
-from brierboard.ui import controls, edits, file_lines, given, show
+from brierboard.ui import controls, edits, file_lines, given, reading_forms, show
 from brierboard.ui.session import workspace
 from brierboard.views import record_lists
 from brierboard.views.sheet import Sheet
@@ -27,11 +27,11 @@ ROLES = {
     "id": ("Id", "The column that names a record. Several make one key. Files are joined on it."),
     "model": ("Forecaster", "In a long file, the column that says whose forecast a row is."),
     "predicted": ("Predicted label", "Set this if the forecast is confidence in a predicted label."),
+    "option": ("Option", "Where each class has a row, the column that names the class."),
     "time": ("Forecast time", "When each forecast was made."),
     "deadline": ("Deadline", "When each record was due."),
     "resolved": ("Resolution time", "When each outcome became known."),
 }
-_SCALES = {None: "As the file says", False: "0 to 1", True: "Percent, 0 to 100"}
 _WITHOUT_ROLE = {"own": "Your own", "unread": "Not read as a forecast"}
 _MOST_NAMES = 12
 _MOST_ANSWERS = 10
@@ -110,12 +110,14 @@ def _card(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
     show.heading(f"{table.name}, sheet {table.sheet}" if table.sheet else table.name)
     size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
     known = f", read as {draft.preset.title}" if draft.preset else ""
-    show.quiet(f"{size}{known}.\n{_columns_read(draft)}")
+    parts = f", stacked from {listed([part.name for part in table.parts], 8)}" if table.parts else ""
+    show.quiet(f"{size}{parts}{known}.\n{_columns_read(draft)}")
     show.table(_preview(table), f"The first rows of {table.name}")
     file_lines.of_table(table)
     if drawer := controls.drawer("Change what the columns are taken for", f"roles_{table.name}"):
         with drawer:
-            _role_form(reading, draft)
+            _role_form(reading, draft, dataset)
+            reading_forms.rows_form(reading, draft)
             _name_form(reading, draft, dataset)
 
 
@@ -149,11 +151,11 @@ def _edit(reading: Reading, draft: Draft, also: dict[str, Any] | None = None, **
     space.choose(**edits.for_file(space.choices, reading, draft.table.name, **changes), **(also or {}))
 
 
-def _role_form(reading: Reading, draft: Draft) -> None:
+def _role_form(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
     with show.row():
         for role in ROLES:
             _role_picker(reading, draft, role)
-        _scale_picker(reading, draft)
+        reading_forms.scale_picker(reading, draft, dataset)
         if len(draft.table.sheets) > 1:
             _sheet_picker(reading, draft)
 
@@ -186,19 +188,6 @@ def _role_picker(reading: Reading, draft: Draft, role: str) -> None:
         controls.bound(
             st.multiselect, label, key, chosen, write, options=columns, help=meaning, width=width, placeholder="None"
         )
-
-
-def _scale_picker(reading: Reading, draft: Draft) -> None:
-    scales = {word: value for value, word in _SCALES.items()}
-    controls.bound(
-        st.selectbox,
-        "Scale",
-        f"scale_{draft.table.name}",
-        _SCALES[draft.source.percent],
-        lambda new: _edit(reading, draft, percent=scales[new]),
-        options=list(scales),
-        width=_WIDE,
-    )
 
 
 def _sheet_picker(reading: Reading, draft: Draft) -> None:
@@ -273,4 +262,5 @@ def outcome_form(reading: Reading) -> None:
             offered = list(dict.fromkeys([*values, *getattr(choices, field)]))
             controls.choice(st.multiselect, label, field, options=offered, placeholder="As guessed", width=_WIDE)
         controls.pick_choice("Any other value is", "others", ["no", "void"], none="Asked about", width=_WIDE)
+    reading_forms.outcome_kinds(values)
     controls.choice(st.text_input, "What YES means, in your words", "event", placeholder="it rains", width=_DOUBLE_WIDE)

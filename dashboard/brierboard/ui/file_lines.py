@@ -27,6 +27,10 @@ _GZIP = b"\x1f\x8b"
 
 def of_table(table: Table) -> None:
     """A drawer with a table's lines. It starts open if the file is more than a header and records."""
+    if table.parts:
+        parts = {part.name: part for part in table.parts}
+        untidy = [name for name, part in parts.items() if part.left_out]
+        table = parts[controls.one_of("Part", f"part_{table.name}", list(dict.fromkeys([*untidy, *parts])))]
     lines = table.excerpt()
     if not lines:
         return

@@ -12,6 +12,8 @@ from brierboard.text import listed, short_names, shorten
 # Files are in the list of files, and a forecast's name is in the ranking.
 _SHOWN_ELSEWHERE = {"sources", "file", "names", *SIDE_FILES}
 _MOST_ONE_BY_ONE = 3
+_TAKEN_BACK_WHOLE = {*COLUMN_ROLES, "classes"}
+_GOES_WITH = {"classes": {"ordered": False}}  # an order needs its classes
 
 # A field that is in neither of these is called by its own name.
 _TITLES = {
@@ -27,6 +29,8 @@ _TITLES = {
     "percent_column": "In percent",
     "na": "Stands for missing",
     "where": "Filter",
+    "rows": "Read only rows",
+    "yes_above": "YES is an amount over",
 }
 _PHRASES = {
     ("percent", True): "Forecasts are percents",
@@ -36,13 +40,20 @@ _PHRASES = {
     ("date_order", "dmy"): "Dates have the day first",
     ("date_order", "mdy"): "Dates have the month first",
     ("skip_invalid", True): "Unreadable records are left out",
+    ("stack", True): "Files are stacked",
+    ("ordered", True): "The classes have an order",
+    ("normalise", True): "Each row is divided by its sum",
+    ("top_choice", True): "The top choice is scored",
+    ("own_outcomes", True): "Each forecast has its own outcomes",
     ("skip", True): "Not used",
 }
 
 
 def removable(choices: Plan, *, name_files: bool = False) -> list[Answer]:
     """An entry for each field that is not at its default. Its changes put that field back."""
-    found = [Answer(label, {field: without}) for field, label, without in _set_fields(choices)]
+    found = [
+        Answer(label, {field: without, **_GOES_WITH.get(field, {})}) for field, label, without in _set_fields(choices)
+    ]
     files = short_names([source.file for source in choices.sources], 30)
     for source in choices.sources:
         for field, label, without in _set_fields(source):
@@ -61,7 +72,7 @@ def _set_fields(holder: Plan | Source) -> Iterator[tuple[str, str, Any]]:
         value = getattr(holder, field)
         if field in _SHOWN_ELSEWHERE or value == about.default:
             continue
-        if isinstance(value, tuple) and field not in COLUMN_ROLES and 0 < len(value) <= _MOST_ONE_BY_ONE:
+        if isinstance(value, tuple) and field not in _TAKEN_BACK_WHOLE and 0 < len(value) <= _MOST_ONE_BY_ONE:
             for item in value:
                 yield field, _label(field, item), tuple(other for other in value if other != item)
         else:

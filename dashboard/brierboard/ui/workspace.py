@@ -84,6 +84,8 @@ class Workspace:
         except InputError as error:
             self.refuse(str(error))
             return
+        if self.choices.stack and not choices.stack and (reading := self.attempt.reading):
+            choices = edits.unstacked(choices, reading)
         # A training or calibration file that lost its role would be scored with the others.
         unused = edits.side_names(self.choices) - edits.side_names(choices)
         files = tuple(file for file in self.work.files if file.name not in unused)
@@ -145,7 +147,8 @@ class Workspace:
         if tables and role:
             self._take(adding.add_side_file(self.work, tables[0], role))
         elif tables:
-            self._take(adding.add_tables(self.attempt, tables, plan, self._pipeline))
+            pile = self.notice.offers.get(adding.STACK) if self.notice else None
+            self._take(adding.add_tables(self.attempt, tables, plan, self._pipeline, pile))
         elif plan:
             self._take(adding.load_plan(self.work, plan))
         if refusals:
