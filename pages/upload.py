@@ -5,11 +5,13 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
-from brierboard.ui import controls, file_forms, file_lines, findings, frame, rule_forms, show, uploads
+from brierboard.ui import controls, file_forms, file_lines, findings, frame, reading_forms, rule_forms, show, uploads
 from brierboard.ui.places import TEMPLATES, examples
-from brierboard.ui.session import workspace
+from brierboard.ui.session import address, workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, tables
+
+FIXABLE = ("no-id", "possible-parts", "no-common-records")  # shown beside the answer, with their remedies
 
 space = workspace()
 
@@ -21,8 +23,9 @@ def ranking(analysis: Analysis) -> None:
     show.text(sentences.standing(analysis))
     if example := space.shown.work.example:
         show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
+    reading_forms.class_choices(analysis)
     findings.warning_line(results, "on the Compare page")
-    fixable = [each for each in findings_of(results) if each.code in ("no-id", "no-common-records")]
+    fixable = [each for each in findings_of(results) if each.code in FIXABLE]
     findings.listing(fixable, "fixable")
     sheet = tables.leaderboard(analysis, brief=True) if results.counts.scored else tables.coverage_table(results)
     show.table(sheet, "The ranking")
@@ -32,6 +35,16 @@ def ranking(analysis: Analysis) -> None:
     with show.row():
         frame.link("compare", "Compare in full")
         frame.link("mistakes", "See the confident mistakes")
+        split_by_file()
+
+
+def split_by_file() -> None:
+    """For stacked files, a button that opens their scores one by one."""
+    tables = space.shown.reading.tables if space.shown.reading else []
+    column = next((table.part_column for table in tables if table.part_column), None)
+    if column and st.button("Split by file", type="tertiary", icon=":material/arrow_forward:"):
+        space.view["by"] = column
+        st.switch_page(frame.page_file("segments"), query_params=address())
 
 
 def what_was_read(attempt: Attempt) -> None:
@@ -44,8 +57,11 @@ def what_was_read(attempt: Attempt) -> None:
     file_forms.describe(attempt.reading, attempt.dataset)
     if attempt.analysis and attempt.dataset:
         found = findings_of(attempt.analysis.results)
-        findings.listing([each for each in found if each in attempt.dataset.notes], "reading")
-    if drawer := controls.drawer("Change what YES means", "outcome_form"):
+        findings.listing(
+            [each for each in found if each in attempt.dataset.notes and each.code not in FIXABLE], "reading"
+        )
+    has_classes = attempt.dataset is not None and attempt.dataset.records.outcomes.kind == "classes"
+    if drawer := controls.drawer("Change the classes" if has_classes else "Change what YES means", "outcome_form"):
         with drawer:
             file_forms.outcome_form(attempt.reading)
     show.section("Rules")

@@ -29,7 +29,7 @@ _TITLES = {
     "percent_column": "In percent",
     "na": "Stands for missing",
     "where": "Filter",
-    "rows": "Read only rows",
+    "rows": "Row filter",
     "yes_above": "YES is an amount over",
 }
 _PHRASES = {
