@@ -7,10 +7,12 @@ from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import refuse
 from brierboard.intake.carried import read_carried
+from brierboard.intake.class_views import viewed
 from brierboard.intake.draft import COLUMN_ROLES
 from brierboard.intake.join import Holder, Join, Link, join
 from brierboard.intake.late_guard import guard_questions
 from brierboard.intake.merged_people import forecaster_questions
+from brierboard.intake.own_outcomes import without_unscored
 from brierboard.intake.record_columns import RecordColumn
 from brierboard.intake.record_outcomes import read_outcomes
 from brierboard.intake.remarks import remarks
@@ -24,18 +26,24 @@ from brierboard.text import fold
 def read_dataset(understanding: Understanding, plan: Plan) -> Dataset:
     """Parse and join the files. Raises while a question about them is open."""
     refuse(understanding.questions)
-    return assemble(join(understanding.used), understanding, plan)
+    dataset = assemble(join(understanding.used), understanding, plan)
+    return viewed(dataset, plan, has_options=any(draft.get("option") for draft in understanding.used))
 
 
 def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
     read = read_outcomes(joined, plan)
     series, unowned_faults = read_series(joined, read, plan)
     refuse([*forecaster_questions(joined, series, plan), *guard_questions(joined, plan)])
+    forecasts = {name: each.forecast for name, each in series.items()}
+    notes = [*understanding.notes, *remarks(joined, read, series, plan)]
+    if read.outcomes.kind == "own":
+        forecasts, dropped = without_unscored(forecasts, read.outcomes.codes)
+        notes += dropped
     return Dataset(
         records=_records(joined, read.outcomes, plan),
-        forecasts={name: each.forecast for name, each in series.items()},
+        forecasts=forecasts,
         faults=(*read.outcomes.faults, *unowned_faults),
-        notes=(*understanding.notes, *remarks(joined, read, series, plan)),
+        notes=tuple(notes),
         carried=read_carried(joined, list(series), plan),
     )
 
@@ -75,7 +83,7 @@ def _holders_by_name(joined: Join) -> dict[str, tuple[Holder, ...]]:
 def _own_columns(link: Link) -> Iterator[Column]:
     """The user's columns that are neither a forecast nor the outcome nor the whole id."""
     draft = link.draft
-    used = {column for role in ("outcome", "forecast", "model") for column in draft.get(role)}
+    used = {column for role in ("outcome", "forecast", "model", "option") for column in draft.get(role)}
     if len(draft.get("id")) == 1:
         used.update(draft.get("id"))
     if draft.preset:

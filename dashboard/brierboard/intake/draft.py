@@ -8,11 +8,12 @@ from typing import Any, Literal
 from brierboard.dataset.columns import no_such_column
 from brierboard.errors import Answer, InputError, Question
 from brierboard.intake import presets
+from brierboard.intake.class_headers import ClassName, ClassSet
 from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
 from brierboard.text import find_name, quoted, quoted_list
 
-SINGLE_ROLES = ("outcome", "model", "predicted", "time", "deadline", "resolved")
+SINGLE_ROLES = ("outcome", "model", "predicted", "option", "time", "deadline", "resolved")
 COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
 
 
@@ -38,6 +39,9 @@ class Draft:
     submitted: list[Column] = field(default_factory=list)  # probabilities under the name of another file's outcome
     open_times: dict[str, list[Column]] = field(default_factory=dict)  # by role: columns that might have it
     fates: dict[str, Fate] = field(default_factory=dict)  # by name: every column of a file that is used
+    classes: tuple[ClassName, ...] = ()  # in order, and the same in every file; none where option rows bring their own
+    class_sets: list[ClassSet] = field(default_factory=list)  # the forecast columns, where each is of one class
+    outcome_set: ClassSet | None = None  # the outcome columns, where there are several
 
     def get(self, role: str) -> list[Column]:
         return self.roles.get(role, [])
@@ -60,7 +64,17 @@ class Draft:
             }
         # In next month's file a column that did not matter here may, and must then be asked about.
         roles |= {role: None for role, columns in self.open_times.items() if columns}
+        if not self.get("option") and (self.preset or "option" not in self.roles):
+            roles["option"] = self.source.option
+        roles["class_names"] = tuple(each.typed for each in self.classes) if self.class_sets else None
+        roles["outcome_columns"] = names["outcome"] if self.outcome_set else None
+        if self.outcome_set:
+            roles["outcome"] = None
         return self.source.model_copy(update={"file": self.table.name, "sheet": self.table.sheet, **roles})
+
+
+def has_classes(drafts: Sequence[Draft]) -> bool:
+    return any(draft.classes or draft.get("option") for draft in drafts)
 
 
 def stem(name: str) -> str:
@@ -158,7 +172,7 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
 def clashing_roles(draft: Draft) -> Iterator[Question]:
     """A question for each column that was given two roles."""
     table = draft.table
-    for role in ("id", "outcome", "model", "predicted"):
+    for role in ("id", "outcome", "model", "predicted", "option"):
         for column in draft.get(role):
             if column in draft.get("forecast") or (role != "outcome" and column in draft.get("outcome")):
                 other = "forecast" if column in draft.get("forecast") else "outcome"
@@ -172,4 +186,4 @@ def _names(given: str | Sequence[str] | None) -> list[str]:
 
 
 def _named_columns(source: Source) -> list[str]:
-    return [name for role in COLUMN_ROLES for name in _names(getattr(source, role))]
+    return [name for role in (*COLUMN_ROLES, "outcome_columns") for name in _names(getattr(source, role))]

@@ -14,6 +14,7 @@ from brierboard.text import quoted_list
 
 _OWN = Fate("own")
 _MOST_REMEDIES = 2
+_NO_SET = Doubt("is no part of a set with a column for each class", can_be_scored=False)
 
 
 def settle_fates(drafts: Sequence[Draft], plan: Plan) -> None:
@@ -47,6 +48,8 @@ def fate_notes(drafts: Sequence[Draft]) -> Iterator[Finding]:
         remedies = [fate.remedy for fate in fates.values() if fate.remedy]
         subject = "it" if len(fates) == 1 else "each"
         advice = "name it as a forecast" if remedies else "write it as plain numbers, such as 0.3 or 30%"
+        if reason == _NO_SET.reason:
+            advice = "head its columns alike, as in p_cat and p_dog"
         summary = (
             f"Not taken for a forecast, as {subject} {reason}: {quoted_list(list(fates), 10)}. "
             f"If that is wrong, {advice}."
@@ -68,6 +71,8 @@ def _doubt(draft: Draft, column: Column, plan: Plan) -> Doubt | None:
     """None where the user, or a known layout, has said that the column is no forecast."""
     if draft.preset or column.name in draft.reserved:
         return None
+    if draft.classes and not draft.get("option"):
+        return _NO_SET if column in draft.like_forecasts else None
     if column in draft.like_forecasts:
         return None if plan.forecast else Doubt("is not among the plan's forecasts")
     return doubt_about(draft, column, plan)
@@ -77,7 +82,7 @@ def _other_classes(draft: Draft, plan: Plan) -> list[Column]:
     """The columns that add up to 1 with a forecast that is scored."""
     scored = draft.get("forecast")
     spare = [column for column in draft.like_forecasts if column not in scored]
-    if not spare or not scored:
+    if not spare or not scored or draft.class_sets:
         return []
     columns = [*spare, *scored]
     sets = class_sets([scaled_values(draft, column, plan) for column in columns])

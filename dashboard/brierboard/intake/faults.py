@@ -26,17 +26,21 @@ def bad_cells(
     column: Column,
     rows: np.ndarray,
     records: np.ndarray,
-    complaint: str,
+    complaint: str | Callable[[int], str],
     *,
     answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: (),
 ) -> list[Fault]:
-    """A fault for these rows, if any. `complaint` follows the cell's value: "is not a probability (0 to 1)"."""
+    """A fault for these rows, if any. `complaint` follows the cell's value: "is not a probability (0 to 1)".
+
+    It may be a function of the row that is shown.
+    """
 
     def ask(positions: np.ndarray) -> Question:
         bad = np.unique(rows[positions])
         first, *others = bad[:7]
         value = quoted(column.cell(first)) if column.cell(first) else "a blank"
-        text = f"{table.where(first, column.name)}: {value} {complaint}."
+        wrong = complaint if isinstance(complaint, str) else complaint(int(first))
+        text = f"{table.where(first, column.name)}: {value} {wrong}."
         if others:
             lines = listed(table.lines[others].tolist(), total=len(bad) - 1)
             text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {table.place} {lines}."

@@ -1,8 +1,9 @@
 """One column of probabilities, with its times and its bad cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from brierboard.errors import Answer, Question
 from brierboard.intake.answers import percent_answer
 from brierboard.intake.faults import bad_cells
 from brierboard.intake.join import Holder, Join, Link
-from brierboard.intake.probabilities import is_percent, read_probabilities, tidied
+from brierboard.intake.probabilities import is_percent, read_on_scale, read_probabilities, tidied
 from brierboard.intake.record_outcomes import RecordOutcomes
+from brierboard.intake.scale_offers import scale_answers
+from brierboard.intake.scales import COMPLAINTS, scale_of
 from brierboard.intake.time_cells import date_doubts, times_of
 from brierboard.plan import Plan
 from brierboard.reading.dates import Times
@@ -31,6 +34,7 @@ class Series:
     snapped: int = 0  # values moved onto 0 or 1
     repeats: int = 0  # rows that only repeated an earlier one
     superseded: int = 0  # rows that an edit with the same time replaced
+    margins: np.ndarray | None = None  # what was divided out of each set of odds
 
     @property
     def link(self) -> Link:
@@ -43,21 +47,28 @@ class Complaint:
 
     column: Column
     rows: np.ndarray
-    text: str
+    text: str | Callable[[int], str]
     answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ForecastColumn:
-    """One column for all of a file's rows, before it is split by forecaster."""
+    """One column, or one set of class columns, for all of a file's rows, before it is split by forecaster."""
 
     link: Link
-    column: Column
+    column: Column  # the first of a set
     p: np.ndarray  # NaN where missing or bad
-    times: Times | None
     complaints: Sequence[Complaint]
-    doubts: tuple[Question, ...]
     snapped_rows: np.ndarray
+    rows: np.ndarray | None = None  # beside `p` and in order, where an entry takes several rows: the first of them
+    times: Times | None = None
+    doubts: tuple[Question, ...] = ()
+    outcome: np.ndarray | None = None  # each row's own
+    margins: np.ndarray | None = None  # beside `p`: what was divided out of a set of odds
+
+    @cached_property
+    def is_missing(self) -> np.ndarray:
+        return np.isnan(self.p if self.p.ndim == 1 else self.p[:, 0])
 
     def for_rows(self, rows: np.ndarray | None, origin: Origin) -> Series:
         """The entries on these rows, in time that depends on their number alone. None stands for all rows."""
@@ -66,62 +77,83 @@ class ForecastColumn:
         for each in self.complaints:
             bad_rows, bad_records = link.pairs(_among(each.rows, rows))
             faults += bad_cells(link.table, each.column, bad_rows, bad_records, each.text, answers=each.answers)
-        forecast = Forecast(
-            name=origin.name,
-            origins=(origin,),
-            record=link.records,
-            p=self.p,
-            row=self._row_numbers,
-            origin=self._first_origin,
-            time=self.times.values if self.times else None,
-            date_only=self.times.date_only if self.times else None,
-            in_order=link.is_identity,
-            faults=tuple(faults),
-            time_doubts=self.doubts,
+        entries = rows
+        if rows is not None and self.rows is not None:
+            entries = np.searchsorted(self.rows, _among(self.rows, rows))
+        if entries is not None:
+            entries = entries[~self.is_missing[entries]]
+        elif self.is_missing.any():
+            entries = np.flatnonzero(~self.is_missing)
+        forecast = Forecast(name=origin.name, origins=(origin,), faults=tuple(faults), **self._all_entries)
+        chosen = slice(None) if entries is None else entries
+        return Series(
+            forecast if entries is None else forecast.subset(entries),
+            ((link, self.column),),
+            snapped=len(_among(self.snapped_rows, rows)),
+            margins=None if self.margins is None else self.margins[chosen],
         )
-        if rows is not None:
-            forecast = forecast.subset(rows)
-        missing = np.isnan(forecast.p)
-        if missing.any():
-            forecast = forecast.subset(~missing)
-        return Series(forecast, ((link, self.column),), snapped=len(_among(self.snapped_rows, rows)))
 
     @cached_property
-    def _row_numbers(self) -> np.ndarray:
-        return self.link.records if self.link.is_identity else np.arange(self.link.table.rows, dtype=np.int32)
-
-    @cached_property
-    def _first_origin(self) -> np.ndarray:
-        return np.broadcast_to(np.int16(0), self.link.table.rows)
+    def _all_entries(self) -> dict[str, Any]:
+        """The fields of a Forecast that holds every entry."""
+        link = self.link
+        own = slice(None) if self.rows is None else self.rows
+        row_numbers = link.records if link.is_identity else np.arange(link.table.rows, dtype=np.int32)
+        return {
+            "record": link.records[own],
+            "p": self.p,
+            "row": row_numbers[own],
+            "origin": np.broadcast_to(np.int16(0), len(self.p)),
+            "time": self.times.values[own] if self.times else None,
+            "date_only": self.times.date_only[own] if self.times else None,
+            "outcome": self.outcome,
+            "in_order": link.is_identity,
+            "time_doubts": self.doubts,
+        }
 
 
 def read_column(joined: Join, link: Link, column: Column, outcomes: RecordOutcomes, plan: Plan) -> ForecastColumn:
-    percent = is_percent(link.table, column, link.draft.source, plan)
-    read = read_probabilities(column, percent, plan.na)
-    p = read.values
-    remedies = partial(_remedies, joined, link, column, plan)
-    complaints = [Complaint(column, read.bad_rows, f"is not a probability (0 to {'100%' if percent else 1})", remedies)]
+    """One forecast of YES."""
+    whole = read_cells(joined, link, column, scale_of(link.draft, column, plan), plan)
     if (label := outcomes.predicted.get(link)) is not None:
+        p = whole.p
         unknown = np.flatnonzero((label > Outcome.YES) & ~np.isnan(p))
-        complaints.append(Complaint(link.draft.get("predicted")[0], unknown, "is not one of the outcome's classes"))
+        complaint = Complaint(link.draft.get("predicted")[0], unknown, "is not one of the outcome's classes")
         p = np.select([label == Outcome.YES, label == Outcome.NO], [p, tidied(1 - p)], np.nan)
-    times = None
-    doubts: list[Question] = []
+        whole = replace(whole, p=p, complaints=[*whole.complaints, complaint])
+    return timed(replace(whole, outcome=outcomes.own.get(column)), plan)
+
+
+def read_cells(
+    joined: Join, link: Link, column: Column, scale: str | None, plan: Plan, *, keep_logits: bool = False
+) -> ForecastColumn:
+    """One column's cells, each read by itself."""
+    if scale:
+        read = read_on_scale(column, scale, plan.na, keep_logits=keep_logits)
+        complaint = Complaint(column, read.bad_rows, COMPLAINTS[scale], partial(_missing_marks, column, plan))
+    else:
+        percent = is_percent(link.table, column, link.draft.source, plan)
+        read = read_probabilities(column, percent, plan.na)
+        text = f"is not a probability (0 to {'100%' if percent else 1})"
+        complaint = Complaint(column, read.bad_rows, text, partial(_remedies, joined, link, column, plan))
+    return ForecastColumn(
+        link=link, column=column, p=read.values, complaints=[complaint], snapped_rows=read.snapped_rows
+    )
+
+
+def timed(whole: ForecastColumn, plan: Plan) -> ForecastColumn:
+    """With the time of each row, and without the forecasts whose time can't be read."""
+    link = whole.link
     for made in link.draft.get("time"):
         times = times_of(link, made, plan.date_order)
-        doubts = date_doubts(link, made, times)
-        complaints.append(Complaint(made, np.flatnonzero(times.unreadable & ~np.isnan(p)), NOT_A_DATE))
-        if times.unreadable.any():
-            p = np.where(times.unreadable, np.nan, p)
-    return ForecastColumn(
-        link=link,
-        column=column,
-        p=p,
-        times=times,
-        complaints=complaints,
-        doubts=tuple(doubts),
-        snapped_rows=read.snapped_rows,
-    )
+        complaint = Complaint(made, np.flatnonzero(times.unreadable & ~whole.is_missing), NOT_A_DATE)
+        p = whole.p
+        if len(complaint.rows):
+            p = p.copy()
+            p[complaint.rows] = np.nan
+        doubts = tuple(date_doubts(link, made, times))
+        whole = replace(whole, p=p, times=times, doubts=doubts, complaints=[*whole.complaints, complaint])
+    return whole
 
 
 def _remedies(joined: Join, link: Link, column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
@@ -130,7 +162,14 @@ def _remedies(joined: Join, link: Link, column: Column, plan: Plan, rows: np.nda
     if link.draft.source.percent is None and ((values[rows] > 1) & (values[rows] <= 100)).all():
         if not ((values > 0) & (values < 1)).any():
             yield percent_answer(link.draft, [column], [each.draft for each in joined.links], plan)
-    elif len(marks := set(column.text.take(rows[:1000]).to_pylist())) == 1:
+    else:
+        yield from _missing_marks(column, plan, rows)
+    if not link.draft.class_sets:
+        yield from scale_answers([column], [each.draft for each in joined.links], plan)
+
+
+def _missing_marks(column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
+    if len(marks := set(column.text.take(rows[:1000]).to_pylist())) == 1:
         yield Answer(f"{quoted(min(marks))} stands for missing", {"na": [*plan.na, *marks]})
 
 

@@ -8,9 +8,11 @@ from brierboard.errors import Answer, Question
 from brierboard.intake.answers import forecast_names, no_forecast_answer, percent_answer
 from brierboard.intake.census import Census
 from brierboard.intake.class_columns import class_sets, yes_class
+from brierboard.intake.class_questions import spelling_answers
+from brierboard.intake.class_words import scale_said
 from brierboard.intake.draft import Draft
 from brierboard.intake.guess_predicted import ask_if_confidence, ask_which_confidence
-from brierboard.intake.outcomes import classes
+from brierboard.intake.outcomes import classes, holds_known_values, spelling
 from brierboard.intake.probabilities import (
     NOISE,
     full_name,
@@ -19,12 +21,15 @@ from brierboard.intake.probabilities import (
     numbers_of,
     scaled_values,
 )
+from brierboard.intake.scale_offers import fits, scale_answers, unread_scale_answers
+from brierboard.intake.scales import scale_of
 from brierboard.intake.submissions import ask_which_is_submitted
 from brierboard.intake.unread_forecasts import named_otherwise
 from brierboard.plan import Plan
+from brierboard.plan.values import split_scale
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import as_flags, listed, quoted, quoted_list
+from brierboard.text import as_flags, find_name, listed, quoted, quoted_list
 from brierboard.work import in_parallel
 
 
@@ -36,11 +41,14 @@ def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
         if "forecast" not in draft.roles:
             draft.roles["forecast"] = draft.like_forecasts
             questions += ask_which_confidence(draft)
+            if draft.get("option"):
+                continue
             if not draft.get("predicted"):
                 questions += _settle_classes(draft, drafts, plan)
             questions += ask_if_confidence(draft, drafts, plan)
     for draft in drafts:
-        questions += _ask_about_scale(draft, drafts, plan)
+        if not draft.class_sets:
+            questions += _ask_about_scale(draft, drafts, plan)
     if not forecast_names(drafts):
         questions.append(_no_forecast(drafts, plan))
     return questions
@@ -52,10 +60,10 @@ def _like_forecasts(draft: Draft, plan: Plan, alone: bool) -> list[Column]:
         return []
     free = [column for column in draft.free() if column.named and not vocabulary.says_id(column.name)]
     free = [column for column in free if column in draft.submitted or not named_otherwise(column.name)]
-    numeric = [column for column in free if _may_hold_numbers(column, plan)]
+    scaled = {column: kind for column in free if (kind := scale_of(draft, column, plan))}
+    numeric = [column for column in free if column not in scaled and _may_hold_numbers(column, plan)]
     censuses = in_parallel(lambda column: Census.of(draft, column, plan), numeric)
-    chosen: list[Column] = []
-    near: list[Column] = []
+    chosen, near = _like_scaled_forecasts(scaled, plan)
     for column, census in zip(numeric, censuses, strict=True):
         name = column.name
         if not census.filled or (census.ends == census.filled and not headed_as_percent(column)):
@@ -77,6 +85,18 @@ def _like_forecasts(draft: Draft, plan: Plan, alone: bool) -> list[Column]:
     return chosen
 
 
+def _like_scaled_forecasts(scales: dict[Column, str], plan: Plan) -> tuple[list[Column], list[Column]]:
+    """Of the columns that fit their scale, those that are headed as forecasts, and those that only come near."""
+    fitting = [column for column, kind in scales.items() if fits(column, kind, plan)]
+    headed = [c for c in fitting if scale_said(c.name) or vocabulary.says_probability(c.name) or _is_named(c, plan)]
+    near = [c for c in fitting if c not in headed and not vocabulary.says_measure(c.name) and not holds_known_values(c)]
+    return headed, near
+
+
+def _is_named(column: Column, plan: Plan) -> bool:
+    return any(find_name(split_scale(typed)[0], [column.name]) for typed in plan.scale)
+
+
 def _may_hold_numbers(column: Column, plan: Plan) -> bool:
     """Whether a column is numeric, or might be once its missing and bad cells are set aside."""
     if column.is_numeric:
@@ -87,6 +107,9 @@ def _may_hold_numbers(column: Column, plan: Plan) -> bool:
 def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     """Of columns that add up to 1, keep the one for YES, or ask which that is."""
     outcome_values = {value for other in drafts for c in other.get("outcome") for value in c.few_values or ()}
+    spelled = [
+        spelling(c, value) for other in drafts for c in other.get("outcome") for value in classes(c.few_values or ())
+    ]
     columns = draft.get("forecast")
     values = [scaled_values(draft, column, plan) for column in columns]
     for positions in class_sets(values):
@@ -106,7 +129,7 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
         yield Question(
             f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, so they look like the classes of one "
             "forecast. Which is the probability of YES?",
-            (*answers, rivals),
+            (*spelling_answers([columns[position] for position in positions], spelled), *answers, rivals),
         )
 
 
@@ -115,6 +138,7 @@ def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Itera
     if draft.source.percent is not None:
         return
     columns = [c for c in draft.get("forecast") if not named_as_percent(draft.table, c, plan)]
+    columns = [column for column in columns if not scale_of(draft, column, plan)]
     headed = [c for c in columns if headed_as_percent(c)]
     too_small = [c for c in headed if not _exceeds_one(c, plan) and not c.numbers.percent.any()]
     above_one = [c for c in columns if c not in headed and _exceeds_one(c, plan)]
@@ -122,6 +146,7 @@ def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Itera
 
     def ask(doubtful: list[Column], seen: str, denial: str) -> Question:
         answers = [percent_answer(draft, doubtful, drafts, plan), Answer(denial, {"percent": False})]
+        answers += scale_answers(doubtful, drafts, plan)
         if len(doubtful) < len(forecast_names(drafts)):
             answers.append(no_forecast_answer(draft, doubtful, drafts, plan))
         return Question(f"{seen} Are these percents, from 0 to 100?", tuple(answers))
@@ -160,6 +185,7 @@ def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
         choices.append(percents)
     for names in choices:
         answers.append(Answer(f"{quoted_list(names, 12)}, in percent", {"forecast": names, "percent": True}))
+    answers += unread_scale_answers(drafts, plan)
     if not answers and (question := ask_which_is_submitted(drafts, plan)):
         return question
     return Question(

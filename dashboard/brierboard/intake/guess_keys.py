@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from brierboard.errors import Answer, Question
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import header_hint
+from brierboard.intake.outcome_sets import spelled_by_headers
 from brierboard.intake.outcomes import classes, holds_known_values
+from brierboard.intake.own_outcomes import own_outcome_answers
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table
@@ -28,7 +30,8 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     rivals = [column for column in columns if column in known or column in labels or _has_two_or_three_values(column)]
     chosen = _likeliest_outcomes(columns, known=known, labels=labels, rivals=rivals)
     if len(_names(chosen)) != 1:
-        yield _which_outcome(drafts, _names(chosen or rivals))
+        spelled = [column for column in columns if spelled_by_headers(column, drafts)]
+        yield _which_outcome(drafts, _names(chosen or [*spelled, *rivals]))
         return
     for draft in drafts:
         draft.roles.setdefault("outcome", [column for column in draft.free() if column in chosen])
@@ -58,6 +61,8 @@ def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Question:
     hints = "".join(header_hint(draft.table) for draft in drafts)
     if names:
         answers = tuple(Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS])
+        if len(drafts) == 1:
+            answers = (*own_outcome_answers(drafts[0]), *answers)
         return Question(f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}", answers)
     everything = _names([column for draft in drafts for column in draft.table.columns.values()])
     return Question(

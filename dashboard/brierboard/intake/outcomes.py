@@ -38,6 +38,14 @@ def folded_values(column: Column) -> list[str]:
     return [fold_value(value) for value in column.coded.values.to_pylist()]
 
 
+def known_meanings(column: Column) -> np.ndarray:
+    """Each row's `Outcome`, going only by the words that need no telling."""
+    known = dict.fromkeys(_VOID, Outcome.VOID) | dict.fromkeys(_UNRESOLVED, Outcome.UNRESOLVED)
+    known |= {no: Outcome.NO for _, no in PAIRS} | {yes: Outcome.YES for yes, _ in PAIRS}
+    by_code = [known.get(value, Outcome.UNREADABLE) for value in folded_values(column)]
+    return np.array(by_code, np.int8)[column.coded.codes]
+
+
 def value_counts(column: Column) -> Counter[str]:
     counts: Counter[str] = Counter()
     for value, count in zip(folded_values(column), np.bincount(column.coded.codes).tolist(), strict=True):
@@ -168,6 +176,9 @@ def _unclear(column: Column, rest: list[str], meanings: Mapping[str, Outcome], p
         typed = [spelling(column, value) for value in rest]
         label = f"{quoted_list(typed)} is void, and {quoted(paired[0])} {meanings[paired[0]].name}"
         answers.append(Answer(label, {"void": [*plan.void, *typed]}))
+    if column.is_numeric and (len(rest) > 3 or column.holds_fractions):
+        answers.append(Answer("It is an amount, and YES is over 0", {"yes_above": 0}))
+        answers.append(Answer("YES is over another amount", typed="--yes-above X"))
     return answers
 
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from brierboard.intake.draft import Draft, stem
 from brierboard.intake.outcomes import folded_values
+from brierboard.intake.scales import as_probabilities, on_scale, scale_of
 from brierboard.plan import Plan, Source
 from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Column, Table
@@ -16,6 +17,7 @@ from brierboard.text import fold, fold_value
 from brierboard.work import memo
 
 NOISE = 1e-6
+_SAMPLE_ROWS = 200
 # One number as Python prints it: [0.3], np.float64(0.3), tensor([0.3], device='cuda:0'). Never [0.3, 0.7].
 WRAPPED_NUMBER = (
     r"^(?:[\w.]*(?:[Tt]ensor|[Aa]rray|[Ff]loat\d*)\(|\[)\[* *"
@@ -52,6 +54,11 @@ def _unwrapped(column: Column) -> Numbers:
     return parse_numbers(pc.replace_substring_regex(column.text, WRAPPED_NUMBER, r"\1"), column.decimal)
 
 
+def sample_rows(count: int) -> np.ndarray:
+    """A few rows from all through a file."""
+    return np.unique(np.linspace(0, count - 1, min(count, _SAMPLE_ROWS), dtype=int))
+
+
 def full_name(table: Table, column: Column) -> str:
     """A name for a column that tells it from its namesakes in other files."""
     return f"{stem(table.name)} {column.name}"
@@ -80,6 +87,8 @@ def scaled(numbers: Numbers, percent: bool) -> np.ndarray:
 
 def scaled_values(draft: Draft, column: Column, plan: Plan) -> np.ndarray:
     """The column's numbers, on the scale that it would be read on as a forecast."""
+    if kind := scale_of(draft, column, plan):
+        return read_on_scale(column, kind, plan.na).values
     return scaled(numbers_of(column, plan.na), is_percent(draft.table, column, draft.source, plan))
 
 
@@ -98,3 +107,10 @@ def read_probabilities(column: Column, percent: bool, na: tuple[str, ...]) -> Pr
     far = (values < -NOISE) | (values > 1 + NOISE)
     snapped = np.where(far, np.nan, np.clip(values, 0, 1))
     return Probabilities(snapped, np.flatnonzero(numbers.unreadable | far), np.flatnonzero(outside & ~far))
+
+
+def read_on_scale(column: Column, kind: str, na: tuple[str, ...], *, keep_logits: bool = False) -> Probabilities:
+    """`keep_logits` leaves logits as they are, for a softmax."""
+    numbers = on_scale(column, numbers_of(column, na), kind, na)
+    values = numbers.values if keep_logits and kind == "logit" else as_probabilities(numbers.values, kind)
+    return Probabilities(values, np.flatnonzero(numbers.unreadable), np.array([], int))

@@ -13,8 +13,10 @@ from brierboard.intake.merged_people import forecaster_findings
 from brierboard.intake.presets import UNNAMED
 from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_outcomes import RecordOutcomes
+from brierboard.intake.scale_offers import possible_scale
+from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
-from brierboard.text import counted, quoted, quoted_list
+from brierboard.text import counted, listed, percent, quoted, quoted_list
 
 Forecasts = Mapping[str, Series]
 
@@ -30,13 +32,43 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
             yield Finding("rounded", "note", summary, name)
         yield from _scale(series, plan)
         yield from _export_quirks(series)
+    yield from _margins(forecasts, plan)
     for link in joined.links:
+        yield from _possible_scales(link, plan)
         yield from _rows(link, forecasts)
         yield from _renaming(link, forecasts)
         yield from forecaster_findings(link, joined, forecasts, plan)
     yield from zone_warnings(joined, plan)
     if outcomes.predicted:
         yield from _predicted(joined, outcomes)
+
+
+def _possible_scales(link: Link, plan: Plan) -> Iterator[Finding]:
+    draft = link.draft
+    headed = {each.stem: next(iter(each.columns.values())) for each in draft.class_sets}
+    for name, column in (headed or {column.name: column for column in draft.get("forecast")}).items():
+        yield from possible_scale(draft, column, name, plan)
+
+
+def _margins(forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
+    """What became of the bookmakers' margins."""
+    taken = []
+    lone = []
+    for name, series in forecasts.items():
+        link, column = series.holders[0]
+        if series.margins is not None and len(series.margins):
+            taken.append(f"{percent(float(series.margins.mean()))} for {quoted(name)}")
+        elif series.margins is None and scale_of(link.draft, column, plan) in ODDS:
+            lone.append(name)
+    if taken:
+        summary = f"Each set of odds was divided by its sum, which took out a mean margin of {listed(taken, 10)}."
+        yield Finding("overround", "note", summary)
+    if lone:
+        summary = (
+            f"A lone price still holds the bookmaker's margin, so the probabilities of {quoted_list(lone)} run a "
+            "little high. With a column of odds for each outcome, the margin is taken out."
+        )
+        yield Finding("overround", "note", summary)
 
 
 def _export_quirks(series: Series) -> Iterator[Finding]:
@@ -54,6 +86,8 @@ def _export_quirks(series: Series) -> Iterator[Finding]:
 def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
     link, column = series.holders[0]
     name = series.forecast.name
+    if scale_of(link.draft, column, plan) or series.forecast.p.ndim > 1:
+        return
     if not len(series.forecast.p) or len(series.holders) > 1 or headed_as_percent(column):
         return
     told = is_percent(link.table, column, link.draft.source, plan)
@@ -83,6 +117,8 @@ def _rows(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
             if last_link is link:
                 by_column[column.name] = by_column.get(column.name, 0) + series.repeats
         repeats = max(by_column.values(), default=0)
+    elif link.draft.get("option"):
+        repeats = 0
     else:
         repeats = len(link.records) - int(np.count_nonzero(np.bincount(link.records)))
     if repeats:

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from brierboard.dataset.faults import Fault
+from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Question
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join
 from brierboard.scoring.arrays import run_starts
-from brierboard.text import counted, quoted
+from brierboard.text import counted, listed, quoted
 
 
 def without_repeats(series: Series, joined: Join) -> Series:
@@ -28,9 +29,13 @@ def without_repeats(series: Series, joined: Join) -> Series:
     earlier = order[:-1][repeated]
     later = order[1:][repeated]
     differs = forecast.p[earlier] != forecast.p[later]
+    if differs.ndim > 1:
+        differs = differs.any(axis=1)
+    if forecast.outcome is not None:
+        differs |= forecast.outcome[earlier] != forecast.outcome[later]
     dropped = later
     if _has_quick_edits(series):
-        dropped = later if _is_newest_first(forecast.record, time) else earlier
+        dropped = later if is_newest_first(forecast.record, time) else earlier
         series = replace(series, superseded=int(np.count_nonzero(differs)))
     elif differs.any():
         conflict = _conflict(series, earlier[differs], later[differs], joined)
@@ -45,7 +50,7 @@ def _has_quick_edits(series: Series) -> bool:
     return bool(preset and preset.has_quick_edits) and len(series.holders) == 1 and series.forecast.time is not None
 
 
-def _is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
+def is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
     """Whether a record's rows mostly run back in time."""
     same_record = record[1:] == record[:-1]
     backward = np.count_nonzero(same_record & (time[1:] < time[:-1]))
@@ -59,7 +64,10 @@ def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Jo
 
     def gives(entry: int) -> str:
         link, column = series.holders[forecast.origin[entry]]
-        return f"{link.table.where(forecast.row[entry], column.name)} gives {forecast.p[entry]:.10g}"
+        given = listed([f"{p:.10g}" for p in np.atleast_1d(forecast.p[entry])])
+        if forecast.outcome is not None:
+            given += f" with the outcome {Outcome(forecast.outcome[entry]).name}"
+        return f"{link.table.where(forecast.row[entry], column.name)} gives {given}"
 
     def ask(positions: np.ndarray) -> Question:
         first = earlier[positions[0]]

@@ -1,7 +1,7 @@
 """Each forecast's entries, gathered from the columns and rows that hold them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,39 +9,57 @@ import numpy as np
 from brierboard import limits
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast, Origin
+from brierboard.intake.class_forecasts import read_option_rows, read_set
 from brierboard.intake.draft import stem
 from brierboard.intake.faults import bad_cells
-from brierboard.intake.forecast_column import Series, read_column
+from brierboard.intake.forecast_column import ForecastColumn, Series, read_column
 from brierboard.intake.join import Join, Link
 from brierboard.intake.presets import LEDGER, UNNAMED
 from brierboard.intake.record_outcomes import RecordOutcomes
 from brierboard.intake.repeats import without_repeats
 from brierboard.plan import Plan
 from brierboard.reading.dates import NO_TIME
-from brierboard.reading.table import Column
-from brierboard.text import fold
+from brierboard.text import fold, unique_names
 
 
 def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dict[str, Series], list[Fault]]:
     """The forecasts by name, and faults that belong to none of them."""
     links = [link for link in joined.links if link.draft.get("forecast")]
     splits = {link: _split_by_model(link) for link in links}
-    count = len({(c.name, model) for link in links for c in link.draft.get("forecast") for model in splits[link]})
+    count = len({(header, model) for link in links for header in _headers(link) for model in splits[link]})
     _check_read(", ".join(link.table.name for link in links[:3]), count)
-    wide = Counter(c.name for link in links if not link.draft.get("model") for c in link.draft.get("forecast"))
+    wide = Counter(header for link in links if not link.draft.get("model") for header in _headers(link))
     pieces: dict[str, list[Series]] = {}
     faults = []
     for link in links:
         if link.draft.get("model") and (unnamed := splits[link].pop("", None)) is not None:
             faults += bad_cells(link.table, link.draft.get("model")[0], *link.pairs(unnamed), "names no forecaster")
-        for column in link.draft.get("forecast"):
-            whole = read_column(joined, link, column, outcomes, plan)
+        for header, whole in zip(_headers(link), _read(joined, link, splits[link], outcomes, plan), strict=True):
             for model, rows in splits[link].items():
-                name = _name(link, column, model, several_files=len(links) > 1, taken=wide[column.name] > 1)
-                origin = Origin(link.file, column.name, name, model)
+                name = _name(link, header, model, several_files=len(links) > 1, taken=wide[header] > 1)
+                origin = Origin(link.file, header, name, model)
                 pieces.setdefault(_renamed(origin, link), []).append(whole.for_rows(rows, origin))
     named = {name: _with_blank_times(without_repeats(_merged(name, parts), joined)) for name, parts in pieces.items()}
     return named, faults
+
+
+def _headers(link: Link) -> list[str]:
+    """What each of a file's forecasts is headed: its column's name, or the stem of its class columns."""
+    if link.draft.class_sets:
+        return unique_names([each.stem or stem(link.table.name) for each in link.draft.class_sets])
+    return [column.name for column in link.draft.get("forecast")]
+
+
+def _read(
+    joined: Join, link: Link, models: dict[str, np.ndarray | None], outcomes: RecordOutcomes, plan: Plan
+) -> Iterator[ForecastColumn]:
+    """A file's forecasts, in the order of their headers."""
+    columns = link.draft.get("forecast")
+    if link.draft.class_sets:
+        return (read_set(joined, link, each, plan) for each in link.draft.class_sets)
+    if layout := outcomes.layout:
+        return (read_option_rows(joined, link, column, layout, models=models, plan=plan) for column in columns)
+    return (read_column(joined, link, column, outcomes, plan) for column in columns)
 
 
 def _check_read(where: str, count: int) -> None:
@@ -49,19 +67,19 @@ def _check_read(where: str, count: int) -> None:
     limits.check(where, count, limits.FORECASTS_READ, "forecasts", remedy)
 
 
-def _name(link: Link, column: Column, model: str, *, several_files: bool, taken: bool) -> str:
+def _name(link: Link, header: str, model: str, *, several_files: bool, taken: bool) -> str:
     """A forecast's name, unless the user gives it another. `taken` says that another file has the same header."""
-    alone = len(link.draft.get("forecast")) == 1
+    alone = len(_headers(link)) == 1
     if model:
-        return model if alone else f"{model} {column.name}"
-    if several_files and alone:
+        return model if alone else f"{model} {header}"
+    if several_files and alone and (taken or not link.draft.class_sets):
         return stem(link.table.name)
-    return f"{stem(link.table.name)} {column.name}" if taken else column.name
+    return f"{stem(link.table.name)} {header}" if taken else header
 
 
 def _renamed(origin: Origin, link: Link) -> str:
     names = link.draft.source.names
-    is_the_file = not origin.model and len(link.draft.get("forecast")) == 1
+    is_the_file = not origin.model and len(_headers(link)) == 1
     return names.get(origin.key) or names.get(stem(link.table.name) if is_the_file else origin.name) or origin.name
 
 
@@ -99,10 +117,21 @@ def _merged(name: str, pieces: Sequence[Series]) -> Series:
         origin=np.repeat(np.arange(len(parts), dtype=np.int16), [len(part.p) for part in parts]),
         time=np.concatenate(times) if timed else None,
         date_only=np.concatenate(date_only) if timed else None,
+        outcome=_end_to_end([part.outcome for part in parts]),
         faults=tuple(fault for part in parts for fault in part.faults),
         time_doubts=tuple(doubt for part in parts for doubt in part.time_doubts),
     )
-    return Series(forecast, tuple(piece.holders[0] for piece in pieces), sum(piece.snapped for piece in pieces))
+    return Series(
+        forecast,
+        holders=tuple(piece.holders[0] for piece in pieces),
+        snapped=sum(piece.snapped for piece in pieces),
+        margins=_end_to_end([piece.margins for piece in pieces]),
+    )
+
+
+def _end_to_end(parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
+    given = [part for part in parts if part is not None]
+    return np.concatenate(given) if given else None
 
 
 def _with_blank_times(series: Series) -> Series:

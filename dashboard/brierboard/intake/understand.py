@@ -6,10 +6,15 @@ from typing import Any
 
 from brierboard.errors import Answer, Finding, Question
 from brierboard.intake import presets
+from brierboard.intake.class_questions import ask_about_class_choices, ask_about_class_scales
 from brierboard.intake.draft import Draft, clashing_roles, start_drafts
 from brierboard.intake.fates import fate_notes, settle_fates
+from brierboard.intake.guess_classes import guess_classes
 from brierboard.intake.guess_forecasts import guess_forecasts
 from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome
+from brierboard.intake.option_offers import ask_about_hub, ask_about_options
+from brierboard.intake.outcome_sets import guess_outcome_sets, spelled_by_headers
+from brierboard.intake.scale_offers import ask_about_idle_scales
 from brierboard.intake.submissions import tell_submissions_apart
 from brierboard.intake.time_columns import guess_times, note_open_times
 from brierboard.plan import ROLES, Plan, Source
@@ -53,7 +58,7 @@ class Understanding:
         for draft in self.used:
             if draft.preset and draft.preset.yes_or_no:
                 name, value = draft.preset.yes_or_no
-                if draft.table.find(name):
+                if (column := draft.table.find(name)) and column not in draft.get("option"):
                     filters.append(f"{name} = {value}".rstrip())
         return filters
 
@@ -81,17 +86,34 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     if len(used) > 1 and (ledgers := [draft.table.name for draft in used if draft.preset is presets.LEDGER]):
         text = f"{ledgers[0]} is a ledger: a whole evaluation, with rules of its own. Open it without other files."
         return Understanding(tuple(drafts), (JoinQuestion(text),), ())
-    questions += guess_outcome(used)
+    if questions := [*ask_about_hub(used, plan)] or guess_outcome_sets(used, plan):
+        return Understanding(tuple(drafts), tuple(questions), notes=())
+    about_outcome = list(guess_outcome(used))
+    questions += about_outcome
     questions += guess_ids(used, beside)
     guess_times(used)
+    about_classes = [] if about_outcome else guess_classes(used, plan)
     about_forecasts = guess_forecasts(used, plan)
     for draft in used:
         if draft.get("forecast"):
             questions += guess_model(draft)
+    if about_classes:
+        about_forecasts = about_classes
+    elif not about_outcome:
+        about_forecasts = list(ask_about_options(used, plan)) or about_forecasts
+        about_forecasts += ask_about_class_scales(used, plan)
+        about_forecasts = about_forecasts or [*ask_about_class_choices(used, plan), *ask_about_idle_scales(used, plan)]
+    elif _may_hold_classes(used):
+        about_forecasts = []
     note_open_times(used)
     settle_fates(used, plan)
     notes = (*fate_notes(used), *_reading_notes(drafts, plan))
     return Understanding(tuple(drafts), (*questions, *about_forecasts), notes)
+
+
+def _may_hold_classes(drafts: Sequence[Draft]) -> bool:
+    """Whether what the forecasts are depends on which column is the outcome, so that they can't be asked about yet."""
+    return any(spelled_by_headers(column, drafts) for draft in drafts for column in draft.free())
 
 
 def _line_notes(table: Table) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from brierboard.plan.values import Cost, Duration, LineNumber, Number, Share, Shares, Text, Texts
+from brierboard.plan.values import Cost, Duration, LineNumber, Number, Scales, Share, Shares, Text, Texts
 
 
 def _flag(description: str, metavar: str = "", default: Any = None) -> Any:
@@ -33,6 +33,8 @@ class Source(Section):
     time: Text | None = None
     deadline: Text | None = None
     resolved: Text | None = None
+    class_names: Texts | None = None  # the forecast columns are sets, with a column for each of these classes
+    outcome_columns: Texts | None = None  # in place of `outcome`: a 0/1 column for each class, or for each forecast
     percent: bool | None = None
     names: dict[str, Text] = {}
     skip: bool = False
@@ -60,7 +62,7 @@ class ReadingChoices(Section):
     top_choice: bool = _flag("Score confidence in each forecast's top class.", default=False)
     own_outcomes: bool = _flag("Each forecast has its own outcome on a record.", default=False)
     yes_above: Number | None = _flag("The outcome is an amount, and YES is over this.", "X")
-    scale: Texts = _flag(
+    scale: Scales = _flag(
         "Forecasts are logit, log, decimal-odds, fractional-odds, american-odds or out-of-10.", "[NAME=]KIND", ()
     )
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+SCALES = ("logit", "log", "decimal-odds", "fractional-odds", "american-odds", "out-of-10")
 _SECONDS = {
     **dict.fromkeys(["s", "sec", "second"], 1),
     **dict.fromkeys(["min", "minute"], 60),
@@ -46,6 +47,18 @@ def _valid_horizon(horizon: str) -> str:
     return horizon
 
 
+def split_scale(typed: str) -> tuple[str, str]:
+    """The name, which may be blank, and the kind in `[NAME=]KIND`."""
+    name, _, kind = typed.rpartition("=")
+    return name.strip(), kind.strip().lower()
+
+
+def _valid_scale(typed: str) -> str:
+    if split_scale(typed)[1] not in SCALES:
+        raise ValueError(f"it must be {', '.join(SCALES[:-1])} or {SCALES[-1]}, after NAME= for just one forecast")
+    return typed
+
+
 def _as_text(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
@@ -60,6 +73,7 @@ def _as_several(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
+Scales = Annotated[tuple[Annotated[Text, AfterValidator(_valid_scale)], ...], BeforeValidator(_as_several)]
 Number = Annotated[float, BeforeValidator(parse_share), Field(allow_inf_nan=False)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Shares = Annotated[tuple[Share, ...], BeforeValidator(_as_several)]
