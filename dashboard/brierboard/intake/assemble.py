@@ -17,6 +17,7 @@ from brierboard.intake.record_columns import RecordColumn
 from brierboard.intake.record_outcomes import read_outcomes
 from brierboard.intake.remarks import remarks
 from brierboard.intake.series import read_series
+from brierboard.intake.submissions import solution_questions
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
@@ -33,7 +34,9 @@ def read_dataset(understanding: Understanding, plan: Plan) -> Dataset:
 def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
     read = read_outcomes(joined, plan)
     series, unowned_faults = read_series(joined, read, plan)
-    refuse([*forecaster_questions(joined, series, plan), *guard_questions(joined, plan)])
+    refuse(
+        [*forecaster_questions(joined, series, plan), *guard_questions(joined, plan), *solution_questions(joined, plan)]
+    )
     forecasts = {name: each.forecast for name, each in series.items()}
     notes = [*understanding.notes, *remarks(joined, read, series, plan)]
     if read.outcomes.kind == "own":

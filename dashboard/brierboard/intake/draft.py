@@ -94,7 +94,7 @@ def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list
             source = Source(skip=True)  # the scores and comments that come with a known download
         if plan.percent is not None:
             source = source.model_copy(update={"percent": plan.percent})
-        rule_columns = [*plan.ignore, plan.weight]
+        rule_columns = [*plan.ignore, plan.weight, table.part_column]
         reserved = {column.name for column in map(table.find, rule_columns) if column}
         draft = Draft(table, source, preset, reserved)
         if not source.skip:

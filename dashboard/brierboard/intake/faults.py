@@ -9,7 +9,7 @@ from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Answer, Question
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, listed, quoted
+from brierboard.text import counted, quoted
 
 
 def header_hint(table: Table) -> str:
@@ -42,8 +42,8 @@ def bad_cells(
         wrong = complaint if isinstance(complaint, str) else complaint(int(first))
         text = f"{table.where(first, column.name)}: {value} {wrong}."
         if others:
-            lines = listed(table.lines[others].tolist(), total=len(bad) - 1)
-            text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {table.place} {lines}."
+            lines = table.listed_lines(others, total=len(bad) - 1)
+            text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {lines}."
         if first == 0 and not others:
             text += header_hint(table)
         return Question(f"{text} Correct the file, or choose what to do.", (*answers(bad), SKIP))

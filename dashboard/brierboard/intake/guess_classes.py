@@ -12,7 +12,7 @@ from brierboard.intake import class_words
 from brierboard.intake.class_headers import ClassName, ClassSet, by_name, plain, sets_spelling
 from brierboard.intake.class_samples import adds_up, is_probabilities, may_be_class_column, sample_of
 from brierboard.intake.draft import Draft
-from brierboard.intake.outcomes import stated_meanings
+from brierboard.intake.outcomes import holds_known_values, stated_meanings
 from brierboard.intake.scale_offers import likely_scale_of_rows
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
@@ -39,6 +39,9 @@ def guess_classes(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
     classes = given or _with_unseen_classes(holders, wanted, plan)
     if not given:
         _drop_unlikely(holders, len(wanted), plan)
+        if len(wanted) == 2 and len(classes) > 2 and _may_be_an_event(drafts, plan):
+            for draft in holders:
+                draft.class_sets = []
         spelled = {key for draft in holders for each in draft.class_sets for key in each.columns}
         classes = [each for each in classes if each.key in spelled]
     if not any(draft.class_sets for draft in holders):
@@ -175,6 +178,21 @@ def _drop_unlikely(drafts: Sequence[Draft], outcome_count: int, plan: Plan) -> N
         in_sets = {column for each in draft.class_sets for column in each.columns.values()}
         if not in_sets.issuperset(draft.get("forecast")):
             draft.class_sets = []
+
+
+def _may_be_an_event(drafts: Sequence[Draft], plan: Plan) -> bool:
+    """Whether an outcome of 0 and 1 may be YES and NO, such as `rain`, and not two classes of several."""
+    columns = [column for draft in drafts for column in draft.get("outcome")]
+    if not all(map(holds_known_values, columns)):
+        return False
+    if not any(vocabulary.says_outcome(column.name) or vocabulary.says_label(column.name) for column in columns):
+        return True
+    for draft in drafts:
+        in_sets = {column for each in draft.class_sets for column in each.columns.values()}
+        others = [c for c in _candidates(draft) if c not in in_sets and vocabulary.says_probability(c.name)]
+        if any(_holds_chances(draft, column, plan) for column in others):
+            return True
+    return False
 
 
 def _is_likely(draft: Draft, each: ClassSet, outcome_count: int, plan: Plan) -> bool:

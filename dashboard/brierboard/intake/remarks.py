@@ -8,7 +8,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Finding
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
-from brierboard.intake.late_guard import zone_warnings
+from brierboard.intake.late_guard import time_warnings
 from brierboard.intake.merged_people import forecaster_findings
 from brierboard.intake.presets import UNNAMED
 from brierboard.intake.probabilities import headed_as_percent, is_percent
@@ -38,7 +38,7 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
         yield from _rows(link, forecasts)
         yield from _renaming(link, forecasts)
         yield from forecaster_findings(link, joined, forecasts, plan)
-    yield from zone_warnings(joined, plan)
+    yield from time_warnings(joined, plan)
     if outcomes.predicted:
         yield from _predicted(joined, outcomes)
 

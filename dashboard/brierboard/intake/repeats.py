@@ -5,17 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.dataset.conditions import write_condition
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Question
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join
+from brierboard.plan import Plan
 from brierboard.scoring.arrays import run_starts
 from brierboard.text import counted, listed, quoted
 
 
-def without_repeats(series: Series, joined: Join) -> Series:
+def without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
     """One entry for each record and time: an exact repeat counts once, and a different value is a fault."""
     forecast = series.forecast
     if forecast.in_order or not len(forecast.p):
@@ -38,7 +40,7 @@ def without_repeats(series: Series, joined: Join) -> Series:
         dropped = later if is_newest_first(forecast.record, time) else earlier
         series = replace(series, superseded=int(np.count_nonzero(differs)))
     elif differs.any():
-        conflict = _conflict(series, earlier[differs], later[differs], joined)
+        conflict = _conflict(series, earlier[differs], later[differs], joined, plan)
         forecast = replace(forecast, faults=(*forecast.faults, conflict))
     kept = forecast.subset(np.delete(np.arange(len(order)), dropped))
     return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs)))
@@ -58,7 +60,7 @@ def is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
     return bool(backward > forward)
 
 
-def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join) -> Fault:
+def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join, plan: Plan) -> Fault:
     """`earlier` and `later` are pairs of entries that disagree."""
     forecast = series.forecast
 
@@ -78,13 +80,13 @@ def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Jo
         return Question(
             f"{quoted(forecast.name)} has two forecasts for record {joined.name(forecast.record[first])}{when}: "
             f"{gives(first)}, but {gives(second)}.{more} Remove one, or say what tells them apart.",
-            tuple(_tellers_apart(series, first, second)),
+            tuple(_tellers_apart(series, first, second, plan)),
         )
 
     return Fault(forecast.record[later], ask, skippable=False)
 
 
-def _tellers_apart(series: Series, first: int, second: int) -> Iterator[Answer]:
+def _tellers_apart(series: Series, first: int, second: int, plan: Plan) -> Iterator[Answer]:
     """Roles for the columns in which two entries' rows differ."""
     forecast = series.forecast
     if forecast.origin[first] != forecast.origin[second]:
@@ -99,3 +101,7 @@ def _tellers_apart(series: Series, first: int, second: int) -> Iterator[Answer]:
         elif not draft.get("model"):
             yield Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name})
         yield Answer(f"Each {quoted(column.name)} is a record of its own", {"id": [*ids, column.name]})
+        if column.few_values and not column.is_dates:
+            for cell in (column.cell(forecast.row[first]), column.cell(forecast.row[second])):
+                rows = [*plan.rows, write_condition(column.name, "=", cell)]
+                yield Answer(f"Read only the rows where {quoted(column.name)} is {quoted(cell)}", {"rows": rows})

@@ -39,7 +39,9 @@ def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dic
                 name = _name(link, header, model, several_files=len(links) > 1, taken=wide[header] > 1)
                 origin = Origin(link.file, header, name, model)
                 pieces.setdefault(_renamed(origin, link), []).append(whole.for_rows(rows, origin))
-    named = {name: _with_blank_times(without_repeats(_merged(name, parts), joined)) for name, parts in pieces.items()}
+    named = {
+        name: _with_blank_times(without_repeats(_merged(name, parts), joined, plan)) for name, parts in pieces.items()
+    }
     return named, faults
 
 

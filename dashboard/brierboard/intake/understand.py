@@ -15,7 +15,7 @@ from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, g
 from brierboard.intake.option_offers import ask_about_hub, ask_about_options
 from brierboard.intake.outcome_sets import guess_outcome_sets, spelled_by_headers
 from brierboard.intake.scale_offers import ask_about_idle_scales
-from brierboard.intake.submissions import tell_submissions_apart
+from brierboard.intake.submissions import name_solution, tell_submissions_apart
 from brierboard.intake.time_columns import guess_times, note_open_times
 from brierboard.plan import ROLES, Plan, Source
 from brierboard.reading.table import Table
@@ -75,6 +75,7 @@ def _preset_rules(preset: presets.Preset, table: Table, plan: Plan) -> dict[str,
 
 def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Understanding:
     """Work out each column's role: take what was given, then guess the rest."""
+    plan = name_solution(tables, plan)
     drafts, questions = start_drafts(tables, plan)
     used = [draft for draft in drafts if not draft.source.skip]
     tell_submissions_apart(used, plan)
@@ -139,7 +140,8 @@ def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
         if draft.source.skip:
             yield Finding("skipped-lines", "note", f"{table.name} holds no forecasts or outcomes, and was not used.")
         else:
-            yield from _line_notes(table)
+            for each in (*table.parts, table):
+                yield from _line_notes(each)
         if draft.preset is presets.METACULUS_QUESTIONS and table.find("Question Weight") and not plan.weight:
             yield Finding(
                 "ignored-column",
