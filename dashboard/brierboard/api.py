@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
-from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.classes import by_class, confusion_matrix
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
 from brierboard.evaluation.records import ledger_rows
@@ -25,8 +26,9 @@ from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save
-from brierboard.text import listed, quoted
+from brierboard.text import find_name, listed, quoted, quoted_list
 from brierboard.views import sentences, tables
+from brierboard.views.wording import needs_yes_or_no
 
 PathLike = str | os.PathLike[str]
 
@@ -90,7 +92,7 @@ class Evaluation:
 
     @property
     def comparisons(self) -> pd.DataFrame:
-        """A row for each compared pair: the difference in Brier score, its interval, and the verdict."""
+        """A row for each compared pair: the difference in Brier score or RPS, its interval, and the verdict."""
         rows = [as_json.comparison_data(each) for each in comparisons(self._results)]
         frame = pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p", "verdict", "borderline"])
         return frame.astype(dict.fromkeys(["low", "high", "p"], float))
@@ -98,6 +100,8 @@ class Evaluation:
     @property
     def decisions(self) -> pd.DataFrame:
         """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
+        if self._results.setting.kind == "classes":
+            raise InputError(needs_yes_or_no("A threshold"))
         return _of_dataclass(Decision, decisions(self._analysis))
 
     @property
@@ -105,12 +109,40 @@ class Evaluation:
         """Warnings and notes about the files and the scores, most serious first."""
         return pd.DataFrame(as_json.finding_data(self._results), columns=["code", "level", "forecast", "message"])
 
+    @property
+    def by_class(self) -> pd.DataFrame:
+        """A row for each class and forecast. A forecast's rows add up to its Brier score, which runs from 0 to 2.
+
+        It is empty unless the records share their classes.
+        """
+        rows = [
+            (each["name"], each["records"], score["name"], score["brier"])
+            for each in as_json.by_class_data(self._results)
+            for score in each["scores"]
+        ]
+        return pd.DataFrame(rows, columns=["class", "records", "forecast", "brier"])
+
+    def confusion(self, forecast: str | None = None) -> pd.DataFrame:
+        """How many records had each true class, a row, and each top class, a column. By default, for the leader."""
+        if by_class(self._results) is None:
+            raise InputError(
+                "A confusion matrix needs scored records that all have the same classes. "
+                "For YES and NO, `decisions` has the hits, misses and false alarms."
+            )
+        names = ranked_forecasts(self._results)
+        name = names[0] if forecast is None else find_name(str(forecast), names)
+        if name is None:
+            raise InputError(f"There is no forecast {quoted(str(forecast))}. Name {quoted_list(names, 20, 'or')}.")
+        matrix = confusion_matrix(self._results, name)
+        true = pd.Index(matrix.names, name="outcome")
+        return pd.DataFrame(matrix.counts, index=true, columns=true.rename("predicted"), copy=True)
+
     def mistakes(self, top: int | None = 20) -> pd.DataFrame:
         """The most confident mistakes, worst first. None gives all."""
         return pd.DataFrame(as_json.mistake_columns(self._analysis, top))
 
     def reliability(self, bins: int = 10, binning: Literal["width", "count"] = "width") -> pd.DataFrame:
-        """A row for each forecast and bin."""
+        """A row for each forecast and bin. With classes, the bins are of confidence in the top class."""
         return pd.DataFrame(as_json.bin_data(self._results, bins, binning))
 
     def segments(self, by: str) -> pd.DataFrame:
@@ -137,7 +169,7 @@ class Evaluation:
 
     def chart(self, name: str = "scores") -> Any:
         """An Altair chart: scores, differences, constants, decomposition, reliability, roc, errors, murphy or
-        net-benefit."""
+        net-benefit. Classes add classes, confusion and class-reliability; they and own outcomes add accuracy."""
         from brierboard.views.charts.catalogue import CHARTS
         from brierboard.views.charts.export import titled
 

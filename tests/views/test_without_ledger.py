@@ -52,8 +52,9 @@ class HandMade(Results):
             record=worst,
             probability=SAID[name][worst],
             outcome=HAPPENED[worst],
-            loss=loss[worst],
-            weighted_loss=loss[worst],
+            wrongness=loss[worst],
+            squared_error=loss[worst],
+            weighted_error=loss[worst],
         )
 
     def ids(self, records):

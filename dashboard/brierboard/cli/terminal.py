@@ -6,6 +6,7 @@ from brierboard.cli.printing import Block
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings
@@ -16,42 +17,65 @@ from brierboard.evaluation.segments import segments
 from brierboard.evaluation.sums import Narrowing
 from brierboard.text import counted
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
+from brierboard.views.wording import needs_yes_or_no, wording
 
 _MOST_STEPS = 25  # of an isotonic curve, in a table
-_MISTAKE_COLUMNS = 8
+_MOST_CLASS_ROWS = 30
+_MOST_FORECASTS_BY_CLASS = 4
 
 
 def score_blocks(analysis: Analysis, by: str | None) -> Iterator[Block]:
     results = analysis.results
-    plan = analysis.plan
+    words = wording(results)
     yield f"{sentences.headline(analysis)}\n{sentences.standing(analysis)}"
     yield _context(analysis)
+    if results.setting.kind == "own":
+        yield from filter(None, [diagnosis.accuracy_and_calibration(analysis), sentences.shared_records(results)])
     if results.counts.scored:
         yield f"Probability scores (reference: {sentences.reference_label(results)})", tables.leaderboard(analysis)
-        yield f"At a threshold of {plan.threshold:g}", tables.at_threshold(analysis)
+        yield from _class_blocks(results) if results.setting.kind == "classes" else _threshold_blocks(analysis)
     if pairs := comparisons(results):
-        yield "Is the difference real?", tables.comparison_table(pairs)
+        yield "Is the difference real?", tables.comparison_table(pairs, words)
         yield sentences.strength_of_evidence(results)
     if is_uneven(results):
         yield "Each forecast on its own records (no ranking)", tables.coverage_table(results)
     if by:
         yield f"By {tables.split_label(by)}", tables.segment_table(results, segments(results, by))
-        yield sentences.RAW_SCORES
-    if has_costs_or_capacity(plan) and results.counts.scored:
-        yield "Decisions", tables.decision_table(decisions(analysis))
+        yield words.raw_scores
+    if has_costs_or_capacity(analysis.plan) and results.counts.scored:
+        rows = decisions(analysis)
+        yield ("Decisions", tables.decision_table(rows)) if rows else needs_yes_or_no("A cost or a capacity")
     yield from _findings(results)
+
+
+def _threshold_blocks(analysis: Analysis) -> Iterator[Block]:
+    yield f"At a threshold of {analysis.plan.threshold:g}", tables.at_threshold(analysis)
+
+
+def _class_blocks(results: Results) -> Iterator[Block]:
+    """Which classes carry the error, for the best few forecasts."""
+    if by_class(results) is None:
+        return
+    names = ranked_forecasts(results)[:_MOST_FORECASTS_BY_CLASS]
+    yield tables.by_class_heading(results, _MOST_CLASS_ROWS), tables.by_class_table(results, names, _MOST_CLASS_ROWS)
+    yield diagnosis.class_headline(results, names[0])
 
 
 def reliability_blocks(analysis: Analysis, count: int, binning: reliability.Binning) -> Iterator[Block]:
     results = analysis.results
     names = ranked_forecasts(results)
+    words = wording(results)
     yield _context(analysis)
+    if note := sentences.top_choice_note(results):
+        yield note
     if names:
-        yield "Calibration", tables.calibration_table(results, names, count, binning)
+        yield f"Calibration{words.view}", tables.calibration_table(results, names, count, binning)
+    if contrast := diagnosis.accuracy_and_calibration(analysis):
+        yield contrast
     for name in names:
-        yield f"{name}: bins", tables.bin_table(reliability.bins(results, name, count, binning))
+        yield f"{name}{words.view}: bins", tables.bin_table(reliability.bins(results, name, count, binning), words)
         if (steps := tables.curve_table(results, name)).table.num_rows <= _MOST_STEPS:
-            yield f"{name}: isotonic curve", steps
+            yield f"{name}{words.view}: isotonic curve", steps
         else:
             yield f"Its isotonic curve has {steps.table.num_rows:,} steps; --json lists them."
         yield diagnosis.advice(results, name)
@@ -64,9 +88,11 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
     yield _context(analysis)
     if found.total:
         sheet = record_lists.mistake_sheet(results, found, with_source=True)
-        names = sheet.table.column_names
-        kept = sheet.select([*names[:_MISTAKE_COLUMNS], names[-1]])  # the last is the source
+        source = sheet.table.column_names[-1]
+        kept = sheet.select([*record_lists.leading_mistake_columns(sheet), source])
         yield f"The most confident {len(found.record):,} of {counted(found.total, 'mistake')}", kept
+    elif results.setting.kind == "classes":
+        yield f"{wording(results).no_mistake}."
     else:
         yield f"No forecast was on the wrong side of the threshold, {analysis.plan.threshold:g}."
     yield from _findings(results)
@@ -85,7 +111,7 @@ def check_blocks(analysis: Analysis) -> Iterator[Block]:
 
 
 def _context(analysis: Analysis) -> str:
-    """What YES means, and which records count."""
+    """What YES means or what the classes are, and which records count."""
     return f"{rules.meaning(analysis)} {rules.timing(analysis.results)}\n{sentences.record_count(analysis.results)}"
 
 

@@ -7,6 +7,8 @@ import jinja2
 
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.binary_view import binary_view
+from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.errors import worst_shares
@@ -20,18 +22,19 @@ from brierboard.evaluation.splits import usable_splits
 from brierboard.evaluation.sums import Narrowing
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
-from brierboard.views.charts import compare, records, reliability
+from brierboard.views.charts import classes, compare, records, reliability
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.catalogue import leading, usual_bins, verdict_charts
 from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
-from brierboard.views.glossary import TERMS
+from brierboard.views.glossary import terms
 from brierboard.views.recipe import Recipe
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
+from brierboard.views.wording import needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
 _MOST_MISTAKES = 20
-_MOST_MISTAKE_COLUMNS = 8
+_MOST_CLASS_ROWS = 30
 _MOST_PANELS = 6
 _MOST_SEGMENT_ROWS = 100
 _MOST_FINDINGS = 40
@@ -46,10 +49,13 @@ def report(
     return _template().render(
         version=__version__,
         event=analysis.event,
+        setting=results.setting,
+        words=wording(results),
         files=analysis.files,
         headline=sentences.headline(analysis),
         standing=sentences.standing(analysis),
         count=sentences.record_count(results),
+        shared=sentences.shared_records(results) if results.setting.kind == "own" else "",
         basis=sentences.basis(results),
         findings=findings(results),
         cautions=sentences.cautions(results),
@@ -63,7 +69,7 @@ def report(
         statuses=record_lists.status_sheet(results),
         inputs=record_lists.input_sheet(analysis),
         recipe=recipe,
-        terms=TERMS,
+        terms=terms(results),
         full_names=sentences.full_names(results.lineup.names),
         name_columns=NAME_COLUMNS,
     )
@@ -87,10 +93,8 @@ def _acceptance(analysis: Analysis) -> dict[str, Any]:
 def _scored_sections(analysis: Analysis, by: str | None, with_records: bool) -> dict[str, Any]:
     """The parts of the page that need records which every forecast shares."""
     results = analysis.results
-    plan = analysis.plan
+    words = wording(results)
     names = leading(results, _MOST_PANELS)
-    binned, zoom = usual_bins(results, names)
-    advice = in_parallel(lambda name: diagnosis.advice(results, name), names)
     in_parallel(lambda name: worst_shares(results, name), names)  # the charts would work these out one by one
     worst = record_lists.mistake_sheet(results, mistakes(analysis, Narrowing(), _MOST_MISTAKES), with_text=with_records)
     splits = [by] if by else _usual_splits(results, with_records)
@@ -99,18 +103,53 @@ def _scored_sections(analysis: Analysis, by: str | None, with_records: bool) -> 
         "chart": compare.leaderboard(analysis),
         "leaderboard": tables.leaderboard(analysis),
         "verdict_charts": verdict_charts(analysis),
-        "comparisons": tables.comparison_table(comparisons(results)),
+        "comparisons": tables.comparison_table(comparisons(results), words),
         "evidence": sentences.strength_of_evidence(results),
-        "advice": advice,
-        "diagrams": [reliability.diagram(results, name, bins, zoom) for name, bins in binned.items()],
-        "decomposition": tables.decomposition(analysis),
+        "reliability": _reliability_section(analysis, names),
+        "classes": _class_section(results, names) if by_class(results) else None,
         "error_headline": diagnosis.error_headline(results, names[0]),
         "error_charts": [chart for chart in error_charts if chart],
-        "mistakes": worst.select(worst.table.column_names[:_MOST_MISTAKE_COLUMNS]),
+        "mistakes": worst.select(record_lists.leading_mistake_columns(worst)),
         "segments": [_segment_section(results, split, names) for split in splits],
-        "raw_scores": sentences.RAW_SCORES,
+        "thresholds": None if results.setting.kind == "classes" else _threshold_section(analysis),
+        "no_threshold": needs_yes_or_no("A threshold"),
+    }
+
+
+def _reliability_section(analysis: Analysis, names: list[str]) -> dict[str, Any]:
+    """Diagrams and advice. With classes, they are of the top choice."""
+    results = analysis.results
+    view = binary_view(analysis, ())
+    binned, zoom = usual_bins(view.results, names)
+    contrast = diagnosis.accuracy_and_calibration(analysis)
+    return {
+        "note": sentences.top_choice_note(results),
+        "basis": sentences.basis(view.results),
+        "advice": in_parallel(lambda name: diagnosis.advice(results, name), names),
+        "diagrams": [reliability.diagram(view.results, name, bins, zoom) for name, bins in binned.items()],
+        "decomposition": tables.decomposition(analysis),
+        "contrast": contrast,
+        "contrast_chart": compare.accuracy_against_calibration(view) if contrast else None,
+    }
+
+
+def _class_section(results: Results, names: list[str]) -> dict[str, Any]:
+    """Which classes carry the error, and the leader's confusions and reliability in each."""
+    return {
+        "headline": diagnosis.class_headline(results, names[0]),
+        "chart": classes.by_class(results, names),
+        "heading": tables.by_class_heading(results, _MOST_CLASS_ROWS),
+        "table": tables.by_class_table(results, names[:3], _MOST_CLASS_ROWS),
+        "confusion": classes.confusion(results, names[0]),
+        "diagrams": classes.class_diagrams(results, names[0]),
+    }
+
+
+def _threshold_section(analysis: Analysis) -> dict[str, Any]:
+    plan = analysis.plan
+    return {
         "threshold": f"{plan.threshold:g}",
-        "at_threshold": tables.at_threshold(analysis),
+        "table": tables.at_threshold(analysis),
         "decisions": tables.decision_table(decisions(analysis)) if has_costs_or_capacity(plan) else None,
     }
 

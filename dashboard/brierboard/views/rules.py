@@ -21,6 +21,7 @@ def rules(analysis: Analysis) -> list[str]:
     results = analysis.results
     return [
         meaning(analysis),
+        *_reading(results),
         *_records(results),
         *_times(results),
         *_baselines(results),
@@ -80,6 +81,19 @@ def timing(results: Results) -> str:
     if results.setting.has_repeats:
         return f"Of a record's repeated forecasts, the {plan.pick} counts."
     return ""
+
+
+def _reading(results: Results) -> Iterator[str]:
+    """The choices that turned the files' cells into probabilities."""
+    plan = results.plan
+    if plan.stack:
+        yield "Files with the same columns were read as parts of one table."
+    if plan.rows:
+        yield f"Only rows that pass these filters were read: {quoted_list(plan.rows, 20)}."
+    if plan.scale:
+        yield f"Probabilities were worked out from another scale: {listed(plan.scale, 20)}."
+    if plan.normalise:
+        yield "Each row of class probabilities was divided by its sum."
 
 
 def _records(results: Results) -> Iterator[str]:

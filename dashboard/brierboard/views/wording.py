@@ -54,7 +54,7 @@ CLASSES = Wording(
     probability="Probability of the true class",
     accuracy="Top class right",
     hindsight="Always saying how often each class happened",
-    no_mistake="Every forecast's top class was right on every record",
+    no_mistake="No forecast's top class was wrong on a scored record",
     raw_scores=(
         "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
         "are lower with no more insight. Compare forecasts within a segment, or read skill."

@@ -2,7 +2,7 @@
 
 from brierboard.views.tables.acceptance import CRITERION_WORDS, check_headline, check_table, criterion_words
 from brierboard.views.tables.calibration import bin_label, bin_table, calibration_table, curve_table
-from brierboard.views.tables.classes import by_class_table, confusion_table
+from brierboard.views.tables.classes import by_class_heading, by_class_table
 from brierboard.views.tables.decisions import RULES, decision_table
 from brierboard.views.tables.ranking import (
     at_threshold,
@@ -20,12 +20,12 @@ __all__ = [
     "at_threshold",
     "bin_label",
     "bin_table",
+    "by_class_heading",
     "by_class_table",
     "calibration_table",
     "check_headline",
     "check_table",
     "comparison_table",
-    "confusion_table",
     "coverage_table",
     "criterion_words",
     "curve_table",

@@ -1,34 +1,46 @@
-"""Tables of scores by class, and of true classes against predicted ones."""
+"""The table of scores by class."""
 
 from collections.abc import Sequence
 
-from brierboard.evaluation.classes import by_class, confusion_matrix
+import numpy as np
+
+from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.results import Results
+from brierboard.scoring.arrays import largest
 from brierboard.text import short_names
 from brierboard.views import sheet
 from brierboard.views.sheet import NAME_LENGTH, Sheet
 
 
-def by_class_table(results: Results, names: Sequence[str] | None = None) -> Sheet:
+def by_class_table(results: Results, names: Sequence[str] | None = None, most: int | None = None) -> Sheet:
     """A row for each class, with the part of the named forecasts' Brier scores, or of all, that it carries.
 
-    It has no rows unless the scored records share their classes.
+    Of more than `most` classes, those where the first forecast errs most are kept. It has no rows unless the scored
+    records share their classes.
     """
     table = by_class(results)
     if table is None:
         return Sheet.of({"Class": [], "Records": sheet.counts([])})
     labels = short_names(results.lineup.names, NAME_LENGTH)
-    columns: list[tuple[str, object]] = [("Class", table.names), ("Records", sheet.counts(table.records))]
-    for name in names or table.brier:
+    names = names or list(table.brier)
+    shown = np.arange(len(table.names))
+    if most and len(shown) > most:
+        shown = largest(table.brier[names[0]], most)
+    columns: list[tuple[str, object]] = [
+        ("Class", [table.names[number] for number in shown]),
+        ("Records", sheet.counts(table.records[shown])),
+    ]
+    for name in names:
         errors = table.brier[name]
         shares = errors / errors.sum() if errors.sum() else errors
-        columns.append((f"{labels[name]}: Brier", sheet.scores(errors)))
-        columns.append((f"{labels[name]}: share", sheet.percents(shares)))
+        columns.append((f"{labels[name]}: Brier", sheet.scores(errors[shown])))
+        columns.append((f"{labels[name]}: share", sheet.percents(shares[shown])))
     return Sheet.of(columns)
 
 
-def confusion_table(results: Results, name: str) -> Sheet:
-    """How many records had each true class, a row, and each top class, a column."""
-    matrix = confusion_matrix(results, name)
-    said = [(f"Said {top}", sheet.counts(counts)) for top, counts in zip(matrix.names, matrix.counts.T, strict=True)]
-    return Sheet.of([("True class", matrix.names), *said])
+def by_class_heading(results: Results, most: int) -> str:
+    """What a `by_class_table` of at most so many rows holds."""
+    count = len(results.setting.classes)
+    if count > most:
+        return f"The {most} of {count:,} classes with the most error: each one's part of the Brier score (0 to 2)"
+    return "By class: each one's part of the Brier score (0 to 2)"
