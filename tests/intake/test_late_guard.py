@@ -146,3 +146,8 @@ def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, writ
 )
 def test_dates_that_are_neither_time_pass_quietly(text, write):
     assert "same-day" not in codes(evaluate(write(text)))
+
+
+def test_an_end_that_we_cannot_read_is_a_warning(write):
+    findings = evaluate(write(revised("finished_at", "9 maaliskuuta 2025"))).findings
+    assert 'column "finished_at"' in findings.message[findings.code == "same-day"].item()

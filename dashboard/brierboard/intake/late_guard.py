@@ -83,6 +83,7 @@ def guard_questions(joined: Join, plan: Plan) -> Iterator[Question]:
 def time_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
     """Doubts about the times that are too slight to stop for."""
     yield from _zone_warnings(joined, plan)
+    yield from _unreadable_warnings(joined, plan)
     for suspicion in {each.doubtful.column: each for each in _suspicions(joined, plan)}.values():
         doubtful = suspicion.doubtful
         summary = (
@@ -145,6 +146,15 @@ def _orders(made: _TimeColumn, known: _TimeColumn, plan: Plan) -> tuple[str | No
     """The orders of day and month in which the two may be read."""
     in_doubt = any(each.times(plan.date_order).doubtful_row is not None for each in (made, known))
     return ("dmy", "mdy") if in_doubt else (plan.date_order,)
+
+
+def _unreadable_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+    """A header that only leans to a role, over dates that we can't read, is too little to refuse a file for."""
+    for made, known in _pairs(joined):
+        doubtful, other = (made, known) if known.is_in_use else (known, made)
+        if other.is_in_use and doubtful.is_any_date and not doubtful.column.may_be_dates:
+            cause = _cause(doubtful, [doubtful.column], [], plan)
+            yield Finding("same-day", "warning", f"{cause} Until then, forecasts made after the result count.")
 
 
 def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 
 _YEAR = r"\b(19|20)\d\d(\b|\D)"
+_DAY_AND_YEAR = r"^.{0,15}\b\d\d?\b.{1,20}\b(19|20)\d\d\b.{0,15}$"
 # A year, a time of day, or a day and a month, however the rest is spelled.
 _PIECE_OF_A_DATE = r"(?i)" + _YEAR + r"|\d:\d\d|\d ?[ap]\.?m\b|\d/\d|^\d\d?\.? \pL{3}|^\pL{3,}\.? \d\d?$"
 
@@ -40,14 +41,17 @@ def note_open_times(drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         bare = [column for column in draft.free() + draft.get("time") if _is_bare_date(column)]
         rest = others[id(draft)] if dates > 1 else []  # a lone date has nothing to come before or after
+        unreadable = {role: _unreadable_as(draft, role) if dates else [] for role in ("time", "resolved")}
         if "resolved" not in draft.roles:
             # A bare date beside the outcomes, with no forecast in the file, may well be the day of the result.
             vague = hinted_as(draft, "resolved") + ([] if draft.get("forecast") else bare)
             vague += [column for column in rest if column not in vague and not _is_named_as(column, "time")]
+            vague += [column for column in unreadable["resolved"] if column not in vague]
             draft.open_times["resolved"] = headed_as(draft, "resolved") or ([] if has_resolution else vague)
         if "time" not in draft.roles and draft.get("forecast"):
             vague = hinted_as(draft, "time") + bare
             vague += [column for column in rest if column not in vague and not _is_an_end(column)]
+            vague += [column for column in unreadable["time"] if column not in vague]
             draft.open_times["time"] = headed_as(draft, "time") or vague
 
 
@@ -66,6 +70,12 @@ def hinted_as(draft: Draft, role: str) -> list[Column]:
     """The free columns of dates whose header only leans that way, as `market_settled_time` does."""
     hinted = [column for column in _free(draft) if vocabulary.hinted_time_role(column.name) == role]
     return [column for column in hinted if _looks_like_dates(column)]
+
+
+def _unreadable_as(draft: Draft, role: str) -> list[Column]:
+    """The free columns whose header leans to this role, and whose cells are dates in a form that we can't read."""
+    leaning = [column for column in _free(draft) if vocabulary.leans_to(column.name, role) and not column.is_numeric]
+    return [column for column in leaning if not column.may_be_dates and _mostly_match(column, _DAY_AND_YEAR)]
 
 
 def _free(draft: Draft) -> list[Column]:

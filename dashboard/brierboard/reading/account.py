@@ -100,8 +100,9 @@ class Account:
 
 def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal: str | None) -> Account:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
-    blank = _rows_equal_to(body.cells, [""] * head.width)
-    repeats = _repeated_header_rows(head, body)
+    first_cells = pc.utf8_trim(body.cells.column(0), " \t\xa0\ufeff")
+    blank = _rows_equal_to(body.cells, first_cells, [""] * head.width)
+    repeats = _repeated_header_rows(head, body, first_cells)
     is_record = np.ones(body.cells.num_rows, bool)
     is_record[blank] = False
     is_record[repeats] = False
@@ -162,18 +163,18 @@ def _head_reasons(head: Head) -> dict[int, str]:
     return reasons | dict.fromkeys(header.used, HEADER)
 
 
-def _repeated_header_rows(head: Head, body: Body) -> list[int]:
+def _repeated_header_rows(head: Head, body: Body, first_cells: pa.ChunkedArray) -> list[int]:
     """Copies of the header and its units, as files pasted end to end have."""
     header = head.header
     originals = [head.rows[at] for at in range(header.used[0], header.first_record) if any(head.rows[at])]
-    return [row for original in originals for row in _rows_equal_to(body.cells, original).tolist()]
+    return [row for original in originals for row in _rows_equal_to(body.cells, first_cells, original).tolist()]
 
 
-def _rows_equal_to(cells: pa.Table, wanted: Row) -> np.ndarray:
+def _rows_equal_to(cells: pa.Table, first_cells: pa.ChunkedArray, wanted: Row) -> np.ndarray:
+    """`first_cells` is the first column, trimmed."""
     if not cells.num_rows:
         return np.array([], np.int64)
-    first = pc.utf8_trim(cells.column(0), " \t\xa0\ufeff")
-    rows = pc.indices_nonzero(pc.equal(first, wanted[0])).to_numpy()
+    rows = pc.indices_nonzero(pc.equal(first_cells, wanted[0])).to_numpy()
     for column, cell in zip(cells.columns[1:], itertools.chain(wanted[1:], itertools.repeat("")), strict=False):
         if len(rows):
             rows = rows[pc.equal(pc.utf8_trim_whitespace(column.take(rows)), cell).to_numpy()]

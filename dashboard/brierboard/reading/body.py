@@ -80,6 +80,12 @@ def parse_body(name: str, data: bytes, head: Head) -> Body:
     raise ragged_error(name, head, aside.worst, [line_at(data, found.start() if found else 0)], many=True)
 
 
+def is_all_figures(chunk: pa.Array) -> bool:
+    """Whether the raw bytes show no letter, space or quote: many times faster than a look at each cell."""
+    raw = np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
+    return not len(raw) or bool(raw.min() >= ord("+") and raw.max() <= ord(":"))
+
+
 def is_blank_line(text: str, separator: str) -> bool:
     return not text.strip(f" \t{separator}")
 

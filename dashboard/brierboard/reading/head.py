@@ -2,7 +2,6 @@
 
 import contextlib
 import csv
-import io
 import itertools
 import re
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from brierboard.text import quoted
 HEAD_ROWS = 80
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also turn up inside numbers and text
 _LONG_CELL = 10_000
+_LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,8 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would first copy all of the text
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for row in reader:
         cells = [cell.strip() for cell in row[: limits.COLUMNS + 1]]
         if separator == " " and cells[-1:] == [""]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from brierboard.errors import InputError
 from brierboard.reading import vocabulary
-from brierboard.reading.body import Body
+from brierboard.reading.body import Body, is_all_figures
 from brierboard.reading.cells import Row, is_numeric, is_status, is_word, is_yes_or_no
 from brierboard.reading.head import Head
 from brierboard.reading.table import Column
@@ -70,8 +70,11 @@ def _holds_numbers(rows: Sequence[Row], at: int) -> bool:
 
 def _may_be_names(column: pa.ChunkedArray, names: Row) -> np.ndarray:
     """Which cells start with a letter, which sorts after every digit, or are one of the header's numbers."""
+    numbers = [name for name in names if is_numeric(name)]
+    if not numbers and all(map(is_all_figures, column.chunks)):
+        return np.zeros(len(column), bool)
     found = pc.greater_equal(pc.ascii_ltrim_whitespace(column), "A")
-    if numbers := [name for name in names if is_numeric(name)]:
+    if numbers:
         found = pc.or_(found, pc.is_in(column, pa.array(numbers)))
     return np.asarray(found.to_numpy())
 
