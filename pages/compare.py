@@ -7,10 +7,24 @@ from brierboard.evaluation.comparisons import comparisons, fragility, head_to_he
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.evaluation.reliability import is_rare
 from brierboard.evaluation.scores import is_uneven
-from brierboard.ui import controls, drill, findings, frame, rule_forms, show, sidebar
+from brierboard.text import short_name
+from brierboard.ui import (
+    binary_view,
+    class_errors,
+    class_order,
+    controls,
+    drill,
+    findings,
+    frame,
+    rule_forms,
+    show,
+    sidebar,
+)
+from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
+from brierboard.views.wording import wording
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
@@ -34,13 +48,38 @@ def verdict() -> None:
             )
 
 
+def accuracy_and_calibration() -> None:
+    """With own outcomes: who is right most often, who knows when it is, and the records that this rests on."""
+    if results.setting.kind != "own" or len(results.lineup.forecasts) < 2:
+        return
+    show.section("Accurate, or well calibrated?")
+    left, right = st.columns([2, 1], gap="medium")
+    with left:
+        show.figure(results, compare.accuracy_against_calibration(analysis), "accuracy")
+    with right:
+        show.text(diagnosis.accuracy_and_calibration(analysis))
+        show.text(sentences.shared_records(results))
+        without_the_costliest()
+
+
+def without_the_costliest() -> None:
+    """A button that leaves out the forecast which costs the others the most records."""
+    coverage = [each for each in results.coverage() if each.name not in results.lineup.recalibrated]
+    costliest = max(coverage, key=lambda each: each.costs)
+    if costliest.costs and costliest.name != results.lineup.reference:
+        label = show.literal(f"Compare without {short_name(costliest.name, results.lineup.names, 30)}")
+        others = [each.name for each in coverage if each is not costliest]
+        st.button(label, on_click=workspace().choose, kwargs={"only": others}, wrap=True)
+
+
 def leaderboard() -> None:
     show.section("Forecasts and baselines")
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
     with show.row():
         with st.container(width=260):
             sidebar.reference_picker(results, "page_reference")
-        rule_forms.constants_picker()
+        if results.setting.kind != "classes":
+            rule_forms.constants_picker()
         rule_forms.group_picker(shown_dataset(), "page_group")
     show.figure(results, compare.leaderboard(analysis), "leaderboard")
     show.table(tables.leaderboard(analysis), "The leaderboard")
@@ -58,41 +97,50 @@ def names_in_full() -> None:
 
 def constants() -> None:
     """Each forecast against every constant probability."""
-    zoomed = is_rare(results) and controls.view(
+    view = binary_view.pick(analysis)
+    if view.results.setting.kind == "own":
+        way_out = " Choose one class against the rest, above." if results.setting.shares_classes else ""
+        show.text(f"Each forecast has its own outcomes here, so a constant has another score beside each.{way_out}")
+        return
+    zoomed = is_rare(view.results) and controls.view(
         st.toggle, "Zoom in on low probabilities", "zoom_constants", default=False
     )
-    show.figure(results, compare.constants(analysis, zoomed), "constants")
+    show.figure(view.results, compare.constants(view, zoomed), "constants")
 
 
 def why() -> None:
     """What each score is made of, and what would improve it."""
-    show.bullets(diagnosis.advice(results, name) for name in frame.drawn_forecasts(analysis))
-    show.figure(results, compare.decomposition(analysis), "decomposition")
-    show.table(tables.decomposition(analysis), "The parts of each Brier score")
+    view = binary_view.pick(analysis)
+    show.bullets(diagnosis.advice(view.results, name) for name in frame.drawn_forecasts(analysis))
+    show.figure(view.results, compare.decomposition(view), "decomposition")
+    show.table(tables.decomposition(view), "The parts of each Brier score")
 
 
 def pairs() -> None:
     """Any two forecasts or baselines, head to head."""
     with show.row():
-        one = controls.one_of("Put this", "head_one", [*ranked_forecasts(results), *results.lineup.baselines])
-        others = [name for name in [*ranked_forecasts(results), *ranking(results)] if name != one]
+        baselines = results.lineup.baselines
+        ranked = [name for name in [*ranked_forecasts(results), *baselines] if name in results.lineup.names]
+        one = controls.one_of("Put this", "head_one", ranked)
+        others = [name for name in [*ranked_forecasts(results), *ranking(results), *baselines] if name != one]
         other = controls.one_of("against this", "head_other", list(dict.fromkeys(others)))
     comparison = head_to_head(results, one, other)
     show.heading(sentences.verdict(results, comparison))
-    difference = sentences.difference(comparison, among=results.lineup.names)
+    difference = sentences.difference(comparison, among=results.lineup.names, words=wording(results))
     show.text(f"{difference} This takes the pair as named before you saw the scores.")
     show.figure(results, compare.differences(results, [comparison]), "head_to_head")
     if listed := comparisons(results):
         show.heading("The comparisons behind the verdict")
-        show.table(tables.comparison_table(listed), "Paired comparisons")
+        show.table(tables.comparison_table(listed, wording(results)), "Paired comparisons")
 
 
 def threshold_figures() -> None:
+    view = binary_view.pick(analysis)
     show.text(
         f"These judge yes-or-no calls at a threshold of {analysis.plan.threshold:g}, and ignore how sure a forecast "
         "was. They are no probability scores."
     )
-    show.table(tables.at_threshold(analysis), "Figures at the threshold")
+    show.table(tables.at_threshold(view), "Figures at the threshold")
     frame.link("decisions", "Choose a threshold")
 
 
@@ -107,6 +155,8 @@ def own_records() -> None:
 def closer_look() -> None:
     show.section("A closer look")
     parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
+    if results.setting.kind != "binary":
+        parts["Every constant"] = parts.pop("Every constant")  # last, as it starts with nothing to draw
     controls.tabs("compare_tab", parts)
 
 
@@ -121,9 +171,12 @@ def other_findings() -> None:
 show.answer(sentences.headline(analysis))
 show.text(sentences.standing(analysis))
 findings.warning_line(results, "under Findings, below")
+class_order.picker(analysis)
 if results.counts.scored:
+    accuracy_and_calibration()
     verdict()
     leaderboard()
+    class_errors.draw(results)
     own_records()
     closer_look()
 else:

@@ -32,14 +32,18 @@ def the_rules() -> None:
 
 def the_sums() -> None:
     show.section("The sums")
-    show.text("Each Brier score is its numerator, the squared error on YES and NO records, over the total weight.")
+    if results.setting.kind == "classes":
+        show.text("Each Brier score, from 0 to 2, is the squared error on all the classes, over the total weight.")
+    else:
+        show.text("Each Brier score is its numerator, the squared error on YES and NO records, over the total weight.")
     show.table(tables.totals(analysis), "Numerators and denominators")
 
 
 def check_it() -> None:
     show.section("Check it")
+    each = "record, forecast and class" if results.setting.kind == "classes" else "record and forecast"
     show.text(
-        "The ledger has a row for each record and forecast. The script recomputes the scores from it with nothing but "
+        f"The ledger has a row for each {each}. The script recomputes the scores from it with nothing but "
         "Python, so a sceptic need not trust or install Brierboard."
     )
     with show.row():

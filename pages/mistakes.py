@@ -7,7 +7,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.sums import Agreement, Kind, Narrowing, Slice
 from brierboard.text import counted
-from brierboard.ui import controls, drill, frame, keys, show
+from brierboard.ui import class_errors, controls, drill, frame, keys, show
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import few_values, shown_dataset
 from brierboard.views import diagnosis, record_lists, sentences, tables
@@ -15,6 +15,7 @@ from brierboard.views import diagnosis, record_lists, sentences, tables
 analysis = frame.begin()
 results = analysis.results
 view = workspace().view
+has_classes = results.setting.kind == "classes"
 KINDS: dict[str, Kind | None] = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
 AGREEMENT: dict[str, Agreement | None] = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
 
@@ -26,7 +27,9 @@ def choose_narrowing() -> Narrowing:
         chosen = controls.view(
             st.multiselect, "Forecast", "wrong", default=[], options=names, placeholder="All", width=230
         )
-        kind = KINDS[controls.switch("Kind", "kind", list(KINDS))]
+        kind = None if has_classes else KINDS[controls.switch("Kind", "kind", list(KINDS))]
+        true_class = choose_class("True class", "true_class")
+        predicted_class = choose_class("Predicted", "predicted_class")
         search = controls.view(st.text_input, "Search", "search", default="", placeholder="Any text or id", width=230)
     with show.row():
         agreement = choose_agreement() if len(names) > 1 else None
@@ -42,7 +45,16 @@ def choose_narrowing() -> Narrowing:
         column=column,
         values=values,
         within=within,
+        true_class=true_class,
+        predicted_class=predicted_class,
     )
+
+
+def choose_class(label: str, key: str) -> str | None:
+    if not has_classes:
+        return None
+    offered = ["", *results.setting.classes]
+    return controls.one_of(label, key, offered, format_func=lambda name: name or "Any", width=170) or None
 
 
 def choose_agreement() -> Agreement | None:
@@ -51,6 +63,7 @@ def choose_agreement() -> Agreement | None:
 
 def choose_confidence() -> float:
     """The least confidence to list, from 0 to 1."""
+    wrong = "the class that was predicted" if has_classes else "the outcome that did not happen"
     percent = controls.view(
         st.number_input,
         "Confidence at least, %",
@@ -61,7 +74,7 @@ def choose_confidence() -> float:
         step=5.0,
         format="%g",
         width=180,
-        help="The probability given to the outcome that did not happen.",
+        help=f"The probability given to {wrong}.",
     )
     return round(percent / 100, 15)  # so that it equals the same probability in a file
 
@@ -116,15 +129,25 @@ def made_and_expected() -> None:
     show.table(record_lists.mistake_count_sheet(analysis), "Mistakes made and expected")
 
 
+def what_a_mistake_is() -> str:
+    if has_classes:
+        return (
+            "A mistake is a record whose top class was not the true one. They are listed by squared error, "
+            "which runs from 0 to 2."
+        )
+    return (
+        f"A mistake is a forecast on the wrong side of the threshold, {analysis.plan.threshold:g}: a miss if the "
+        "outcome was YES, a false alarm if it was NO."
+    )
+
+
 top_of_page = st.container()
 narrowing = choose_narrowing()
 found = mistakes(analysis, narrowing, drill.ROWS)
 with top_of_page:
     show.answer(diagnosis.mistake_headline(results, found, narrowed=narrowing != Narrowing()))
-    show.text(
-        f"A mistake is a forecast on the wrong side of the threshold, {analysis.plan.threshold:g}: a miss if the "
-        "outcome was YES, a false alarm if it was NO. The filters here narrow this list, and change no score."
-    )
+    show.text(f"{what_a_mistake_is()} The filters here narrow this list, and change no score.")
 if found.total:
     listing(found, narrowing)
+class_errors.confusion(results)
 made_and_expected()

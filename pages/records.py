@@ -9,6 +9,7 @@ from brierboard.evaluation.records import scored_records
 from brierboard.text import counted, short_names
 from brierboard.ui import controls, drill, frame, show
 from brierboard.views import diagnosis, record_lists, sentences
+from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import records as charts
 
 analysis = frame.begin()
@@ -22,7 +23,10 @@ def error_charts(names: list[str]) -> None:
     with right:
         if figure := charts.concentration(results, names):
             show.figure(results, figure, "concentration")
-    show.figure(results, charts.yes_against_no(results, names), "yes_no")
+    if results.setting.kind != "classes":
+        show.figure(results, charts.yes_against_no(results, names), "yes_no")
+    elif results.setting.shares_classes:
+        show.figure(results, class_charts.by_class(results, names), "by_class")
 
 
 def record_by_record() -> None:
@@ -31,16 +35,17 @@ def record_by_record() -> None:
     lineup = results.lineup
     baselines = sorted(lineup.baselines, key=lambda name: name not in (lineup.reference, lineup.hindsight))
     everyone = [*ranked_forecasts(results), *baselines]
+    with_scores = [name for name in everyone if name in lineup.names]
     left, right = st.columns([2, 3], gap="medium")
     with right, show.row():
-        one = controls.one_of("Put this", "pair_one", everyone, width=200)
+        one = controls.one_of("Put this", "pair_one", with_scores, width=200)
         other = controls.one_of("against this", "pair_other", [name for name in everyone if name != one], width=200)
     with left:
         key = f"pair_{everyone.index(one)}_{everyone.index(other)}"
         area = show.figure(results, charts.record_by_record(results, one, other), key, pick=charts.PICKED_AREA)
     with right:
         won, lost = errors.wins(results, one, other)
-        labels = short_names(results.lineup.names)
+        labels = short_names([*lineup.names, other])
         show.text(f"{labels[one]} was closer on {counted(won, 'record')}, and {labels[other]} on {lost:,}.")
         if area and "x" in area and "y" in area:
             positions = errors.with_errors_between(results, [(one, area["x"]), (other, area["y"])])
@@ -62,11 +67,23 @@ def every_record_as_csv() -> bytes:
     return as_csv(record_lists.record_sheet(results, scored_records(results), results.lineup.forecasts).table)
 
 
+def what_an_error_is() -> str:
+    if results.setting.kind != "classes":
+        return "A record's squared error is (probability - outcome)². The Brier score is their mean."
+    text = (
+        "A record's squared error is the sum over its classes of (probability - outcome)², which runs from 0 to 2. "
+        "The Brier score is their mean."
+    )
+    if results.setting.ordered:
+        text += " Unlike the RPS, by which the forecasts are ranked, it ignores the order of the classes."
+    return text
+
+
 top_of_page = st.container()
 names = frame.drawn_forecasts(analysis)
 with top_of_page:
     show.answer(diagnosis.error_headline(results, names[0]))
-    show.text("A record's squared error is (probability - outcome)². The Brier score is their mean.")
+    show.text(what_an_error_is())
 error_charts(names)
 record_by_record()
 every_record(names)

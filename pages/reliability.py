@@ -6,12 +6,16 @@ import streamlit as st
 
 from brierboard.evaluation import reliability
 from brierboard.scoring.bins import Bins
-from brierboard.ui import controls, drill, frame, keys, show
+from brierboard.ui import binary_view, controls, drill, frame, keys, show
 from brierboard.views import diagnosis, sentences, tables
+from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import reliability as charts
 
 analysis = frame.begin()
-results = analysis.results
+top_of_page = st.container()
+view = binary_view.pick(analysis)
+results = view.results
+view_key = keys.digest(results.setting.event)  # so that a selection does not outlive its view
 
 
 class Drawing(NamedTuple):
@@ -72,10 +76,23 @@ def diagram(name: str, position: int, drawing: Drawing) -> int | None:
     """Draw one forecast's diagram, and return the bin that was clicked, if any."""
     bins = drawing.bins[name]
     figure = charts.diagram(results, name, bins, drawing.zoom, drawing.with_curve)
-    key = f"diagram_{position}_{drawing.bin_count}_{drawing.binning}"
+    key = f"diagram_{position}_{drawing.bin_count}_{drawing.binning}_{view_key}"
     points = show.figure(results, figure, key, pick=charts.PICKED_BIN, explain=False)
     index = points[0].get("bin") if points else None
     return index if index is not None and index < len(bins.records) else None
+
+
+def class_by_class(names: list[str]) -> None:
+    """One forecast's small diagrams, where the records share their classes."""
+    whole = analysis.results
+    if whole.setting.kind != "classes":
+        return
+    show.section("Class by class")
+    if not whole.setting.shares_classes:
+        show.text("Each record has its own classes here, so there is no diagram for each class.")
+        return
+    name = controls.one_of("Diagrams of", "class_diagrams_of", names) if len(names) > 1 else names[0]
+    show.figure(whole, class_charts.class_diagrams(whole, name), "class_diagrams")
 
 
 def need_to_recalibrate(names: list[str], drawing: Drawing) -> None:
@@ -86,7 +103,7 @@ def need_to_recalibrate(names: list[str], drawing: Drawing) -> None:
 
 def side_by_side(names: list[str], drawing: Drawing) -> None:
     show.section("Side by side")
-    has_both_outcomes = 0 < (results.counts.rate or 0) < 1
+    has_both_outcomes = all(0 < results.tally(name).rate < 1 for name in names)
     with st.container(horizontal=True, gap="large"):
         if len(names) > 1:
             show.figure(results, charts.overlay(results, drawing.bins, drawing.zoom, "Reliability"), "overlay")
@@ -98,13 +115,12 @@ def bin_table(names: list[str], drawing: Drawing) -> None:
     """One forecast's bins, and the records of the selected one."""
     name = controls.one_of("Forecast", "binned_forecast", names)
     bins = drawing.bins[name]
-    key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}_{keys.work_key()}"
+    key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}_{view_key}_{keys.work_key()}"
     if rows := show.selectable_table(tables.bin_table(bins), f"The bins of {name}", key):
         positions = reliability.in_bin(results, name, bins, rows[0])
         drill.scored_records(results, positions, f"In the bin {tables.bin_label(bins, rows[0])}", [name])
 
 
-top_of_page = st.container()
 names = frame.drawn_forecasts(analysis)
 with top_of_page:
     show.answer(diagnosis.calibration_headline(results, names))
@@ -112,6 +128,7 @@ with top_of_page:
 drawing = choose_drawing(names)
 how_to_read(drawing)
 diagrams(names, drawing)
+class_by_class(names)
 need_to_recalibrate(names, drawing)
 side_by_side(names, drawing)
 if drawer := controls.drawer("The bins as a table", "bin_table"):

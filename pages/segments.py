@@ -16,8 +16,9 @@ from brierboard.text import short_names
 from brierboard.ui import controls, drill, frame, keys, show
 from brierboard.ui.session import address, workspace
 from brierboard.ui.user_columns import shown_dataset
-from brierboard.views import diagnosis, record_lists, sentences, tables
+from brierboard.views import diagnosis, record_lists, tables
 from brierboard.views.charts import segments as charts
+from brierboard.views.wording import wording
 
 MOST_SELECTABLE = 1_000  # rows, as such a table is sent whole
 
@@ -83,7 +84,7 @@ def chart_and_table(table: Segments, chart_key: str) -> int | None:
         rows = show.selectable_table(sheet, "Scores by segment", f"segment_rows_{table.by}_{keys.work_key()}")
     else:
         show.table(sheet, "Scores by segment")
-    caution = sentences.RAW_SCORES if results.lineup.reference else ""
+    caution = wording(results).raw_scores if results.lineup.reference else ""
     show.quiet(f"Click a dot, or select a row, to list its records. {caution}")
     if rows:
         return rows[0]
@@ -101,7 +102,7 @@ def search() -> None:
     show.text(diagnosis.weak_spot_summary(result, name, rival, among=results.lineup.names))
     if not result.found:
         return
-    show.table(tables.weak_spot_table(result.found), "Weak spots, the largest excess error first")
+    show.table(tables.weak_spot_table(result.found, wording(results)), "Weak spots, the largest excess error first")
     labels = short_names([spot.slice.label for spot in result.found], 30)
     with show.row():
         for position, spot in enumerate(result.found):

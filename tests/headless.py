@@ -11,11 +11,11 @@ from support import ROOT
 
 TABS = {
     "upload": ("rule_tab", ["Time", "Training and history", "Missing values"]),
-    "compare": ("compare_tab", ["Why", "Head to head", "At the threshold"]),
+    "compare": ("compare_tab", ["Every constant", "Why", "Head to head", "At the threshold"]),
     "segments": ("segments_tab", ["Through time", "By horizon", "History"]),
     "decisions": ("decisions_tab", ["Recalibration", "Acceptance"]),
 }
-DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums"]
+DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
 DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
 
 

@@ -21,6 +21,7 @@ EXPECTED = {
         "mistakes": "bold said 99% for T2",
         "reliability": "Too little evidence to judge reliability",
     },
+    "routing": {"compare": "Confusion matrix of logistic", "reliability": "class by class"},
     "one-in-100": {"compare": "model and Always 1% give the same probabilities", "records": "99"},
 }
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from brierboard import evaluate
 from browser import PAGES, Visitor, serving
+from class_files import FIVE_RECORDS
 from support import CASES, DATA, briers, real
 
 MARKUP = "<img src=http://a.invalid/x.png> ![x](http://a.invalid/y.png) *b* :smile:"
@@ -43,6 +44,17 @@ def test_upload_read_filter_and_reload(visitor, chromium, address, tmp_path):
     visitor.sees("reference: Always 50%")
     assert len(visitor.download("These mistakes", tmp_path).read_text().splitlines()) == 2
     Visitor(chromium, address + "mistakes").sees("There is nothing to show yet")
+
+
+def test_a_cell_of_the_confusion_matrix_lists_its_records(visitor, write, tmp_path):
+    visitor.upload(write(FIVE_RECORDS))
+    visitor.go("Compare")
+    count = visitor.main.locator("[class*=st-key-figure_confusion] .mark-text.role-mark text").filter(has_text="2")
+    with visitor.running():
+        count.click()
+    visitor.sees('True class "b", predicted "a": 2 records')
+    listed = visitor.download("These records", tmp_path).read_text().splitlines()[1:]
+    assert [line.replace('"', "")[:2] for line in listed] == ["r3", "r5"]
 
 
 def test_three_files_are_joined_and_a_question_is_answered(visitor, write):

@@ -5,12 +5,14 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.overview import Lineup
-from brierboard.ui import command, controls, frame, show
+from brierboard.evaluation.results import Results
+from brierboard.ui import binary_view, command, controls, frame, show
 from brierboard.ui.session import workspace
 from brierboard.views import tables
+from brierboard.views.wording import wording
 
-_LIMITS = ("max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged")
+_LIMITS = ("max_brier", "min_skill")
+_YES_OR_NO_LIMITS = ("min_events", "min_precision", "min_recall", "max_flagged")
 
 
 def status_line(analysis: Analysis) -> None:
@@ -26,8 +28,8 @@ def status_line(analysis: Analysis) -> None:
 def draw(analysis: Analysis) -> None:
     """The form for the criteria and, once there are some, how each came out."""
     show.text("Set the criteria before you look at the scores. They are saved in the plan.")
-    _rivals_form(analysis.results.lineup)
-    _limits_form()
+    _rivals_form(analysis.results)
+    _limits_form(analysis.results)
     if not has_criteria(analysis.plan):
         return
     try:
@@ -40,13 +42,14 @@ def draw(analysis: Analysis) -> None:
     command.draw(analysis, "check")
 
 
-def _rivals_form(lineup: Lineup) -> None:
+def _rivals_form(results: Results) -> None:
     """The candidate, and those that it must beat or keep up with."""
     choices = workspace().choices
+    lineup = results.lineup
     with show.row():
         controls.pick_choice("Candidate", "candidate", lineup.forecasts, width=220)
         for field, label in (("beats", "Clearly better than"), ("not_worse_than", "Not worse than")):
-            rivals = list(dict.fromkeys([*lineup.names, *getattr(choices, field)]))
+            rivals = list(dict.fromkeys([*lineup.forecasts, *lineup.baselines, *getattr(choices, field)]))
             controls.choice(st.multiselect, label, field, options=rivals, placeholder="None", width=220)
         controls.choice(
             st.text_input,
@@ -54,12 +57,22 @@ def _rivals_form(lineup: Lineup) -> None:
             "margin",
             placeholder="Such as 0.005",
             width=150,
-            help='For "not worse than": how far behind, in Brier score, is still acceptable.',
+            help=f'For "not worse than": how far behind, in {wording(results).score}, is still acceptable.',
         )
 
 
-def _limits_form() -> None:
+def _limits_form(results: Results) -> None:
+    """A box for each limit. With classes, one that they can't have shows only while it is set."""
+    has_classes = results.setting.kind == "classes"
+    choices = workspace().choices
+    others = [field for field in _YES_OR_NO_LIMITS if not has_classes or getattr(choices, field) is not None]
     with show.row():
-        for field in _LIMITS:
-            label = tables.CRITERION_WORDS[field.replace("_", "-")]
+        for field in (*_LIMITS, *others):
+            label = tables.criterion_words(results, field.replace("_", "-"))
             controls.choice(st.text_input, label, field, placeholder="Not set", width=150)
+    if has_classes:
+        show.quiet(
+            "These criteria are about all the classes, whose Brier score runs from 0 to 2. Limits on precision, "
+            "recall and flagging need YES and NO."
+        )
+        binary_view.score_everywhere_button()

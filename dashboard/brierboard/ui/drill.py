@@ -19,12 +19,19 @@ from brierboard.views.charts.segments import record_history
 ROWS = 200
 _MOST_CELLS = 30
 _LONGEST_CELL = 2000
+_OUTCOME_WORDS = {
+    "binary": "the outcome was {}",
+    "classes": "the true class was {}",
+    "own": "each forecast has its own outcome",
+}
 
 
 def scored_records(results: Results, positions: np.ndarray, title: str, names: Sequence[str] = ()) -> None:
     """The scored records at these positions, worst first by the first of `names`."""
     shown = list(dict.fromkeys([*names, *leading(results)]))
-    show.heading(f"{title}: {counted(len(positions), 'record')}, {yes_among(results, positions):,} YES")
+    heading = f"{title}: {counted(len(positions), 'record')}"
+    yes = yes_among(results, positions)
+    show.heading(heading if yes is None else f"{heading}, {yes:,} YES")
     if len(positions):
         worst = worst_first(results, shown[0], positions, ROWS)
         show.table(record_lists.record_sheet(results, worst, shown), title)
@@ -60,7 +67,7 @@ def one_record(analysis: Analysis, record: int, forecast: str) -> None:
     [(name, outcome, *cells)] = own.text_rows()
     named_cells = list(zip(own.table.column_names[2:], cells, strict=True))
     with st.container(border=True):
-        show.heading(f"Record {name}: the outcome was {outcome}")
+        show.heading(f"Record {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
         left, right = st.columns(2)
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)

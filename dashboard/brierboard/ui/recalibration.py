@@ -7,7 +7,7 @@ from brierboard.evaluation.analysis import Analysis, brier_of
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, short_name
-from brierboard.ui import controls, show, uploads
+from brierboard.ui import binary_view, controls, show, uploads
 from brierboard.ui.session import workspace
 from brierboard.views import sentences
 from brierboard.views.charts import catalogue, reliability
@@ -22,6 +22,13 @@ def draw(analysis: Analysis) -> None:
         "Recalibrating maps each probability to how often it came true. The mapping is fitted on records that are "
         "then scored for no forecast, and the result joins the comparison as one more forecast."
     )
+    if changes := binary_view.choices_for_every_page():
+        show.text(
+            "A mapping takes one probability for each record. So once you choose a method, every page scores the view "
+            "above, until you go back to all the classes in the sidebar."
+        )
+        _method_picker(changes)
+        return
     _form()
     if analysis.results.lineup.recalibrated:
         _before_and_after(analysis)
@@ -30,7 +37,7 @@ def draw(analysis: Analysis) -> None:
 def _form() -> None:
     calibration_file = workspace().choices.calibration
     with show.row():
-        _method_picker()
+        _method_picker({})
         if not calibration_file:
             _records_to_set_aside()
     if calibration_file:
@@ -39,8 +46,8 @@ def _form() -> None:
         uploads.uploader("Or fit on a file of other records", "calibration")
 
 
-def _method_picker() -> None:
-    """The choice of a method. Choosing none removes the calibration file too."""
+def _method_picker(changes: dict[str, object]) -> None:
+    """The choice of a method, which makes these other changes. Choosing none removes the calibration file too."""
     space = workspace()
     choices = space.choices
 
@@ -48,7 +55,7 @@ def _method_picker() -> None:
         if not method and choices.calibration:
             space.remove(choices.calibration)
         else:
-            space.choose(recalibrate=method or None)
+            space.choose(recalibrate=method or None, **changes)
 
     controls.bound(
         st.selectbox,

@@ -12,17 +12,19 @@ from brierboard.evaluation.results import Results
 from brierboard.ui import names
 from brierboard.ui.downloads import button as download
 from brierboard.ui.keys import work_key
+from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import Container
 from brierboard.views import sentences
 from brierboard.views.charts import export
 from brierboard.views.charts.common import Figure, Style, legend_labels
-from brierboard.views.glossary import TERMS
+from brierboard.views.glossary import TERMS, terms
 from brierboard.views.sheet import WORDED, Sheet
 
 # Words and mild punctuation, in which Markdown finds nothing to format.
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
 _ROWS_TO_MEASURE = 60
+_ONLY_IN_A_VIEW = ("Miscalibration", "Discrimination", "Uncertainty", "ECE")  # which need not be the top choice
 
 
 def answer(sentence: str) -> None:
@@ -110,8 +112,16 @@ def _column_config(name: str, style: str | None, cells: Iterable[str]) -> Any:
     cell_width = 6.6 * max(map(len, cells), default=0)
     width = min(380, round(22 + max(heading_width, cell_width)))
     if style in (None, WORDED):
-        return st.column_config.TextColumn(alignment="right" if style else None, help=TERMS.get(name), width=width)
-    return st.column_config.NumberColumn(format=style, help=TERMS.get(name), width=width)
+        return st.column_config.TextColumn(alignment="right" if style else None, help=_meaning(name), width=width)
+    return st.column_config.NumberColumn(format=style, help=_meaning(name), width=width)
+
+
+def _meaning(heading: str) -> str | None:
+    """A column's help. The terms of YES and NO stay on offer with classes, for the tables of a binary view."""
+    analysis = workspace().shown.analysis
+    if analysis is None or (analysis.results.setting.kind == "classes" and heading in _ONLY_IN_A_VIEW):
+        return TERMS.get(heading)
+    return terms(analysis.results).get(heading) or TERMS.get(heading)
 
 
 def selectable_table(sheet: Sheet, alt: str, key: str) -> list[int]:
@@ -128,17 +138,29 @@ def figure(results: Results, shown: Figure, key: str, *, pick: str | None = None
             heading(shown.title)
             _downloads(shown, basis, key)
         _legend(shown.legend)
-        # A new key for new data, so that an old selection can't point at other records.
-        selecting: dict[str, Any] = {"on_select": "rerun", "key": f"chart_{key}_{work_key()}"} if pick else {}
-        event: Any = st.vega_lite_chart(
-            export.for_page(shown),
-            width="content" if shown.side else "stretch",
-            alt=f"{shown.title}. {shown.reading}",
-            **selecting,
-        )
+        picked = _panels(shown) if shown.panels else _chart(shown, key, pick)
         if explain:
             quiet(f"{shown.reading}\n{shown.basis or basis}")
+    return picked
+
+
+def _chart(shown: Figure, key: str, pick: str | None) -> Any:
+    # A new key for new data, so that an old selection can't point at other records.
+    selecting: dict[str, Any] = {"on_select": "rerun", "key": f"chart_{key}_{work_key()}"} if pick else {}
+    event: Any = st.vega_lite_chart(
+        export.for_page(shown),
+        width="content" if shown.side else "stretch",
+        alt=f"{shown.title}. {shown.reading}",
+        **selecting,
+    )
     return event["selection"].get(pick) if pick else None
+
+
+def _panels(shown: Figure) -> Any:
+    """A figure's small charts, as many to a row as the screen has room for."""
+    with st.container(horizontal=True, gap="xsmall"):
+        for spec in export.panels_for_page(shown):
+            st.vega_lite_chart(spec, width="content", alt=f"{shown.title}: {spec['title']['text']}")
 
 
 def _downloads(shown: Figure, basis: str, key: str) -> None:

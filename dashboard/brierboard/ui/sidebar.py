@@ -15,7 +15,7 @@ from brierboard.evaluation.segments import segments
 from brierboard.loading.command import report_page
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.text import find_name
-from brierboard.ui import controls, show, unapplied
+from brierboard.ui import binary_view, controls, show, unapplied
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import few_values, shown_dataset
 from brierboard.views import sentences
@@ -35,6 +35,7 @@ def draw() -> None:
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
             return
+        binary_view.way_back(analysis)
         _forecasts(analysis.results)
         reference_picker(analysis.results, "reference")
         _new_filter(analysis.results)
@@ -74,9 +75,22 @@ def reference_picker(results: Results, key: str) -> None:
         write=write,
         options=_possible_references(results),
         format_func=lambda name: name or "None",
-        accept_new_options=True,
-        help=f"{TERMS['Reference']} You can also type a rate, such as 2%. Add a training file on the Upload page.",
+        accept_new_options=results.setting.kind != "classes",
+        help=_reference_help(results),
     )
+
+
+def _reference_help(results: Results) -> str:
+    """What a reference is, and the other ways to one that this kind of outcome allows."""
+    setting = results.setting
+    parts = [TERMS["Reference"]]
+    if setting.kind != "classes":
+        parts.append("You can also type a rate, such as 2%.")
+    if setting.kind == "binary" or (setting.kind == "classes" and setting.shares_classes):
+        parts.append("Add a training file on the Upload page.")
+    if setting.kind == "classes":
+        parts.append("Constants and history need one class against the rest.")
+    return " ".join(parts)
 
 
 def _possible_references(results: Results) -> list[str]:
@@ -85,7 +99,8 @@ def _possible_references(results: Results) -> list[str]:
     is_implied = lineup.reference is not None and workspace().choices.reference is None
     has_training_rate = results.setting.training is not None or results.plan.train_rate is not None
     no_reference = [] if is_implied or has_training_rate else [""]
-    history = [HISTORY, BY_CATEGORY] if results.setting.has_history else []
+    has_history = results.setting.has_history and results.setting.kind == "binary"
+    history = [HISTORY, BY_CATEGORY] if has_history else []
     return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *lineup.read, *lineup.recalibrated]))
 
 
