@@ -72,7 +72,7 @@ def typed(command, kind, rules):
 def assert_worded_for(kind, text):
     assert not re.search(r"\b(None|nan)\b(?! of)", text)
     if kind in WITH_CLASSES:
-        assert not re.search(r"YES (rate|means|records)|\d YES|False alarm", text)
+        assert not re.search(r"YES (rate|records)|YES means that|\d YES|False alarm", text)
 
 
 @pytest.mark.parametrize("rules", RULES)

@@ -73,4 +73,4 @@ def _option(name: str, field: FieldInfo) -> click.Option:
     description = field.description
     if isinstance(field.default, int | float):
         description = f"{description} Default: {field.default:g}."
-    return click.Option([flag], multiple=repeats, metavar=f"{metavar}*" if repeats else metavar, help=description)
+    return click.Option([flag, name], multiple=repeats, metavar=f"{metavar}*" if repeats else metavar, help=description)
