@@ -7,7 +7,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.ui import controls, file_forms, file_lines, findings, frame, reading_forms, rule_forms, show, uploads
 from brierboard.ui.places import TEMPLATES, examples
-from brierboard.ui.session import address, workspace
+from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, tables
 
@@ -39,12 +39,12 @@ def ranking(analysis: Analysis) -> None:
 
 
 def split_by_file() -> None:
-    """For stacked files, a button that opens their scores one by one."""
+    """For stacked files, a link to their scores one by one."""
     tables = space.shown.reading.tables if space.shown.reading else []
     column = next((table.part_column for table in tables if table.part_column), None)
-    if column and st.button("Split by file", type="tertiary", icon=":material/arrow_forward:"):
-        space.view["by"] = column
-        st.switch_page(frame.page_file("segments"), query_params=address())
+    if column:
+        space.view.setdefault("by", column)
+        frame.link("segments", "Split by file" if space.view["by"] == column else "Split into segments")
 
 
 def what_was_read(attempt: Attempt) -> None:

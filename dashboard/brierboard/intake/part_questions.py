@@ -18,6 +18,7 @@ from brierboard.intake.stacking import PART_COLUMN, headers
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
+from brierboard.reading.vocabulary import says_id
 from brierboard.text import as_flags, counted, fold, fold_value, listed, quoted, quoted_list
 
 # How two files' records are related. With "restarted" ids, they use the same ids for other records.
@@ -67,8 +68,8 @@ def stack_offer(drafts: Sequence[Draft], plan: Plan) -> StackOffer | None:
             label += ", each with ids of its own"
         but = f", but for {quoted_list(extra)}" if extra else ""
         return StackOffer(
-            f"{files} have the same columns{but}. If they are parts of one table, such as folds or seasons, "
-            "stack them. They are then scored as one, and can be split by file.",
+            f"{files} have the same columns{but}. Are they parts of one table, such as folds or seasons? "
+            "Stacked, they are scored as one, and can be split by file.",
             (Answer(label, changes),),
             splits_a_forecast=bool(parts[0].get("forecast")) and not parts[0].get("model"),
         )
@@ -82,8 +83,8 @@ def offer_note(offer: StackOffer) -> Finding:
 
 def with_offer(questions: Sequence[Question], offer: StackOffer) -> tuple[Question, ...]:
     """The offer first. Files that can't be joined raise every other question once each, so those can wait."""
-    about_joining = [question for question in questions if isinstance(question, JoinQuestion)]
-    return (offer, *(about_joining or [each for each in questions if not isinstance(each, StackOffer)]))
+    about_joining: Sequence[Question] = [question for question in questions if isinstance(question, JoinQuestion)]
+    return (offer, *(about_joining or questions))
 
 
 def _alike_sets(drafts: Sequence[Draft], plan: Plan) -> list[list[Draft]]:
@@ -196,36 +197,50 @@ def _repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Question
     table = draft.table
     assert table.part_column
     part_column = table.columns[table.part_column]
-    key = [*draft.get("id"), *draft.get("model")]
-    is_settled = part_column in key or part_column in map(table.find, plan.ignore)
-    if is_settled or not draft.get("id"):
+    ids = draft.get("id") or _unnamed_ids(draft, plan)
+    key = [*ids, *draft.get("model")]
+    if not ids or part_column in key or part_column in map(table.find, plan.ignore):
         return None
     codes = pc.dictionary_encode(_joined_text(key)).indices.to_numpy()
     first_rows = np.unique(codes, return_index=True)[1][codes]
     part = part_column.coded.codes
-    has_id = pc.not_equal(draft.get("id")[0].text, "").to_numpy(zero_copy_only=False)
+    has_id = pc.not_equal(ids[0].text, "").to_numpy(zero_copy_only=False)
     repeats = np.flatnonzero((part != part[first_rows]) & has_id)
     if not len(repeats):
         return None
     row = repeats[0]
-    record = quoted(" | ".join(column.cell(row) for column in draft.get("id")))
+    record = quoted(" | ".join(column.cell(row) for column in ids))
     others = len(np.unique(codes[repeats])) - 1
     more = f" {counted(others, 'more id is', 'more ids are')} like it." if others else ""
     advice = "" if len(drafts) == 1 else " If it does, add a column that names the part to every file, and to the id."
     return Question(
         f"The id {record} is at {table.where(first_rows[row])}, and again at {table.where(row)}.{more} "
         f"Does each file number its records afresh?{advice}",
-        tuple(_about_repeated_ids(draft, drafts, plan, part_column.name)),
+        tuple(_about_repeated_ids(draft, [column.name for column in ids], drafts, plan)),
     )
 
 
-def _about_repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan, part_column: str) -> Iterator[Answer]:
+def _unnamed_ids(draft: Draft, plan: Plan) -> list[Column]:
+    """A column such as `sample_id` that no row of a part repeats. One file needs no id, so none was guessed."""
+    if plan.id or draft.source.id is not None:
+        return []
+    for column in draft.free():
+        if column.named and says_id(column.name):
+            own = [part.find(column.name) for part in draft.table.parts]
+            if all(each and len(each.coded.values) == each.rows for each in own):
+                return [column]
+    return []
+
+
+def _about_repeated_ids(draft: Draft, ids: list[str], drafts: Sequence[Draft], plan: Plan) -> Iterator[Answer]:
+    part_column = draft.table.part_column
+    naming = {} if draft.get("id") else {"id": ids}
     if len(drafts) == 1:
-        yield Answer("Each file has ids of its own", {"id": [*_id_names(draft), part_column]})
-    yield Answer("They are the same records", {"ignore": [*plan.ignore, part_column]})
+        yield Answer("Each file has ids of its own", {"id": [*ids, part_column]})
+    yield Answer("They are the same records", {**naming, "ignore": [*plan.ignore, part_column]})
     if draft.get("forecast") and not draft.get("model"):
-        changes = for_file(draft, drafts, plan, model=part_column)
-        yield Answer("Each file is another forecaster", changes, typed=as_flags({"model": part_column}))
+        changes = {**naming, **for_file(draft, drafts, plan, model=part_column)}
+        yield Answer("Each file is another forecaster", changes, typed=as_flags({**naming, "model": part_column}))
 
 
 def _mixed_scales(draft: Draft) -> Iterator[Finding]:

@@ -27,21 +27,19 @@ _GZIP = b"\x1f\x8b"
 
 def of_table(table: Table) -> None:
     """A drawer with a table's lines. It starts open if the file is more than a header and records."""
-    if table.parts:
-        parts = {part.name: part for part in table.parts}
-        untidy = [name for name, part in parts.items() if part.left_out]
-        table = parts[controls.one_of("Part", f"part_{table.name}", list(dict.fromkeys([*untidy, *parts])))]
-    lines = table.excerpt()
-    if not lines:
+    files = {each.name: each for each in table.parts or (table,) if each.excerpt()}
+    if not files:
         return
-    space = workspace()
     key = f"lines_{table.name}"
-    if table.left_out or table.header_line != 1:
-        space.view.setdefault(key, True)
+    untidy = [name for name, each in files.items() if each.left_out or each.header_line != 1]
+    if untidy:
+        workspace().view.setdefault(key, True)
     if drawer := controls.drawer(f"See how each {table.place} was read, or pick the header", key):
         with drawer:
-            _listing(table.name, lines, table.place)
-            _header_picker(table.name, table.place, guessed=table.header_line)
+            names = list(dict.fromkeys([*untidy, *files]))
+            shown = files[controls.one_of("Part", f"part_{table.name}", names) if table.parts else table.name]
+            _listing(shown.name, shown.excerpt(), shown.place)
+            _header_picker(shown.name, shown.place, guessed=shown.header_line)
 
 
 def of_unread_file(error: InputError) -> None:
