@@ -25,6 +25,7 @@ from brierboard.text import as_flags, counted, fold, fold_value, listed, quoted,
 Relation = Literal["same", "separate", "restarted"]
 
 _SAMPLE = 1_000
+_MANY_COLUMNS = 10  # files that share this many are alike, even before any column has a role
 _DISAGREEING = 0.1  # fewer disputed outcomes than this share are slips, and not other records
 
 
@@ -106,8 +107,18 @@ def _are_alike(one: Draft, other: Draft, plan: Plan) -> bool:
     theirs = headers(other.table, plan).keys()
     if mine == theirs:
         return True
-    is_mostly_shared = 2 * len(mine & theirs) > max(len(mine), len(theirs))
-    return is_mostly_shared and _brings(one) == _brings(other) and _can_do_without([one, other], plan)
+    shared = len(mine & theirs)
+    is_mostly_shared = any(_brings(one)) and 2 * shared > max(len(mine), len(theirs))
+    return (
+        (is_mostly_shared or shared >= _MANY_COLUMNS)
+        and _brings(one) == _brings(other)
+        and _can_do_without([one, other], plan)
+    )
+
+
+def _is_same_kind(one: Draft, other: Draft, plan: Plan) -> bool:
+    """Whether both bring forecasts, both outcomes, or both all. Before that is known, only their headers tell."""
+    return _brings(one) == _brings(other) if any(_brings(one)) else _are_alike(one, other, plan)
 
 
 def _brings(draft: Draft) -> tuple[bool, bool]:
@@ -161,7 +172,9 @@ def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Question | None:
     """The question about a file that was meant as a part, but has other columns."""
     plain = [draft for draft in drafts if draft.preset is not presets.LEDGER]
     pairs = [(one, other) for at, one in enumerate(plain) for other in plain[at + 1 :]]
-    strays = [pair for pair in pairs if _brings(pair[0]) == _brings(pair[1]) and _relation(*pair) != "same"]
+    strays = [
+        (one, other) for one, other in pairs if _is_same_kind(one, other, plan) and _relation(one, other) != "same"
+    ]
     if not any(draft.table.parts for draft in drafts):
         strays = strays or pairs
     if not strays:

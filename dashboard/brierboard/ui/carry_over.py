@@ -69,7 +69,10 @@ class Arrival:
         after = after.changed(**{field: self._cell_answer(field, after, staying) for field in CELL_ANSWERS})
         if staying and before.skip_invalid and self._new_cells_are_sound(kept, after):
             after = after.changed(skip_invalid=True)
-        return Carried(after, tuple(_labels(before) - _labels(after)))
+        withdrawn = _labels(before) - _labels(after)
+        if after.scale:  # it still holds, under its files' names
+            withdrawn -= _labels(Plan(scale=before.scale))
+        return Carried(after, tuple(withdrawn))
 
     @property
     def _old_drafts(self) -> Sequence[Draft]:
@@ -139,6 +142,13 @@ class Arrival:
             return value
         if field == "rows":
             return [text for text in value if not _tests_any(text, tables)]
+        if field == "scale" and not self._bring_only_outcomes:
+            return [
+                typed
+                for old in self._old_drafts
+                if _stays(old, staying)
+                for typed in edits.named_scales(old, self.choices)
+            ]
         if field in ("scale", "normalise", "own_outcomes"):
             return value if self._bring_only_outcomes else None
         if field == "na":

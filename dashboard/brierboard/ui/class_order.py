@@ -59,6 +59,7 @@ def _choose(analysis: Analysis, order: Sequence[str]) -> None:
     if sorted(map(fold_value, order)) != sorted(map(fold_value, names)):
         space.refuse(f"An order names each class once, with < between them. They are {quoted_list(names, 20)}.")
         return
-    given = analysis.plan.classes if len(analysis.plan.classes) == len(names) else names
+    spellings = [analysis.plan.classes, *(source.class_names or () for source in analysis.plan.sources), names]
+    given = next(each for each in spellings if len(each) == len(names))
     spelled = dict(zip(map(fold_value, names), given, strict=True))
     space.choose(classes=[spelled[fold_value(name)] for name in order], ordered=True)

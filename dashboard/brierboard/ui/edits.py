@@ -8,9 +8,12 @@ from typing import Any
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.intake.draft import COLUMN_ROLES, Draft
+from brierboard.intake.probabilities import full_name
+from brierboard.intake.scales import scale_of
 from brierboard.intake.stacking import PART_COLUMN, part_layouts
 from brierboard.loading.pipeline import SIDE_FILES, Reading
 from brierboard.plan import ROLES, Plan, Source
+from brierboard.plan.values import split_scale
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold
 
@@ -70,6 +73,14 @@ def for_file(choices: Plan, reading: Reading, file: str, **changes: Any) -> dict
     return {**stale, **dict.fromkeys(ROLES), "sources": list(sources.values())}
 
 
+def named_scales(draft: Draft, choices: Plan) -> list[str]:
+    """The scales in force in one file, written so that they reach no other."""
+    kinds = {full_name(draft.table, column): scale_of(draft, column, choices) for column in draft.get("forecast")}
+    if len(set(kinds.values())) == 1:
+        kinds = {draft.table.name: next(iter(kinds.values()))}
+    return [f"{name}={kind}" for name, kind in kinds.items() if kind]
+
+
 def forecasts_of(dataset: Dataset | None) -> list[Forecast]:
     """Every forecast that was read, which is none while the files have an open question."""
     return list(dataset.forecasts.values()) if dataset else []
@@ -103,6 +114,9 @@ def without_file(choices: Plan, reading: Reading | None, dataset: Dataset | None
             return _without_part(choices.changed(sources=others), draft, name)
     gone = {name, *(draft.table.name for draft in drafts if uploads_of(draft) == {name})}
     choices = with_names_kept(roles_by_file(choices, reading), dataset, everyone=True)
+    if any(split_scale(typed)[0] for typed in choices.scale):
+        staying = [draft for draft in drafts if draft.table.name not in gone]
+        choices = choices.changed(scale=[typed for draft in staying for typed in named_scales(draft, choices)])
     with_outcomes = {draft.table.name for draft in drafts if draft.get("outcome")}
     if with_outcomes and with_outcomes <= gone:
         choices = choices.changed(**dict.fromkeys(ABOUT_OUTCOMES))

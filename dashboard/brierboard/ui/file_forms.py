@@ -23,7 +23,7 @@ from brierboard.views.sheet import Sheet
 # Each role's label and help.
 ROLES = {
     "outcome": ("Outcome", "The column that says what happened."),
-    "forecast": ("Forecasts", "Columns of probabilities of YES."),
+    "forecast": ("Forecasts", "Columns of probabilities of YES, or of each class."),
     "id": ("Id", "The column that names a record. Several make one key. Files are joined on it."),
     "model": ("Forecaster", "In a long file, the column that says whose forecast a row is."),
     "predicted": ("Predicted label", "Set this if the forecast is confidence in a predicted label."),
@@ -116,7 +116,7 @@ def _card(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
     file_lines.of_table(table)
     if drawer := controls.drawer("Change what the columns are taken for", f"roles_{table.name}"):
         with drawer:
-            _role_form(reading, draft, dataset)
+            _role_form(reading, draft)
             reading_forms.rows_form(reading, draft)
             _name_form(reading, draft, dataset)
 
@@ -151,11 +151,11 @@ def _edit(reading: Reading, draft: Draft, also: dict[str, Any] | None = None, **
     space.choose(**edits.for_file(space.choices, reading, draft.table.name, **changes), **(also or {}))
 
 
-def _role_form(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
+def _role_form(reading: Reading, draft: Draft) -> None:
     with show.row():
         for role in ROLES:
             _role_picker(reading, draft, role)
-        reading_forms.scale_picker(reading, draft, dataset)
+        reading_forms.scale_picker(reading, draft)
         if len(draft.table.sheets) > 1:
             _sheet_picker(reading, draft)
 

@@ -12,7 +12,7 @@ from brierboard.text import listed, short_names, shorten
 # Files are in the list of files, and a forecast's name is in the ranking.
 _SHOWN_ELSEWHERE = {"sources", "file", "names", *SIDE_FILES}
 _MOST_ONE_BY_ONE = 3
-_TAKEN_BACK_WHOLE = {*COLUMN_ROLES, "classes"}
+_TAKEN_BACK_WHOLE = {*COLUMN_ROLES, "classes", "class_names", "outcome_columns"}
 _GOES_WITH = {"classes": {"ordered": False}}  # an order needs its classes
 
 # A field that is in neither of these is called by its own name.
@@ -30,7 +30,7 @@ _TITLES = {
     "na": "Stands for missing",
     "where": "Filter",
     "rows": "Row filter",
-    "yes_above": "YES is an amount over",
+    "yes_above": "Amount above which it is YES",
 }
 _PHRASES = {
     ("percent", True): "Forecasts are percents",

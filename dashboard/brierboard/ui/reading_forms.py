@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from brierboard.dataset.conditions import write_condition
-from brierboard.dataset.dataset import Dataset
 from brierboard.evaluation.analysis import Analysis
 from brierboard.intake.draft import Draft
+from brierboard.intake.scales import scale_of
 from brierboard.loading.pipeline import Reading
 from brierboard.text import listed, short_names
 from brierboard.ui import class_order, controls, edits, show
@@ -28,25 +28,19 @@ _WIDE = 220
 _DOUBLE_WIDE = 448
 
 
-def scale_picker(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
+def scale_picker(reading: Reading, draft: Draft) -> None:
     """A choice of the scale that one file's forecasts are on."""
     space = workspace()
     file = draft.table.name
-    forecasts = edits.forecasts_of(dataset)
-    own = [each.name for each in forecasts if each.origins[0].file.name == file]
-    others = [each.name for each in forecasts if each.name not in own]
-    kinds = {name: kind for name, _, kind in (each.rpartition("=") for each in space.choices.scale)}  # "" is for all
-    kind = kinds.get(own[0] if own else "") or kinds.get("")
+    others = [each for each in reading.understanding.used if each is not draft and each.get("forecast")]
+    kinds = [scale_of(draft, column, space.choices) for column in draft.get("forecast")]
     shown = next(label for label, percent in _PERCENT.items() if percent == draft.source.percent)
-    shown = next((label for label, each in _KINDS.items() if each == kind), shown)
+    shown = next((label for label, kind in _KINDS.items() if kind in kinds), shown)
 
     def write(label: str) -> None:
-        chosen = _KINDS.get(label)
-        scale = [f"{name}={kept}" for name in others if (kept := kinds.get(name) or kinds.get(""))]
-        if chosen and own and others:
-            scale += [f"{name}={chosen}" for name in own]
-        elif chosen:
-            scale = [chosen]
+        scale = [typed for other in others for typed in edits.named_scales(other, space.choices)]
+        if kind := _KINDS.get(label):
+            scale.append(f"{file}={kind}" if others else kind)
         space.choose(**edits.for_file(space.choices, reading, file, percent=_PERCENT.get(label)), scale=scale)
 
     controls.bound(st.selectbox, "Scale", f"scale_{file}", shown, write, options=[*_PERCENT, *_KINDS], width=_WIDE)
