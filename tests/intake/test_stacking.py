@@ -53,14 +53,14 @@ def test_typed_and_text_parts_stack(folds, tmp_path):
 def test_folds_of_forecasts_stack_beside_one_file_of_outcomes(folds, write):
     truth = write("id,outcome\na,1\nb,0\nc,1\nd,0\ne,0\n", "truth.csv")
     files = [*folds("id,p\na,0.8\nb,0.3\n", "id,p\nc,0.6\nd,0.1\ne,0.9\n"), truth]
-    assert "possible-parts" in codes(evaluate(*files))
+    assert any("parts of one table" in message for message in evaluate(*files).findings.message)
     assert briers(evaluate(*files, stack=True)) == approx({"p": BRIER})
 
 
 def test_rivals_with_the_same_columns_are_joined_and_nothing_is_offered(folds):
     evaluation = evaluate(*folds(FIRST, "id,outcome,p\na,1,0.5\nb,0,0.5\n"))
     assert briers(evaluation) == approx({"fold1": 0.065, "fold2": 0.25})
-    assert "possible-parts" not in codes(evaluation)
+    assert not any("parts of one table" in message for message in evaluation.findings.message)
 
 
 def test_ids_that_restart_are_asked_about(folds):

@@ -27,6 +27,7 @@ from brierboard.ui import edits, given
 
 # Answers about cells. The plan holds each once, for all its files.
 CELL_ANSWERS = {*ReadingChoices.model_fields, "skip_invalid", "event"} - {*ROLES, "sources", "weight"}
+_ABOUT_SHAPE = ("stack", "rows", "scale", "normalise", "own_outcomes")
 _DAY_AND_MONTH = r"^\d{1,2}[/. -]\d{1,2}[/. -]\d{2,4}"
 
 
@@ -138,24 +139,24 @@ class Arrival:
             return None
         if field in ("percent_column", "ignore"):
             return [name for name in value if not _is_named_in(tables, name)]
-        if field == "stack":
-            return value
-        if field == "rows":
-            return [text for text in value if not _tests_any(text, tables)]
-        if field == "scale" and not self._bring_only_outcomes:
-            return [
-                typed
-                for old in self._old_drafts
-                if _stays(old, staying)
-                for typed in edits.named_scales(old, self.choices)
-            ]
-        if field in ("scale", "normalise", "own_outcomes"):
-            return value if self._bring_only_outcomes else None
+        if field in _ABOUT_SHAPE:
+            return self._shape_answer(field, value, staying)
         if field == "na":
             return [mark for mark in value if not any(_holds(column, mark) for column in columns)]
         if field == "date_order":
             return None if any(map(_has_day_and_month, columns)) else value
         return None  # of any other answer, we can't tell that it leaves the new files alone
+
+    def _shape_answer(self, field: str, value: Any, staying: set[str]) -> Any:
+        """What is left of an answer about parts, rows or the kind of forecast, while some old files stay."""
+        if field == "rows":
+            return [text for text in value if not _tests_any(text, [draft.table for draft in self._new_drafts])]
+        if field == "stack" or self._bring_only_outcomes:
+            return value
+        if field == "scale":
+            kept = [draft for draft in self._old_drafts if _stays(draft, staying)]
+            return [typed for draft in kept for typed in edits.named_scales(draft, self.choices)]
+        return None
 
     @property
     def _bring_only_outcomes(self) -> bool:
