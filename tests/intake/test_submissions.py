@@ -8,7 +8,7 @@ from pytest import approx
 from brierboard import evaluate
 from brierboard.errors import InputError
 from brierboard.plan import Plan
-from support import briers
+from support import briers, refusal
 
 
 @pytest.mark.parametrize("name", ["target", "Survived"])
@@ -32,7 +32,17 @@ def test_a_submission_of_0_and_1_is_asked_about(cells, brier, choices, write):
     ]
     with pytest.raises(InputError) as caught:
         evaluate(*files, **choices)
-    answer = caught.value.questions[0].answers[1]
+    answer = caught.value.questions[-1].answers[1]
     assert answer.label == "solution.csv is the solution"
     plan = Plan(**choices).changed(**answer.changes)
     assert list(briers(evaluate(*files, plan=plan)).values()) == approx([brier])
+
+
+def test_the_solution_can_be_named_with_its_file(write):
+    files = [
+        write("Id,target\n1,1\n2,0\n", "solution.csv"),
+        write("Id,target\n1,0.8\n2,0.3\n", "soft.csv"),
+        write("Id,target\n1,0\n2,0\n", "sample.csv"),
+    ]
+    assert "--outcome solution.csv:target" in refusal(*files)
+    assert briers(evaluate(*files, outcome="solution.csv:target")) == approx({"soft": 0.065, "sample": 0.5})

@@ -94,9 +94,6 @@ def time_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
         yield Finding("same-day", "warning", summary, remedies=_answers(doubtful, [doubtful.column], joined, plan))
 
 
-zone_warnings = time_warnings
-
-
 def _pairs(joined: Join) -> list[tuple[_TimeColumn, _TimeColumn]]:
     """Each possible forecast time with each possible resolution time."""
     return list(product(_time_columns(joined, "time"), _time_columns(joined, "resolved")))

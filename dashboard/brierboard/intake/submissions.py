@@ -23,6 +23,8 @@ def tell_submissions_apart(drafts: Sequence[Draft], plan: Plan) -> None:
         return
     plain = [draft for draft in drafts if not draft.preset]
     for solution in plain:
+        if solution.source.outcome == "" and solution.source.forecast:  # known to be a submission, even of 0 and 1
+            continue
         for truth in filter(holds_known_values, solution.table.columns.values()):
             for draft in plain:
                 namesake = draft.table.find(truth.name)
