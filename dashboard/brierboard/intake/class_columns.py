@@ -10,6 +10,7 @@ from brierboard.plan import Plan
 from brierboard.text import fold_value, words
 
 _ROWS = 60
+_FEWEST_STEADY = 10
 _ALL_SUBSETS_UP_TO = 12
 _NAMED_PAIRS = (*PAIRS, ("pos", "neg"), ("positive", "negative"))
 
@@ -28,6 +29,7 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
         filled = (~np.isnan(sums)).sum(axis=0)
         # At least two rows, most of the filled ones, and a fifth of the sample.
         enough = (adding_up >= 2) & (2 * adding_up > filled) & (5 * adding_up >= len(rows))
+        enough |= _have_steady_sums(sample, members, sums)
         for at in np.flatnonzero(enough).tolist():
             found.append((adding_up[at], sizes[at], list(members[at])))
     taken: set[int] = set()
@@ -35,6 +37,16 @@ def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
         if taken.isdisjoint(positions):
             taken.update(positions)
             yield positions
+
+
+def _have_steady_sums(sample: np.ndarray, members: Sequence[Sequence[int]], sums: np.ndarray) -> np.ndarray:
+    """Which sets stay near 1 while their columns vary, as prices with a margin do. Rivals rise and fall together."""
+    is_near = (sums > 0.85) & (sums < 1.3)
+    is_steady = (is_near.sum(axis=0) >= _FEWEST_STEADY) & (is_near | np.isnan(sums)).all(axis=0)
+    for at in np.flatnonzero(is_steady).tolist():
+        rows = sample[is_near[:, at]][:, members[at]]
+        is_steady[at] = rows.sum(axis=1).std() < 0.5 * rows.std(axis=0).min()
+    return is_steady
 
 
 def _slack(sizes: np.ndarray, rounded: bool) -> np.ndarray:

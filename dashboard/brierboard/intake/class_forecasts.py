@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def read_set(joined: Join, link: Link, each: ClassSet, plan: Plan) -> ForecastCo
     read = in_parallel(lambda column: read_cells(joined, link, column, kind, plan, keep_logits=True), columns)
     values = _side_by_side([cells.p for cells in read])
     complaints = [complaint for cells in read for complaint in cells.complaints if len(complaint.rows)]
-    gaps = np.flatnonzero(np.isnan(values.sum(axis=1)))
+    gaps = np.flatnonzero(reduce(np.logical_or, (np.isnan(cells.p) for cells in read)))
     is_blank = np.isnan(values[gaps])
     is_partial = ~is_blank.all(axis=1)
     if complaints:
@@ -64,7 +64,7 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
         with np.errstate(over="ignore"):  # a difference too large to hold is rightly minus infinity
             p -= np.where(np.isinf(top), 0, top)
         np.exp(p, out=p)
-    sums = p.sum(axis=1)
+    sums = np.einsum("ij->i", p)  # several times as fast as `sum` on short rows
     is_divided = plan.normalise or kind in ("logit", *ODDS)
     off = np.flatnonzero(sums == 0 if is_divided else np.abs(sums - 1) > SLACK)
     p[off] = np.nan

@@ -9,9 +9,10 @@ from brierboard.intake.class_headers import ClassSet, by_name, set_of
 from brierboard.intake.class_samples import is_probabilities, sample_of
 from brierboard.intake.class_words import scale_said, usual_order
 from brierboard.intake.draft import Draft, has_classes, stem
+from brierboard.intake.outcomes import class_spellings
 from brierboard.intake.probabilities import full_name
-from brierboard.intake.scale_offers import holds_fractional_odds, likely_scale_of_rows, scale_changes
-from brierboard.intake.scales import TITLES, scale_of
+from brierboard.intake.scale_offers import holds_fractional_odds, likely_scale_of_rows, likely_scales, scale_changes
+from brierboard.intake.scales import ODDS, TITLES, scale_of
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.text import listed, quoted, quoted_list
@@ -122,3 +123,14 @@ def spelling_answers(columns: Sequence[Column], outcome_values: Sequence[str]) -
         label = listed([f"{quoted(value)} is {quoted(found[0])}" for value, found in pairs.items()])
         return [Answer(f"Score all the classes: {label}", {"classes": [f"{v}={t[0]}" for v, t in pairs.items()]})]
     return [Answer("Score all the classes, and say how the headers spell each", typed="--class VALUE=TEXT")]
+
+
+def spelled_odds_answers(drafts: Sequence[Draft], plan: Plan) -> Iterator[Answer]:
+    """For columns of odds whose headers don't spell the outcomes: the classes and the scale at once."""
+    spelled = class_spellings(column for draft in drafts for column in draft.get("outcome"))
+    for draft in drafts:
+        for kind in ODDS:
+            columns = [column for column in draft.free() if column.named and kind in likely_scales(column, plan)]
+            for answer in spelling_answers(columns, spelled) if len(columns) == len(spelled) else ():
+                if answer.changes:
+                    yield Answer(f"{answer.label}, as {TITLES[kind]}", {**answer.changes, "scale": [kind]})

@@ -107,7 +107,8 @@ def _sets(draft: Draft, keys: set[str], plan: Plan, *, is_given: bool) -> list[C
     """The sets that spell every class or, with none, those that spell most."""
     found = sets_spelling(_candidates(draft), keys)
     if "forecast" in draft.roles:
-        return found if is_given or (len(keys) > 2 and not (plan.yes or plan.no or plan.others)) else []
+        has_scale = any(scale_of(draft, column, plan) for column in draft.get("forecast"))
+        return found if is_given or has_scale or (len(keys) > 2 and not (plan.no or plan.others)) else []
     found = [each for each in found if not class_words.says_feature(each.stem)]
     for each in found:
         limits.check(draft.table.name, len(each.columns), limits.CLASSES, "classes", "Merge the rarest classes.")

@@ -8,11 +8,11 @@ from brierboard.errors import Answer, Question
 from brierboard.intake.answers import forecast_names, no_forecast_answer, percent_answer
 from brierboard.intake.census import Census
 from brierboard.intake.class_columns import class_sets, yes_class
-from brierboard.intake.class_questions import spelling_answers
+from brierboard.intake.class_questions import spelled_odds_answers, spelling_answers
 from brierboard.intake.class_words import scale_said
 from brierboard.intake.draft import Draft
 from brierboard.intake.guess_predicted import ask_if_confidence, ask_which_confidence
-from brierboard.intake.outcomes import classes, holds_known_values, spelling
+from brierboard.intake.outcomes import class_spellings, classes, holds_known_values
 from brierboard.intake.probabilities import (
     NOISE,
     full_name,
@@ -107,9 +107,7 @@ def _may_hold_numbers(column: Column, plan: Plan) -> bool:
 def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     """Of columns that add up to 1, keep the one for YES, or ask which that is."""
     outcome_values = {value for other in drafts for c in other.get("outcome") for value in c.few_values or ()}
-    spelled = [
-        spelling(c, value) for other in drafts for c in other.get("outcome") for value in classes(c.few_values or ())
-    ]
+    spelled = class_spellings(column for other in drafts for column in other.get("outcome"))
     columns = draft.get("forecast")
     values = [scaled_values(draft, column, plan) for column in columns]
     for positions in class_sets(values):
@@ -127,8 +125,8 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
         ]
         rivals = Answer("They are separate forecasts", {"forecast": forecast_names(drafts)})
         yield Question(
-            f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, so they look like the classes of one "
-            "forecast. Which is the probability of YES?",
+            f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, or nearly, so they look like the classes "
+            "of one forecast. Which is the probability of YES?",
             (*spelling_answers([columns[position] for position in positions], spelled), *answers, rivals),
         )
 
@@ -186,6 +184,7 @@ def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
     for names in choices:
         answers.append(Answer(f"{quoted_list(names, 12)}, in percent", {"forecast": names, "percent": True}))
     answers += unread_scale_answers(drafts, plan)
+    answers = [*spelled_odds_answers(drafts, plan), *answers]
     if not answers and (question := ask_which_is_submitted(drafts, plan)):
         return question
     return Question(

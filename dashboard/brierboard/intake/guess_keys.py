@@ -29,6 +29,8 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     labels = [column for column in columns if vocabulary.says_label(column.name)]
     rivals = [column for column in columns if column in known or column in labels or _has_two_or_three_values(column)]
     chosen = _likeliest_outcomes(columns, known=known, labels=labels, rivals=rivals)
+    if not chosen:  # beside a label that the headers spell, a column of zeros is a class that was ruled out
+        chosen = [column for column in labels if spelled_by_headers(column, drafts)]
     if len(_names(chosen)) != 1:
         spelled = [column for column in columns if spelled_by_headers(column, drafts)]
         yield _which_outcome(drafts, _names(chosen or [*spelled, *rivals]))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from brierboard.dataset.conditions import write_condition
 from brierboard.errors import Answer, Question
@@ -15,7 +16,8 @@ from brierboard.intake.outcomes import classes, holds_known_values, known_meanin
 from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
-from brierboard.reading.table import Column
+from brierboard.reading.numbers import parse_numbers
+from brierboard.reading.table import Coded, Column
 from brierboard.text import fold, fold_value, quoted, quoted_list
 
 _HUB_KIND = "output_type"
@@ -30,19 +32,18 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     if not hubs:
         return
     table = hubs[0].table
-    cells = pd.DataFrame({fold(name): c.text.to_pandas() for name, c in table.columns.items() if fold(name) != "value"})
-    is_pmf = cells[_HUB_KIND] == "pmf"
     kinds = [column for draft in drafts if (column := draft.table.find(_HUB_KIND))]
     is_mixed = any(len(column.coded.values) > 1 for column in kinds)
     changes: dict[str, Any] = {"rows": [*plan.rows, write_condition(_HUB_KIND, "=", "pmf")]} if is_mixed else {}
-    if not is_pmf.any():
+    if not any("pmf" in column.coded.values.to_pylist() for column in kinds):
         return
     if hubs[0].get("option") and is_mixed:
         text = f'{table.name} holds other kinds of row beside the probabilities of classes, whose {_HUB_KIND} is "pmf".'
         yield Question(text, (Answer("Read only the probabilities", changes),))
     if "option" in hubs[0].roles or hubs[0].source.forecast or _is_keyed_by(hubs[0], table.find(_HUB_OPTION)):
         return
-    cells = cells[is_pmf]
+    cells = pd.DataFrame({fold(name): c.text.to_pandas() for name, c in table.columns.items() if fold(name) != "value"})
+    cells = cells[cells[_HUB_KIND] == "pmf"]
     changes |= {"option": _HUB_OPTION, "forecast": ["value"], "id": _hub_ids(cells, drafts)}
     for role, name in (("model", "model_id"), ("outcome", "oracle_value")):
         if any(draft.table.find(name) for draft in drafts):
@@ -98,9 +99,23 @@ def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]
 
 def _keys(draft: Draft) -> list[Column]:
     """The columns that could name a record that has several rows."""
-    free = [c for c in draft.free() if c.named and not c.holds_fractions and not holds_known_values(c)]
+    free = [c for c in draft.free() if c.named and not _shows_fractions(c) and not holds_known_values(c)]
     free.sort(key=lambda column: not (vocabulary.says_id(column.name) or vocabulary.says_event(column.name)))
-    return [column for column in free[: 2 * _MOST_KEYS] if len(column.coded.values) < column.rows][:_MOST_KEYS]
+    return [column for column in free[: 2 * _MOST_KEYS] if _has_repeats(column)][:_MOST_KEYS]
+
+
+def _shows_fractions(column: Column) -> bool:
+    return column.is_numeric and bool((parse_numbers(column.sample, column.decimal).values % 1 > 0).any())
+
+
+def _first_codes(column: Column) -> np.ndarray:
+    """A number for each value in the first rows, which spares a long file the coding of whole columns."""
+    return Coded.of(column.run(0, _ROWS).combine_chunks()).codes
+
+
+def _has_repeats(column: Column) -> bool:
+    codes = _first_codes(column)
+    return bool(codes.max() + 1 < len(codes))
 
 
 def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
@@ -125,19 +140,19 @@ def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Questi
 
 def _holds_values_of(option: Column, outcome: Column) -> bool:
     """Whether an outcome column holds names, most of which the other column has."""
-    if holds_known_values(outcome) or option.is_numeric != outcome.is_numeric or option.holds_fractions:
+    if holds_known_values(outcome) or option.is_numeric != outcome.is_numeric or _shows_fractions(option):
         return False
     names = classes(map(fold_value, outcome.sample.to_pylist()))
-    options = set(map(fold_value, option.coded.values[:_ROWS].to_pylist()))
+    options = set(map(fold_value, pc.unique(option.run(0, _ROWS)).to_pylist()))
     return 2 * len(names & options) > len(names)
 
 
 def _has_option_rows(draft: Draft, key: Sequence[Column], option: Column, plan: Plan, *, is_named: bool) -> bool:
     """Whether most records have several rows, one an option, of which one happened or whose probabilities add up."""
     parts = [*key, *draft.get("model"), *draft.get("time")]
-    rows = pd.DataFrame({at: column.coded.codes[:_ROWS] for at, column in enumerate(parts)})
+    rows = pd.DataFrame({at: _first_codes(column) for at, column in enumerate(parts)})
     by = list(rows.columns)
-    rows["option"] = option.coded.codes[:_ROWS]
+    rows["option"] = _first_codes(option)
     rows["p"] = scaled_values(draft, draft.get("forecast")[0], plan)[:_ROWS]
     rows["ones"] = known_meanings(draft.get("outcome")[0])[:_ROWS] == 1 if draft.get("outcome") else False
     sets = rows.groupby(by).agg(rows=("p", "size"), options=("option", "nunique"), p=("p", "sum"), ones=("ones", "sum"))

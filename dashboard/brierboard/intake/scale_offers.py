@@ -35,6 +35,8 @@ def likely_scales(column: Column, plan: Plan) -> list[str]:
     """The scales that one column's values allow, where they are not probabilities. Its header's comes first."""
     if holds_fractional_odds(column):
         return ["fractional-odds"]
+    if not column.is_numeric:
+        return []
     values = numbers_of(column, plan.na).values[sample_rows(column.rows)]
     values = values[~np.isnan(values)]
     if not len(values) or _mostly((values >= 0) & (values <= 1)):
@@ -100,11 +102,12 @@ def unread_scale_answers(drafts: Sequence[Draft], plan: Plan) -> list[Answer]:
                     by_kind.setdefault(kind, {})[column.name] = None
     answers = []
     for kind, found in by_kind.items():
-        choices = [[name] for name in list(found)[:3]]
-        if 1 < len(found) <= 12:
-            choices.append(list(found))
-        for names in choices:
-            answers.append(Answer(f"{quoted_list(names, 12)}, as {TITLES[kind]}", {"forecast": names, "scale": [kind]}))
+        # These are left to be guessed, so that the classes of one forecast are not taken for rivals.
+        headed = [name for name in found if scale_said(name) or vocabulary.says_probability(name)]
+        if len(headed) > 1:
+            answers.append(Answer(f"{quoted_list(headed, 12)}, as {TITLES[kind]}", {"scale": [kind]}))
+        for name in list(found)[:3]:
+            answers.append(Answer(f"{quoted(name)}, as {TITLES[kind]}", {"forecast": [name], "scale": [kind]}))
     return answers
 
 
