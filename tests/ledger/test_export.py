@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from brierboard import evaluate
-from support import run_json
+from brierboard.ledger import export
+from class_data import class_frame
+from support import ROOT, run_json
 
 GAPPY = "id,site,w,outcome,p,q\na,x,2,1,0.9,0.5\nb,,0.5,0,0.2,\nc,y,1,void,0.4,0.3\n"
 
@@ -34,6 +36,44 @@ def test_a_ledger_by_hand(write, tmp_path):
         }
     )
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "ledger.csv")[wanted.columns], wanted)
+
+
+def test_a_ledger_of_classes_by_hand(write):
+    file = write("id,outcome,p_cat,p_dog,p_fox\na,dog,0.2,0.7,0.1\nb,void,0.5,0.25,0.25\n")
+    rows = evaluate(file, classes=["fox", "dog", "cat"], ordered=True, reference="equal").ledger()
+    wanted = pd.DataFrame(
+        {
+            "id": list("aaabbb"),
+            "class": ["fox", "dog", "cat"] * 2,
+            "probability": [0.1, 0.7, 0.2, 0.25, 0.25, 0.5],
+            "outcome": [0, 1, 0] + [np.nan] * 3,
+            "squared_error": [0.01, 0.09, 0.04] + [np.nan] * 3,
+            "reference_squared_error": [1 / 9, 4 / 9, 1 / 9] + [np.nan] * 3,
+            "outcome_kind": "ordered-classes",
+        }
+    )
+    pd.testing.assert_frame_equal(rows[wanted.columns], wanted)
+
+
+def test_a_ledger_of_classes_is_the_same_when_written_in_parts(monkeypatch):
+    result = evaluate(class_frame(np.random.default_rng(0), 25), reference="hindsight")
+    whole = result.ledger()
+    monkeypatch.setattr(export, "_ROWS_AT_ONCE", 30)
+    pd.testing.assert_frame_equal(result.ledger(), whole)
+
+
+def test_with_own_outcomes_a_baseline_is_scored_beside_each_forecast(write):
+    file = write("id,model,p,outcome\nq1,a,0.9,1\nq2,a,0.8,1\nq1,b,0.6,0\nq2,b,0.7,1\n")
+    rows = evaluate(file, own_outcomes=True, reference="hindsight").ledger()
+    assert rows.outcome.tolist() == [1, 1, 0, 1]
+    assert rows.reference_probability.tolist() == [1, 1, 0.5, 0.5]
+    assert rows.reference_squared_error.tolist() == [0, 0, 0.25, 0.25]
+    assert set(rows.outcome_kind) == {"own"}
+
+
+def test_a_binary_ledger_has_the_released_columns(write):
+    released = pd.read_csv(ROOT / "tests" / "formats" / "ledger-1.csv")
+    assert list(evaluate(write("outcome,p\n1,0.8\n0,0.3\n")).ledger().columns) == list(released.columns)
 
 
 def test_a_source_is_the_entry_that_counts_or_else_the_records_first_row(write):
