@@ -6,11 +6,12 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import refuse
-from brierboard.intake.carried import read_carried
+from brierboard.intake.carried import read_carried, with_carried
 from brierboard.intake.class_views import viewed
 from brierboard.intake.draft import COLUMN_ROLES
 from brierboard.intake.join import Holder, Join, Link, join
 from brierboard.intake.late_guard import guard_questions
+from brierboard.intake.ledger_kind import with_ledger_kind
 from brierboard.intake.merged_people import forecaster_questions
 from brierboard.intake.own_outcomes import without_unscored
 from brierboard.intake.record_columns import RecordColumn
@@ -32,6 +33,7 @@ def read_dataset(understanding: Understanding, plan: Plan) -> Dataset:
 
 
 def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
+    plan = with_ledger_kind(understanding.used, plan)
     read = read_outcomes(joined, plan)
     series, unowned_faults = read_series(joined, read, plan)
     refuse(
@@ -42,12 +44,13 @@ def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
     if read.outcomes.kind == "own":
         forecasts, dropped = without_unscored(forecasts, read.outcomes.codes)
         notes += dropped
+    carried = read_carried(joined, list(series), read.layout, plan)
     return Dataset(
-        records=_records(joined, read.outcomes, plan),
+        records=_records(joined, with_carried(read.outcomes, carried), plan),
         forecasts=forecasts,
         faults=(*read.outcomes.faults, *unowned_faults),
         notes=tuple(notes),
-        carried=read_carried(joined, list(series), plan),
+        carried=carried,
     )
 
 

@@ -126,6 +126,7 @@ def read_option_rows(
     if is_edited:
         values = _carried_forward(values, starts_history)
         is_final[:-1] = starts_history[1:]
+        values[~is_final & (np.abs(values.sum(axis=1) - 1) > SLACK)] = np.nan  # part of the way through an update
 
     has_gap = np.isnan(values).any(axis=1)
     bad_rows = np.concatenate([complaint.rows for complaint in complaints])

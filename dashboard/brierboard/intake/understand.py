@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from brierboard.errors import Answer, Finding, Question
-from brierboard.intake import presets
+from brierboard.intake import fatebook, presets
 from brierboard.intake.class_questions import ask_about_class_choices, ask_about_class_scales
 from brierboard.intake.draft import Draft, clashing_roles, start_drafts
 from brierboard.intake.fates import fate_notes, settle_fates
 from brierboard.intake.guess_classes import guess_classes
 from brierboard.intake.guess_forecasts import guess_forecasts
 from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome
+from brierboard.intake.ledger_kind import is_ledger_of_classes, settle_ledger_classes
 from brierboard.intake.option_offers import ask_about_hub, ask_about_options
 from brierboard.intake.outcome_sets import guess_outcome_sets, spelled_by_headers
 from brierboard.intake.scale_offers import ask_about_idle_scales
@@ -42,7 +43,10 @@ class Understanding:
             if draft.preset:
                 changes |= _preset_rules(draft.preset, draft.table, plan)
         changes["missing"] = plan.missing or self._default_missing()
-        return plan.changed(**changes, where=list(dict.fromkeys([*self.preset_filters, *plan.where])))
+        # A stored plan still has the filter that left out the options which are now asked for.
+        outdated = [f"{column.name} =" for draft in self.used if draft.preset for column in draft.get("option")]
+        filters = [text for text in (*self.preset_filters, *plan.where) if text not in outdated]
+        return plan.changed(**changes, where=list(dict.fromkeys(filters)))
 
     def _default_missing(self) -> str:
         """The rule for missing forecasts: a ledger that filled some with the reference does so again."""
@@ -76,7 +80,7 @@ def _preset_rules(preset: presets.Preset, table: Table, plan: Plan) -> dict[str,
 def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Understanding:
     """Work out each column's role: take what was given, then guess the rest."""
     plan = name_solution(tables, plan)
-    drafts, questions = start_drafts(tables, plan)
+    drafts, questions = start_drafts([fatebook.without_tags(table, plan) for table in tables], plan)
     used = [draft for draft in drafts if not draft.source.skip]
     tell_submissions_apart(used, plan)
     questions += [question for draft in used for question in clashing_roles(draft)]
@@ -93,9 +97,13 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     questions += about_outcome
     questions += guess_ids(used, beside)
     guess_times(used)
-    about_classes = [] if about_outcome else guess_classes(used, plan)
+    if is_ledger_of_classes(used[0]):
+        about_classes = list(settle_ledger_classes(used[0], plan))
+    else:
+        about_classes = [] if about_outcome else guess_classes(used, plan)
     about_forecasts = guess_forecasts(used, plan)
     for draft in used:
+        questions += fatebook.offer_question(draft)
         if draft.get("forecast"):
             questions += guess_model(draft)
     if about_classes:
@@ -142,6 +150,7 @@ def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
         else:
             for each in (*table.parts, table):
                 yield from _line_notes(each)
+        yield from fatebook.offer_note(draft)
         if draft.preset is presets.METACULUS_QUESTIONS and table.find("Question Weight") and not plan.weight:
             yield Finding(
                 "ignored-column",
