@@ -97,10 +97,7 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     questions += about_outcome
     questions += guess_ids(used, beside)
     guess_times(used)
-    if is_ledger_of_classes(used[0]):
-        about_classes = list(settle_ledger_classes(used[0], plan))
-    else:
-        about_classes = [] if about_outcome else guess_classes(used, plan)
+    about_classes = [] if about_outcome else _settle_classes(used, plan)
     about_forecasts = guess_forecasts(used, plan)
     for draft in used:
         questions += fatebook.offer_question(draft)
@@ -118,6 +115,13 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     settle_fates(used, plan)
     notes = (*fate_notes(used), *_reading_notes(drafts, plan))
     return Understanding(tuple(drafts), (*questions, *about_forecasts), notes)
+
+
+def _settle_classes(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+    """A ledger says what its classes are. Those of other files are guessed."""
+    if is_ledger_of_classes(drafts[0]):
+        return list(settle_ledger_classes(drafts[0], plan))
+    return guess_classes(drafts, plan)
 
 
 def _may_hold_classes(drafts: Sequence[Draft]) -> bool:
