@@ -18,11 +18,9 @@ KINDS = {
     "ordered": f"wide.csv {ORDER}",
     "per-record": OPTIONS,
     "own": OWN,
-    "top-choice": "wide.csv --top-choice",
 }
 WITH_CLASSES = ("classes", "ordered", "per-record")
 RULES = {
-    "plain": "",
     "weights-and-groups": "--weight size --group team --reference flat",
     "one-forecast": "--only sharp",
     "baseline": "--reference {baseline} --cost-miss 3 --cost-false-alarm 1",
@@ -96,7 +94,7 @@ def test_every_command(folder, kind, rules):
     [
         ("classes", "weights-and-groups", ["2 is the worst", "Confusion matrix of sharp", "class by class", "--yes"]),
         ("ordered", "baseline", ["K - 1 = 2", "Difference in RPS", "Which classes carry the error", "--top-choice"]),
-        ("per-record", "plain", ["each with its own classes", "an equal chance", "This shows the top choice"]),
+        ("per-record", "one-forecast", ["each with its own classes", "an equal chance", "This shows the top choice"]),
         ("own", "baseline", ["the most accurate", "the best calibrated", "flat costs the most", "share 7 more"]),
     ],
 )
@@ -108,3 +106,14 @@ def test_the_report(folder, tmp_path, kind, rules, expected):
     assert [words for words in expected if words not in text] == []
     assert "secret" not in text  # a record's own classes would give it away
     assert_worded_for(kind, text)
+
+
+def test_forecasts_with_no_record_in_common(tmp_path):
+    (tmp_path / "apart.csv").write_text(
+        "outcome,a_x,a_y,a_z,b_x,b_y,b_z\nx,.5,.3,.2,,,\ny,,,,.2,.6,.2\nz,.1,.1,.8,,,\n"
+    )
+    for command in ("reliability", "mistakes", "report -o report.html"):
+        assert run(f"{command} apart.csv", tmp_path).exit_code == 0
+    text = " ".join(run("score apart.csv", tmp_path).stdout.split())
+    assert "Brier score (0 to 2)" in text
+    assert "a 2 0.2200" in text  # (0.38 + 0.06) / 2

@@ -114,12 +114,13 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
         return ""
     words = wording(results)
     labels = short_names(results.lineup.names)
-    rates = {name: round(results.tally(name).rate, 12) for name in names}
-    gaps = {name: round(curve(results, name).miscalibration, 12) for name in names}
-    accurate = [labels[name] for name in names if rates[name] == max(rates.values())]
-    calibrated = [labels[name] for name in names if gaps[name] == min(gaps.values())]
+    rates = {name: results.tally(name).rate for name in names}
+    gaps = {name: curve(results, name).miscalibration for name in names}
+    # Figures that print alike are a tie, or the sentence would claim more than the table shows.
+    accurate = [labels[name] for name in names if percent(rates[name]) == percent(max(rates.values()))]
+    calibrated = [labels[name] for name in names if f"{gaps[name]:z.4f}" == f"{min(gaps.values()):z.4f}"]
     rate = f"({in_sentence(words.rate)} {percent(max(rates.values()))})"
-    gap = f"(miscalibration {figure(min(gaps.values()))})"
+    gap = f"(miscalibration {figure(round(min(gaps.values()), 12))})"
     if accurate == calibrated:
         return f"On these records, {_are(accurate)} both the most accurate {rate} and the best calibrated {gap}."
     most_accurate = f"{_are(accurate)} the most accurate {rate}"
@@ -127,7 +128,7 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
 
 
 def _are(labels: list[str]) -> str:
-    return f"{listed(labels, 3)} {'is' if len(labels) == 1 else 'are'}"
+    return f"{listed(labels, 4)} {'is' if len(labels) == 1 else 'are'}"
 
 
 def class_headline(results: Results, name: str) -> str:

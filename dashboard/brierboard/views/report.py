@@ -34,6 +34,8 @@ from brierboard.views.wording import needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
 _MOST_MISTAKES = 20
+_MOST_MISTAKE_COLUMNS = 8
+_MOST_CLASS_MISTAKE_COLUMNS = 7  # they are wider
 _MOST_CLASS_ROWS = 30
 _MOST_PANELS = 6
 _MOST_SEGMENT_ROWS = 100
@@ -98,9 +100,13 @@ def _scored_sections(analysis: Analysis, by: str | None, with_records: bool) -> 
     in_parallel(lambda name: worst_shares(results, name), names)  # the charts would work these out one by one
     worst = record_lists.mistake_sheet(results, mistakes(analysis, Narrowing(), _MOST_MISTAKES), with_text=with_records)
     splits = [by] if by else _usual_splits(results, with_records)
+    has_classes = results.setting.kind == "classes"
+    has_own_rivals = results.setting.kind == "own" and len(names) > 1
+    columns = _MOST_CLASS_MISTAKE_COLUMNS if has_classes else _MOST_MISTAKE_COLUMNS
     error_charts = [records.spread(results, names), records.concentration(results, names)]
     return {
         "chart": compare.leaderboard(analysis),
+        "accuracy_chart": compare.accuracy_against_calibration(analysis) if has_own_rivals else None,
         "leaderboard": tables.leaderboard(analysis),
         "verdict_charts": verdict_charts(analysis),
         "comparisons": tables.comparison_table(comparisons(results), words),
@@ -109,9 +115,9 @@ def _scored_sections(analysis: Analysis, by: str | None, with_records: bool) -> 
         "classes": _class_section(results, names) if by_class(results) else None,
         "error_headline": diagnosis.error_headline(results, names[0]),
         "error_charts": [chart for chart in error_charts if chart],
-        "mistakes": worst.select(record_lists.leading_mistake_columns(worst)),
+        "mistakes": worst.select(worst.table.column_names[:columns]),
         "segments": [_segment_section(results, split, names) for split in splits],
-        "thresholds": None if results.setting.kind == "classes" else _threshold_section(analysis),
+        "thresholds": None if has_classes else _threshold_section(analysis),
         "no_threshold": needs_yes_or_no("A threshold"),
     }
 
@@ -121,15 +127,12 @@ def _reliability_section(analysis: Analysis, names: list[str]) -> dict[str, Any]
     results = analysis.results
     view = binary_view(analysis, ())
     binned, zoom = usual_bins(view.results, names)
-    contrast = diagnosis.accuracy_and_calibration(analysis)
     return {
         "note": sentences.top_choice_note(results),
-        "basis": sentences.basis(view.results),
         "advice": in_parallel(lambda name: diagnosis.advice(results, name), names),
         "diagrams": [reliability.diagram(view.results, name, bins, zoom) for name, bins in binned.items()],
         "decomposition": tables.decomposition(analysis),
-        "contrast": contrast,
-        "contrast_chart": compare.accuracy_against_calibration(view) if contrast else None,
+        "contrast": diagnosis.accuracy_and_calibration(analysis),
     }
 
 

@@ -41,7 +41,7 @@ BINARY = Wording()
 OWN = replace(
     BINARY,
     accuracy="Right side of the threshold",  # "accuracy" would be taken for the share of right answers
-    hindsight="Always saying its own YES rate",
+    hindsight="By always saying its own YES rate",
 )
 CLASSES = Wording(
     score="Brier score (0 to 2)",

@@ -62,5 +62,7 @@ def _criterion_note(results: Results, each: Criterion) -> str:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
         return f"Too little evidence: {sentences.shortage(results, each.comparison)}."
-    unit = f" in {wording(results).score}" if results.setting.kind == "classes" else ""
-    return f"{sentences.verdict_words(each.comparison)}. The figure is the upper end of the difference{unit}."
+    verdict = sentences.verdict_words(each.comparison)
+    if results.setting.kind == "classes":
+        return f"{verdict}. Upper end of the difference in {wording(results).short_score}."
+    return f"{verdict}. The figure is the upper end of the difference."

@@ -120,10 +120,11 @@ def decomposition(analysis: Analysis) -> Sheet:
     words = wording(results)
     names = ranked_forecasts(results)
     tallies = [results.tally(name) for name in names]
+    is_ranked_by_it = results.setting.kind != "classes"
     rates_differ = results.setting.kind != "binary"
     return Sheet.of(
         {
-            "Rank": sheet.counts(range(1, len(names) + 1)),
+            "Rank": sheet.counts(range(1, len(names) + 1)) if is_ranked_by_it else None,
             "Forecast": names,
             capitalised(words.view_score): sheet.scores(each.brier for each in tallies),
             words.rate: sheet.percents(each.rate for each in tallies) if rates_differ else None,
