@@ -14,7 +14,6 @@ from brierboard.text import counted, figure, listed, percent, short_name, short_
 from brierboard.views.sheet import NAME_LENGTH
 from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, records_phrase, wording
 
-RAW_SCORES = BINARY.raw_scores
 _REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
 

@@ -85,11 +85,6 @@ def wording(results: Results) -> Wording:
     return {"binary": BINARY, "own": OWN, "classes": CLASSES}[results.setting.kind]
 
 
-def score_name(results: Results) -> str:
-    """What the ranking goes by, for an axis or a heading."""
-    return wording(results).score
-
-
 def records_phrase(results: Results, records: int, yes: int | None) -> str:
     """Some records and what they hold: "200 records, 31 YES", or "200 records, 3 classes"."""
     held = outcomes_phrase(results) if yes is None else f"{yes:,} YES"
