@@ -81,7 +81,7 @@ def synthetic_season(count=120):
 def test_a_season_of_football_odds(tmp_path):
     season = synthetic_season()
     files = saved(tmp_path, E0=season)
-    evaluation = clicked(files, "FTR", "decimal odds, and the order is H, D, A")
+    evaluation = clicked(files, "decimal odds, and the order is H, D, A")
     assert set(briers(evaluation)) == {"B365", "BW", "PS", "B365C"}
     shared = season.dropna()
     p = 1 / shared[["PSH", "PSD", "PSA"]].to_numpy()

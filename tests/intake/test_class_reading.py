@@ -132,7 +132,7 @@ def test_a_bad_row_can_be_left_out(file, row):
 
 
 def test_too_many_classes_are_refused():
-    frame = pd.DataFrame(np.eye(1001)[:3] * 0.999).add_prefix("p_").assign(label=[0, 1, 2])
+    frame = pd.DataFrame(np.eye(1001) * 0.999).add_prefix("p_").assign(label=range(1001))
     assert "1,000 classes" in refusal(frame)
 
 
@@ -232,3 +232,8 @@ def test_one_file_of_logits_beside_one_of_probabilities(file):
     first = file("id,truth,p_a,p_b,p_c\n1,a,0.5,0.25,0.25\n2,b,0.25,0.5,0.25\n3,c,0.25,0.25,0.5\n", "m.csv")
     second = file("id,p_a,p_b,p_c\n1,-3,-3,-3\n2,7,7,7\n3,2,2,2\n", "n.csv")
     assert briers(clicked([first, second], "logits")) == pytest.approx({"m": 0.375, "n": 2 / 3})
+
+
+def test_a_label_beside_another_possible_outcome_is_asked_about(file):
+    text = "label,p_a,p_b,p_c,correct\na,0.5,0.25,0.25,1\nb,0.25,0.5,0.25,0\nc,0.25,0.25,0.5,1\n"
+    assert "says what happened" in refusal(file(text))

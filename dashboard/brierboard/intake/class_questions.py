@@ -81,10 +81,11 @@ def ask_about_class_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Ques
     if set(doubtful.values()) == {"logit"}:
         answers.append(Answer("They are on another scale", typed="--scale KIND"))
     file, first = next(iter(doubtful))
-    columns = [column.name for column in first.columns.values()]
+    own = {column.name for column in first.columns.values()}
+    columns = [name for draft in drafts if draft.table.name == file for name in draft.table.columns if name in own]
     text = f"{file}: {quoted_list(columns)} have a column for each class, but don't hold probabilities from 0 to 1."
     if len(doubtful) > 1:
-        text += f" Nor do {quoted_list([each.stem or name for name, each in list(doubtful)[1:]])}."
+        text += f" The same goes for {quoted_list([each.stem or name for name, each in list(doubtful)[1:]])}."
     yield Question(f"{text} Are they {titles}?", tuple(answers))
 
 

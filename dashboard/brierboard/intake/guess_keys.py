@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from brierboard.errors import Answer, Question
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import header_hint
-from brierboard.intake.outcome_sets import spelled_by_headers
+from brierboard.intake.outcome_sets import columns_spelling
 from brierboard.intake.outcomes import classes, holds_known_values
 from brierboard.intake.own_outcomes import own_outcome_answers
 from brierboard.plan import Plan
@@ -14,6 +14,7 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import fold, quoted, quoted_list
 
 _MOST_ANSWERS = 8
+_FOOTBALL_RESULTS = {"ftr", "fthg", "ftag"}  # the full-time result and goals, as football-data.co.uk heads them
 
 
 def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
@@ -24,15 +25,17 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
             draft.roles.setdefault("outcome", copies[:1])
         return
     undecided = [draft for draft in drafts if "outcome" not in draft.roles]
-    columns = [column for draft in undecided for column in _outcome_candidates(draft) if _may_be_outcome(column)]
+    columns = [column for draft in undecided for column in _outcome_candidates(draft)]
+    named = [c for c in columns if vocabulary.says_outcome(c.name) or vocabulary.says_label(c.name)]
+    # A class that was ruled out has a column of zeros, which is no outcome.
+    of_classes = {each for column in named[:_MOST_ANSWERS] for each in columns_spelling(column, drafts)} - set(named)
+    columns = [column for column in columns if column not in of_classes and _may_be_outcome(column)]
     known = [column for column in columns if holds_known_values(column)]
     labels = [column for column in columns if vocabulary.says_label(column.name)]
     rivals = [column for column in columns if column in known or column in labels or _has_two_or_three_values(column)]
     chosen = _likeliest_outcomes(columns, known=known, labels=labels, rivals=rivals)
-    if not chosen:  # beside a label that the headers spell, a column of zeros is a class that was ruled out
-        chosen = [column for column in labels if spelled_by_headers(column, drafts)]
     if len(_names(chosen)) != 1:
-        spelled = [column for column in columns if spelled_by_headers(column, drafts)]
+        spelled = [column for column in columns if columns_spelling(column, drafts)]
         yield _which_outcome(drafts, _names(chosen or [*spelled, *rivals]))
         return
     for draft in drafts:
@@ -43,7 +46,10 @@ def _likeliest_outcomes(
     columns: list[Column], *, known: list[Column], labels: list[Column], rivals: list[Column]
 ) -> list[Column]:
     """The columns with the best claim: headed as an outcome, else as a label, else alone in holding known values."""
-    if headed := [column for column in columns if vocabulary.says_outcome(column.name)]:
+    headed = [column for column in columns if vocabulary.says_outcome(column.name)]
+    if not headed and {fold(column.name) for column in columns} >= _FOOTBALL_RESULTS:
+        return [column for column in columns if fold(column.name) == "ftr"]
+    if headed:
         if with_few_values := [column for column in headed if column.few_values is not None]:
             return with_few_values
         if all(column.is_numeric for column in headed):  # as where `obs` is the rainfall, and `rain` the event

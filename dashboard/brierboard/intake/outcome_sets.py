@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Question
-from brierboard.intake.class_headers import ClassSet, set_of, sets_spelling
+from brierboard.intake.class_headers import ClassSet, plain, set_of, sets_spelling
 from brierboard.intake.class_samples import adds_up, may_be_class_column, sample_of
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes, holds_known_values, known_meanings
@@ -116,10 +116,13 @@ def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Question:
     )
 
 
-def spelled_by_headers(column: Column, drafts: Sequence[Draft]) -> bool:
-    """Whether some set of columns has one for each of this column's three or more values."""
-    if column.holds_fractions or len(column.coded.values) > max(len(draft.table.columns) for draft in drafts):
-        return False
-    keys = {key.replace("_", " ") for key in classes(map(fold_value, column.coded.values.to_pylist()))}
+def columns_spelling(column: Column, drafts: Sequence[Draft]) -> list[Column]:
+    """The columns of every set that has one for each of this column's three or more values."""
+    widest = max(len(draft.table.columns) for draft in drafts)
+    if len(pc.unique(column.sample)) > widest or not 2 < len(column.coded.values) <= widest or column.holds_fractions:
+        return []
+    keys = set(map(plain, classes(map(fold_value, column.coded.values.to_pylist()))))
+    if len(keys) < 3:
+        return []
     sets = (each for draft in drafts for each in sets_spelling(draft.free(), keys))
-    return len(keys) > 2 and any(len(each.columns) == len(keys) for each in sets)
+    return [member for each in sets if len(each.columns) == len(keys) for member in each.columns.values()]

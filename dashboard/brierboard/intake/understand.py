@@ -14,7 +14,7 @@ from brierboard.intake.guess_forecasts import guess_forecasts
 from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome
 from brierboard.intake.ledger_kind import is_ledger_of_classes, settle_ledger_classes
 from brierboard.intake.option_offers import ask_about_hub, ask_about_options
-from brierboard.intake.outcome_sets import guess_outcome_sets, spelled_by_headers
+from brierboard.intake.outcome_sets import columns_spelling, guess_outcome_sets
 from brierboard.intake.scale_offers import ask_about_idle_scales
 from brierboard.intake.submissions import name_solution, tell_submissions_apart
 from brierboard.intake.time_columns import guess_times, note_open_times
@@ -126,7 +126,7 @@ def _settle_classes(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
 
 def _may_hold_classes(drafts: Sequence[Draft]) -> bool:
     """Whether what the forecasts are depends on which column is the outcome, so that they can't be asked about yet."""
-    return any(spelled_by_headers(column, drafts) for draft in drafts for column in draft.free())
+    return any(columns_spelling(column, drafts) for draft in drafts for column in draft.free())
 
 
 def _line_notes(table: Table) -> Iterator[Finding]:
