@@ -21,6 +21,10 @@ def constant_name(p: float) -> str:
     return f"Always {abs(p) * 100:.12g}%"
 
 
+def crowd_name(method: str) -> str:
+    return f"Crowd ({method})"
+
+
 def as_constant(text: str) -> float | None:
     """The probability in `0.02`, `2%` or `Always 2%`, if the text is one."""
     try:

@@ -68,6 +68,7 @@ class Finding:
     forecast: str | None = None
     remedies: tuple[Answer, ...] = ()
     examples: str = ""  # users' ids stand apart, so that a report for sharing can leave them out
+    about: tuple[str, ...] = ()  # the forecasts, where it is said once for many
 
     @property
     def message(self) -> str:

@@ -8,6 +8,7 @@ COLUMNS = 2_000
 FORECASTS = 500
 FORECASTS_READ = 50_000  # far more than can be compared, so that a few can be chosen from a crowd
 FORECAST_CELLS = 200_000_000
+MOMENT_ENTRIES = 30_000_000  # over each question's life: the moments that all the forecasts have between them
 CELL_BYTES = 1 << 20
 SHEET_CELLS = 50_000_000
 REPEATED_TEXT_BYTES = 1 << 27  # a sheet's text is held several times over while it is read

@@ -1,6 +1,6 @@
 """The Dataset, and the two things that can come with it: a training file, and an earlier ledger's decisions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,18 @@ class Dataset:
     faults: tuple[Fault, ...] = ()  # those that matter whichever forecasts are compared
     notes: tuple[Finding, ...] = ()
     carried: Carried | None = None
+    crowds: tuple[str, ...] = ()  # the forecasts that were made from the others
+    as_read: "Dataset | None" = None  # before any moments or crowds were made
+
+    def people(self) -> Iterator[Forecast]:
+        """The forecasts that were read, each with its own entries alone."""
+        return (self.own_entries(self.forecasts[name]) for name in self.forecasts if name not in self.crowds)
+
+    def own_entries(self, forecast: Forecast) -> Forecast:
+        """In an uploaded ledger, some of a forecast's entries are the reference's, standing in."""
+        if self.carried is None or forecast.name in self.crowds:
+            return forecast
+        return forecast.subset(~self.carried.filled[forecast.row])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

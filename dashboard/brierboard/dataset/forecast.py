@@ -8,8 +8,9 @@ import numpy as np
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
 from brierboard.errors import Question
+from brierboard.scoring.arrays import is_sparse
 
-_BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only", "outcome")
+_BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only", "until", "outcome")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,18 +40,24 @@ class Forecast:
     row: np.ndarray  # in the origin's file
     time: np.ndarray | None = None
     date_only: np.ndarray | None = None
+    until: np.ndarray | None = None  # when each entry was withdrawn; NaT for one that never was
     outcome: np.ndarray | None = None  # each entry's own `Outcome`, where forecasts have their own
     in_order: bool = False  # known to run by record, with one entry each at most
     faults: tuple[Fault, ...] = ()
     untimed: tuple[Fault, ...] = ()  # blank times, which are faults only where a rule needs them
     time_doubts: tuple[Question, ...] = ()  # about the order of day and month
 
+    @property
+    def name_as_read(self) -> str:
+        """Its name before any renaming. A crowd has no origin, and no other name."""
+        return self.origins[0].name if self.origins else self.name
+
     @cached_property
     def has_repeats(self) -> bool:
         """Whether some record was forecast more than once."""
         if self.in_order or not len(self.record):
             return False
-        if self.record.max() > 20 * len(self.record):  # one of a crowd: don't spend time on every record
+        if is_sparse(self.record):
             return len(np.unique(self.record)) < len(self.record)
         return bool(np.bincount(self.record).max() > 1)
 

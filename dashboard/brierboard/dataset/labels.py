@@ -25,6 +25,11 @@ class Labels:
     faults: Sequence[Fault] = ()
     ordered: bool = False  # periods and ranges have an order of their own
 
+    def filled_from(self, other: "Labels") -> "Labels":
+        """With the other's label wherever this has a blank."""
+        codes = np.where(self.codes < 0, len(self.names) + other.codes, self.codes)
+        return Labels(codes, pa.concat_arrays([self.names, other.names]), self.faults)
+
 
 def split_period(spec: str) -> tuple[str, str | None]:
     """The column and the period in `date:month`, or the column and None."""

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.faults import Fault
+from brierboard.dataset.forecast import Forecast
 from brierboard.scoring.arrays import take
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
@@ -72,6 +73,13 @@ class Outcomes:
     def score(self, probabilities: np.ndarray, records: np.ndarray) -> Scored:
         """A forecast beside the outcomes of some records, which are in order. It has a probability for every record."""
         return Binary(take(probabilities, records), take(self._is_yes, records), self.whose)
+
+    def score_entries(self, forecast: Forecast) -> Scored:
+        """A forecast's entries, each beside its record's outcome."""
+        outcomes = self.for_records(forecast.record)
+        if forecast.outcome is not None:
+            outcomes = Outcomes(codes=forecast.outcome, event=self.event, meanings=self.meanings, whose=forecast.name)
+        return outcomes.score(forecast.p, np.arange(len(forecast.p)))
 
     def frequency(self, records: np.ndarray, sample: Sample) -> float | np.ndarray:
         """The best constant for these records: how often each outcome happened. NaN where none has weight."""

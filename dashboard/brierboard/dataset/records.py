@@ -12,6 +12,7 @@ from brierboard.dataset.columns import UserColumn, no_such_column
 from brierboard.dataset.conditions import Condition, parse_condition
 from brierboard.dataset.files import InputFile
 from brierboard.dataset.labels import RANGES, Labels, split_period
+from brierboard.dataset.life import Life
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.times import Moments
 from brierboard.errors import InputError, refuse
@@ -33,7 +34,9 @@ class Records:
     columns: Mapping[str, UserColumn]  # every column of every file
     own: tuple[str, ...]  # the names of those that are neither a forecast nor the outcome nor the whole id
     roles: Mapping[str, frozenset[str]]  # the names of the columns in each role
-    times: Mapping[str, UserColumn]  # each record's `deadline` and `resolved` time, where there is one
+    times: Mapping[str, UserColumn]  # each record's `opened`, `deadline` and `resolved` time, where there is one
+    life: Life | None = None  # where each record is a moment of a question
+    of_questions: "Records | None" = None  # and those questions
 
     @property
     def file_names(self) -> str:
@@ -45,6 +48,21 @@ class Records:
     def name(self, record: int) -> str:
         """One record's id, in quotes."""
         return quoted(self.ids(np.array([record]))[0].as_py())
+
+    def count_questions(self, records: np.ndarray) -> int:
+        """How many questions these records are, or are moments of."""
+        return self.life.count_questions(records) if self.life else len(records)
+
+    def question_keys(self, records: np.ndarray) -> pa.Array | None:
+        """The keys that these records have in the user's files: for moments, those of their questions."""
+        if self.life and self.of_questions:
+            return self.of_questions.question_keys(self.life.question[records])
+        return None if self.keys is None else self.keys.take(records)
+
+    def wordiest_column(self) -> UserColumn | None:
+        """The user's column with the longest text, such as a ticket's or a question's."""
+        lengths = {column: _typical_length(column) for column in self.own_columns}
+        return max(lengths, key=lengths.__getitem__) if any(lengths.values()) else None
 
     def role_names(self, *roles: str) -> set[str]:
         return {name for role in roles for name in self.roles.get(role, ())}
@@ -92,6 +110,13 @@ class Records:
     def files_holding(self) -> np.ndarray:
         """In how many files each record is."""
         return sum(((file.first_rows() >= 0).astype(np.int16) for file in self.files), np.zeros(self.count, np.int16))
+
+
+def _typical_length(column: UserColumn) -> float:
+    contents = column.contents
+    if contents.is_numeric or contents.is_dates:
+        return 0.0
+    return float(np.mean([len(cell) for cell in contents.sample.to_pylist()]))
 
 
 def readable_ids(keys: pa.Array | None, file: InputFile, records: np.ndarray) -> pa.Array:

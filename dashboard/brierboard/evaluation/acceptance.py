@@ -77,7 +77,11 @@ def check(analysis: Analysis) -> Check:
 
 
 def _events(results: Results, candidate: str) -> int | None:
-    """How many records of positive weight were YES."""
+    """How many records of positive weight were YES. A question's moments count as one."""
+    if results.counts.questions is not None:
+        ledger = ledger_of(results)
+        is_event = ledger.sample.weighted(ledger.scored(candidate).binary().y) > 0
+        return ledger.records.count_questions(ledger.scored_records[is_event])
     if results.setting.kind != "own" or not results.counts.scored:
         return results.counts.yes_with_weight
     ledger = ledger_of(results)

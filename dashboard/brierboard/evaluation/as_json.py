@@ -14,7 +14,10 @@ from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, re
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
-from brierboard.evaluation.findings import findings
+from brierboard.evaluation.findings import findings, said_once
+from brierboard.errors import Finding
+from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
@@ -49,7 +52,7 @@ def score_data(analysis: Analysis, by: str | None = None) -> Data:
         "format": FORMAT,
         "plan": plan.model_dump(mode="json"),
         "records": record_counts(results),
-        **_outcome_data(results),
+        **_outcome_data(results.setting),
         "reference": {"name": reference, "brier": reference_brier(results)} if reference else None,
         "scores": [asdict(score) for score in scores(analysis).values()],
         "coverage": [asdict(each) for each in results.coverage()],
@@ -61,8 +64,7 @@ def score_data(analysis: Analysis, by: str | None = None) -> Data:
     }
 
 
-def _outcome_data(results: Results) -> Data:
-    setting = results.setting
+def _outcome_data(setting: Setting) -> Data:
     return {
         "classes": list(setting.classes) if setting.kind == "classes" else None,
         "brier_range": list(setting.brier_range),
@@ -93,6 +95,7 @@ def record_counts(results: Results) -> Data:
         "filled": counts.filled,
         "groups": counts.groups,
         "effective_groups": counts.effective_groups,
+        **({} if counts.questions is None else {"questions": counts.questions}),
         "excluded": {status.key: count for status, count in counts.by_status.items() if status != Status.SCORED},
     }
 
@@ -105,7 +108,33 @@ def comparison_data(each: Comparison) -> Data:
 
 
 def finding_data(results: Results) -> list[Data]:
-    return [{key: getattr(each, key) for key in ("code", "level", "forecast", "message")} for each in findings(results)]
+    return [_finding(each) for each in findings(results)]
+
+
+def _finding(finding: Finding) -> Data:
+    """One that is about many forecasts has no `forecast`, and lists them under `forecasts`."""
+    data = {key: getattr(finding, key) for key in ("code", "level", "forecast", "message")}
+    return data | {"forecasts": list(finding.about)} if finding.about else data
+
+
+def standings_data(standings: Standings) -> Data:
+    counts = standings.counts
+    return {
+        "format": FORMAT,
+        "records": {
+            "total": sum(counts.values()),
+            "scored": counts[Status.SCORED],
+            "questions": standings.questions,
+            "excluded": {status.key: count for status, count in counts.items() if status != Status.SCORED},
+        },
+        **_outcome_data(standings.setting),
+        "differ": standings.differ,
+        "standings": [vars(row) for row in standings.rows],
+        "crowds": [vars(row) for row in standings.crowds],
+        "hardest": [asdict(question) for question in standings.hardest],
+        "crowd_misses": [asdict(question) for question in standings.crowd_misses],
+        "findings": [_finding(each) for each in said_once(standings.notes)],
+    }
 
 
 def segment_data(results: Results, by: str) -> list[Data]:
@@ -207,7 +236,7 @@ def mapping_data(results: Results) -> Data:
 
 def _context(results: Results) -> Data:
     counts = record_counts(results)
-    return {"format": FORMAT, "records": counts, **_outcome_data(results), "findings": finding_data(results)}
+    return {"format": FORMAT, "records": counts, **_outcome_data(results.setting), "findings": finding_data(results)}
 
 
 def _rows(columns: Data) -> list[Data]:

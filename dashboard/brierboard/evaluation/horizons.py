@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import ledger_of
@@ -33,6 +34,13 @@ def has_horizons(results: Results) -> bool:
     return ledger.clock.deadline is not None and all_timed and forecasts[0].has_repeats
 
 
+def can_average_over_time(dataset: Dataset) -> bool:
+    """Whether the files have deadlines, and some forecast was made more than once."""
+    forecasts = (dataset.as_read or dataset).forecasts.values()
+    all_timed = all(forecast.time is not None for forecast in forecasts)
+    return "deadline" in dataset.records.times and all_timed and any(forecast.has_repeats for forecast in forecasts)
+
+
 @memo()
 def usual_horizons(results: Results) -> list[str]:
     """Those at which the first forecast covers at least half as many records as at its best."""
@@ -52,9 +60,10 @@ def usual_horizons(results: Results) -> list[str]:
 def horizon_scores(results: Results, horizons: tuple[str, ...]) -> HorizonScores | None:
     """Each horizon is scored by the plan's own rules. None where they share no record."""
     ledger = ledger_of(results)
-    rules = ledger.plan.changed(pick=None, missing=None)
+    rules = ledger.plan.changed(pick=None, missing=None, every=None)
+    dataset = ledger.dataset.as_read or ledger.dataset
     try:
-        ledgers = [build_ledger(ledger.dataset, rules.changed(horizon=each), ledger.training) for each in horizons]
+        ledgers = [build_ledger(dataset, rules.changed(horizon=each), ledger.training) for each in horizons]
     except InputError:
         return None
     shared = np.flatnonzero(np.logical_and.reduce([each.status == Status.SCORED for each in ledgers]))
@@ -65,6 +74,6 @@ def horizon_scores(results: Results, horizons: tuple[str, ...]) -> HorizonScores
     return HorizonScores(
         horizons=list(horizons),
         records=len(shared),
-        yes=ledger.records.outcomes.count_yes(shared),
+        yes=dataset.records.outcomes.count_yes(shared),
         brier={name: [sample.mean(each.on(name, shared).loss) for each in ledgers] for name in names},
     )

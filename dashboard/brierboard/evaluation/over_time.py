@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.outcomes import Outcomes
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.history import Known
@@ -129,15 +131,34 @@ def history_account(results: Results, record: int) -> HistoryAccount | None:
 
 
 def record_history(results: Results, record: int) -> RecordHistory:
+    """Each compared forecast's path on one record or, for a moment, on its whole question."""
     ledger = ledger_of(results)
+    life = ledger.records.life
+    question = int(life.question[record]) if life else record
+    read = ledger.dataset.as_read or ledger.dataset
     lines = {}
     for name, pick in ledger.picks.items():
-        forecast = pick.forecast
-        if forecast.time is not None and not forecast.time_doubts:
-            entries = np.flatnonzero(forecast.record == record)
-            entries = entries[~np.isnat(forecast.time[entries])]
-            entries = entries[np.argsort(forecast.time[entries])][thinned(len(entries), _POINTS)]
-            lines[name] = forecast.time[entries], ledger.records.outcomes.shown(forecast.p[entries], record)
-    bounds = {"cut": ledger.clock.cut, "resolution": ledger.clock.resolved}
+        if name in read.forecasts:
+            line = _path(read.forecasts[name], np.array([question]), read.records.outcomes, question)
+        else:  # a crowd exists only at the moments that are scored
+            records = life.records_of(np.array([question]))[0] if life else np.array([record])
+            line = _path(pick.forecast, records, read.records.outcomes, question, at=life.at if life else None)
+        if line:
+            lines[name] = line
+    clock = ledger.clock
+    bounds = {"deadline": clock.deadline} if life else {"cut": clock.cut}
+    bounds["resolution"] = clock.resolved
     marks = {word: each[record] for word, each in bounds.items() if each is not None and not np.isnat(each[record])}
     return RecordHistory(lines, marks)
+
+
+def _path(
+    forecast: Forecast, records: np.ndarray, outcomes: Outcomes, question: int, at: np.ndarray | None = None
+) -> Line | None:
+    """A forecast's timed entries on some records of one question. `at` gives each record a time, in place of theirs."""
+    if forecast.time is None or forecast.time_doubts:
+        return None
+    entries = np.flatnonzero(np.isin(forecast.record, records) & ~np.isnat(forecast.time))
+    times = forecast.time[entries] if at is None else at[forecast.record[entries]]
+    shown = np.argsort(times)[thinned(len(entries), _POINTS)]
+    return times[shown], outcomes.shown(forecast.p[entries[shown]], question)

@@ -24,6 +24,8 @@ class Counts:
     groups: int
     effective_groups: float
     events: Events  # with own outcomes, those of the forecast that has the fewest
+    questions: int | None = None  # where the records are moments: how many questions the scored ones are of
+    all_questions: int | None = None
     filled: int = 0  # records where the reference stands in for some forecast
     is_weighted: bool = False
     is_grouped: bool = False
@@ -60,6 +62,7 @@ class Lineup:
     baselines: Mapping[str, BaselineFacts]
     reference: str | None = None
     recalibrated: Mapping[str, str] = field(default_factory=dict)  # each copy's original
+    crowds: tuple[str, ...] = ()  # the forecasts that were made from all those read
     ranks_baselines: bool = True  # not with own outcomes, where a baseline has another score beside each forecast
 
     @property
@@ -118,6 +121,7 @@ class Setting:
     has_forecast_times: bool = False
     has_repeats: bool = False  # some record was forecast more than once
     has_resolution_times: bool = False
+    has_withdrawals: bool = False  # a column says until when each forecast stood
     has_history: bool = False
     cutoff: np.datetime64 | None = None
     training: TrainingFacts | None = None

@@ -13,7 +13,7 @@ from brierboard.errors import Answer, InputError, NothingToScore
 from brierboard.ledger import marking
 from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines, require_history
 from brierboard.ledger.cast import Cast, choose_cast
-from brierboard.ledger.filters import select
+from brierboard.ledger.field import derived, filtered, lay_field
 from brierboard.ledger.history import History, build_history
 from brierboard.ledger.kinds import check_rules
 from brierboard.ledger.marking import mark
@@ -27,38 +27,21 @@ from brierboard.text import counted, listed, quoted
 
 def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None) -> Ledger:
     """Settle each record's status and each forecast's entry for it. Raises where the rules can't be applied."""
+    dataset = derived(dataset, plan)
     records = dataset.records
     check_rules(records.outcomes, plan)
-    status = marking.first_statuses(dataset)
-    selection = select(records, plan.where)
-    mark(status, Status.FILTERED, ~selection.passes)
-
+    status, faults = filtered(dataset, plan)
     cast = choose_cast(dataset, plan, training, unfiltered=status > Status.FILTERED)
     if plan.category:
         records.labels(plan.category, "category")
         require_history(records, training, BY_CATEGORY, "category")
     cutoff = training_cutoff(records, plan)
     clock = set_clock(records, plan, cast.compared)
-    weights = records.column(plan.weight, "weight").weights if plan.weight else None
-    groups = records.labels(plan.group, "group", exact=True) if plan.group else None
     history = None if dataset.carried else build_history(dataset, plan, clock, training)
+    faults += history.faults if history else ()
+    field = lay_field(dataset, plan, cast.compared, clock, status=status, faults=faults)
 
-    with_faults = (selection, dataset, weights, clock, groups, history, dataset.carried)
-    bad_record, bad_forecast = _unreadable(
-        dataset,
-        plan,
-        cast.compared,
-        open_records=status > Status.INVALID,
-        faults=[fault for source in with_faults if source for fault in source.faults],
-        blanks=[*(weights.blanks if weights else ()), *blank_times(records, clock, cast.compared)],
-    )
-    mark(status, Status.INVALID, bad_record)
-    marking.mark_without_outcome(status, dataset)
-    mark(status, Status.CLOSED_BEFORE_HORIZON, clock.closed)
-    eligible = (status >= Status.LATE) & (status != Status.CALIBRATION)
-    mark(status, Status.INVALID, bad_forecast)
-
-    picks = {each.name: clock.pick(_without_stand_ins(each, dataset), records.count) for each in cast.compared}
+    picks = {each.name: clock.pick(dataset.own_entries(each), records.count) for each in cast.compared}
     baselines = _baselines(dataset, plan, cast, training, history)
     reference = cast.reference_among(baselines)
     _mark_lacking(status, plan, picks, reference, baselines)
@@ -70,13 +53,13 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         dataset=dataset,
         plan=plan,
         status=status,
-        eligible=eligible,
+        eligible=field.eligible,
         picks=picks,
         # A baseline with gaps, as history has where a forecast has no time, can't stand beside the rest.
         baselines={name: baseline for name, baseline in baselines.items() if baseline.covers(is_scored)},
         reference=reference,
-        weight=None if weights is None or (weights.values[eligible] == 1).all() else weights.values,
-        groups=groups,
+        weight=field.weight,
+        groups=field.groups,
         clock=clock,
         history=history,
         training=training,
@@ -86,32 +69,6 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
     )
     _require_something_to_score(ledger)
     return ledger
-
-
-def _unreadable(
-    dataset: Dataset,
-    plan: Plan,
-    compared: list[Forecast],
-    *,
-    open_records: np.ndarray,
-    faults: list[Fault],
-    blanks: list[Fault],
-) -> tuple[np.ndarray, np.ndarray]:
-    """The records with a bad cell of their own, and those with a bad forecast. Raises, unless the plan skips them."""
-    # A blank weight or time matters only on a record that could be scored.
-    scorable = open_records & dataset.records.outcomes.is_resolved
-    if blanks and plan.missing != "reference":
-        scorable &= marking.with_entries(compared, dataset.records.count) > 0
-    check = marking.FaultCheck(skip_invalid=plan.skip_invalid)
-    bad_record = check.skipped(faults, open_records) | check.skipped(blanks, scorable)
-    bad_forecast = check.skipped((fault for forecast in compared for fault in forecast.faults), open_records)
-    check.refuse()
-    return bad_record, bad_forecast
-
-
-def _without_stand_ins(forecast: Forecast, dataset: Dataset) -> Forecast:
-    """In an uploaded ledger, some entries are the reference's and not the forecast's own."""
-    return forecast.subset(~dataset.carried.filled[forecast.row]) if dataset.carried else forecast
 
 
 def _baselines(

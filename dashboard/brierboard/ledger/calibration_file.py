@@ -25,6 +25,8 @@ def calibration_ledger(calibration: Dataset, plan: Plan) -> Ledger:
     rules = Plan(
         pick=plan.pick,
         horizon=plan.horizon if is_timed else None,
+        every=plan.every if is_timed else None,
+        combine=plan.combine,
         skip_invalid=plan.skip_invalid,
         weight=plan.weight if plan.weight and records.find(plan.weight) else None,
     )
@@ -36,7 +38,7 @@ def matching_forecasts(ledger: Ledger, source: Ledger) -> dict[str, str]:
     if len(ledger.dataset.forecasts) == len(source.picks) == 1:
         return dict(zip(ledger.picks, source.picks, strict=True))
     found = {
-        name: find_name(name, source.picks) or find_name(pick.forecast.origins[0].name, source.picks)
+        name: find_name(name, source.picks) or find_name(pick.forecast.name_as_read, source.picks)
         for name, pick in ledger.picks.items()
     }
     if lacking := [name for name, theirs in found.items() if theirs is None and name != ledger.reference]:
@@ -58,9 +60,10 @@ def refuse_overlap(ledger: Ledger, source: Ledger, names: dict[str, str]) -> Non
 
 
 def _sign_of_overlap(ledger: Ledger, source: Ledger, names: dict[str, str]) -> str | None:
-    if ledger.records.keys is not None and source.records.keys is not None:
-        ours = ledger.records.keys.take(ledger.scored_records)
-        shared = ours.filter(pc.is_in(ours, source.records.keys.filter(source.eligible)))
+    ours = ledger.records.question_keys(ledger.scored_records)
+    theirs = source.records.question_keys(np.flatnonzero(source.eligible))
+    if ours is not None and theirs is not None:
+        shared = pc.unique(ours.filter(pc.is_in(ours, theirs)))
         if len(shared):
             return f"{counted(len(shared), 'id is', 'ids are')} in both, such as {quoted_list(shared[:3].to_pylist())}"
     elif names and _repeats(

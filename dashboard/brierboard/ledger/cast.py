@@ -94,7 +94,7 @@ def _chosen(dataset: Dataset, plan: Plan, reference: str | None) -> list[Forecas
         if (name := _forecast(wanted, dataset, plan)) is None:
             raise unknown_name(wanted, "only", dataset.forecasts, [other for other in plan.only if other != wanted])
         names.add(name)
-    return [forecast for name, forecast in dataset.forecasts.items() if not plan.only or name in names]
+    return [dataset.forecasts[name] for name in dataset.forecasts if not plan.only or name in names]
 
 
 def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> bool:

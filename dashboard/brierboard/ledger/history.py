@@ -63,7 +63,10 @@ def build_history(dataset: Dataset, plan: Plan, clock: Clock, training: Training
     categories = records.labels(plan.category, "category") if plan.category else None
     category = categories.codes + 1 if categories else np.zeros(records.count, np.int8)
 
-    settled = _Settled(clock.resolved.view(np.int64)[is_known], y[is_known], category[is_known])
+    counted = np.flatnonzero(is_known)
+    if records.life:  # an outcome is known once, however many moments its question has
+        counted = records.life.starts[is_known[records.life.starts]]
+    settled = _Settled(clock.resolved.view(np.int64)[counted], y[counted], category[counted])
     if training:
         settled = settled.plus(_settled_in_training(training, plan, categories.names if categories else None))
     counts = known_before(
@@ -97,7 +100,7 @@ def _has_known_outcome(dataset: Dataset, clock: Clock) -> np.ndarray:
 
 def _earliest_counted(dataset: Dataset, clock: Clock) -> np.ndarray:
     earliest = np.full(dataset.records.count, NO_TIME)
-    for forecast in dataset.forecasts.values():
+    for forecast in dataset.people():
         if forecast.time is not None:
             refuse(forecast.time_doubts)
             pick = clock.pick(forecast, dataset.records.count)

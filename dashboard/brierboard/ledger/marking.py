@@ -66,7 +66,7 @@ class FaultCheck:
 
 def with_entries(forecasts: Iterable[Forecast], count: int) -> np.ndarray:
     """How many of the forecasts have an entry for each record, in time or not."""
-    total = np.zeros(count, np.int16)
+    total = np.zeros(count, np.int32)
     for forecast in forecasts:
         is_complete = len(forecast.record) == count and not forecast.has_repeats
         total[slice(None) if is_complete else forecast.record] += 1  # a repeated index adds once
@@ -75,7 +75,7 @@ def with_entries(forecasts: Iterable[Forecast], count: int) -> np.ndarray:
 
 def in_time(picks: Iterable[Pick], count: int) -> np.ndarray:
     """How many of the forecasts have an entry that counts for each record."""
-    total = np.zeros(count, np.int16)
+    total = np.zeros(count, np.int32)
     for pick in picks:
         total[slice(None) if len(pick.records) == count else pick.records] += 1
     return total

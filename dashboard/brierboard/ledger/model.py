@@ -79,7 +79,7 @@ class Ledger:
     def sample(self) -> Sample:
         """The weights and groups of the scored records."""
         weight = None if self.weight is None else self.of_scored(self.weight)
-        group = None if self.groups is None else self.of_scored(_group_numbers(self.groups))
+        group = None if self.groups is None else self.of_scored(group_numbers(self.groups))
         return Sample(len(self.scored_records), weight, group)
 
     @memo()
@@ -164,7 +164,7 @@ class Ledger:
         return repeated(outcomes.frequency(records, self.weighing(records)), len(self.status))
 
 
-def _group_numbers(groups: Labels) -> np.ndarray:
+def group_numbers(groups: Labels) -> np.ndarray:
     """A number for each record's group. A record with no group is a group of its own."""
     is_blank = groups.codes < 0
     return np.where(is_blank, len(groups.names) + np.cumsum(is_blank) - 1, groups.codes)

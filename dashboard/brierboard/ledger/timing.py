@@ -14,6 +14,7 @@ from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.pick import Pick
 from brierboard.plan import Plan, horizon_seconds
 from brierboard.reading.dates import parse_times
+from brierboard.scoring.arrays import is_sparse
 from brierboard.text import flag_name, listed, quoted, quoted_list
 
 _ROLE_WORDS = {
@@ -29,7 +30,7 @@ class Clock:
 
     resolved: np.ndarray | None = None
     deadline: np.ndarray | None = None
-    cut: np.ndarray | None = None  # the deadline, less the horizon
+    cut: np.ndarray | None = None  # the deadline, less the horizon; or each moment
     takes_first: bool = False
     faults: tuple[Fault, ...] = ()
 
@@ -37,26 +38,37 @@ class Clock:
         """Whether a rule turns on when this forecast's entries were made."""
         if forecast.time is None:
             return False
-        return self.resolved is not None or self.cut is not None or forecast.has_repeats
+        has_limit = self.resolved is not None or self.cut is not None
+        return has_limit or forecast.has_repeats or forecast.until is not None
 
     def pick(self, forecast: Forecast, count: int) -> Pick:
-        """For each of `count` records, the latest entry that was made in time, or the first."""
-        if forecast.time is None or not self.needs_times(forecast):
+        """For each of `count` records, the latest entry that was made in time, or the first, unless withdrawn."""
+        entries = np.arange(len(forecast.record)) if forecast.until is not None else None
+        if forecast.time is not None and self.needs_times(forecast):
+            entries = self._in_time(forecast.record, forecast.time)
+        if entries is None:
             return Pick(forecast, count)
-        in_time = ~np.isnat(forecast.time)
+        if forecast.until is not None:
+            # The latest entry decides, since the earlier ones ended only in being replaced.
+            latest = _one_for_each_record(forecast, entries, first=False)
+            withdrawn = latest[self._was_withdrawn(forecast.record[latest], forecast.until[latest])]
+            entries = entries[~np.isin(forecast.record[entries], forecast.record[withdrawn])]
+        return Pick(forecast, count, _one_for_each_record(forecast, entries, first=self.takes_first))
+
+    def _in_time(self, records: np.ndarray, made: np.ndarray) -> np.ndarray:
+        in_time = ~np.isnat(made)
         if self.resolved is not None:
-            in_time &= ~(forecast.time >= self.resolved[forecast.record])  # written so that NaT rules nothing out
+            in_time &= ~(made >= self.resolved[records])  # written so that NaT rules nothing out
         if self.cut is not None:
-            in_time &= forecast.time <= self.cut[forecast.record]
-        entries = np.flatnonzero(in_time)
-        if forecast.has_repeats:
-            records = forecast.record[entries]
-            moments = forecast.time.view(np.int64)[entries]
-            rank = -moments if self.takes_first else moments
-            best = np.full(count, np.iinfo(np.int64).min)
-            np.maximum.at(best, records, rank)
-            entries = entries[rank == best[records]]
-        return Pick(forecast, count, entries)
+            in_time &= made <= self.cut[records]
+        return np.flatnonzero(in_time)
+
+    def _was_withdrawn(self, records: np.ndarray, until: np.ndarray) -> np.ndarray:
+        """Whether each had gone by the cut or, with none, before the earlier of close and resolution."""
+        if self.cut is not None:
+            return until <= self.cut[records]
+        ends = [each[records] for each in (self.deadline, self.resolved) if each is not None]
+        return ~np.isnat(until) & ~(until >= np.fmin.reduce(ends))
 
     def at_horizon(self, seconds: float) -> "Clock":
         assert self.deadline is not None
@@ -68,16 +80,34 @@ class Clock:
         return False if self.cut is None or self.resolved is None else self.resolved <= self.cut
 
 
+def _one_for_each_record(forecast: Forecast, entries: np.ndarray, *, first: bool) -> np.ndarray:
+    """Of these entries, each record's latest, or its first."""
+    if forecast.time is None or not forecast.has_repeats or not len(entries):
+        return entries
+    records = forecast.record[entries]
+    if is_sparse(records):
+        _, records = np.unique(records, return_inverse=True)
+    moments = forecast.time.view(np.int64)[entries]
+    rank = -moments if first else moments
+    best = np.full(records.max() + 1, np.iinfo(np.int64).min)
+    np.maximum.at(best, records, rank)
+    return entries[rank == best[records]]
+
+
 def set_clock(records: Records, plan: Plan, compared: Sequence[Forecast]) -> Clock:
     """Raises where a rule needs a time that is missing or in doubt."""
     if plan.horizon:
         _require_horizon_possible(records, plan, compared)
-    is_timed = any(forecast.time is not None for forecast in compared)
+    withdraws = any(forecast.until is not None for forecast in compared)
+    if withdraws and not records.role_names("resolved"):
+        require_times(records, "Telling a withdrawn forecast (--until)", {"until": ""}, "deadline")
+    is_timed = withdraws or any(forecast.time is not None for forecast in compared)
     resolved, resolved_faults = _usable(records.moments("resolved"), needed=is_timed)
-    deadline, deadline_faults = _usable(records.moments("deadline"), needed=bool(plan.horizon))
+    deadline, deadline_faults = _usable(records.moments("deadline"), needed=bool(plan.horizon or plan.every or withdraws))
     clock = Clock(
         resolved=resolved.at_end_of_day() if resolved else None,
         deadline=deadline.values if deadline else None,
+        cut=records.life.at if records.life else None,
         takes_first=plan.pick == "first",
         faults=(*resolved_faults, *deadline_faults),
     )
@@ -117,11 +147,12 @@ def blank_times(records: Records, clock: Clock, compared: Sequence[Forecast]) ->
     """Blanks where a rule needs a time."""
     faults = [fault for forecast in compared if clock.needs_times(forecast) for fault in forecast.untimed]
     if clock.cut is not None:
-        faults += records.times["deadline"].complain(np.isnat(clock.cut), "is no deadline to count the horizon from")
+        complaint = f"is no deadline to count the {'moments back' if records.life else 'horizon'} from"
+        faults += records.times["deadline"].complain(np.isnat(clock.cut), complaint)
     return faults
 
 
-def require_times(records: Records, rule: str, without: dict[str, None], *roles: str) -> None:
+def require_times(records: Records, rule: str, without: dict[str, str | None], *roles: str) -> None:
     """Raise unless each role has a column. `without` is the change to the plan that drops the rule."""
     lacking = [role for role in roles if not records.role_names(role)]
     if not lacking:

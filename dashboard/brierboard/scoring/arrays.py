@@ -8,6 +8,12 @@ def run_starts(ordered: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])
 
 
+def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For runs of these sizes, laid end to end: each place's run, and how far into that run it is."""
+    run = np.repeat(np.arange(len(sizes)), sizes)
+    return run, np.arange(len(run)) - (np.cumsum(sizes) - sizes)[run]
+
+
 def dot(a: np.ndarray, b: np.ndarray) -> float:
     """Σab. BLAS would start threads of its own, and its last digits would depend on their number."""
     return float(np.einsum("i,i->", a, b))
@@ -33,6 +39,11 @@ def take(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
     if is_repeated(values):
         return values[: len(positions)]
     return values if len(positions) == len(values) else values[positions]
+
+
+def is_sparse(numbers: np.ndarray) -> bool:
+    """Whether sorting these beats a table as long as the largest, as for the few records of one person in a crowd."""
+    return bool(numbers.max() > 20 * len(numbers))
 
 
 def is_absent(probabilities: np.ndarray) -> np.ndarray:

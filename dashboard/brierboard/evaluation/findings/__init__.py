@@ -1,7 +1,8 @@
 """What looks wrong, and what to do about it. A new finding takes a check, a place in CHECKS and a title."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import get_args
 
 from brierboard.dataset.outcomes import OutcomeKind
@@ -10,7 +11,10 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.findings import coverage, events, filters, forecasts, grouping, references, timing, training
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
+from brierboard.text import quoted_list
 from brierboard.work import in_parallel, memo
+
+_MOST_SAID_APART = 3
 
 # Most serious first: what makes the scores mean something else, then what limits them, then what reading did.
 TITLES = {
@@ -27,6 +31,7 @@ TITLES = {
     "filter-scale": "A filter may be on another scale",
     "no-id": "Repeated forecasts may count as separate records",
     "no-common-records": "No record has every forecast",
+    "participation": "The ranking measures participation",
     "one-class": "Only one outcome occurs",
     "same-day": "Forecasts may have seen the outcome",
     "undated-resolution": "Some outcomes have no date",
@@ -64,7 +69,7 @@ class Check:
     """A function that takes the results and yields findings, and when to run it."""
 
     run: Callable[..., Iterable[Finding]]
-    each_forecast: bool = False  # it takes a forecast's name too
+    each_forecast: bool = False  # it takes a `forecasts.Subject` too
     needs_records: bool = False  # it calls `ledger_of`, so it can't run on results that hold only sums
     needs_scores: bool = True  # not where the forecasts share no record
     kinds: tuple[OutcomeKind, ...] = get_args(OutcomeKind)
@@ -73,6 +78,7 @@ class Check:
 CHECKS = (
     Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
     Check(coverage.uneven_coverage, needs_records=True, needs_scores=False),
+    Check(coverage.participation, needs_records=True),
     Check(events.scarce_outcome),
     Check(events.rate_shift, kinds=("binary",)),
     Check(events.own_outcomes, kinds=("own",)),
@@ -103,8 +109,31 @@ def findings(results: Results) -> list[Finding]:
     found = list(results.notes)
     for check in CHECKS:
         found += _run(check, results)
+    return said_once(found)
+
+
+def said_once(found: Iterable[Finding]) -> list[Finding]:
+    """In order, with what applies to many forecasts said once."""
     order = list(TITLES)
-    return sorted(found, key=lambda finding: (finding.level != "warning", order.index(finding.code)))
+
+    def rank(finding: Finding) -> tuple[bool, int]:
+        return finding.level != "warning", order.index(finding.code)
+
+    said = []
+    for _, group in groupby(sorted(found, key=rank), key=rank):
+        alike = list(group)
+        each = [finding for finding in alike if finding.forecast]
+        if len({finding.forecast for finding in each}) > _MOST_SAID_APART:
+            alike = [_for_all(each), *(finding for finding in alike if not finding.forecast)]
+        said += alike
+    return said
+
+
+def _for_all(alike: list[Finding]) -> Finding:
+    first = alike[0]
+    names = tuple(dict.fromkeys(str(finding.forecast) for finding in alike))
+    summary = f"This applies to {len(names):,} forecasts: {quoted_list(names)}. For example, {first.summary}"
+    return replace(first, summary=summary, forecast=None, about=names)
 
 
 def _run(check: Check, results: Results) -> list[Finding]:
@@ -114,5 +143,5 @@ def _run(check: Check, results: Results) -> list[Finding]:
         return []
     if not check.each_forecast:
         return list(check.run(results))
-    by_forecast = in_parallel(lambda name: list(check.run(results, name)), ranked_forecasts(results))
+    by_forecast = in_parallel(lambda each: list(check.run(results, each)), forecasts.subjects(results))
     return [finding for own in by_forecast for finding in own]

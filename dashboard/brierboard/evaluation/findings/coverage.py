@@ -11,11 +11,12 @@ from brierboard.evaluation.in_memory.coverage import own_records
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, quoted, quoted_list
+from brierboard.text import counted, percent, quoted, quoted_list
 from brierboard.work import memo
 
 _FILES_CHECKED = 12
 _MOST_TO_NAME = 20
+_MOSTLY_FILLED = 0.25
 _STAND_IN = Answer("Let the reference stand in", {"missing": "reference"})
 
 
@@ -27,6 +28,19 @@ def uneven_coverage(results: Results) -> Iterator[Finding]:
     elif hint := id_hint(results):
         summary = f"{counted(results.counts.by_status.get(Status.NO_OUTCOME, 0), 'record')} found no outcome."
         yield Finding("uneven-coverage", "warning", summary, examples=hint)
+
+
+def participation(results: Results) -> Iterator[Finding]:
+    ledger = ledger_of(results)
+    gaps = [len(ledger.filled_for(name)) for name in ledger.picks if name != ledger.reference]
+    share = sum(gaps) / (len(gaps) * results.counts.scored) if gaps else 0
+    if len(gaps) > 1 and share > _MOSTLY_FILLED:
+        summary = (
+            f"The reference stands in for {percent(share)} of the probabilities, so this ranking says more about who "
+            "answered the most than about who forecast best. The standings allow for who answered what."
+        )
+        remedy = Answer("Leave those records out instead", {"missing": "exclude"})
+        yield Finding("participation", "warning", summary, remedies=(remedy,))
 
 
 @memo()

@@ -1,26 +1,81 @@
-"""Signs that a forecast is not what it seems. Each check takes one forecast's name."""
+"""Signs that a forecast is not what it seems. Each check takes one forecast, on its own entries."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from brierboard.errors import Finding
-from brierboard.evaluation.analysis import score_of
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.in_memory.results import ledger_of, totals_of
+from brierboard.ledger.model import Ledger
+from brierboard.scoring.scored import Totals
+from brierboard.scoring.tally import Tally
+from brierboard.work import in_parallel, memo
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, quoted
 
 _ENOUGH = 30  # records, or records of each outcome
 
 
-def doubtful_ranking(results: Results, name: str) -> Iterator[Finding]:
-    """Does it put YES below NO, no higher than chance, or perfectly above?"""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Subject:
+    """A forecast on the scored records that it answered itself. A stand-in says nothing about it."""
+
+    name: str
+    tally: Tally
+    totals: Totals
+    constant: Totals  # of the best constant, on the same records
+    yes: int  # records or, where those are moments, questions; with classes, those whose top class was right
+    no: int
+
+
+@memo()
+def subjects(results: Results) -> list[Subject]:
+    return list(filter(None, in_parallel(lambda name: _subject(results, name), ranked_forecasts(results))))
+
+
+def _subject(results: Results, name: str) -> Subject | None:
+    lineup = results.lineup
+    if results.counts.filled or results.counts.questions is not None:
+        return _from_records(ledger_of(results), name, lineup.best_constant)
     tally = results.tally(name)
+    return Subject(
+        name=name,
+        tally=tally,
+        totals=results.totals(name),
+        constant=results.totals(lineup.best_constant, None if lineup.ranks_baselines else name),
+        yes=int(tally.yes_count.sum()),
+        no=int(tally.no_count.sum()),
+    )
+
+
+def _from_records(ledger: Ledger, name: str, constant: str) -> Subject | None:
+    records = np.setdiff1d(ledger.scored_records, ledger.filled_for(name), assume_unique=True)
+    sample = ledger.weighing(records)
+    if not sample.weight:
+        return None
+    forecast = ledger.on(name, records)
+    view = forecast.binary()
+    return Subject(
+        name=name,
+        tally=Tally.of(view.p, view.y, sample.w),
+        totals=totals_of(forecast, sample),
+        constant=totals_of(ledger.on(constant, records, beside=name), sample),
+        yes=ledger.records.count_questions(records[view.y]),
+        no=ledger.records.count_questions(records[~view.y]),
+    )
+
+
+def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Finding]:
+    """Does it put YES below NO, no higher than chance, or perfectly above?"""
+    name = subject.name
+    tally = subject.tally
     if tally.auc is None:
         return
-    yes = int(tally.yes_count.sum())
-    no = results.counts.scored - yes
+    yes = subject.yes
+    no = subject.no
     standard_errors = (tally.auc - 0.5) / math.sqrt((yes + no + 1) / (12 * yes * no))
     if standard_errors < -3:
         summary = (
@@ -43,9 +98,10 @@ def doubtful_ranking(results: Results, name: str) -> Iterator[Finding]:
         yield Finding("too-good", "warning", summary, name)
 
 
-def chosen_class_confidence(results: Results, name: str) -> Iterator[Finding]:
-    tally = results.tally(name)
-    if results.setting.from_labels or results.counts.scored < _ENOUGH:
+def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Finding]:
+    name = subject.name
+    tally = subject.tally
+    if results.setting.from_labels or subject.yes + subject.no < _ENOUGH:
         return
     if tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2:
         summary = (
@@ -56,9 +112,10 @@ def chosen_class_confidence(results: Results, name: str) -> Iterator[Finding]:
         yield Finding("chosen-class-confidence", "warning", summary, name)
 
 
-def certainties(results: Results, name: str) -> Iterator[Finding]:
-    tally = results.tally(name)
-    totals = results.totals(name)
+def certainties(results: Results, subject: Subject) -> Iterator[Finding]:
+    name = subject.name
+    tally = subject.tally
+    totals = subject.totals
     has_classes = results.setting.kind == "classes"
     if len(tally.p) <= 2 and np.isin(tally.p, [0, 1]).all():
         summary = (
@@ -74,19 +131,18 @@ def certainties(results: Results, name: str) -> Iterator[Finding]:
         yield Finding("certain-and-wrong", "note", summary, name)
 
 
-def worse_than_constant(results: Results, name: str) -> Iterator[Finding]:
-    score = score_of(results, name)
-    baseline = results.lineup.best_constant
-    constant = results.totals(baseline, None if baseline in results.lineup.names else name).score
+def worse_than_constant(results: Results, subject: Subject) -> Iterator[Finding]:
+    name = subject.name
+    score = subject.totals.score
+    constant = subject.constant.score
     if score <= constant * (1 + 1e-9):
         return
     if results.setting.kind == "classes":
-        fewest = results.counts.events.scarcest[1]
+        fewest = min(results.counts.events.scarcest[1], subject.yes + subject.no)
         rival = "always giving each class its overall rate" if results.lineup.hindsight else "equal chances"
     else:
-        tally = results.tally(name)
-        fewest = int(min(tally.yes_count.sum(), tally.no_count.sum()))
-        rival = f"always saying {percent(tally.rate)}"
+        fewest = min(subject.yes, subject.no)
+        rival = f"always saying {percent(subject.tally.rate)}"
     if fewest >= 10:
         summary = (
             f"{quoted(name)} scores {figure(score)}, worse than the {figure(constant)} of {rival}. "
@@ -95,8 +151,9 @@ def worse_than_constant(results: Results, name: str) -> Iterator[Finding]:
         yield Finding("worse-than-constant", "warning", summary, name)
 
 
-def dominant_record(results: Results, name: str) -> Iterator[Finding]:
+def dominant_record(results: Results, subject: Subject) -> Iterator[Finding]:
     ledger = ledger_of(results)
+    name = subject.name
     sample = ledger.sample
     total = results.totals(name).error
     heaviest = 1.0 if sample.w is None else sample.w.max()
@@ -104,6 +161,7 @@ def dominant_record(results: Results, name: str) -> Iterator[Finding]:
     if sample.count < 20 or not 0 < total < 4 * most_of_one:
         return
     each = sample.weighted(ledger.scored(name).squared_error)
+    each[np.isin(ledger.scored_records, ledger.filled_for(name))] = 0
     if (share := each.max() / total) > 0.25:
         summary = (
             f"One record holds {percent(share)} of the error of {quoted(name)}, so its score says little about "

@@ -108,7 +108,8 @@ def _days(ledger: Ledger, moments: np.ndarray) -> np.ndarray:
 def _median_leads(ledger: Ledger) -> dict[str, float]:
     """How many days before the deadline, or else the resolution, each of two or more forecasts was typically made."""
     end = ledger.clock.deadline if ledger.clock.deadline is not None else ledger.clock.resolved
-    if end is None or len(_timed(ledger)) < 2:
+    if end is None or ledger.records.life or len(_timed(ledger)) < 2:
         return {}
-    leads = {name: ledger.of_scored(end - ledger.picks[name].times()) / DAY for name in _timed(ledger)}
+    people = [name for name in _timed(ledger) if name not in ledger.dataset.crowds]
+    leads = {name: ledger.of_scored(end - ledger.picks[name].times()) / DAY for name in people}
     return {name: float(np.nanmedian(days)) for name, days in leads.items() if not np.isnan(days).all()}

@@ -33,12 +33,12 @@ def overlap(results: Results) -> np.ndarray:
         return none
     ledger = ledger_of(results)
     assert ledger.training is not None
-    ours = ledger.records
-    theirs = ledger.training.records
     scored = ledger.scored_records
-    if ours.keys is None or theirs.keys is None:
-        return scored if _same_cells(ours, theirs) else none
-    return scored[pc.is_in(ours.keys.take(pa.array(scored)), theirs.keys).to_numpy(zero_copy_only=False)]
+    ours = ledger.records.question_keys(scored)
+    theirs = ledger.training.records.keys
+    if ours is None or theirs is None:
+        return scored if _same_cells(ledger.records, ledger.training.records) else none
+    return scored[pc.is_in(ours, theirs).to_numpy(zero_copy_only=False)]
 
 
 def _same_cells(one: Records, other: Records) -> bool:

@@ -23,18 +23,6 @@ def own_cells(ledger: Ledger, records: np.ndarray, owners: np.ndarray) -> list[t
     return [(column.name, _typed(column, cells(column))) for column in ledger.records.own_columns]
 
 
-def wordiest_column(ledger: Ledger) -> str | None:
-    column = max(ledger.records.own_columns, key=_typical_length, default=None)
-    return column.name if column else None
-
-
-def _typical_length(column: UserColumn) -> float:
-    contents = column.contents
-    if contents.is_numeric or contents.is_dates:
-        return 0.0
-    return float(np.mean([len(cell) for cell in contents.sample.to_pylist()]))
-
-
 def sources_of(ledger: Ledger, records: np.ndarray, owners: np.ndarray) -> pa.Array:
     return _by_owner(records, owners, lambda name, own: sources(ledger, name, own))
 

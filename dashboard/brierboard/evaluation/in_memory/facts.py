@@ -1,7 +1,12 @@
 """A Ledger's counts, lineup and setting, as plain values."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.evaluation.overview import BaselineFacts, Counts, Lineup, Setting, TrainingFacts
 from brierboard.ledger.model import Ledger
@@ -11,6 +16,7 @@ from brierboard.scoring.scored import Events
 
 def counts(ledger: Ledger) -> Counts:
     sample = ledger.sample
+    life = ledger.records.life
     is_yes = ledger.records.outcomes.is_yes
     y = None if is_yes is None else ledger.of_scored(is_yes)
     return Counts(
@@ -21,6 +27,8 @@ def counts(ledger: Ledger) -> Counts:
         groups=sample.groups,
         effective_groups=sample.effective_groups,
         events=_events(ledger),
+        questions=life.count_questions(ledger.scored_records) if life else None,
+        all_questions=len(life.planned) if life else None,
         filled=ledger.filled_count,
         is_weighted=ledger.weight is not None,
         is_grouped=ledger.groups is not None,
@@ -45,12 +53,24 @@ def lineup(ledger: Ledger) -> Lineup:
         baselines=baselines,
         reference=ledger.reference,
         recalibrated={name: each.original for name, each in ledger.recalibrated.items()},
+        crowds=ledger.dataset.crowds,
         ranks_baselines=ledger.records.outcomes.kind != "own",
     )
 
 
 def setting(ledger: Ledger) -> Setting:
-    records = ledger.records
+    return replace(
+        setting_of(ledger.dataset, [pick.forecast for pick in ledger.picks.values()]),
+        has_resolution_times=ledger.clock.resolved is not None,
+        has_history=ledger.history is not None,
+        cutoff=ledger.cutoff,
+        training=_training(ledger),
+    )
+
+
+def setting_of(dataset: Dataset, forecasts: Sequence[Forecast]) -> Setting:
+    """What the files alone tell, for these forecasts."""
+    records = dataset.records
     classes = records.outcomes if isinstance(records.outcomes, ClassOutcomes) else None
     return Setting(
         kind=records.outcomes.kind,
@@ -64,11 +84,9 @@ def setting(ledger: Ledger) -> Setting:
         rows=sum(file.row_count for file in records.files),
         from_labels=records.outcomes.from_labels,
         has_forecast_times=bool(records.role_names("time")),
-        has_repeats=any(pick.forecast.has_repeats for pick in ledger.picks.values()),
-        has_resolution_times=ledger.clock.resolved is not None,
-        has_history=ledger.history is not None,
-        cutoff=ledger.cutoff,
-        training=_training(ledger),
+        has_repeats=any(forecast.has_repeats for forecast in forecasts),
+        has_resolution_times=bool(records.role_names("resolved")),
+        has_withdrawals=any(forecast.until is not None for forecast in forecasts),
     )
 
 

@@ -13,7 +13,8 @@ from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import effective_sizes
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.pair_sums import PairSums
-from brierboard.scoring.scored import Totals
+from brierboard.scoring.scored import Scored, Totals
+from brierboard.scoring.groups import Sample
 from brierboard.scoring.tally import Tally
 from brierboard.work import memo
 
@@ -42,13 +43,9 @@ class LedgerResults(Results):
 
     @memo()
     def totals(self, name: str, beside: str | None = None) -> Totals:
-        forecast = self.ledger.scored(name, beside) if beside else self.ledger.scored(name)
-        if isinstance(forecast, Classes):
-            return forecast.totals(self.ledger.sample)
-        if name in self.lineup.names:
+        if name in self.lineup.names and self.setting.kind != "classes":
             return self.tally(name).totals
-        view = forecast.binary()
-        return Tally.of(view.p, view.y, self.ledger.sample.w).totals
+        return totals_of(self.ledger.scored(name, beside), self.ledger.sample)
 
     def errors(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         if self.setting.kind != "classes":
@@ -80,10 +77,19 @@ class LedgerResults(Results):
         return cells.own_cells(self.ledger, records, owners)
 
     def wordiest_column(self) -> str | None:
-        return cells.wordiest_column(self.ledger)
+        records = self.ledger.records
+        column = records.wordiest_column() or next(iter(records.own_columns), None)
+        return column.name if column else None
 
     def sources(self, records: np.ndarray, owners: np.ndarray) -> list[str]:
         return cells.sources_of(self.ledger, records, owners).to_pylist()
+
+
+def totals_of(forecast: Scored, sample: Sample) -> Totals:
+    if isinstance(forecast, Classes):
+        return forecast.totals(sample)
+    view = forecast.binary()
+    return Tally.of(view.p, view.y, sample.w).totals
 
 
 class NeedsRecords(InputError):

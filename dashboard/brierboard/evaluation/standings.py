@@ -1,0 +1,231 @@
+"""Standings: forecasters who answered different questions, ranked with an allowance for difficulty and luck."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.status import Status
+from brierboard.errors import Finding
+from brierboard.evaluation.in_memory import facts
+from brierboard.evaluation.in_memory.results import has_records, ledger_of
+from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.results import Results
+from brierboard.ledger.contest import Answers, Contest, build_contest
+from brierboard.ledger.model import group_numbers
+from brierboard.plan import Plan
+from brierboard.scoring.arrays import defined, largest, ratio
+from brierboard.scoring.groups import Sample
+from brierboard.scoring.standings import Entries, Fit, fit_standings
+from brierboard.work import memo
+
+_QUESTIONS_LISTED = 20
+_FEWEST_PEOPLE = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """One forecaster. Each field is a key of `standings` in the JSON. The unranked have only their raw figures."""
+
+    name: str
+    rank: int | None = None
+    records: int  # their own
+    brier: float | None  # on those
+    unshrunk: float | None = None  # the score to expect on all the records
+    adjusted: float | None = None  # that, pulled towards the mean as far as it may be luck
+    low: float | None = None
+    high: float | None = None
+    questions: int  # the same as `records`, unless those are moments
+    rps: float | None = None  # with ordered classes; the adjusted figures then go by it
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionFacts:
+    """How one question went."""
+
+    id: str
+    outcome: str
+    forecasters: int
+    difficulty: float | None  # the score to expect of an average forecaster
+    crowd_score: float | None
+    crowd_probability: float | None  # of YES, or of the class that happened; over its life, the mean
+    text: str  # the wordiest of the user's cells
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Standings:
+    """A contest's outcome. It names no winner: that takes a head-to-head on shared records."""
+
+    rows: list[Standing]  # best first, and then the unranked
+    differ: bool  # whether anything shows these forecasters to differ
+    crowds: list[Standing]  # where each would fall; they take no part in the fit
+    hardest: list[QuestionFacts]
+    crowd_misses: list[QuestionFacts]  # where the first crowd was most wrong
+    counts: Mapping[Status, int]  # a record is scored if anyone answered it in time
+    questions: int  # of the scored records
+    too_few: int  # forecasters who are unranked for having under `min_records`
+    setting: Setting
+    plan: Plan
+    notes: tuple[Finding, ...]
+
+    @property
+    def ranked(self) -> list[Standing]:
+        return [row for row in self.rows if row.rank is not None]
+
+
+@memo()
+def is_contest(dataset: Dataset) -> bool:
+    """Whether several forecasters answered different records, so that standings say more than a common ranking."""
+    people = list(dataset.people())
+    if len(people) < _FEWEST_PEOPLE:
+        return False
+    answers = np.zeros(dataset.records.count, np.int32)
+    for forecast in people:
+        answers[forecast.record] += 1  # a repeated index adds once
+    return bool(((answers > 0) & (answers < len(people))).any())
+
+
+def standings_beside(results: Results) -> Standings | None:
+    """The standings of the files that these results are of, where they are a contest or the crowd is in play."""
+    if not has_records(results):
+        return None
+    dataset = ledger_of(results).dataset
+    dataset = dataset.as_read or dataset
+    is_uneven = any(each.records != results.counts.scored for each in results.coverage())
+    wanted = is_contest(dataset) or (is_uneven and len(dataset.forecasts) >= _FEWEST_PEOPLE)
+    return standings(dataset, results.plan) if wanted else None
+
+
+def standings(dataset: Dataset, plan: Plan) -> Standings:
+    """Everyone read is in them, whichever forecasts the plan compares side by side."""
+    used = plan.model_dump(include=_CHOICES, exclude_defaults=True)
+    return replace(_remembered(dataset, Plan(**used)), plan=plan)
+
+
+_CHOICES = {"where", "weight", "group", "horizon", "pick", "every", "combine", "min_records", "skip_invalid"}
+
+
+@memo(2)
+def _remembered(dataset: Dataset, plan: Plan) -> Standings:
+    contest = build_contest(dataset, plan)
+    records = contest.dataset.records
+    setting = facts.setting_of(contest.dataset, list(dataset.people()))
+    entries = _entries(contest)
+    fit = fit_standings(entries)
+    raw = [_raw(each, contest, ordered=setting.ordered) for each in contest.people]
+    has_enough = np.array([row.questions >= (plan.min_records or 0) for row in raw])
+    is_fitted = ~np.isnan(fit.unshrunk)
+    scored = np.flatnonzero(contest.field.status == Status.SCORED)
+    questions = _Questions(contest, entries, fit)
+    return Standings(
+        rows=_ranked(raw, fit, is_fitted & has_enough),
+        differ=fit.spread > 0,
+        crowds=[_placed(each, contest, entries, fit, ordered=setting.ordered) for each in contest.crowds],
+        hardest=questions.worst_by(questions.difficulty),
+        crowd_misses=questions.worst_by(questions.crowd_score),
+        counts=contest.counts,
+        questions=records.count_questions(scored),
+        too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
+        setting=setting,
+        plan=plan,
+        notes=contest.dataset.notes,
+    )
+
+
+def _entries(contest: Contest) -> Entries:
+    field = contest.field
+    people = contest.people
+    count = len(field.status)
+    return Entries(
+        who=np.repeat(np.arange(len(people), dtype=np.int32), [len(each.records) for each in people]),
+        record=np.concatenate([each.records for each in people]),
+        loss=np.concatenate([each.scored.loss for each in people]),
+        people=len(people),
+        weight=np.ones(count) if field.weight is None else field.weight,
+        group=np.arange(count) if field.groups is None else group_numbers(field.groups),
+    )
+
+
+def _raw(answers: Answers, contest: Contest, *, ordered: bool) -> Standing:
+    weight = contest.field.weight
+    sample = Sample(len(answers.records), None if weight is None else weight[answers.records])
+    return Standing(
+        name=answers.name,
+        records=len(answers.records),
+        questions=contest.dataset.records.count_questions(answers.records),
+        brier=sample.mean(answers.scored.squared_error),
+        rps=sample.mean(answers.scored.loss) if ordered else None,
+    )
+
+
+def _ranked(raw: list[Standing], fit: Fit, is_ranked: np.ndarray) -> list[Standing]:
+    """Best first, with a shared rank on a tie. Where nothing shows them to differ, the unshrunk scores order them."""
+    figure = fit.adjusted if fit.spread > 0 else fit.unshrunk
+    people = np.flatnonzero(is_ranked)
+    values = figure[people].round(10)
+    order = np.argsort(values, kind="stable")
+    ranks = np.searchsorted(values[order], values[order]) + 1
+    ranked = [
+        replace(
+            raw[person],
+            rank=int(rank),
+            unshrunk=float(fit.unshrunk[person]),
+            adjusted=float(fit.adjusted[person]),
+            low=defined(fit.adjusted[person] - fit.margin[person]),
+            high=defined(fit.adjusted[person] + fit.margin[person]),
+        )
+        for person, rank in zip(people[order], ranks, strict=True)
+    ]
+    return ranked + [raw[person] for person in np.flatnonzero(~is_ranked)]
+
+
+def _placed(crowd: Answers, contest: Contest, entries: Entries, fit: Fit, *, ordered: bool) -> Standing:
+    """A crowd answers every record in the fit, so its mean loss on those is its score on all of them."""
+    fitted = ~np.isnan(fit.difficulty[crowd.records])
+    sample = Sample(int(fitted.sum()), entries.weight[crowd.records][fitted])
+    return replace(_raw(crowd, contest, ordered=ordered), unshrunk=sample.mean(crowd.scored.loss[fitted]))
+
+
+class _Questions:
+    """Each question's figures: over its life, the weighted means of its moments'."""
+
+    def __init__(self, contest: Contest, entries: Entries, fit: Fit) -> None:
+        records = contest.dataset.records
+        self._questions = records.of_questions or records
+        self._of_record = records.life.question if records.life else np.arange(records.count)
+        self._weight = entries.weight
+        pairs = np.unique(self._of_record[entries.record].astype(np.int64) * entries.people + entries.who)
+        self._forecasters = np.bincount(pairs // entries.people, minlength=self._questions.count)
+        fitted = np.flatnonzero(~np.isnan(fit.difficulty))
+        self.difficulty = self._means(fitted, fit.difficulty[fitted])
+        self.crowd_score = self._crowd_probability = np.full(self._questions.count, np.nan)
+        for crowd in contest.crowds[:1]:
+            self.crowd_score = np.where(self._forecasters > 1, self._means(crowd.records, crowd.scored.loss), np.nan)
+            self._crowd_probability = self._means(crowd.records, crowd.scored.given)
+
+    def _means(self, records: np.ndarray, values: np.ndarray) -> np.ndarray:
+        question = self._of_record[records]
+        weight = self._weight[records]
+        count = self._questions.count
+        return ratio(np.bincount(question, weight * values, count), np.bincount(question, weight, count))
+
+    def worst_by(self, figure: np.ndarray) -> list[QuestionFacts]:
+        known = np.flatnonzero(~np.isnan(figure))
+        chosen = known[largest(figure[known], _QUESTIONS_LISTED)]
+        column = self._questions.wordiest_column()
+        ids = self._questions.ids(chosen).to_pylist()
+        outcomes = self._questions.outcomes.in_words(chosen).to_pylist()
+        texts = column.text(chosen).to_pylist() if column else [""] * len(chosen)
+        return [
+            QuestionFacts(
+                id=ids[at],
+                outcome=outcomes[at],
+                forecasters=int(self._forecasters[question]),
+                difficulty=defined(self.difficulty[question]),
+                crowd_score=defined(self.crowd_score[question]),
+                crowd_probability=defined(self._crowd_probability[question]),
+                text=texts[at],
+            )
+            for at, question in enumerate(chosen)
+        ]

@@ -1,0 +1,79 @@
+"""A contest: every forecaster on the records that they answered, however few those are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.status import Status
+from brierboard.errors import NothingToScore
+from brierboard.ledger.crowds import make_crowds
+from brierboard.ledger.field import Field, derived, filtered, lay_field
+from brierboard.ledger.marking import in_time, mark, with_entries
+from brierboard.ledger.pick import Pick
+from brierboard.ledger.timing import set_clock
+from brierboard.plan import Plan
+from brierboard.scoring.scored import Scored
+from brierboard.text import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """One forecast on the scored records that it answered in time."""
+
+    name: str
+    records: np.ndarray
+    scored: Scored
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contest:
+    """Unlike a Ledger, it holds only the entries that exist, so it has room for many thousands of forecasters."""
+
+    dataset: Dataset
+    field: Field  # a record is scored if anyone answered it in time
+    people: list[Answers]
+    crowds: list[Answers]  # the plan's, or else the mean; none where each has their own outcomes
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        return {status: count for status in Status if (count := int(np.count_nonzero(self.field.status == status)))}
+
+
+def build_contest(dataset: Dataset, plan: Plan) -> Contest:
+    """Everyone read takes part, under the plan's filters, weights and time rules. Nothing stands in for anyone."""
+    plan = plan.changed(missing=None)
+    dataset = derived(dataset.as_read or dataset, plan.changed(combine=None))
+    count = dataset.records.count
+    people = list(dataset.people())
+    status, faults = filtered(dataset, plan)
+    clock = set_clock(dataset.records, plan, people)
+    field = lay_field(dataset, plan, people, clock, status=status, faults=faults)
+    picks = [clock.pick(forecast, count) for forecast in people]
+    unanswered = in_time(picks, count) == 0
+    mark(status, Status.LATE, unanswered & (with_entries(people, count) > 0))
+    mark(status, Status.NO_FORECAST, unanswered)
+    is_scored = status == Status.SCORED
+    crowds: list[Forecast] = []
+    if dataset.records.outcomes.kind != "own" and is_scored.any():
+        crowds = make_crowds(dataset, plan, plan.combine or ["mean"])
+    contest = Contest(
+        dataset=dataset,
+        field=field,
+        people=[_answers(pick, dataset, is_scored) for pick in picks],
+        crowds=[_answers(Pick(crowd, count), dataset, is_scored) for crowd in crowds],
+    )
+    if not is_scored.any():
+        reasons = listed([f"{number:,} {each.title}" for each, number in contest.counts.items()])
+        raise NothingToScore(
+            f"Nothing to score in {dataset.records.file_names}: of {counted(count, 'record')}, {reasons}. "
+            "A record needs an outcome and a forecast made in time."
+        )
+    return contest
+
+
+def _answers(pick: Pick, dataset: Dataset, is_scored: np.ndarray) -> Answers:
+    entries = pick.take(np.arange(len(pick.forecast.record)))
+    own = pick.forecast.subset(entries[is_scored[pick.records]])
+    return Answers(own.name, own.record, dataset.records.outcomes.score_entries(own))

@@ -1,0 +1,96 @@
+"""The field of play: what the rules say about each record, before any forecast is set beside another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from brierboard.dataset.columns import Weights
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.labels import Labels
+from brierboard.dataset.records import Records
+from brierboard.dataset.status import Status
+from brierboard.ledger import marking
+from brierboard.ledger.crowds import with_crowds
+from brierboard.ledger.filters import select
+from brierboard.ledger.marking import mark
+from brierboard.ledger.over_life import over_life
+from brierboard.ledger.timing import Clock, blank_times
+from brierboard.plan import Plan
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Field:
+    """Each record's status so far, its weight and its group. Whether it has the forecasts is still to be seen."""
+
+    status: np.ndarray
+    eligible: np.ndarray  # would be scored if the forecasts covered it
+    weight: np.ndarray | None
+    groups: Labels | None
+
+
+def derived(dataset: Dataset, plan: Plan) -> Dataset:
+    """The dataset with the moments and the crowds that the plan asks for, unless it has them already."""
+    if dataset.as_read:
+        return dataset
+    if plan.every:
+        dataset = over_life(dataset, plan)
+    return with_crowds(dataset, plan) if plan.combine else dataset
+
+
+def filtered(dataset: Dataset, plan: Plan) -> tuple[np.ndarray, list[Fault]]:
+    """The first statuses, with the filters applied, and the faults of the cells that those could not test."""
+    status = marking.first_statuses(dataset)
+    selection = select(dataset.records, plan.where)
+    mark(status, Status.FILTERED, ~selection.passes)
+    return status, selection.faults
+
+
+def lay_field(
+    dataset: Dataset, plan: Plan, forecasts: Sequence[Forecast], clock: Clock, *, status: np.ndarray, faults: list[Fault]
+) -> Field:
+    """Carry on from the `status` and `faults` so far. Raises all the faults that matter, unless the plan skips them."""
+    records = dataset.records
+    weights = records.column(plan.weight, "weight").weights if plan.weight else None
+    groups = _groups(records, plan)
+    sources = (dataset, weights, clock, groups, dataset.carried)
+    faults = [*faults, *(fault for source in sources if source for fault in source.faults)]
+    blanks = [*(weights.blanks if weights else ()), *blank_times(records, clock, forecasts)]
+
+    is_open = status > Status.INVALID
+    # A blank weight or time matters only on a record that could be scored.
+    scorable = is_open & records.outcomes.is_resolved
+    if blanks and plan.missing != "reference":
+        scorable &= marking.with_entries(forecasts, records.count) > 0
+    check = marking.FaultCheck(skip_invalid=plan.skip_invalid)
+    bad_record = check.skipped(faults, is_open) | check.skipped(blanks, scorable)
+    bad_forecast = check.skipped((fault for forecast in forecasts for fault in forecast.faults), is_open)
+    check.refuse()
+
+    mark(status, Status.INVALID, bad_record)
+    marking.mark_without_outcome(status, dataset)
+    mark(status, Status.CLOSED_BEFORE_HORIZON, clock.closed)
+    if records.life:
+        mark(status, Status.CLOSED_BEFORE_HORIZON, records.life.planned[records.life.question] == 0)
+    eligible = (status >= Status.LATE) & (status != Status.CALIBRATION)
+    mark(status, Status.INVALID, bad_forecast)
+    return Field(status=status, eligible=eligible, weight=_weight(records, weights, eligible), groups=groups)
+
+
+def _weight(records: Records, weights: Weights | None, eligible: np.ndarray) -> np.ndarray | None:
+    """None where every record counts 1. A question's weight is shared among its moments."""
+    weight = None if weights is None else weights.values
+    if records.life:
+        weight = records.life.share if weight is None else weight * records.life.share
+    return None if weight is None or (weight[eligible] == 1).all() else weight
+
+
+def _groups(records: Records, plan: Plan) -> Labels | None:
+    """The plan's groups. A question's moments always share one: their own, where the plan gives them none."""
+    groups = records.labels(plan.group, "group", exact=True) if plan.group else None
+    if records.life is None or records.of_questions is None:
+        return groups
+    questions = Labels(records.life.question, records.of_questions.ids(np.arange(records.of_questions.count)))
+    return questions if groups is None else groups.filled_from(questions)
