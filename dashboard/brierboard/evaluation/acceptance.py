@@ -7,12 +7,14 @@ import numpy as np
 from brierboard.dataset.binary_views import view_answers
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.analysis import Analysis, paired
+from brierboard.evaluation.drift import drift
 from brierboard.evaluation.findings.training import overlap
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.ledger.baselines import unknown_name
+from brierboard.ledger.timing import require_times
 from brierboard.plan import CRITERIA, Plan
 from brierboard.scoring.paired import Paired
 from brierboard.text import find_name, flag_name, listed, quoted
@@ -50,7 +52,7 @@ class Check:
 
 
 def has_criteria(plan: Plan) -> bool:
-    return any(getattr(plan, field) not in (None, ()) for field in CRITERIA)
+    return any(getattr(plan, field) != Plan.model_fields[field].default for field in CRITERIA)
 
 
 @memo()
@@ -71,6 +73,8 @@ def check(analysis: Analysis) -> Check:
     ]
     for field in ("beats", "not_worse_than"):
         criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
+    if plan.not_getting_worse:
+        criteria.append(_steadiness(results, candidate))
     if shared := len(overlap(results)):
         criteria.append(Criterion("train-overlap", 0, shared, False))
     return Check(candidate, criteria)
@@ -99,6 +103,17 @@ def _require_figures(plan: Plan, results: Results) -> None:
                 *view_answers(setting.classes if setting.shares_classes else ()),
                 Answer("Drop this criterion", {field: None}, typed=""),
             )
+
+
+def _steadiness(results: Results, candidate: str) -> Criterion:
+    """The figure is the rise in excess error. With too few records to tell, it is undefined, and fails."""
+    records = ledger_of(results).records
+    if not records.role_names("time", "resolved", "deadline"):
+        require_times(records, "Telling whether a forecast is getting worse", {"not_getting_worse": None}, "time")
+    change = drift(results, candidate) if results.counts.scored else None
+    if change is None:
+        return Criterion("not-getting-worse", 0, None, False)
+    return Criterion("not-getting-worse", change.limit, change.rise, not change.is_getting_worse)
 
 
 def _limit(field: str, limit: float, value: float | None) -> Criterion:

@@ -8,23 +8,26 @@ from typing import Any
 import numpy as np
 
 from brierboard.dataset.status import Status
+from brierboard.errors import Finding
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
+from brierboard.evaluation.changes import Release, changed_records, changes
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, said_once
-from brierboard.errors import Finding
-from brierboard.evaluation.overview import Setting
-from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.mistakes import mistakes
+from brierboard.evaluation.intervals import calibration, smooth
+from brierboard.evaluation.mistakes import Mistakes, mistakes
+from brierboard.evaluation.overview import Setting
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
-from brierboard.evaluation.segments import Segments, segments
-from brierboard.evaluation.sums import Narrowing
+from brierboard.evaluation.segments import Segments, segments, subgroups
+from brierboard.evaluation.standings import Standings
+from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.scoring.bins import Bins
+from brierboard.work import in_parallel
 
 FORMAT = 1
 Data = dict[str, Any]
@@ -44,7 +47,7 @@ def dumps(data: Data) -> str:
     return json.dumps(strict(data), indent=1, allow_nan=False)
 
 
-def score_data(analysis: Analysis, by: str | None = None) -> Data:
+def score_data(analysis: Analysis, by: Split | None = None) -> Data:
     results = analysis.results
     plan = analysis.plan
     reference = results.lineup.reference
@@ -137,7 +140,7 @@ def standings_data(standings: Standings) -> Data:
     }
 
 
-def segment_data(results: Results, by: str) -> list[Data]:
+def segment_data(results: Results, by: Split) -> list[Data]:
     table = segments(results, by)
     scores_of = [
         _rows({"name": [name] * len(table.names), **_segment_scores(results, table, name)}) for name in table.brier
@@ -156,20 +159,29 @@ def segment_data(results: Results, by: str) -> list[Data]:
 
 def _segment_scores(results: Results, table: Segments, name: str) -> Data:
     figures = {"brier": table.brier[name], "skill": table.skill[name]}
+    figures["brier_low"], figures["brier_high"] = table.brier_interval[name]
+    figures["skill_low"], figures["skill_high"] = table.skill_interval[name]
     return figures | {"rps": table.score[name]} if results.setting.ordered else figures
 
 
-def reliability_data(analysis: Analysis, count: int, binning: reliability.Binning) -> Data:
+def reliability_data(analysis: Analysis, count: int, binning: reliability.Binning, by: Split | None = None) -> Data:
     results = analysis.results
-    forecasts = [_reliability(results, name, count, binning) for name in ranked_forecasts(results)]
+
+    def forecasts(of: Results) -> list[Data]:
+        return in_parallel(lambda name: _reliability(of, name, count, binning), ranked_forecasts(results))
+
+    parts = subgroups(results, by) if by else {}
+    by_segment = [{"name": name, "records": of.counts.scored, "forecasts": forecasts(of)} for name, of in parts.items()]
     view = {"view": "top-choice"} if results.setting.kind == "classes" else {}
-    return {**_context(results), **view, "forecasts": forecasts}
+    return {**_context(results), **view, "forecasts": forecasts(results), "segments": by_segment}
 
 
 def _reliability(results: Results, name: str, count: int, binning: reliability.Binning) -> Data:
     bins = reliability.bins(results, name, count, binning)
     steps = curve(results, name)
     fit = reliability.logistic(results, name)
+    figures = calibration(results, name)
+    line = smooth(results, name)
     return {
         "name": name,
         "bins": _bin_rows(bins),
@@ -179,6 +191,14 @@ def _reliability(results: Results, name: str, count: int, binning: reliability.B
         "ece": bins.ece,
         "moved": fit.moved,
         "not_estimable": fit.reason,
+        "slope_low": figures.slope.low,
+        "slope_high": figures.slope.high,
+        "intercept_low": figures.intercept.low,
+        "intercept_high": figures.intercept.high,
+        "observed_expected": figures.observed_expected.value,
+        "observed_expected_low": figures.observed_expected.low,
+        "observed_expected_high": figures.observed_expected.high,
+        "smooth": _rows(vars(line)) if line else [],
     }
 
 
@@ -196,7 +216,10 @@ def _bin_rows(bins: Bins) -> list[Data]:
 
 
 def mistake_columns(analysis: Analysis, top: int | None) -> Data:
-    found = mistakes(analysis, Narrowing(), top)
+    return _call_columns(analysis, mistakes(analysis, Narrowing(), top))
+
+
+def _call_columns(analysis: Analysis, found: Mistakes) -> Data:
     of_classes = {} if found.predicted is None else {"predicted": found.predicted, "confidence": found.confidence}
     return {
         "id": analysis.results.ids(found.record).to_pylist(),
@@ -213,6 +236,23 @@ def mistake_columns(analysis: Analysis, top: int | None) -> Data:
 def mistake_data(analysis: Analysis, top: int | None) -> Data:
     total = mistakes(analysis, Narrowing(), top).total
     return {**_context(analysis.results), "total": total, "mistakes": _rows(mistake_columns(analysis, top))}
+
+
+def changed_columns(analysis: Analysis, release: Release, top: int | None, *, fixed: bool) -> Data:
+    found = changed_records(analysis, release, Narrowing(), top, fixed=fixed)
+    return _call_columns(analysis, found.calls) | {"against_probability": found.old_probability, "rise": found.rise}
+
+
+def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed: bool) -> Data:
+    counts = changes(analysis, release)
+    return {
+        **_context(analysis.results),
+        "candidate": release.new,
+        "against": release.old,
+        "changes": asdict(counts),
+        "total": counts.fixed if fixed else counts.broken,
+        "mistakes": _rows(changed_columns(analysis, release, top, fixed=fixed)),
+    }
 
 
 def check_data(analysis: Analysis) -> Data:

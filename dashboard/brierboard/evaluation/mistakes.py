@@ -1,5 +1,6 @@
 """Forecasts on the wrong side of the threshold, or with the wrong top class, most confident first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.sums import Narrowing
+from brierboard.evaluation.sums import Narrowing, WrongCalls
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.thresholds import confusion, expected_mistakes
 from brierboard.work import in_parallel, memo
@@ -46,30 +47,38 @@ class MistakeCount:
 @memo(8)
 def mistakes(analysis: Analysis, narrowing: Narrowing, top: int | None) -> Mistakes:
     """The `top` most confident, or all."""
-    if top is not None and top < 1:
-        raise InputError(f"The number of mistakes to list (--top) can't be {top}. Choose 1 or more.")
+    check_top(top)
     results = analysis.results
     names = [name for name in ranked_forecasts(results) if name in narrowing.forecasts or not narrowing.forecasts]
     calls = in_parallel(lambda name: results.wrong_calls(name, analysis.plan.threshold, narrowing, top), names)
+    order = largest(np.concatenate([[], *(each.wrongness for each in calls)]), top)
+    return merged(results, dict(zip(names, calls, strict=True)), order)
+
+
+def check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(f"The number of mistakes to list (--top) can't be {top}. Choose 1 or more.")
+
+
+def merged(results: Results, calls: Mapping[str, WrongCalls], order: np.ndarray) -> Mistakes:
+    """Several forecasts' calls, put end to end and then taken in this order."""
 
     def joined(field: str, kind: type) -> np.ndarray:
-        return np.concatenate([np.array([], kind), *(getattr(each, field) for each in calls)])
+        return np.concatenate([np.array([], kind), *(getattr(each, field) for each in calls.values())])[order]
 
     has_classes = results.setting.kind == "classes"
-    order = largest(joined("wrongness", float), top)
-    owner = np.repeat(np.arange(len(names)), [len(each.record) for each in calls])[order]
-    whole_error = np.array([results.totals(name).error for name in names])[owner]
-    weighted_error = joined("weighted_error", float)[order]
+    owner = np.repeat(np.arange(len(calls)), [len(each.record) for each in calls.values()])[order]
+    whole_error = np.array([results.totals(name).error for name in calls])[owner]
     return Mistakes(
-        total=sum(each.total for each in calls),
-        forecast=np.array(names, object)[owner],
-        record=joined("record", int)[order],
-        probability=joined("probability", float)[order],
-        outcome=joined("outcome", object if has_classes else bool)[order],
-        squared_error=joined("squared_error", float)[order],
-        share=np.divide(weighted_error, whole_error, np.zeros(len(order)), where=whole_error > 0),
-        predicted=joined("predicted", object)[order] if has_classes else None,
-        confidence=joined("confidence", float)[order] if has_classes else None,
+        total=sum(each.total for each in calls.values()),
+        forecast=np.array(list(calls), object)[owner],
+        record=joined("record", int),
+        probability=joined("probability", float),
+        outcome=joined("outcome", object if has_classes else bool),
+        squared_error=joined("squared_error", float),
+        share=np.divide(joined("weighted_error", float), whole_error, np.zeros(len(order)), where=whole_error > 0),
+        predicted=joined("predicted", object) if has_classes else None,
+        confidence=joined("confidence", float) if has_classes else None,
     )
 
 

@@ -9,10 +9,12 @@ import pyarrow as pa
 
 from brierboard.errors import Finding
 from brierboard.evaluation.overview import Counts, Lineup, Setting
-from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, WrongCalls
+from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.plan import Plan
+from brierboard.scoring.calibration_curves import Model
+from brierboard.scoring.own_intervals import Variances, plain_observed_error, plain_variances
 from brierboard.scoring.pair_sums import PairSums
-from brierboard.scoring.scored import Totals
+from brierboard.scoring.scored import Events, Totals
 from brierboard.scoring.tally import Tally
 
 
@@ -45,6 +47,24 @@ class Results(ABC):
         """The squared errors that occur, and the weight of each."""
         return self.tally(name).errors()
 
+    def events(self, name: str) -> Events:
+        """How many groups hold a YES and a NO, in the view that `tally` gives."""
+        return self.counts.events
+
+    def variances(self, name: str) -> Variances:
+        """Asked only with enough of each outcome. The tally tells them for independent, equal records alone."""
+        assert self.counts.is_plain
+        return plain_variances(self.tally(name))
+
+    def observed_error(self, name: str) -> float | None:
+        """The standard error of ln(observed / expected). As for `variances`."""
+        assert self.counts.is_plain
+        return plain_observed_error(self.tally(name))
+
+    @abstractmethod
+    def group_scatter(self, name: str, model: Model) -> np.ndarray:
+        """The middle of the sandwich for a model's coefficients. Asked only with weights or groups."""
+
     @abstractmethod
     def pair(self, a: str, b: str) -> PairSums:
         """The sums that a comparison of two needs."""
@@ -54,8 +74,12 @@ class Results(ABC):
         """How many independent, equal records each bin is worth. Asked only with weights or groups."""
 
     @abstractmethod
-    def segment_sums(self, by: str) -> SegmentSums:
-        """`by` is a column, or `COLUMN:month` and the like."""
+    def segment_sums(self, by: Split) -> SegmentSums:
+        """The sums in each segment."""
+
+    @abstractmethod
+    def within(self, part: Slice) -> "Results":
+        """The results of one segment alone."""
 
     @abstractmethod
     def coverage(self) -> list[Coverage]:

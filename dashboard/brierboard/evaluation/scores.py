@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, skill_of
+from brierboard.evaluation.intervals import score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
 from brierboard.scoring.tally import constant_brier
@@ -37,6 +38,10 @@ class Score:
     uncertainty: float | None = None
     rps: float | None = None  # with ordered classes; skill then goes by it
     yes_rate: float | None = None  # with own outcomes
+    brier_low: float | None
+    brier_high: float | None
+    auc_low: float | None
+    auc_high: float | None
 
     @property
     def score(self) -> float:
@@ -56,6 +61,7 @@ def _score(analysis: Analysis, name: str) -> Score:
     results = analysis.results
     totals = results.totals(name)
     skill_low, skill_high = _skill_interval(results, name) or (None, None)
+    brier, auc = score_intervals(results, name)
     score = Score(
         name=name,
         kind="baseline" if name in results.lineup.baselines else "forecast",
@@ -67,6 +73,10 @@ def _score(analysis: Analysis, name: str) -> Score:
         accuracy=totals.accuracy or 0.0,
         log_loss=totals.log_loss,
         rps=totals.rps,
+        brier_low=brier.low,
+        brier_high=brier.high,
+        auc_low=auc.low,
+        auc_high=auc.high,
     )
     return score if results.setting.kind == "classes" else _with_binary_figures(score, analysis)
 

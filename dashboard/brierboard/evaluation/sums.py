@@ -6,16 +6,29 @@ from typing import Literal
 
 import numpy as np
 
+Split = str | tuple[str, ...]  # a column, `COLUMN:month` and the like, or two of those
 Kind = Literal["miss", "false alarm"]
 Agreement = Literal["all", "only"]  # all compared forecasts were wrong, or only this one was
 
 
 @dataclass(frozen=True)
 class Slice:
-    """The records with one label, when they are split by the column `by`."""
+    """The records with one label, when they are split `by` a column or two."""
 
-    by: str
+    by: Split
     label: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SegmentFigures:
+    """One forecast's sums in each segment."""
+
+    error: np.ndarray  # Σ w·squared error
+    loss: np.ndarray  # Σ w·loss; another figure only where the classes are ordered
+    variance: np.ndarray  # of the Brier score, leaving one group out
+    events: np.ndarray  # the groups that hold the rarer outcome
+    reference_loss: np.ndarray | None = None  # on this forecast's outcomes
+    log_ratio_error: np.ndarray | None = None  # the standard error of ln(loss / reference_loss)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,13 +36,13 @@ class SegmentSums:
     """Sums over each segment that has a scored record, in the order to show them."""
 
     names: list[str]
+    parts: list[tuple[str, str]] | None = None  # for two columns: each name's two labels
     ordered: bool  # periods, ranges and numbers have an order of their own
     records: np.ndarray
     yes: np.ndarray | None  # None with classes or own outcomes
     weight: np.ndarray
-    error: Mapping[str, np.ndarray]  # Σ w·squared error, for each forecast, and for a reference that has a score
-    loss: Mapping[str, np.ndarray]  # Σ w·loss for the same; another figure only where the classes are ordered
-    reference_loss: Mapping[str, np.ndarray]  # beside each forecast; empty with no reference
+    effective_groups: np.ndarray
+    figures: Mapping[str, SegmentFigures]  # for each forecast, and for a reference that has a score of its own
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """The slices of the user's columns on which a forecast clearly loses to another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri
@@ -30,6 +30,7 @@ class WeakSpot:
     rival_brier: float | None
     excess: float  # Σ w·(the forecast's error - the rival's)
     result: Paired
+    also: tuple[Slice, ...] = ()  # other names for the very same records
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,19 @@ def weak_spots(results: Results, name: str, rival: str) -> Search:
     candidates = _candidates(ledger, name, rival, splits)
     # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.
     z = ndtri(1 - LEVEL / 2 / max(len(candidates), 1))
-    found: list[WeakSpot] = []
+    found: dict[bytes, WeakSpot] = {}
     for candidate in sorted(candidates, key=lambda each: -each.excess):
-        if candidate.excess > z * candidate.least_error and len(found) < MOST_FOUND:
-            spot = _examine(ledger, name, rival, candidate, len(candidates))
-            if spot.result.verdict == "better":
-                found.append(spot)
-    return Search(splits, len(candidates), found)
+        if candidate.excess <= z * candidate.least_error or len(found) >= MOST_FOUND:
+            continue
+        is_inside = in_slice(ledger, candidate.slice)
+        records = np.packbits(is_inside).tobytes()
+        if records in found:
+            found[records] = replace(found[records], also=(*found[records].also, candidate.slice))
+            continue
+        spot = _examine(ledger, (name, rival), candidate, np.flatnonzero(is_inside), len(candidates))
+        if spot.result.verdict == "better":
+            found[records] = spot
+    return Search(splits, len(candidates), list(found.values()))
 
 
 def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> list[_Candidate]:
@@ -80,10 +87,11 @@ def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> lis
     return candidates
 
 
-def _examine(ledger: Ledger, name: str, rival: str, candidate: _Candidate, tried: int) -> WeakSpot:
-    positions = np.flatnonzero(in_slice(ledger, candidate.slice))
+def _examine(
+    ledger: Ledger, pair: tuple[str, str], candidate: _Candidate, positions: np.ndarray, tried: int
+) -> WeakSpot:
     sample = ledger.sample.subset(positions)
-    own, theirs = (each.subset(positions) for each in ledger.both(name, rival))
+    own, theirs = (each.subset(positions) for each in ledger.both(*pair))
     return WeakSpot(
         slice=candidate.slice,
         records=len(positions),

@@ -102,7 +102,7 @@ def unknown_name(wanted: str, choice: str, known: Iterable[str], without: object
     """The refusal of a name that is no forecast. `without` is the choice's value with that name dropped."""
     options = quoted_list(list(known), 20, "or")
     answers = [Answer("Drop this choice", {choice: without}, typed="")]
-    if choice not in ("only", "candidate"):
+    if choice not in ("only", "candidate", "against"):
         options += f", a probability such as 1%, or one of {', '.join(KEYWORDS)}"
         if as_constant(f"{wanted}%"):
             answers.insert(0, Answer(f"Use {wanted}%", {choice: f"{wanted}%"}))

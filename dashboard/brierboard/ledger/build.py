@@ -6,8 +6,6 @@ import numpy as np
 
 from brierboard.baseline_names import BY_CATEGORY
 from brierboard.dataset.dataset import Dataset, Training
-from brierboard.dataset.faults import Fault
-from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, InputError, NothingToScore
 from brierboard.ledger import marking
@@ -19,7 +17,7 @@ from brierboard.ledger.kinds import check_rules
 from brierboard.ledger.marking import mark
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.pick import Pick
-from brierboard.ledger.timing import blank_times, set_clock, training_cutoff
+from brierboard.ledger.timing import set_clock, training_cutoff
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
 from brierboard.text import counted, listed, quoted

@@ -1,7 +1,7 @@
 """The field of play: what the rules say about each record, before any forecast is set beside another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,7 +49,13 @@ def filtered(dataset: Dataset, plan: Plan) -> tuple[np.ndarray, list[Fault]]:
 
 
 def lay_field(
-    dataset: Dataset, plan: Plan, forecasts: Sequence[Forecast], clock: Clock, *, status: np.ndarray, faults: list[Fault]
+    dataset: Dataset,
+    plan: Plan,
+    forecasts: Sequence[Forecast],
+    clock: Clock,
+    *,
+    status: np.ndarray,
+    faults: list[Fault],
 ) -> Field:
     """Carry on from the `status` and `faults` so far. Raises all the faults that matter, unless the plan skips them."""
     records = dataset.records

@@ -50,7 +50,9 @@ def _require_possible(dataset: Dataset, plan: Plan) -> None:
             _DROP,
         )
     if dataset.carried:
-        raise InputError("A ledger holds one forecast for each record, so it can't be scored over time (--every).", _DROP)
+        raise InputError(
+            "A ledger holds one forecast for each record, so it can't be scored over time (--every).", _DROP
+        )
     require_times(dataset.records, "Scoring over each question's life", {"every": None}, "time", "deadline")
     if untimed := [name for name, forecast in dataset.forecasts.items() if forecast.time is None]:
         raise InputError(

@@ -103,7 +103,9 @@ def set_clock(records: Records, plan: Plan, compared: Sequence[Forecast]) -> Clo
         require_times(records, "Telling a withdrawn forecast (--until)", {"until": ""}, "deadline")
     is_timed = withdraws or any(forecast.time is not None for forecast in compared)
     resolved, resolved_faults = _usable(records.moments("resolved"), needed=is_timed)
-    deadline, deadline_faults = _usable(records.moments("deadline"), needed=bool(plan.horizon or plan.every or withdraws))
+    deadline, deadline_faults = _usable(
+        records.moments("deadline"), needed=bool(plan.horizon or plan.every or withdraws)
+    )
     clock = Clock(
         resolved=resolved.at_end_of_day() if resolved else None,
         deadline=deadline.values if deadline else None,

@@ -76,6 +76,9 @@ class Classes(Scored):
             certain_misses=int(np.count_nonzero(np.isinf(surprise))),
         )
 
+    def promised_error(self) -> np.ndarray:
+        return (self.p * (1 - self.p)).sum(axis=1)
+
     def binary(self) -> Binary:
         """Confidence in the top class, against whether it was right."""
         return Binary(self.p.max(axis=1), self.predicted == self.happened)

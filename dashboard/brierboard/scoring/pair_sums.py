@@ -48,7 +48,7 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
         variance=variance,
         floor=floor,
         group_floor=group_floor if a.shares_outcomes(b) else variance,
-        log_ratio=_log_ratio(sums_a, sums_b),
+        log_ratio=log_ratio(sums_a, sums_b),
         identical=not sample.weighted(a.differs(b)).any(),
         groups=sample.groups,
         effective_groups=sample.effective_groups,
@@ -79,8 +79,8 @@ def _floors(a: Scored, b: Scored, sample: Sample, *, by_group: bool) -> tuple[fl
     return _sum_of_squares(sample.weighted(spread)), group_floor
 
 
-def _log_ratio(sums_a: np.ndarray, sums_b: np.ndarray) -> Estimate | None:
-    """ln(A's loss / B's), with its leave-one-group-out standard error."""
+def log_ratio(sums_a: np.ndarray, sums_b: np.ndarray) -> Estimate | None:
+    """ln(Σa / Σb), with its leave-one-group-out standard error, from each group's sums."""
     if min(np.count_nonzero(sums_a), np.count_nonzero(sums_b)) < 2:
         return None
     shifts = _share_without_each(sums_a)

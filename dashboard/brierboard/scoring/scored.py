@@ -73,6 +73,10 @@ class Scored(ABC):
         """The one probability to show for each record: that of YES, or of the class that happened."""
 
     @abstractmethod
+    def promised_error(self) -> np.ndarray:
+        """The squared error that each record would have on average, if the forecast were calibrated."""
+
+    @abstractmethod
     def binary(self) -> "Binary":
         """The yes-or-no view that reliability, thresholds and tallies take."""
 
@@ -128,6 +132,9 @@ class Binary(Scored):
     @property
     def given(self) -> np.ndarray:
         return self.p
+
+    def promised_error(self) -> np.ndarray:
+        return self.p * (1 - self.p)
 
     def binary(self) -> "Binary":
         return self

@@ -8,13 +8,15 @@ import numpy as np
 
 from brierboard.errors import Finding
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.drift import drift
 from brierboard.evaluation.in_memory.results import ledger_of, totals_of
+from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
+from brierboard.reading.dates import format_time
 from brierboard.scoring.scored import Totals
 from brierboard.scoring.tally import Tally
-from brierboard.work import in_parallel, memo
-from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, quoted
+from brierboard.work import in_parallel, memo
 
 _ENOUGH = 30  # records, or records of each outcome
 
@@ -149,6 +151,18 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Finding]
             "Look at its confident mistakes."
         )
         yield Finding("worse-than-constant", "warning", summary, name)
+
+
+def getting_worse(results: Results, subject: Subject) -> Iterator[Finding]:
+    change = drift(results, subject.name)
+    if change and change.is_getting_worse:
+        since = format_time(change.since.astype("datetime64[D]"))
+        summary = (
+            f"{quoted(subject.name)} has been getting worse. On the {counted(change.records, 'record')} since {since}, "
+            f"its squared error beyond what its own probabilities promise rose by {figure(change.rise)} a record. "
+            "That is more than chance, and harder records don't explain it. Look at what changed then."
+        )
+        yield Finding("getting-worse", "warning", summary, subject.name)
 
 
 def dominant_record(results: Results, subject: Subject) -> Iterator[Finding]:

@@ -8,13 +8,15 @@ import pyarrow as pa
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, WrongCalls
+from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.bins import effective_sizes
+from brierboard.scoring.calibration_curves import Model, group_scatter
 from brierboard.scoring.classes import Classes
-from brierboard.scoring.pair_sums import PairSums
-from brierboard.scoring.scored import Scored, Totals
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.own_intervals import Variances, auc_variance, observed_error
+from brierboard.scoring.pair_sums import PairSums
+from brierboard.scoring.scored import Binary, Events, Scored, Totals
 from brierboard.scoring.tally import Tally
 from brierboard.work import memo
 
@@ -53,6 +55,30 @@ class LedgerResults(Results):
         sample = self.ledger.sample
         return self.ledger.scored(name).squared_error, sample.weighted(np.ones(sample.count))
 
+    @memo()
+    def events(self, name: str) -> Events:
+        if self.setting.kind == "binary":
+            return self.counts.events
+        return self.ledger.scored(name).binary().events(self.ledger.sample)
+
+    def variances(self, name: str) -> Variances:
+        forecast = self.ledger.scored(name)
+        if self.counts.is_plain and isinstance(forecast, Binary):
+            return super().variances(name)
+        sample = self.ledger.sample
+        brier = sample.variance(sample.group_sums(forecast.squared_error))
+        return Variances(
+            brier, auc_variance(forecast, self.tally(name), sample) if isinstance(forecast, Binary) else None
+        )
+
+    def observed_error(self, name: str) -> float | None:
+        if self.counts.is_plain:
+            return super().observed_error(name)
+        return observed_error(self.ledger.scored(name).binary(), self.ledger.sample)
+
+    def group_scatter(self, name: str, model: Model) -> np.ndarray:
+        return group_scatter(model, self.ledger.scored(name).binary(), self.ledger.sample)
+
     @memo(4096)
     def pair(self, a: str, b: str) -> PairSums:
         return self.ledger.pair(a, b)
@@ -60,8 +86,13 @@ class LedgerResults(Results):
     def bin_sizes(self, name: str, edges: np.ndarray) -> np.ndarray:
         return effective_sizes(self.ledger.scored(name).binary(), self.ledger.sample, edges)
 
-    def segment_sums(self, by: str) -> SegmentSums:
+    @memo(8)
+    def segment_sums(self, by: Split) -> SegmentSums:
         return slices.segment_sums(self.ledger, by)
+
+    @memo(32)
+    def within(self, part: Slice) -> Results:
+        return LedgerResults.of(slices.ledger_within(self.ledger, part))
 
     @memo()
     def coverage(self) -> list[Coverage]:

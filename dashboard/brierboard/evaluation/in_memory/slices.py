@@ -1,33 +1,51 @@
-"""Splitting the scored records by a column."""
+"""Splitting the scored records by a column, or by two at once."""
 
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.faults import refuse_faults
-from brierboard.dataset.labels import Labels
 from brierboard.dataset.status import Status
-from brierboard.evaluation.sums import SegmentSums, Slice
+from brierboard.errors import InputError
+from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
 from brierboard.ledger.model import Ledger
 from brierboard.reading.numbers import parse_numbers
+from brierboard.scoring.classes import Classes
+from brierboard.scoring.scored import Scored
+from brierboard.scoring.segment_spread import SegmentedSample
+from brierboard.text import unique_names
 from brierboard.work import in_parallel, memo
 
 BLANK = "(blank)"
 UNREADABLE = "(unreadable)"
 
 
+@dataclass(frozen=True, eq=False)
+class ScoredLabels:
+    """A label for each scored record: its position in `names`."""
+
+    codes: np.ndarray
+    names: pa.Array
+    order: np.ndarray  # in which to show the names
+    ordered: bool  # whether that order means something, as it does for periods and numbers
+    parts: list[tuple[str, str]] | None = None  # for two columns: each name's two labels
+
+
 @memo(16)
-def scored_labels(ledger: Ledger, by: str) -> Labels:
-    """A label for each scored record. The last two names are for blanks, and for cells that were skipped."""
-    labels = ledger.records.labels(by, "by", exact=by == ledger.plan.group)
-    refuse_faults(labels.faults, ledger.status == Status.SCORED, skip_invalid=ledger.plan.skip_invalid)
-    codes = np.where(labels.codes < 0, len(labels.names), labels.codes)
-    for fault in labels.faults:
-        codes[fault.records] = len(labels.names) + 1
-    names = pa.concat_arrays([labels.names, pa.array([BLANK, UNREADABLE])])
-    return Labels(ledger.of_scored(codes), names, ordered=labels.ordered)
+def scored_labels(ledger: Ledger, by: Split) -> ScoredLabels:
+    if isinstance(by, str):
+        return _of_one_column(ledger, by)
+    if len(by) > 2:
+        raise InputError(f"The records can be split by two columns at once (--by), and not by {len(by)}.")
+    return _crossed(*(scored_labels(ledger, each) for each in by))
+
+
+def shown_order(labels: ScoredLabels) -> tuple[np.ndarray, bool]:
+    """The labels that some scored record has, in the order to show them, and whether that order means something."""
+    counts = np.bincount(labels.codes, minlength=len(labels.names))
+    return labels.order[counts[labels.order] > 0], labels.ordered
 
 
 def in_slice(ledger: Ledger, part: Slice) -> np.ndarray:
@@ -36,49 +54,95 @@ def in_slice(ledger: Ledger, part: Slice) -> np.ndarray:
     return labels.codes == pc.index(labels.names, part.label).as_py()
 
 
-def segment_sums(ledger: Ledger, by: str) -> SegmentSums:
+def ledger_within(ledger: Ledger, part: Slice) -> Ledger:
+    """The ledger with every other record filtered out."""
+    is_inside = np.zeros(len(ledger.status), bool)
+    is_inside[ledger.scored_records[in_slice(ledger, part)]] = True
+    return replace(ledger, status=np.where(is_inside, ledger.status, np.int8(Status.FILTERED)), eligible=is_inside)
+
+
+def _of_one_column(ledger: Ledger, by: str) -> ScoredLabels:
+    """Periods and ranges go in their own order, numbers by size, and text by the alphabet. Blanks come last."""
+    labels = ledger.records.labels(by, "by", exact=by == ledger.plan.group)
+    refuse_faults(labels.faults, ledger.status == Status.SCORED, skip_invalid=ledger.plan.skip_invalid)
+    count = len(labels.names)
+    codes = np.where(labels.codes < 0, count, labels.codes)
+    for fault in labels.faults:
+        codes[fault.records] = count + 1
+    order, ordered = (np.arange(count), True) if labels.ordered else label_order(labels.names)
+    names = pa.concat_arrays([labels.names, pa.array([BLANK, UNREADABLE])])
+    return ScoredLabels(ledger.of_scored(codes), names, np.append(order, [count, count + 1]).astype(int), ordered)
+
+
+def label_order(names: pa.Array) -> tuple[np.ndarray, bool]:
+    """By size if all are numbers, which the second value tells, and otherwise by the alphabet."""
+    numbers = parse_numbers(names)
+    if len(names) and not numbers.unreadable.any():
+        return np.argsort(numbers.values, kind="stable"), True
+    return pc.sort_indices(pc.utf8_lower(names)).to_numpy(), False
+
+
+def _crossed(first: ScoredLabels, second: ScoredLabels) -> ScoredLabels:
+    """The pairs of labels that occur, in the first's order and then the second's."""
+    width = len(second.names)
+    places = np.argsort(first.order)[first.codes] * width + np.argsort(second.order)[second.codes]
+    pairs, codes = np.unique(places, return_inverse=True)
+    rows = first.names.take(first.order[pairs // width]).to_pylist()
+    columns = second.names.take(second.order[pairs % width]).to_pylist()
+    parts = list(zip(rows, columns, strict=True))
+    names = pa.array(unique_names([" | ".join(part) for part in parts]), pa.string())
+    return ScoredLabels(codes, names, np.arange(len(pairs)), ordered=False, parts=parts)
+
+
+def segment_sums(ledger: Ledger, by: Split) -> SegmentSums:
     labels = scored_labels(ledger, by)
-    counts = np.bincount(labels.codes, minlength=len(labels.names))
-    order, ordered = _order(labels)
-    order = order[counts[order] > 0]
-
-    def total(values: np.ndarray | None) -> np.ndarray:
-        return np.bincount(labels.codes, values, len(counts))[order]
-
-    def sums(names: list[str], of: Callable[[str], np.ndarray]) -> dict[str, np.ndarray]:
-        return dict(zip(names, in_parallel(lambda name: total(ledger.sample.weighted(of(name))), names), strict=True))
-
+    order, ordered = shown_order(labels)
+    position = np.zeros(len(labels.names), np.int32)
+    position[order] = np.arange(len(order))
+    segments = SegmentedSample(ledger.sample, position[labels.codes], len(order))
     reference = ledger.reference
-    outcomes = ledger.records.outcomes
-    reference_has_score = reference in ledger.forecasts or (reference and outcomes.kind != "own")
-    names = list(dict.fromkeys([*ledger.forecasts, str(reference)])) if reference_has_score else ledger.forecasts
-    loss = sums(names, lambda name: ledger.scored(name).loss)
-    reference_loss = {}
-    if reference in loss:
-        reference_loss = dict.fromkeys(ledger.forecasts, loss[str(reference)])
-    elif reference:
-        reference_loss = sums(ledger.forecasts, lambda name: ledger.scored(reference, name).loss)
+    names = list(ledger.forecasts)
+    if reference and reference not in names and ledger.records.outcomes.kind != "own":
+        names.append(reference)
+    figures = in_parallel(lambda name: _figures(ledger, segments, name), names)
+    is_yes = ledger.records.outcomes.is_yes
     return SegmentSums(
         names=labels.names.take(order).to_pylist(),
+        parts=labels.parts,
         ordered=ordered,
-        records=counts[order],
-        yes=None if outcomes.is_yes is None else total(ledger.of_scored(outcomes.is_yes)).astype(int),
-        weight=total(ledger.sample.w),
-        error=sums(names, lambda name: ledger.scored(name).squared_error) if outcomes.kind == "classes" else loss,
-        loss=loss,
-        reference_loss=reference_loss,
+        records=np.bincount(segments.segment, minlength=len(order)),
+        yes=None if is_yes is None else np.bincount(segments.segment[ledger.of_scored(is_yes)], minlength=len(order)),
+        weight=segments.weight,
+        effective_groups=segments.effective_groups,
+        figures=dict(zip(names, figures, strict=True)),
     )
 
 
-def _order(labels: Labels) -> tuple[np.ndarray, bool]:
-    """Periods and ranges in their own order, numbers by size, and text by the alphabet. Blanks come last.
+def _figures(ledger: Ledger, segments: SegmentedSample, name: str) -> SegmentFigures:
+    forecast = ledger.scored(name)
+    errors = segments.cell_sums(forecast.squared_error)
+    losses = segments.cell_sums(forecast.loss) if isinstance(forecast, Classes) and forecast.ordered else errors
+    figures = SegmentFigures(
+        error=segments.totals(errors),
+        loss=segments.totals(losses),
+        variance=segments.variance(errors),
+        events=_scarcest(forecast, segments),
+    )
+    if ledger.reference is None:
+        return figures
+    of_reference = segments.cell_sums(ledger.both(ledger.reference, name)[0].loss)
+    log_ratio_error = segments.log_ratio_error(losses, of_reference)
+    return replace(figures, reference_loss=segments.totals(of_reference), log_ratio_error=log_ratio_error)
 
-    The second value says whether that order means something.
-    """
-    if labels.ordered:
-        return np.arange(len(labels.names)), True
-    named = labels.names[:-2]
-    numbers = parse_numbers(named)
-    by_size = len(named) > 0 and not numbers.unreadable.any()
-    order = np.argsort(numbers.values, kind="stable") if by_size else pc.sort_indices(pc.utf8_lower(named)).to_numpy()
-    return np.append(order.astype(int), [len(named), len(named) + 1]), by_size
+
+def _scarcest(forecast: Scored, segments: SegmentedSample) -> np.ndarray:
+    """How many groups in each segment hold its rarer outcome or, with classes, any but its commonest class."""
+    if not isinstance(forecast, Classes):
+        y = forecast.binary().y
+        return np.minimum(segments.groups_holding(y), segments.groups_holding(~y))
+    width = forecast.label.max(initial=0) + 1
+    pairs, counts = np.unique(segments.segment.astype(np.int64) * width + forecast.label, return_counts=True)
+    commonest = np.zeros(segments.count, np.int64)
+    by_count = pairs[np.argsort(counts, kind="stable")]
+    commonest[by_count // width] = by_count % width  # the last one written stays
+    return segments.groups_holding(forecast.label != commonest[segments.segment])

@@ -18,30 +18,39 @@ from brierboard.work import in_parallel, memo
 
 def wrong_calls(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
     forecast = ledger.scored(name)
-    positions = np.flatnonzero(
-        forecast.is_wrong(threshold) & _allowed(ledger, threshold, replace(narrowing, forecasts=()))
-    )
+    positions = np.flatnonzero(forecast.is_wrong(threshold) & allowed_records(ledger, threshold, narrowing))
     wrong = forecast.subset(positions)
-    named = _class_names(ledger, wrong, positions)
     kept = wrong.confidence_in_the_wrong_outcome() >= narrowing.confidence
-    if narrowing.kind and not named:
+    if narrowing.kind and not isinstance(wrong, Classes):
         kept &= wrong.binary().y == (narrowing.kind == "miss")
-    for wanted, names in zip((narrowing.true_class, narrowing.predicted_class), named, strict=False):
-        if wanted is not None:
-            kept &= names == wanted
-    chosen = np.flatnonzero(kept)[largest(wrong.wrongness()[kept], top)]
-    worst = wrong.subset(chosen)
+    wanted = (narrowing.true_class, narrowing.predicted_class)
+    for each, names in zip(wanted, _class_names(ledger, wrong, positions), strict=False):
+        if each is not None:
+            kept &= names == each
+    chosen = positions[kept][largest(wrong.wrongness()[kept], top)]
+    return calls_at(ledger, name, chosen, total=int(np.count_nonzero(kept)))
+
+
+def calls_at(ledger: Ledger, name: str, positions: np.ndarray, *, total: int) -> WrongCalls:
+    """What a forecast said at these positions, which are the first of `total`."""
+    said = ledger.scored(name).subset(positions)
+    named = _class_names(ledger, said, positions)
     return WrongCalls(
-        total=int(np.count_nonzero(kept)),
-        record=ledger.scored_records[positions[chosen]],
-        probability=worst.given,
-        outcome=named[0][chosen] if named else worst.binary().y,
-        wrongness=worst.wrongness(),
-        squared_error=worst.squared_error,
-        weighted_error=ledger.sample.subset(positions[chosen]).weighted(worst.squared_error),
-        predicted=named[1][chosen] if named else None,
-        confidence=worst.binary().p if named else None,
+        total=total,
+        record=ledger.scored_records[positions],
+        probability=said.given,
+        outcome=named[0] if named else said.binary().y,
+        wrongness=said.wrongness(),
+        squared_error=said.squared_error,
+        weighted_error=ledger.sample.subset(positions).weighted(said.squared_error),
+        predicted=named[1] if named else None,
+        confidence=said.binary().p if named else None,
     )
+
+
+def allowed_records(ledger: Ledger, threshold: float, narrowing: Narrowing) -> np.ndarray:
+    """The scored records that pass those filters that are the same for every forecast."""
+    return _allowed(ledger, threshold, replace(narrowing, forecasts=()))
 
 
 def _class_names(ledger: Ledger, forecast: Scored, positions: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -55,7 +64,6 @@ def _class_names(ledger: Ledger, forecast: Scored, positions: np.ndarray) -> tup
 
 @memo(1)
 def _allowed(ledger: Ledger, threshold: float, narrowing: Narrowing) -> np.ndarray:
-    """The scored records that pass those filters that are the same for every forecast."""
     allowed = np.ones(ledger.sample.count, bool)
     if narrowing.agreement:
         wrong = sum(ledger.scored(name).is_wrong(threshold).astype(np.int16) for name in ledger.forecasts)

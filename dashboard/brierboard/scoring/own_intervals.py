@@ -1,0 +1,107 @@
+"""95% intervals for one forecast's own figures: its Brier score, its AUC, and observed over expected.
+
+Each has two ways to its variance, which agree where both apply. Independent, equal records need only the tally.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit, ndtri, stdtrit
+
+from brierboard.scoring.arrays import dot
+from brierboard.scoring.groups import Sample
+from brierboard.scoring.pair_sums import log_ratio
+from brierboard.scoring.paired import LEVEL, Interval
+from brierboard.scoring.scored import Binary, squared_error
+from brierboard.scoring.tally import Tally
+
+Z = float(ndtri(1 - LEVEL / 2))
+_LARGEST_EXPONENT = 700
+
+
+@dataclass(frozen=True)
+class Variances:
+    """Of a forecast's Brier score and of its AUC. Each is None where it can't be told."""
+
+    brier: float | None = None
+    auc: float | None = None
+
+
+def t_quantile(effective_groups: float | np.ndarray) -> np.ndarray:
+    return stdtrit(np.maximum(effective_groups - 1, 1), 1 - LEVEL / 2)
+
+
+def on_log_scale(value: float, log_error: float, t: float) -> Interval:
+    """value·exp(±t·error), which never reaches below 0."""
+    factor = math.exp(min(t * log_error, _LARGEST_EXPONENT))
+    return value / factor, value * factor
+
+
+def brier_interval(brier: float, variance: float | None, effective_groups: float, top: float) -> Interval | None:
+    """`top` is the highest score there is."""
+    if variance is None or not brier:
+        return None
+    low, high = on_log_scale(brier, math.sqrt(variance) / brier, float(t_quantile(effective_groups)))
+    return low, min(high, top)
+
+
+def auc_interval(auc: float | None, variance: float | None) -> Interval | None:
+    """On the logit scale, so that it stays within 0 to 1. A constant's AUC is exact, and has none."""
+    if auc is None or not variance or not 0 < auc < 1:
+        return None
+    margin = Z * math.sqrt(variance) / (auc * (1 - auc))
+    return float(expit(logit(auc) - margin)), float(expit(logit(auc) + margin))
+
+
+def plain_variances(tally: Tally) -> Variances:
+    """For independent, equal records, of which each outcome has two or more."""
+    yes = tally.yes_count.sum()
+    no = tally.no_count.sum()
+    spread = _squares(tally.yes_count, squared_error(tally.p, 1) - tally.brier)
+    spread += _squares(tally.no_count, squared_error(tally.p, 0) - tally.brier)
+    of_yes, of_no = _placements(tally)
+    auc = _squares(tally.yes_count, of_yes) / (yes * (yes - 1)) + _squares(tally.no_count, of_no) / (no * (no - 1))
+    return Variances(brier=spread / ((yes + no) * (yes + no - 1)), auc=auc)
+
+
+def auc_variance(forecast: Binary, tally: Tally, sample: Sample) -> float:
+    """DeLong's variance, by group as Obuchowski has it. Two or more groups must hold each outcome."""
+    of_yes, of_no = _placements(tally)
+    at = np.searchsorted(tally.p, forecast.p)
+    from_yes = sample.group_sums(of_yes[at] * forecast.y) / tally.yes_weight
+    from_no = sample.group_sums(of_no[at] * ~forecast.y) / tally.no_weight
+    with_yes = sample.groups_holding(forecast.y)
+    with_no = sample.groups_holding(~forecast.y)
+    variance = with_yes / (with_yes - 1) * dot(from_yes, from_yes) + with_no / (with_no - 1) * dot(from_no, from_no)
+    return max(0.0, variance + 2 * sample.groups / (sample.groups - 1) * dot(from_yes, from_no))
+
+
+def _placements(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
+    """At each probability, less the AUC: the share of NO that a YES there beats, and of YES that beats a NO there."""
+    auc = tally.auc or 0.0
+    no_below = (np.cumsum(tally.no) - tally.no / 2) / tally.no_weight
+    yes_above = 1 - (np.cumsum(tally.yes) - tally.yes / 2) / tally.yes_weight
+    return no_below - auc, yes_above - auc
+
+
+def plain_observed_error(tally: Tally) -> float | None:
+    """The leave-one-out standard error of ln(observed / expected), for independent, equal records."""
+    counts = tally.counts
+    expected = dot(counts, tally.p)
+    if tally.p[-1] >= expected:  # one record holds all the probability there is
+        return None
+    shift_of_no = -np.log1p(-tally.p / expected)
+    shift_of_yes = shift_of_no + math.log1p(-1 / tally.yes_count.sum())
+    squares = _squares(tally.yes_count, shift_of_yes) + _squares(tally.no_count, shift_of_no)
+    return math.sqrt(squares * (1 - 1 / counts.sum()))
+
+
+def observed_error(forecast: Binary, sample: Sample) -> float | None:
+    """The same, leaving one group out."""
+    estimate = log_ratio(sample.group_sums(forecast.y.astype(float)), sample.group_sums(forecast.p))
+    return estimate.error if estimate else None
+
+
+def _squares(counts: np.ndarray, values: np.ndarray) -> float:
+    return dot(counts * values, values)
