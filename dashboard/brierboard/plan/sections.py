@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from brierboard.plan.values import Cost, Duration, LineNumber, Number, Scales, Share, Shares, Text, Texts
+from brierboard.plan.values import Combinations, Cost, Duration, LineNumber, Number, Scales, Share, Shares, Step, Text, Texts
 
 
 def _flag(description: str, metavar: str = "", default: Any = None) -> Any:
@@ -33,6 +33,8 @@ class Source(Section):
     time: Text | None = None
     deadline: Text | None = None
     resolved: Text | None = None
+    opened: Text | None = None
+    until: Text | None = None
     class_names: Texts | None = None  # the forecast columns are sets, with a column for each of these classes
     outcome_columns: Texts | None = None  # in place of `outcome`: a 0/1 column for each class, or for each forecast
     percent: bool | None = None
@@ -78,6 +80,8 @@ class ReadingChoices(Section):
     time: Text | None = _flag("When the forecast was made.", "COLUMN")
     deadline: Text | None = _flag("When the record was due.", "COLUMN")
     resolved: Text | None = _flag("When the outcome became known.", "COLUMN")
+    opened: Text | None = _flag("When the record opened for forecasts.", "COLUMN")
+    until: Text | None = _flag("When the forecast was withdrawn.", "COLUMN")
     date_order: Literal["dmy", "mdy"] | None = _flag("How to read a date such as 03/04/2025.")
 
     sources: tuple[Source, ...] = ()
@@ -95,6 +99,10 @@ class Rules(Section):
         "Score the last forecast made at least this long before the deadline: 12h, 1d, 2w.", "TIME"
     )
     pick: Literal["latest", "first"] = _flag("Which repeated forecast counts, with no horizon.", default="latest")
+    every: Step | None = _flag("Score over each record's whole life, at moments this far apart: 1h, 1d, 1w.", "TIME")
+    combine: Combinations = _flag("Add the crowd's forecast: mean, median or geometric.", "HOW", ())
+    min_records: Annotated[int, Field(ge=1)] | None = _flag("Standings rank only those with this many records.", "N")
+    corrections: Text | None = _flag("A file of ids with their corrected outcomes.", "FILE")
 
     reference: Text | None = _flag(
         "What skill is measured against: a probability, training, history, history-by-category, hindsight, "
@@ -139,4 +147,5 @@ class Criteria(Section):
     max_flagged: Share | None = _flag("Criterion: the largest share called YES.", "SHARE")
     beats: Texts = _flag("Criterion: clearly better than this forecast or baseline.", "NAME", ())
     not_worse_than: Texts = _flag("Criterion: at most --margin behind this one.", "NAME", ())
+    not_getting_worse: bool = _flag("Criterion: no clear decline over time.", default=False)
     margin: Share | None = _flag("How far behind, in Brier score, is still acceptable.", "X")

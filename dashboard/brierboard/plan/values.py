@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -47,6 +47,16 @@ def _valid_horizon(horizon: str) -> str:
     return horizon
 
 
+def _valid_step(step: str) -> str:
+    if horizon_seconds(step) < 1:
+        raise ValueError("it must be a second or more, such as 12h or 1d")
+    return step
+
+
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def split_scale(typed: str) -> tuple[str, str]:
     """The name, which may be blank, and the kind in `[NAME=]KIND`."""
     name, _, kind = typed.rpartition("=")
@@ -78,5 +88,8 @@ Number = Annotated[float, BeforeValidator(parse_share), Field(allow_inf_nan=Fals
 Share = Annotated[Number, Field(ge=0, le=1)]
 Shares = Annotated[tuple[Share, ...], BeforeValidator(_as_several)]
 Duration = Annotated[Text, AfterValidator(_valid_horizon)]
+Step = Annotated[Text, AfterValidator(_valid_step)]
+Combination = Annotated[Literal["mean", "median", "geometric"], BeforeValidator(_lower_case)]
+Combinations = Annotated[tuple[Combination, ...], BeforeValidator(_as_several)]
 LineNumber = Annotated[int, Field(ge=1)]
 Cost = Annotated[Number, Field(gt=0, le=1e15)]

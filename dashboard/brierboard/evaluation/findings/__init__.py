@@ -30,6 +30,7 @@ TITLES = {
     "filter-on-result": "A filter uses the result",
     "filter-scale": "A filter may be on another scale",
     "no-id": "Repeated forecasts may count as separate records",
+    "possible-parts": "These files may be parts of one table",
     "no-common-records": "No record has every forecast",
     "participation": "The ranking measures participation",
     "one-class": "Only one outcome occurs",
