@@ -4,7 +4,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from brierboard.plan.values import Combinations, Cost, Duration, LineNumber, Number, Scales, Share, Shares, Step, Text, Texts
+from brierboard.plan.values import (
+    Combinations,
+    Cost,
+    Duration,
+    LineNumber,
+    Number,
+    Scales,
+    Share,
+    Shares,
+    Step,
+    Text,
+    Texts,
+)
 
 
 def _flag(description: str, metavar: str = "", default: Any = None) -> Any:

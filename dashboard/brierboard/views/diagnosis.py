@@ -16,6 +16,7 @@ from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
+from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import in_sentence, needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
@@ -192,7 +193,7 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
     if name != results.lineup.reference and np.isfinite(skill).any():
         text = f"{label} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}"
         if len(skill) <= _MOST_TO_NAME_THE_WORST:
-            column = shorten(split_period(table.by)[0], 30)
+            column = shorten(split_columns(table.by), 30)
             worst = short_name(table.names[int(np.nanargmin(skill))], table.names)
             text += f"; its skill is lowest where {column} is {quoted(worst)}"
         return f"{text}."

@@ -7,7 +7,6 @@ from typing import get_args
 
 from brierboard.dataset.outcomes import OutcomeKind
 from brierboard.errors import Finding
-from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.findings import coverage, events, filters, forecasts, grouping, references, timing, training
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results

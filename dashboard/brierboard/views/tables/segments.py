@@ -6,6 +6,7 @@ from brierboard.dataset.labels import split_period
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
+from brierboard.evaluation.sums import Split
 from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.text import short_names
 from brierboard.views import sentences, sheet
@@ -41,15 +42,23 @@ def segment_table(results: Results, table: Segments, names: Sequence[str] | None
     return Sheet.of(columns)
 
 
-def split_label(by: str) -> str:
+def split_label(by: Split) -> str:
     """A split such as `date:month`, in words."""
+    if not isinstance(by, str):
+        return " and ".join(map(split_label, by))
     name, period = split_period(by)
     return f"{name}, by {period}" if period else name
 
 
-def slice_label(by: str, label: str) -> str:
+def split_columns(by: Split) -> str:
+    """The names of a split's columns, joined as its segments' names are."""
+    specs = [by] if isinstance(by, str) else by
+    return " | ".join(split_period(spec)[0] for spec in specs)
+
+
+def slice_label(by: Split, label: str) -> str:
     """One segment's name, after its column's."""
-    return f"{split_period(by)[0]}: {label}"
+    return f"{split_columns(by)}: {label}"
 
 
 def weak_spot_table(spots: Sequence[WeakSpot], words: Wording = BINARY) -> Sheet:
