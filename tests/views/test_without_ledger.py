@@ -69,7 +69,13 @@ class HandMade(Results):
     def bin_sizes(self, name, edges):
         pytest.fail("There are no weights or groups.")
 
+    def group_scatter(self, name, model):
+        pytest.fail("There are no weights or groups.")
+
     def segment_sums(self, by):
+        pytest.fail("No split was chosen.")
+
+    def within(self, part):
         pytest.fail("No split was chosen.")
 
 
