@@ -85,7 +85,6 @@ def test_language_models_that_answer_for_themselves(visitor):
 def test_a_season_of_odds(visitor, tmp_path):
     path, rps = season(1, tmp_path / "E0.csv")
     visitor.upload(path)
-    visitor.click("FTR")
     visitor.click("decimal odds")
     visitor.sees(f"{rps.mean():.4f}")
 
@@ -94,7 +93,7 @@ def test_world_cup_matches_are_ordered_with_one_control(visitor):
     visitor.upload(real("538_world_cup_matches.csv"))
     visitor.sees("0 to 2")
     with visitor.running():
-        visitor.main.get_by_text("1 < tie < 2").click()
+        visitor.main.get_by_text("1, tie, 2").click()
     visitor.sees('"1", "tie" or "2", in that order')
 
 
@@ -111,7 +110,6 @@ def test_four_seasons_are_scored_as_one_and_split_by_file(visitor, tmp_path):
     paths, rps = zip(*(season(number, tmp_path / f"season{number}.csv") for number in range(4)), strict=True)
     visitor.upload(*paths)
     visitor.click("Stack them")
-    visitor.click("FTR")
     visitor.click("decimal odds")
     visitor.sees(f"{np.mean(rps):.4f}")
     visitor.click("Split by file", role="link")

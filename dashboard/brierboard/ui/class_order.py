@@ -13,7 +13,7 @@ from brierboard.ui.session import workspace
 _LABEL = "Order of the classes"
 _HELP = "With an order, a near miss costs less than a far one, and forecasts are ranked by RPS."
 _NO_ORDER = "No order"
-_SIGN = " < "
+_SIGN = ", "
 _MOST_IN_SIGHT = 3
 _MOST_PERMUTED = 5
 
@@ -40,7 +40,7 @@ def picker(analysis: Analysis) -> None:
         style = {"horizontal": True, "format_func": show.literal}
         controls.bound(st.radio, _LABEL, "class_order", shown, write, options=options, help=_HELP, **style)
     else:
-        hint = f"{_HELP} Pick one, or type your own, as in low < medium < high."
+        hint = f"{_HELP} Pick one, or type your own, as in low, medium, high."
         style = {"accept_new_options": True, "width": 448}
         controls.bound(st.selectbox, _LABEL, "class_order", shown, write, options=options, help=hint, **style)
 
@@ -57,7 +57,7 @@ def _choose(analysis: Analysis, order: Sequence[str]) -> None:
     space = workspace()
     names = analysis.results.setting.classes
     if sorted(map(fold_value, order)) != sorted(map(fold_value, names)):
-        space.refuse(f"An order names each class once, with < between them. They are {quoted_list(names, 20)}.")
+        space.refuse(f"An order names each class once, with commas between them. They are {quoted_list(names, 20)}.")
         return
     spellings = [analysis.plan.classes, *(source.class_names or () for source in analysis.plan.sources), names]
     given = next(each for each in spellings if len(each) == len(names))
