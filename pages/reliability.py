@@ -123,7 +123,7 @@ def bin_table(names: list[str], drawing: Drawing) -> None:
 
 names = frame.drawn_forecasts(analysis)
 with top_of_page:
-    show.answer(diagnosis.calibration_headline(results, names))
+    show.answer(binary_view.headline(view, diagnosis.calibration_headline(results, names)))
     show.text("When a forecast says 70%, does it happen 70% of the time? If so, its dots lie on the diagonal.")
 drawing = choose_drawing(names)
 how_to_read(drawing)

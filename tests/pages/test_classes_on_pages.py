@@ -52,7 +52,9 @@ def test_the_view_is_shared_by_the_pages_and_changes_no_choice(write):
     app, space = on_page("reliability", FIVE_RECORDS, write)
     before = space.choices
     assert "5 records, 1 YES" in text_of(app.selectbox(key="binary_view").set_value(("c",)).run())
-    assert "flags 20% of the records and catches 100%" in text_of(app.switch_page(str(page_file("decisions"))).run())
+    assert "c against the rest: At a threshold of 0.5, p flags 20% of the records and catches 100%" in text_of(
+        app.switch_page(str(page_file("decisions"))).run()
+    )
     assert space.choices == before
 
 
@@ -66,6 +68,16 @@ def test_recalibrating_scores_the_view_and_one_click_returns_to_the_classes(yes,
     assert (space.attempt.error, space.choices.yes, space.choices.top_choice) == (None, ("low",), False)
     text_of(next(each for each in app.sidebar.button if each.label == "Score all the classes").click().run())
     assert (space.attempt.error, space.shown.analysis.results.setting.kind) == (None, "classes")
+    assert space.shown.analysis.results.lineup.reference == "Equal chances"
+
+
+def test_criteria_about_classes_can_be_had_back_after_scoring_a_view(write):
+    app, space = on_page("decisions", FIVE_RECORDS, write, max_brier=1.2)
+    space.view["decisions_tab"] = "Acceptance"
+    next(each for each in app.run().button if each.label.startswith("Score the view")).click().run()
+    assert (space.choices.top_choice, space.choices.max_brier) == (True, None)
+    app.button(key="offer_Undo").click().run()
+    assert (space.choices.top_choice, space.choices.max_brier) == (False, 1.2)
 
 
 def test_mistakes_say_what_was_predicted_and_narrow_by_class(write):

@@ -75,4 +75,4 @@ def _limits_form(results: Results) -> None:
             "These criteria are about all the classes, whose Brier score runs from 0 to 2. Limits on precision, "
             "recall and flagging need YES and NO."
         )
-        binary_view.score_everywhere_button()
+        st.button("Score the view above on every page", on_click=binary_view.score_everywhere)

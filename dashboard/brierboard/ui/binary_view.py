@@ -4,11 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from brierboard.baseline_names import BY_CATEGORY, HISTORY, as_constant
+from brierboard.evaluation.acceptance import has_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.binary_view import binary_view, view_choices
+from brierboard.evaluation.overview import Lineup
 from brierboard.text import listed, short_names
 from brierboard.ui import controls, show
+from brierboard.ui.attempt import Notice
 from brierboard.ui.session import workspace
 
 Classes = tuple[str, ...]  # those that count as YES; none stands for the top choice
@@ -50,18 +52,30 @@ def _score_view(yes: Classes) -> None:
     workspace().choose(yes=yes or None, top_choice=not yes)
 
 
-def choices_for_every_page() -> dict[str, object]:
-    """The choices that would put the view on show into the plan. None are needed unless classes are being scored."""
+def headline(view: Analysis, sentence: str) -> str:
+    """A page's answer, with the view that it is about, if there is one."""
+    classes = view.results.setting.classes
+    if not classes:
+        return sentence
+    yes = () if view.plan.top_choice else view.plan.yes
+    return f"{_describe(yes, short_names(classes, 40))}: {sentence}"
+
+
+def is_only_on_show() -> bool:
+    """Whether the plan scores classes, so that a view of them is only something to look at."""
+    analysis = workspace().shown.analysis
+    return analysis is not None and analysis.results.setting.kind == "classes"
+
+
+def score_everywhere(**more: object) -> None:
+    """Put the view on show into the plan, with some more choices."""
     space = workspace()
+    before = space.work
     analysis = space.shown.analysis
-    if analysis is None or analysis.results.setting.kind != "classes":
-        return {}
-    return view_choices(analysis.results, st.session_state.get(_KEY, ()))
-
-
-def score_everywhere_button() -> None:
-    """A button that puts the view on show into the plan."""
-    st.button("Score the view above on every page", on_click=workspace().choose, kwargs=choices_for_every_page())
+    assert analysis is not None  # the control is drawn only beside results
+    space.choose(**view_choices(analysis.results, st.session_state.get(_KEY, ())), **more)
+    if has_criteria(before.choices):
+        space.notice = Notice("The acceptance criteria were about all the classes, and are removed.", {"Undo": before})
 
 
 def way_back(analysis: Analysis) -> None:
@@ -69,11 +83,10 @@ def way_back(analysis: Analysis) -> None:
     setting = analysis.results.setting
     if not setting.classes or setting.kind == "classes":
         return
-    changes = dict.fromkeys(["yes", "top_choice", "recalibrate", "calibration", "constant", "train_rate", "category"])
-    reference = analysis.results.lineup.baselines.get(analysis.results.lineup.reference or "")
-    is_copy = analysis.results.lineup.reference in analysis.results.lineup.recalibrated
-    if is_copy or (reference and (reference.name in (HISTORY, BY_CATEGORY) or as_constant(reference.name) is not None)):
-        changes |= {"reference": None, "missing": None}
+    changes: dict[str, Any] = dict.fromkeys(
+        ["yes", "top_choice", "recalibrate", "calibration", "constant", "train_rate", "category"]
+    )
+    changes |= _reference_for_classes(analysis.results.lineup)
     show.quiet(f"The classes are scored as YES or NO, where YES means that {setting.event}.")
     st.button(
         "Score all the classes",
@@ -82,3 +95,14 @@ def way_back(analysis: Analysis) -> None:
         width="stretch",
         help="This drops what only YES and NO can have: recalibration, constants and history.",
     )
+
+
+def _reference_for_classes(lineup: Lineup) -> dict[str, Any]:
+    """The change, if any, from a reference that only YES and NO have to the nearest that classes have."""
+    reference = lineup.reference or ""
+    if reference in lineup.recalibrated:
+        return {"reference": lineup.recalibrated[reference]}
+    baseline = lineup.baselines.get(reference)
+    if baseline and baseline.kind in ("constant", "history"):
+        return {"reference": "equal"}
+    return {}

@@ -22,12 +22,12 @@ def draw(analysis: Analysis) -> None:
         "Recalibrating maps each probability to how often it came true. The mapping is fitted on records that are "
         "then scored for no forecast, and the result joins the comparison as one more forecast."
     )
-    if changes := binary_view.choices_for_every_page():
+    if binary_view.is_only_on_show():
         show.text(
             "A mapping takes one probability for each record. So once you choose a method, every page scores the view "
             "above, until you go back to all the classes in the sidebar."
         )
-        _method_picker(changes)
+        _method_picker()
         return
     _form()
     if analysis.results.lineup.recalibrated:
@@ -37,7 +37,7 @@ def draw(analysis: Analysis) -> None:
 def _form() -> None:
     calibration_file = workspace().choices.calibration
     with show.row():
-        _method_picker({})
+        _method_picker()
         if not calibration_file:
             _records_to_set_aside()
     if calibration_file:
@@ -46,16 +46,18 @@ def _form() -> None:
         uploads.uploader("Or fit on a file of other records", "calibration")
 
 
-def _method_picker(changes: dict[str, object]) -> None:
-    """The choice of a method, which makes these other changes. Choosing none removes the calibration file too."""
+def _method_picker() -> None:
+    """The choice of a method. Choosing none removes the calibration file too."""
     space = workspace()
     choices = space.choices
 
     def write(method: str) -> None:
         if not method and choices.calibration:
             space.remove(choices.calibration)
+        elif method and binary_view.is_only_on_show():
+            binary_view.score_everywhere(recalibrate=method)
         else:
-            space.choose(recalibrate=method or None, **changes)
+            space.choose(recalibrate=method or None)
 
     controls.bound(
         st.selectbox,

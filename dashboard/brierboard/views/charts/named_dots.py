@@ -20,18 +20,28 @@ def named_dots(frame: pd.DataFrame, x: Axis, y: Axis, tips: list[alt.Tooltip]) -
     left, right = x.domain
     named = frame[:MOST_NAMED].copy()
     is_left = named["x"] < (left + right) / 2
-    named["label_x"] = named["x"] + np.where(is_left, 0.025, -0.025) * (right - left)
+    across = (named["x"].to_numpy() - left) / (right - left)
+    up = named["y"].to_numpy() / (y.domain[1] - y.domain[0])
+    named["label_x"] = left + _clear_of_dots(across, up, is_left.to_numpy()) * (right - left)
     named["label_y"] = _apart(named["y"].to_numpy(), *y.domain)
     dots = alt.Chart(frame[::-1]).mark_circle(size=130, opacity=1)
     dots = dots.encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), fixed_colour(), tooltip=tips)
-    pointers = alt.Chart(named).mark_rule(color=GREY).encode(x="x:Q", y="y:Q", x2="label_x:Q", y2="label_y:Q")
-    names = [_names(named[is_left], "left", 3), _names(named[~is_left], "right", -3)]
+    at_names = alt.Chart(named).encode(x.channel(alt.X, "label_x"), y.channel(alt.Y, "label_y"))
+    pointers = at_names.mark_rule(color=GREY, opacity=0.7).encode(x2="x:Q", y2="y:Q")
+    names = [_names(at_names, named[is_left], "left", 3), _names(at_names, named[~is_left], "right", -3)]
     return alt.layer(pointers, dots, *names).properties(height=_HEIGHT)
 
 
-def _names(frame: pd.DataFrame, align: str, offset: int) -> Chart:
-    text = alt.Chart(frame).mark_text(align=align, dx=offset, fontSize=11, color="currentColor")  # type: ignore[arg-type]
-    return text.encode(x="label_x:Q", y="label_y:Q", text="label:N")
+def _names(placed: Chart, frame: pd.DataFrame, align: str, offset: int) -> Chart:
+    text = placed.properties(data=frame).mark_text(align=align, dx=offset, fontSize=11, color="currentColor")
+    return text.encode(text="label:N")
+
+
+def _clear_of_dots(across: np.ndarray, up: np.ndarray, is_left: np.ndarray) -> np.ndarray:
+    """Where each name starts: towards the middle, past its dot and those close by. All are shares of the plot."""
+    is_close = (np.abs(across[:, None] - across) < 0.08) & (np.abs(up[:, None] - up) < 2 * _LINE_SHARE)
+    close = np.where(is_close, across, np.nan)
+    return np.where(is_left, np.nanmax(close, axis=1) + 0.035, np.nanmin(close, axis=1) - 0.035)
 
 
 def _apart(heights: np.ndarray, bottom: float, top: float) -> np.ndarray:
