@@ -68,7 +68,7 @@ def one_record(analysis: Analysis, record: int, forecast: str) -> None:
     named_cells = list(zip(own.table.column_names[2:], cells, strict=True))
     with st.container(border=True):
         show.heading(f"Record {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
-        left, right = st.columns(2)
+        left, right = st.columns([5, 2] if results.setting.kind == "classes" else 2)  # classes have a wider table
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
             for line in record_lists.history_account(results, record):

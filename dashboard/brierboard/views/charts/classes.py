@@ -138,7 +138,8 @@ def _cell_marks(frame: pd.DataFrame) -> Chart:
     )
     # "currentColor" is the page's own text colour, in light and in dark.
     counts = base.mark_text(fontSize=11, color="currentColor", cursor="pointer").encode(text="count:N")
-    return alt.layer(cells.add_params(picked), counts).properties(height=alt.Step(30))
+    row_height = 48 if frame["row"].nunique() <= 5 else 30
+    return alt.layer(cells.add_params(picked), counts).properties(height=alt.Step(row_height))
 
 
 def _cell_sheet(matrix: ConfusionMatrix) -> Sheet:
