@@ -14,7 +14,7 @@ import files
 
 MILLION = 1_000_000
 BRIERBOARD = [sys.executable, "-m", "brierboard"]
-FLOOR = "import gc, sys, brierboard.cli.commands, pyarrow.csv; gc.freeze(); pyarrow.csv.read_csv(sys.argv[1])"
+FLOOR = "import gc, sys, brierboard.cli.actions, pyarrow.csv; gc.freeze(); pyarrow.csv.read_csv(sys.argv[1])"
 HISTORY = ["--horizon", "1d", "--category", "category", "--reference", "history-by-category"]
 
 

@@ -1,5 +1,6 @@
 """Where the command line starts. It imports little, so that it is ready for Ctrl-C before the slow imports."""
 
+import atexit
 import gc
 import io
 import sys
@@ -10,6 +11,8 @@ import click
 
 from brierboard.cli.endings import conventional_status, ending_at_once_on_ctrl_c
 from brierboard.version import __version__
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -63,6 +66,8 @@ def run() -> None:
     with conventional_status():
         with ending_at_once_on_ctrl_c():
             _commands()
-        gc.freeze()  # the libraries' objects live to the end, so no collection need walk them, nor the one at exit
+        # Nearly every object made is a library's and lives to the end, so collections would only walk them in vain.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         # On Windows, Click would expand $NAME, %NAME% and * in every argument, a quoted filter too.
         main(prog_name="brierboard", windows_expand_args=False)

@@ -1,57 +1,42 @@
 """The flags that every command takes, derived from the Plan."""
 
-import glob
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
 from click.core import ParameterSource
 from pydantic.fields import FieldInfo
 
-from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.plan import Plan
+from brierboard.plan.topics import TOPICS
 from brierboard.text import flag_name
 
 _FIELDS = {name: field for name, field in Plan.model_fields.items() if field.description}
 
 
 class PlanCommand(click.Command):
-    """A command with FILEs and the plan's flags, which its help lists apart from its own."""
+    """A command with FILEs and the plan's flags, which its help lists by topic."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.params += [click.Argument(["files"], nargs=-1, required=self.name != "app"), *_plan_options()]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        own = []
-        of_plan = []
-        for param in self.get_params(ctx):
-            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                if param.name == "plan" or param.name in _FIELDS:
-                    of_plan.append(record)
-                else:
-                    own.append(record)
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        records = {param.name: record for param in options if (record := param.get_help_record(ctx))}
         with formatter.section("Options"):
-            formatter.write_dl(own)
-        with formatter.section("Plan (* may repeat)"):
-            formatter.write_dl(of_plan)
+            formatter.write_dl([record for name, record in records.items() if name not in _FIELDS])
+        for topic, names in TOPICS.items():
+            with formatter.section(topic):
+                formatter.write_dl([records[name] for name in names])
+        formatter.write_paragraph()
+        formatter.write_text("A flag marked * may be repeated.")
 
 
-def typed_inputs(values: dict[str, Any]) -> Inputs:
-    """The files and choices on the command line. Only typed flags count, so the others leave a plan as it is."""
+def typed_choices(values: dict[str, Any]) -> dict[str, Any]:
+    """The choices on the command line. Only typed flags count, so the others leave a plan as it is."""
     context = click.get_current_context()
-    typed = [name for name in _FIELDS if context.get_parameter_source(name) is ParameterSource.COMMANDLINE]
-    files = [path for pattern in values["files"] for path in _matching(pattern)]
-    return open_inputs(files, values["plan"], {name: values[name] for name in typed})
-
-
-def _matching(pattern: str) -> list[str]:
-    """The files that an argument stands for. Windows shells leave `*.csv` for the program to expand."""
-    if os.name != "nt" or Path(pattern).exists():
-        return [pattern]
-    return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
+    return {name: values[name] for name in _FIELDS if context.get_parameter_source(name) is ParameterSource.COMMANDLINE}
 
 
 def _plan_options() -> Iterator[click.Option]:

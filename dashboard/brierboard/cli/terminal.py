@@ -13,8 +13,8 @@ from brierboard.evaluation.findings import findings
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
-from brierboard.evaluation.segments import segments
-from brierboard.evaluation.sums import Narrowing
+from brierboard.evaluation.segments import segments, subgroups
+from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.text import counted
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 from brierboard.views.wording import needs_yes_or_no, wording
@@ -24,7 +24,7 @@ _MOST_CLASS_ROWS = 30
 _MOST_FORECASTS_BY_CLASS = 4
 
 
-def score_blocks(analysis: Analysis, by: str | None) -> Iterator[Block]:
+def score_blocks(analysis: Analysis, by: Split | None) -> Iterator[Block]:
     results = analysis.results
     words = wording(results)
     yield f"{sentences.headline(analysis)}\n{sentences.standing(analysis)}"
@@ -61,7 +61,9 @@ def _class_blocks(results: Results) -> Iterator[Block]:
     yield diagnosis.class_headline(results, names[0])
 
 
-def reliability_blocks(analysis: Analysis, count: int, binning: reliability.Binning) -> Iterator[Block]:
+def reliability_blocks(
+    analysis: Analysis, count: int, binning: reliability.Binning, by: Split | None = None
+) -> Iterator[Block]:
     results = analysis.results
     names = ranked_forecasts(results)
     words = wording(results)
@@ -79,6 +81,10 @@ def reliability_blocks(analysis: Analysis, count: int, binning: reliability.Binn
         else:
             yield f"Its isotonic curve has {steps.table.num_rows:,} steps; --json lists them."
         yield diagnosis.advice(results, name)
+    if by and names:
+        for segment, within in subgroups(results, by).items():
+            heading = f"{tables.slice_label(by, segment)} ({counted(within.counts.scored, 'record')})"
+            yield heading, tables.calibration_table(within, names, count, binning)
     yield from _findings(results)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.sums import Split
 from brierboard.loading.flat_plan import flat_plan
 from brierboard.loading.pipeline import side_files
 from brierboard.shell import SHELLS, Shell, can_pass, quote
@@ -12,14 +13,14 @@ from brierboard.views.recipe import Recipe
 PLAN_FILE = "plan.toml"
 
 
-def report_page(analysis: Analysis, *, by: str | None = None, with_records: bool = True) -> str:
+def report_page(analysis: Analysis, *, by: Split | None = None, with_records: bool = True) -> str:
     """The HTML report, ending with the command that writes it again."""
     from brierboard.views.report import report  # the charts are slow to import
 
     return report(analysis, recipe(analysis, by=by, with_records=with_records), by=by, with_records=with_records)
 
 
-def recipe(analysis: Analysis, *, by: str | None = None, with_records: bool = True) -> Recipe:
+def recipe(analysis: Analysis, *, by: Split | None = None, with_records: bool = True) -> Recipe:
     """What it takes to write a report again."""
     typed = commands(analysis, "report", by=by, records=None if with_records else False)
     if any(needs_plan(analysis, shell) for shell in SHELLS):

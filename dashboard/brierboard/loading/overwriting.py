@@ -23,6 +23,7 @@ class Outputs:
     saved: Path | None = None
     mapping: Path | None = None
     report: Path | None = None
+    table: Path | None = None
 
 
 def protect(inputs: Inputs, outputs: Outputs, plan: Plan | None = None) -> None:

@@ -14,6 +14,7 @@ from brierboard.errors import Answer, InputError, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.standings import Standings, standings
 from brierboard.intake.assemble import read_dataset
 from brierboard.intake.guess_keys import ask_id_for_time_rule
 from brierboard.intake.side_files import read_calibration, read_training
@@ -84,6 +85,14 @@ class Pipeline:
                 ledger = self._ledger(reading, dataset, Plan(**section_of(plan, ReadingChoices), **rules))
             self._results[key] = LedgerResults.of(ledger)
         return Analysis(self._results[key], _with_implied_no(plan, dataset), choices, tuple(files))
+
+    def standings(self, files: Sequence[SourceFile], choices: Plan) -> Standings:
+        """Everyone's standing. It needs no ledger, so it has no need of common records, nor of few forecasters."""
+        reading = self.read(files, choices)
+        dataset = self.dataset(reading, choices)
+        refuse(ask_id_for_time_rule(reading.understanding.used, choices))
+        with reading.offering_to_stack():
+            return standings(dataset, reading.complete(choices))
 
     def _ledger(self, reading: Reading, dataset: Dataset, plan: Plan) -> Ledger:
         drafts = reading.understanding.used

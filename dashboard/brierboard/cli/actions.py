@@ -1,0 +1,125 @@
+"""What each command does: it evaluates its files, then prints or writes one part of the result."""
+
+import glob
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from brierboard.cli import printing, terminal
+from brierboard.cli.endings import FAILED_CHECK
+from brierboard.cli.options import typed_choices
+from brierboard.cli.printing import Block
+from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
+from brierboard.errors import InputError
+from brierboard.evaluation import as_json
+from brierboard.evaluation.acceptance import check as check_criteria
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.changes import find_release
+from brierboard.evaluation.reliability import Binning
+from brierboard.evaluation.segments import as_split
+from brierboard.loading.command import report_page
+from brierboard.loading.inputs import Inputs, open_inputs
+from brierboard.loading.overwriting import Outputs, protect
+from brierboard.loading.pipeline import Pipeline
+from brierboard.output import write_file
+
+Values = dict[str, Any]
+
+
+def app(*, port: int | None, no_browser: bool, **values: Any) -> None:
+    from brierboard.ui.server import serve
+
+    inputs = _inputs(values)
+    serve(inputs.files, inputs.choices, port=port, open_browser=not no_browser)
+
+
+def score(*, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+    inputs = _inputs(values)
+    outputs = Outputs(
+        ledger=values["ledger"], plan=values["save_plan"], saved=values["save"], mapping=values["mapping"]
+    )
+    protect(inputs, outputs)
+    if outputs.mapping and not inputs.choices.recalibrate:
+        raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
+    make = as_json.score_data if as_data else terminal.score_blocks
+    with printing.progress():
+        analysis = evaluate_or_save_plan(inputs, outputs)
+        result = _whole(make(analysis, as_split(by)))
+        write_outputs(analysis, inputs, outputs)
+    printing.show(result)
+
+
+def reliability(*, bins: int, binning: Binning, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+    make = as_json.reliability_data if as_data else terminal.reliability_blocks
+    _answer(values, lambda analysis: make(analysis, bins, binning, as_split(by)))
+
+
+def mistakes(*, top: int, against: str | None, fixed: bool, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+    if against is None:
+        if fixed or by:
+            raise InputError(
+                "--fixed and --by tell what changed between two forecasts. Name the old one with --against."
+            )
+        make = as_json.mistake_data if as_data else terminal.mistake_blocks
+        _answer(values, lambda analysis: make(analysis, top))
+        return
+    tell = as_json.change_data if as_data else terminal.change_blocks
+    _answer(values, lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)))
+
+
+def standings(*, top: int | None, table: Path | None, as_data: bool, **values: Any) -> None:
+    with printing.progress():
+        inputs = _inputs(values)
+        protect(inputs, Outputs(table=table))
+        found = Pipeline().standings(inputs.files, inputs.choices)
+        result = _whole(as_json.standings_data(found) if as_data else terminal.standings_blocks(found, top))
+    printing.show(result)
+
+
+def check(*, as_data: bool, **values: Any) -> None:
+    analysis = _answer(values, as_json.check_data if as_data else terminal.check_blocks)
+    if not check_criteria(analysis).passed:
+        click.get_current_context().exit(FAILED_CHECK)
+
+
+def report(*, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any) -> None:
+    with printing.progress():
+        from brierboard.views.charts.renderer import obstacle
+
+        inputs = _inputs(values)
+        protect(inputs, Outputs(report=output))
+        if reason := obstacle():
+            raise InputError(reason)
+        analysis = Pipeline().run(inputs.files, inputs.choices)
+        write_file(output, [report_page(analysis, by=as_split(by), with_records=not no_records).encode()])
+    printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
+
+
+def _answer(values: Values, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:
+    """Evaluate the files, and print what `make` gives: data for JSON, or blocks of text."""
+    with printing.progress():
+        inputs = _inputs(values)
+        analysis = Pipeline().run(inputs.files, inputs.choices)
+        result = _whole(make(analysis))
+    printing.show(result)
+    return analysis
+
+
+def _whole(made: as_json.Data | Iterable[Block]) -> as_json.Data | list[Block]:
+    """All worked out, so that nothing is printed before an error."""
+    return made if isinstance(made, dict) else list(made)
+
+
+def _inputs(values: Values) -> Inputs:
+    files = [path for pattern in values["files"] for path in _matching(pattern)]
+    return open_inputs(files, values["plan"], typed_choices(values))
+
+
+def _matching(pattern: str) -> list[str]:
+    """The files that an argument stands for. Windows shells leave `*.csv` for the program to expand."""
+    if os.name != "nt" or Path(pattern).exists():
+        return [pattern]
+    return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207

@@ -1,0 +1,58 @@
+"""The files that `score` writes beside its answer."""
+
+import os
+from pathlib import Path
+
+from brierboard.errors import InputError, NothingToScore
+from brierboard.evaluation import as_json
+from brierboard.evaluation.analysis import Analysis
+from brierboard.loading.inputs import Inputs
+from brierboard.loading.overwriting import Outputs, protect
+from brierboard.loading.pipeline import SIDE_FILES, Pipeline
+from brierboard.output import write_file
+from brierboard.plan import Plan
+from brierboard.reading.saved import save as saved_bytes
+from brierboard.views.record_lists import ledger_csv
+
+
+def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
+    """The analysis. With nothing to score the plan is still saved, so that rules can be fixed before any outcome."""
+    pipeline = Pipeline()
+    try:
+        return pipeline.run(inputs.files, inputs.choices)
+    except NothingToScore as error:
+        if outputs.plan is None:
+            raise
+        plan = pipeline.read(inputs.files, inputs.choices).understanding.complete(inputs.choices)
+        protect(inputs, outputs, plan)
+        _save_plan(outputs.plan, plan, inputs)
+        raise InputError(f"{error}\nThe plan was saved all the same, as {outputs.plan}.") from None
+
+
+def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs) -> None:
+    protect(inputs, outputs, analysis.plan)
+    if outputs.ledger:
+        write_file(outputs.ledger, ledger_csv(analysis.results))
+    if outputs.saved:
+        write_file(outputs.saved, [saved_bytes(analysis.files, analysis.plan)])
+    if outputs.mapping:
+        write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.results)).encode()])
+    if outputs.plan:
+        _save_plan(outputs.plan, analysis.plan, inputs)
+
+
+def _save_plan(path: Path, plan: Plan, inputs: Inputs) -> None:
+    """Write a plan, which names its training and calibration files from its own folder."""
+    folder = path.expanduser().parent.resolve()  # from a linked folder, .. leads on from the link's target
+    for role in SIDE_FILES:
+        for file in inputs.files:
+            if file.name == getattr(inputs.choices, role) and isinstance(file.content, Path):
+                plan = plan.changed(**{role: _seen_from(folder, file.content.parent.resolve() / file.content.name)})
+    write_file(path, [plan.to_toml().encode()])
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # no relative path leads to another Windows drive
+        return file.as_posix()
