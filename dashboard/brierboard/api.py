@@ -1,8 +1,9 @@
 """`evaluate`, and the Evaluation that it returns."""
 
 import html
+import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
@@ -13,11 +14,13 @@ import pyarrow as pa
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.changes import changes, find_release
 from brierboard.evaluation.classes import by_class, confusion_matrix
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
 from brierboard.evaluation.records import ledger_rows
 from brierboard.evaluation.scores import Score, scores
+from brierboard.evaluation.segments import as_split
 from brierboard.evaluation.sums import Coverage
 from brierboard.loading.command import report_page
 from brierboard.loading.inputs import Inputs, open_inputs
@@ -31,6 +34,7 @@ from brierboard.views import sentences, tables
 from brierboard.views.wording import needs_yes_or_no
 
 PathLike = str | os.PathLike[str]
+By = str | Sequence[str]
 
 
 class ArrowTable(Protocol):
@@ -141,14 +145,34 @@ class Evaluation:
         """The most confident mistakes, worst first. None gives all."""
         return pd.DataFrame(as_json.mistake_columns(self._analysis, top))
 
+    def changes(self, against: str) -> dict[str, int]:
+        """How many records the plan's candidate fixed and broke, beside this older forecast."""
+        return asdict(changes(self._analysis, find_release(self._analysis, against)))
+
+    def changed_records(self, against: str, top: int | None = 20, *, fixed: bool = False) -> pd.DataFrame:
+        """The records that the candidate broke, or fixed, with the largest change in error first. None gives all."""
+        release = find_release(self._analysis, against)
+        return pd.DataFrame(as_json.changed_columns(self._analysis, release, top, fixed=fixed))
+
+    def calibration(self, by: By | None = None) -> pd.DataFrame:
+        """Each forecast's slope, intercept and observed over expected, with intervals; `by` gives each segment's."""
+        data = as_json.strict(as_json.reliability_data(self._analysis, 10, "width", as_split(by)))
+        if not by:
+            return pd.DataFrame(map(_calibration_row, data["forecasts"]))
+        return pd.DataFrame(
+            {"segment": segment["name"], "records": segment["records"], **_calibration_row(forecast)}
+            for segment in data["segments"]
+            for forecast in segment["forecasts"]
+        )
+
     def reliability(self, bins: int = 10, binning: Literal["width", "count"] = "width") -> pd.DataFrame:
         """A row for each forecast and bin. With classes, the bins are of confidence in the top class."""
         return pd.DataFrame(as_json.bin_data(self._results, bins, binning))
 
-    def segments(self, by: str) -> pd.DataFrame:
-        """A row for each segment and forecast. `by` is a column, or `COLUMN:month` and the like."""
+    def segments(self, by: By) -> pd.DataFrame:
+        """A row for each segment and forecast. `by` is a column, `COLUMN:month` or the like, or a list of two."""
         rows = []
-        for segment in as_json.segment_data(self._results, by):
+        for segment in as_json.segment_data(self._results, as_split(by) or ""):
             counts = {key: value for key, value in segment.items() if key not in ("name", "scores")}
             for score in segment["scores"]:
                 figures = {key: value for key, value in score.items() if key != "name"}
@@ -163,9 +187,9 @@ class Evaluation:
         """The plan's acceptance criteria, as `brierboard check --json` gives them."""
         return as_json.strict(as_json.check_data(self._analysis))
 
-    def to_dict(self, by: str | None = None) -> dict[str, Any]:
+    def to_dict(self, by: By | None = None) -> dict[str, Any]:
         """What `brierboard score --json` prints."""
-        return as_json.strict(as_json.score_data(self._analysis, by))
+        return as_json.strict(as_json.score_data(self._analysis, as_split(by)))
 
     def chart(self, name: str = "scores") -> Any:
         """An Altair chart: scores, differences, constants, decomposition, reliability, roc, errors, murphy or
@@ -181,10 +205,10 @@ class Evaluation:
             raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
         return titled(figure, sentences.basis(self._results))
 
-    def report(self, path: PathLike, *, by: str | None = None, records: bool = True) -> None:
+    def report(self, path: PathLike, *, by: By | None = None, records: bool = True) -> None:
         """Write one self-contained HTML page. Without `records` it holds no ids and no record-level text."""
         protect(self._inputs, Outputs(report=Path(path)))
-        write_file(Path(path), [report_page(self._analysis, by=by, with_records=records).encode()])
+        write_file(Path(path), [report_page(self._analysis, by=as_split(by), with_records=records).encode()])
 
     def save(self, path: PathLike) -> None:
         """Write the inputs and the plan as one file, which `evaluate` and the dashboard open again."""
@@ -206,6 +230,13 @@ class Evaluation:
         else:
             sheet = tables.coverage_table(self._results)
         return pd.DataFrame(sheet.text_rows(), columns=sheet.table.column_names)
+
+
+def _calibration_row(forecast: dict[str, Any]) -> dict[str, Any]:
+    """The single figures among what `reliability --json` gives for a forecast."""
+    keys = [f"{figure}{end}" for figure in ("slope", "intercept", "observed_expected") for end in ("", "_low", "_high")]
+    figures = {key: math.nan if forecast[key] is None else forecast[key] for key in [*keys, "ece"]}
+    return {"forecast": forecast["name"], **figures}
 
 
 def _of_dataclass(kind: type, rows: list[Any]) -> pd.DataFrame:

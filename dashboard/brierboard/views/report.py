@@ -19,7 +19,7 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
-from brierboard.evaluation.sums import Narrowing
+from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
 from brierboard.views.charts import classes, compare, records, reliability
@@ -44,7 +44,7 @@ _SMALLEST_SHARED_SEGMENT = 20  # a smaller one could point to a record
 
 
 def report(
-    analysis: Analysis, recipe: Recipe | None = None, *, by: str | None = None, with_records: bool = True
+    analysis: Analysis, recipe: Recipe | None = None, *, by: Split | None = None, with_records: bool = True
 ) -> str:
     """The page's HTML. Without records, no id and no cell of a single record is in it."""
     results = analysis.results
@@ -92,7 +92,7 @@ def _acceptance(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _scored_sections(analysis: Analysis, by: str | None, with_records: bool) -> dict[str, Any]:
+def _scored_sections(analysis: Analysis, by: Split | None, with_records: bool) -> dict[str, Any]:
     """The parts of the page that need records which every forecast shares."""
     results = analysis.results
     words = wording(results)
@@ -168,7 +168,7 @@ def _usual_splits(results: Results, with_records: bool) -> list[str]:
     return splits[:2]
 
 
-def _segment_section(results: Results, by: str, names: list[str]) -> tuple[Figure, Sheet, int]:
+def _segment_section(results: Results, by: Split, names: list[str]) -> tuple[Figure, Sheet, int]:
     """One split's chart, the first rows of its table, and how many segments it has."""
     found = segments(results, by)
     chart = segment_charts.by_segment(results, found, names)
