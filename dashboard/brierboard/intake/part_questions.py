@@ -79,7 +79,7 @@ def stack_offer(drafts: Sequence[Draft], plan: Plan) -> StackOffer | None:
 
 def offer_note(offer: StackOffer) -> Finding:
     """The offer, for files that can also be joined."""
-    return Finding("no-common-records", "note", offer.text, remedies=offer.answers)
+    return Finding("possible-parts", "note", offer.text, remedies=offer.answers)
 
 
 def with_offer(questions: Sequence[Question], offer: StackOffer) -> tuple[Question, ...]:

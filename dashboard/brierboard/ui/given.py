@@ -13,7 +13,6 @@ from brierboard.text import listed, short_names, shorten
 _SHOWN_ELSEWHERE = {"sources", "file", "names", *SIDE_FILES}
 _MOST_ONE_BY_ONE = 3
 _TAKEN_BACK_WHOLE = {*COLUMN_ROLES, "classes", "class_names", "outcome_columns"}
-_GOES_WITH = {"classes": {"ordered": False}}  # an order needs its classes
 
 # A field that is in neither of these is called by its own name.
 _TITLES = {
@@ -51,9 +50,12 @@ _PHRASES = {
 
 def removable(choices: Plan, *, name_files: bool = False) -> list[Answer]:
     """An entry for each field that is not at its default. Its changes put that field back."""
-    found = [
-        Answer(label, {field: without, **_GOES_WITH.get(field, {})}) for field, label, without in _set_fields(choices)
-    ]
+    found = []
+    for field, label, without in _set_fields(choices):
+        changes = {field: without}
+        if field == "classes" and choices.ordered:  # an order needs its classes
+            changes["ordered"] = False
+        found.append(Answer(label, changes))
     files = short_names([source.file for source in choices.sources], 30)
     for source in choices.sources:
         for field, label, without in _set_fields(source):
