@@ -15,7 +15,8 @@ analysis = frame.begin()
 top_of_page = st.container()
 view = binary_view.pick(analysis)
 results = view.results
-view_key = keys.digest(results.setting.event)  # so that a selection does not outlive its view
+# Part of each key, so that a selection does not outlive its view.
+view_key = "" if view is analysis else keys.digest(results.setting.event)
 
 
 class Drawing(NamedTuple):
@@ -76,7 +77,7 @@ def diagram(name: str, position: int, drawing: Drawing) -> int | None:
     """Draw one forecast's diagram, and return the bin that was clicked, if any."""
     bins = drawing.bins[name]
     figure = charts.diagram(results, name, bins, drawing.zoom, drawing.with_curve)
-    key = f"diagram_{position}_{drawing.bin_count}_{drawing.binning}_{view_key}"
+    key = f"diagram_{position}_{drawing.bin_count}_{drawing.binning}{view_key}"
     points = show.figure(results, figure, key, pick=charts.PICKED_BIN, explain=False)
     index = points[0].get("bin") if points else None
     return index if index is not None and index < len(bins.records) else None
@@ -115,7 +116,7 @@ def bin_table(names: list[str], drawing: Drawing) -> None:
     """One forecast's bins, and the records of the selected one."""
     name = controls.one_of("Forecast", "binned_forecast", names)
     bins = drawing.bins[name]
-    key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}_{view_key}_{keys.work_key()}"
+    key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}{view_key}_{keys.work_key()}"
     if rows := show.selectable_table(tables.bin_table(bins), f"The bins of {name}", key):
         positions = reliability.in_bin(results, name, bins, rows[0])
         drill.scored_records(results, positions, f"In the bin {tables.bin_label(bins, rows[0])}", [name])
