@@ -6,13 +6,32 @@ import numpy as np
 
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
+from brierboard.evaluation.intervals import Estimated, calibration
 from brierboard.evaluation.results import Results
 from brierboard.scoring.bins import Bins
 from brierboard.scoring.logistic import LogisticFit
 from brierboard.text import percent
 from brierboard.views import sheet
-from brierboard.views.sheet import Sheet
+from brierboard.views.sheet import Figures, Sheet
 from brierboard.views.wording import BINARY, Wording, wording
+
+OBSERVED_EXPECTED = "O/E"
+
+
+def with_intervals(estimates: Sequence[Estimated], style: str = "%.2f") -> Figures:
+    """A column of figures, each with its interval in brackets where it has one. `style` is a printf format."""
+    return sheet.worded(with_interval(each, style) for each in estimates)
+
+
+def with_interval(estimate: Estimated, style: str = "%.2f") -> str:
+    """Such as `0.80 (0.70 to 0.89)`."""
+    if estimate.value is None:
+        return "undefined"
+    style = style.replace("%", "z")  # never a negative zero
+    if estimate.interval is None:
+        return format(estimate.value, style)
+    low, high = estimate.interval
+    return f"{estimate.value:{style}} ({low:{style}} to {high:{style}})"
 
 
 def bin_label(bins: Bins, index: int | np.integer) -> str:
@@ -36,7 +55,8 @@ def bin_table(bins: Bins, words: Wording = BINARY) -> Sheet:
 
 
 def calibration_table(results: Results, names: Sequence[str], count: int, binning: reliability.Binning) -> Sheet:
-    """Each forecast's measures of calibration, with ECE over `count` bins."""
+    """Each forecast's measures of calibration, with 95% intervals in brackets, and ECE over `count` bins."""
+    measured = [calibration(results, name) for name in names]
     fits = [reliability.logistic(results, name) for name in names]
     rates_differ = results.setting.kind != "binary"
     notes = [_fit_note(fit) for fit in fits]
@@ -46,8 +66,9 @@ def calibration_table(results: Results, names: Sequence[str], count: int, binnin
             wording(results).rate: sheet.percents(results.tally(name).rate for name in names) if rates_differ else None,
             "Miscalibration": sheet.scores(curve(results, name).miscalibration for name in names),
             "ECE": sheet.scores(reliability.bins(results, name, count, binning).ece for name in names),
-            "Slope": sheet.fixed(fit.slope for fit in fits),
-            "Intercept": sheet.fixed(fit.intercept for fit in fits),
+            "Slope": with_intervals([each.slope for each in measured]),
+            "Intercept": with_intervals([each.intercept for each in measured]),
+            OBSERVED_EXPECTED: with_intervals([each.observed_expected for each in measured]),
             "Note on the fit": notes if any(notes) else None,
         }
     )
