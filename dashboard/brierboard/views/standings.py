@@ -1,0 +1,109 @@
+"""Standings in words: who leads, how sure that is, and who is left out."""
+
+from brierboard.dataset.status import Status
+from brierboard.evaluation.standings import Standing, Standings
+from brierboard.text import counted, figure, quoted
+from brierboard.views.wording import Wording, wording
+
+WHY_ADJUSTED = (
+    "A raw score rewards easy questions and lucky answers, so the adjusted score allows for how hard each person's "
+    "questions were, and pulls those with few answers towards the average."
+)
+
+
+def words_of(found: Standings) -> Wording:
+    return wording(found)  # type: ignore[arg-type]  # it reads only the setting
+
+
+def raw_score(row: Standing) -> float | None:
+    """The score on one's own records, of the kind that the standings go by."""
+    return row.brier if row.rps is None else row.rps
+
+
+def close_to_leader(found: Standings) -> list[Standing]:
+    """The others whose interval reaches the leader's."""
+    leader, *others = found.ranked
+    return [row for row in others if row.low is None or leader.high is None or row.low <= leader.high]
+
+
+def headline(found: Standings) -> str:
+    """Who leads, and how sure that is."""
+    ranked = found.ranked
+    if not ranked and found.too_few:
+        return f"Nobody is ranked: nobody has {counted(found.plan.min_records or 0, 'question')} or more."
+    if not ranked:
+        return "Nobody is ranked: no two forecasters answered the same question."
+    leader = quoted(ranked[0].name)
+    if len(ranked) == 1:
+        return f"Only {leader} has enough questions to be ranked."
+    if not found.differ:
+        return f"Nothing shows these {len(ranked):,} forecasters to differ: their order may be luck."
+    if tied := sum(row.rank == 1 for row in ranked[1:]):
+        return f"{leader} shares the lead with {counted(tied, 'other')}."
+    close = close_to_leader(found)
+    if not close:
+        return f"{leader} leads, by more than luck would explain."
+    rivals = quoted(close[0].name) if len(close) == 1 else f"{len(close):,} others"
+    return f"{leader} leads, but {rivals} may be as good."
+
+
+def lead(found: Standings) -> str:
+    """The figures behind the headline. Empty where nobody is ranked."""
+    if not found.ranked:
+        return ""
+    first = found.ranked[0]
+    score = words_of(found).score
+    answered = counted(first.questions, "question")
+    if not found.differ:
+        return (
+            f"So all have the same adjusted {score}, {figure(first.adjusted)}, and the order allows for difficulty "
+            f"alone. {quoted(first.name)} is first, with {figure(first.unshrunk)} from {answered}."
+        )
+    sentence = (
+        f"The leader's adjusted {score} is {figure(first.adjusted)} (95% interval {interval(first)}), from {answered}."
+    )
+    if len(found.ranked) == 1:
+        return sentence
+    close = close_to_leader(found)
+    overlapped = counted(len(close), "other") if close else "no other"
+    return f"{sentence} That interval overlaps {overlapped}."
+
+
+def interval(row: Standing) -> str:
+    return "" if row.low is None else f"{figure(row.low)} to {figure(row.high)}"
+
+
+def basis(found: Standings) -> str:
+    """What the standings rest on, without a full stop."""
+    questions = counted(found.questions, "question")
+    if found.plan.every:
+        questions += f" ({counted(found.counts[Status.SCORED], 'moment')}, one every {found.plan.every})"
+    parts = [f"{len(found.ranked):,} of {counted(len(found.rows), 'forecaster')} ranked, on {questions}"]
+    if found.plan.weight:
+        parts.append(f"weighted by {quoted(found.plan.weight)}")
+    if found.plan.where:
+        parts.append(f"where {', '.join(found.plan.where)}")
+    return "; ".join(parts)
+
+
+def why_unranked(found: Standings) -> str:
+    """How many have no rank, for each reason. Empty where all have one."""
+    unanswered = sum(row.rank is None and not row.records for row in found.rows)
+    unlinked = len(found.rows) - len(found.ranked) - found.too_few - unanswered
+    sentences = []
+    if found.too_few:
+        sentences.append(
+            f"{found.too_few:,} answered fewer than {counted(found.plan.min_records or 0, 'question')}; "
+            "their answers still count towards difficulty."
+        )
+    if unlinked:
+        sentences.append(f"{unlinked:,} shared no question with the main field, so difficulty can't be allowed for.")
+    if unanswered:
+        sentences.append(f"{unanswered:,} made no forecast in time on a scored question.")
+    return " ".join(["Unranked:", *sentences]) if sentences else ""
+
+
+def crowd_place(found: Standings) -> str:
+    """Each crowd's score, to set beside the adjusted ones. Empty where there is no crowd."""
+    scores = [f"{row.name} scores {figure(row.unshrunk)}" for row in found.crowds if row.unshrunk is not None]
+    return f"{'; '.join(scores)} on the shared questions. A crowd takes no rank." if scores else ""

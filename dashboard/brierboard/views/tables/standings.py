@@ -1,0 +1,74 @@
+"""Tables of the standings, and of the questions that went worst."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from brierboard.csv_export import as_csv
+from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
+from brierboard.views import sheet
+from brierboard.views.sheet import COUNT, Figures, Sheet
+from brierboard.views.standings import interval, raw_score, words_of
+
+HARDEST = "The hardest questions"
+CROWD_MISSES = "Where the crowd was most wrong"
+NAME = "Forecast"
+
+
+def standings_table(found: Standings, rows: Sequence[Standing] | None = None) -> Sheet:
+    """A row for each of these forecasters, or for all, with the raw score and count beside the adjusted score."""
+    rows = found.rows if rows is None else rows
+    words = words_of(found)
+    columns = {
+        "Rank": _ranks(rows),
+        NAME: [row.name for row in rows],
+        f"Adjusted {words.of_others}": sheet.scores(row.adjusted for row in rows),
+        f"Raw {words.of_others}": sheet.scores(raw_score(row) for row in rows),
+        "Questions": sheet.counts(row.questions for row in rows),
+        "95% interval": [interval(row) for row in rows] if found.differ else None,
+        "For difficulty alone": None if found.differ else sheet.scores(row.unshrunk for row in rows),
+    }
+    return Sheet.of(columns, undefined="-")
+
+
+def standings_sheet_in_full(found: Standings) -> Sheet:
+    """Everyone, with each figure as a number in a column of its own."""
+    rows = found.rows
+    score = words_of(found).of_others
+    columns = {
+        "Rank": _ranks(rows),
+        NAME: [row.name for row in rows],
+        f"Adjusted {score}": sheet.scores(row.adjusted for row in rows),
+        "95% low": sheet.scores(row.low for row in rows),
+        "95% high": sheet.scores(row.high for row in rows),
+        "For difficulty alone": sheet.scores(row.unshrunk for row in rows),
+        f"Raw {score}": sheet.scores(raw_score(row) for row in rows),
+        "Questions": sheet.counts(row.questions for row in rows),
+        "Moments": sheet.counts(row.records for row in rows) if found.plan.every else None,
+    }
+    return Sheet.of(columns, undefined="-")
+
+
+def standings_csv(found: Standings) -> bytes:
+    return as_csv(standings_sheet_in_full(found).for_file())
+
+
+def _ranks(rows: Sequence[Standing]) -> Figures:
+    return Figures(np.array([row.rank for row in rows], object), COUNT)
+
+
+def question_table(found: Standings, questions: Sequence[QuestionFacts]) -> Sheet:
+    """A row for each of `found.hardest` or `found.crowd_misses`."""
+    words = words_of(found)
+    chance = "Crowd on the true class" if found.setting.kind == "classes" else "Crowd on YES"
+    has_crowd = bool(found.crowds)
+    columns = {
+        "Question": [each.id for each in questions],
+        "Outcome": None if found.setting.kind == "own" else [each.outcome for each in questions],
+        chance: sheet.percents(each.crowd_probability for each in questions) if has_crowd else None,
+        f"Crowd's {words.of_others}": sheet.scores(each.crowd_score for each in questions) if has_crowd else None,
+        f"Average forecaster's {words.of_others}": sheet.scores(each.difficulty for each in questions),
+        "Forecasters": sheet.counts(each.forecasters for each in questions),
+        "Text": [each.text for each in questions] if any(each.text for each in questions) else None,
+    }
+    return Sheet.of(columns, undefined="-")
