@@ -12,7 +12,7 @@ from brierboard.errors import Finding
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
-from brierboard.evaluation.changes import Release, changed_records, changes
+from brierboard.evaluation.changes import Release, changed_records, changes, changes_by_segment
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
@@ -243,16 +243,22 @@ def changed_columns(analysis: Analysis, release: Release, top: int | None, *, fi
     return _call_columns(analysis, found.calls) | {"against_probability": found.old_probability, "rise": found.rise}
 
 
-def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed: bool) -> Data:
+def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed: bool, by: Split | None = None) -> Data:
     counts = changes(analysis, release)
     return {
         **_context(analysis.results),
         "candidate": release.new,
         "against": release.old,
         "changes": asdict(counts),
+        "segments": _changes_by_segment(analysis, release, by) if by else [],
         "total": counts.fixed if fixed else counts.broken,
         "mistakes": _rows(changed_columns(analysis, release, top, fixed=fixed)),
     }
+
+
+def _changes_by_segment(analysis: Analysis, release: Release, by: Split) -> list[Data]:
+    found = changes_by_segment(analysis, release, by)
+    return _rows({"name": found.names, "records": found.records, "fixed": found.fixed, "broken": found.broken})
 
 
 def check_data(analysis: Analysis) -> Data:
