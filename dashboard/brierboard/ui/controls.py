@@ -19,8 +19,12 @@ _LONGEST_OPTION = 28
 
 def bound(widget: Widget, label: Any, key: str, value: Any, write: Callable[[Any], object], **options: Any) -> Any:
     """A widget that shows `value`, and hands what the visitor enters to `write`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # On another page Streamlit takes the same key for a new widget, which would start empty.
+    page = st.session_state.get("page")
+    has_moved = st.session_state.get(f"page_of_{key}") != page
+    if has_moved or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    st.session_state[f"page_of_{key}"] = page
     if "options" in options:
         options["format_func"] = _with_short_names(options.get("format_func", str))
     return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)

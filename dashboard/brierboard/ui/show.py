@@ -1,7 +1,8 @@
 """Putting text, tables and charts on the page. Users' text never meets Markdown, which would fetch its images."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -9,9 +10,9 @@ import streamlit as st
 
 from brierboard.csv_export import as_csv
 from brierboard.evaluation.results import Results
-from brierboard.ui import names
+from brierboard.ui import columns, names
 from brierboard.ui.downloads import button as download
-from brierboard.ui.keys import work_key
+from brierboard.ui.keys import digest, work_key
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import Container
 from brierboard.views import sentences
@@ -23,13 +24,19 @@ from brierboard.views.sheet import WORDED, Sheet
 # Words and mild punctuation, in which Markdown finds nothing to format.
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
-_ROWS_TO_MEASURE = 60
 _ONLY_IN_A_VIEW = ("Miscalibration", "Discrimination", "Uncertainty", "ECE")  # which need not be the top choice
 
 
-def answer(sentence: str) -> None:
-    """The sentence that a page opens with."""
-    _html("h1", sentence)
+def answer(sentence: str, about: Results | None = None) -> None:
+    """The sentence that a page opens with, under the page's one line on what its figures rest on.
+
+    That line is of the results on show, unless the page is `about` a view of them.
+    """
+    analysis = workspace().shown.analysis
+    with st.container(gap="xxsmall"):
+        if analysis and analysis.results.counts.scored and st.session_state.get("page") != "Upload":
+            quiet(sentences.basis(about or analysis.results))
+        _html("h1", sentence)
 
 
 def section(title: str) -> None:
@@ -90,27 +97,43 @@ def row() -> Container:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
-def table(sheet: Sheet, alt: str, **options: Any) -> Any:
-    """Draw a sheet. `options` go to `st.dataframe`."""
+def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **options: Any) -> Any:
+    """Draw a sheet's main columns, with a button for the rest. `options` go to `st.dataframe`.
+
+    The main columns are those named in `main` or, without it, as many as fit a laptop's screen.
+    """
     sheet = sheet.with_short_names(among=names.all_names())
-    rows = sheet.head(_ROWS_TO_MEASURE).text_rows()
-    columns = {
-        name: _column_config(name, sheet.formats.get(name), cells=[row[position] for row in rows])
-        for position, name in enumerate(sheet.table.column_names)
-    }
+    widths = columns.widths(sheet)
+    first, rest = columns.arranged(sheet, widths, main)
+    held = workspace().view
+    wish = f"all_columns_{digest(alt)}"
+    shows_all = held.get(wish, False)
+    shown = [*first, *rest] if shows_all else first
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
-    options = {"lazy": True, "height": height, "width": "content", **options}
-    return st.dataframe(
-        sheet.table, column_config=columns, hide_index=True, placeholder=sheet.undefined, alt=alt, **options
-    )
+    with st.container(gap="xxsmall"):
+        event = st.dataframe(
+            sheet.table,
+            column_order=shown,
+            column_config={name: _column_config(name, sheet.formats.get(name), widths[name]) for name in shown},
+            hide_index=True,
+            placeholder=sheet.undefined,
+            alt=alt,
+            **{"lazy": True, "height": height, "width": "content", **options},
+        )
+        if rest:
+            st.button(
+                "Show fewer columns" if shows_all else f"Show all {len(widths):,} columns",
+                key=f"{wish}_{digest(widths, sheet.head(1).text_rows(), options.get('key'))}",
+                icon=":material/view_column:",
+                type="tertiary",
+                on_click=held.update,
+                args=({wish: not shows_all},),
+            )
+    return event
 
 
-def _column_config(name: str, style: str | None, cells: Iterable[str]) -> Any:
+def _column_config(name: str, style: str | None, width: int) -> Any:
     """A column's format, help and width in pixels."""
-    # Streamlit's own fit ignores the placeholder, and keeps a width when the cells change.
-    heading_width = 5.8 * len(name) + 4
-    cell_width = 6.6 * max(map(len, cells), default=0)
-    width = min(380, round(22 + max(heading_width, cell_width)))
     if style in (None, WORDED):
         return st.column_config.TextColumn(alignment="right" if style else None, help=_meaning(name), width=width)
     return st.column_config.NumberColumn(format=style, help=_meaning(name), width=width)
@@ -124,23 +147,22 @@ def _meaning(heading: str) -> str | None:
     return terms(analysis.results).get(heading) or TERMS.get(heading)
 
 
-def selectable_table(sheet: Sheet, alt: str, key: str) -> list[int]:
+def selectable_table(sheet: Sheet, alt: str, key: str, *, main: Sequence[str] | None = None) -> list[int]:
     """Draw a sheet, and return the row that the visitor selected, if any. It is sent whole, so keep it short."""
-    event = table(sheet, alt, key=key, lazy=None, on_select="rerun", selection_mode="single-row")
+    event = table(sheet, alt, main=main, key=key, lazy=None, on_select="rerun", selection_mode="single-row")
     return list(event.selection.rows)
 
 
 def figure(results: Results, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
-    """Draw a chart with its title, legend and basis. Returns what the visitor selected with the parameter `pick`."""
-    basis = sentences.basis(results)
+    """Draw a chart with its title, legend and menu. Returns what the visitor selected with the parameter `pick`."""
     with st.container(gap="xxsmall", width=shown.side + 62 if shown.side else "stretch", key=f"figure_{key}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             heading(shown.title)
-            _downloads(shown, basis, key)
+            _downloads(results, shown, key)
         _legend(shown.legend)
         picked = _panels(shown) if shown.panels else _chart(shown, key, pick)
         if explain:
-            quiet(f"{shown.reading}\n{shown.basis or basis}")
+            quiet(f"{shown.reading}\n{shown.basis}" if shown.basis else shown.reading)
     return picked
 
 
@@ -163,17 +185,22 @@ def _panels(shown: Figure) -> Any:
             st.vega_lite_chart(spec, width="content", alt=f"{shown.title}: {spec['title']['text']}")
 
 
-def _downloads(shown: Figure, basis: str, key: str) -> None:
-    """A chart's menu: its numbers, and the chart as a file."""
+def _downloads(results: Results, shown: Figure, key: str) -> None:
+    """A chart's menu: the chart as a file, its caption, and its numbers."""
     menu = st.popover("Data", type="tertiary", key=f"menu_{key}", on_change="rerun", help="The numbers, and downloads")
-    if menu.open:
-        name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"
-        with menu:
-            with row():
-                download("PNG", f"{name}.png", lambda: export.as_png(shown, basis), key=f"png_{key}")
-                download("SVG", f"{name}.svg", lambda: export.as_svg(shown, basis), key=f"svg_{key}")
-                download("CSV", f"{name}.csv", lambda: as_csv(shown.numbers.for_file()), key=f"csv_{key}")
-            table(shown.numbers, f"The numbers behind: {shown.title}", width=520)
+    if not menu.open:
+        return
+    name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"
+    caption = export.caption(shown, sentences.basis(results))
+    with menu:
+        with row():
+            for kind, about in export.PICTURE_FORMATS.items():
+                make = partial(export.as_picture, shown, kind)
+                download(kind.upper(), f"{name}.{kind}", make, key=f"{kind}_{key}", help=about)
+            download("Caption", f"{name}-caption.txt", lambda: caption + "\n", key=f"caption_{key}")
+            download("CSV", f"{name}.csv", lambda: as_csv(shown.numbers.for_file()), key=f"csv_{key}")
+        st.code(caption, language=None, wrap_lines=True, width=520)
+        table(shown.numbers, f"The numbers behind: {shown.title}", width=520)
 
 
 def _line_style(style: Style) -> str:

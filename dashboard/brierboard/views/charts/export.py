@@ -11,6 +11,7 @@ from brierboard.views.charts import renderer
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.work import memo
 
+PICTURE_FORMATS = {"svg": "Vector, to edit", "pdf": "Vector, for LaTeX", "png": f"{renderer.DPI} dpi"}
 _WIDTH = 520
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAPER: dict[str, Any] = {
@@ -78,19 +79,30 @@ def _sized(figure: Figure) -> Chart:
     return chart if figure.side or figure.panels else chart.properties(width=_WIDTH)
 
 
-def _on_paper(figure: Figure, basis: str | None) -> dict[str, Any]:
-    """The spec for a picture on white. With no `basis`, the page around it gives the title and the legend."""
-    chart = _sized(figure) if basis is None else titled(figure, basis)
-    spec: dict[str, Any] = chart.to_dict(validate=False)
-    config = _PAPER | {"axis": _PAPER["axis"] | _own_axis(spec)}
-    if basis is None:
-        config["legend"] = {"disable": True}
-    return spec | {"background": "white", "config": config}
+def caption(figure: Figure, basis: str) -> str:
+    """The words that go with a picture: its title, how to read it, and what it rests on."""
+    title = figure.title if figure.title.endswith((".", "?", "…")) else f"{figure.title}."
+    return f"{title} {figure.reading} {figure.basis or basis}."
+
+
+def as_picture(figure: Figure, kind: str) -> bytes:
+    """A file in one of `PICTURE_FORMATS`. It has its legend, and no title or `caption`: a journal sets those."""
+    svg = _svg(_sized(figure), with_legend=True)
+    if kind == "svg":
+        return svg.encode()
+    return renderer.pdf_of(svg) if kind == "pdf" else renderer.png_of(svg)
 
 
 def as_svg(figure: Figure, basis: str | None) -> str:
-    return _NOT_IN_XML.sub("", renderer.svg_of(_on_paper(figure, basis)))
+    """The chart on white. With no `basis`, the page around it gives the title and the legend."""
+    if basis is None:
+        return _svg(_sized(figure), with_legend=False)
+    return _svg(titled(figure, basis), with_legend=True)
 
 
-def as_png(figure: Figure, basis: str) -> bytes:
-    return renderer.png_of(as_svg(figure, basis))
+def _svg(chart: Chart, *, with_legend: bool) -> str:
+    spec: dict[str, Any] = chart.to_dict(validate=False)
+    config = _PAPER | {"axis": _PAPER["axis"] | _own_axis(spec)}
+    if not with_legend:
+        config["legend"] = {"disable": True}
+    return _NOT_IN_XML.sub("", renderer.svg_of(spec | {"background": "white", "config": config}))

@@ -45,15 +45,25 @@ def colour_of(results: Results, name: str) -> str:
 
 def styles(results: Results, names: Iterable[str]) -> dict[str, Style]:
     """A legend for these names. Baselines are grey, and told apart by their dashes."""
+    names = list(names)
+    drawn = _colours_among(results, names)
     found: dict[str, Style] = {}
     labels = short_names(results.lineup.names, LEGEND_LENGTH)
     for name in names:
         greys = sum(style.colour == GREY for style in found.values())
-        if name in colours(results):
-            found[name] = Style(colours(results)[name], label=labels.get(name))
+        if name in drawn:
+            found[name] = Style(drawn[name], label=labels.get(name))
         else:
             found[name] = Style(GREY, _DASHES[greys % len(_DASHES)], label=labels.get(name))
     return found
+
+
+def _colours_among(results: Results, names: list[str]) -> dict[str, str]:
+    """The colours of forecasts that are drawn together. One with none of its own borrows one that they leave free."""
+    own = {name: colour for name, colour in colours(results).items() if name in names}
+    without = [name for name in results.lineup.forecasts if name in names and name not in own]
+    free = [colour for colour in COLOURS if colour not in own.values()]
+    return own | dict(zip(without, free, strict=False))
 
 
 def colour_channel(legend: Mapping[str, Style], column: str = "series") -> alt.Color:

@@ -8,6 +8,7 @@ from typing import Any
 
 from brierboard.errors import InputError
 
+DPI = 300
 _NO_ROOM = (
     "Charts can't be drawn under this limit on virtual memory (ulimit -v): the renderer reserves over 40 GB of "
     "addresses, though it uses little memory. Lift the limit, or cap real memory instead, as a container does. "
@@ -27,7 +28,11 @@ def svg_of(spec: dict[str, Any]) -> str:
 
 
 def png_of(svg: str) -> bytes:
-    return _convert("svg_to_png", svg, scale=2)
+    return _convert("svg_to_png", svg, ppi=DPI)
+
+
+def pdf_of(svg: str) -> bytes:
+    return _convert("svg_to_pdf", svg)
 
 
 @cache

@@ -1,0 +1,49 @@
+"""Which of a table's columns show at first, in what order and how wide, so that nothing that matters is cut off."""
+
+from collections.abc import Mapping, Sequence
+
+from brierboard.views.sheet import NAME_COLUMNS, Sheet
+
+# In pixels. The server can't see the screen, so one layout serves both a laptop and a phone.
+_LAPTOP = 930  # beside the sidebar, less a column of tick boxes
+_BEFORE_A_FIGURE = 250  # what a phone can give to names, and still show a figure
+_WIDEST_FIRST = 220
+_WIDEST = 380
+_ROWS_TO_MEASURE = 60
+
+
+def widths(sheet: Sheet) -> dict[str, int]:
+    """Each column's width. Streamlit's own fit ignores the placeholder, and keeps a width when the cells change."""
+    found: dict[str, int] = {}
+    for name, cells in sheet.head(_ROWS_TO_MEASURE).text_columns().items():
+        heading_width = 5.8 * len(name) + 4
+        cell_width = 6.6 * max(map(len, cells), default=0)
+        widest = _WIDEST if found else _WIDEST_FIRST
+        found[name] = min(widest, round(22 + max(heading_width, cell_width)))
+    return found
+
+
+def arranged(sheet: Sheet, width_of: Mapping[str, int], main: Sequence[str] | None) -> tuple[list[str], list[str]]:
+    """The columns to show at first, and the rest. Any of `main` that the sheet lacks is passed over."""
+    wanted = [name for name in dict.fromkeys(main or ()) if name in width_of] or list(width_of)
+    ordered = _with_a_figure_in_view(sheet, wanted, width_of)
+    first = _fitting(ordered, width_of, _LAPTOP)
+    return first, [name for name in width_of if name not in first]
+
+
+def _with_a_figure_in_view(sheet: Sheet, names: list[str], width_of: Mapping[str, int]) -> list[str]:
+    """The columns, with the first figure moved forward if long names would push it off a phone's screen."""
+    figure = next((name for name in names if name in sheet.formats), None)
+    if figure is None or names[0] not in (*NAME_COLUMNS, "Subgroup"):
+        return names
+    leading = _fitting(names[: names.index(figure)], width_of, _BEFORE_A_FIGURE)
+    return list(dict.fromkeys([*leading, figure, *names]))
+
+
+def _fitting(names: list[str], width_of: Mapping[str, int], room: int) -> list[str]:
+    """As many of the first columns as there is room for."""
+    for count, name in enumerate(names):
+        room -= width_of[name]
+        if room < 0:
+            return names[:count]
+    return names
