@@ -13,6 +13,8 @@ from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Interval
 from brierboard.work import memo
 
+_AMPLE_ERROR = 15  # the squared error of that many certain misses, in groups of equal weight
+
 
 @dataclass(frozen=True)
 class Estimated:
@@ -58,7 +60,7 @@ def score_intervals(results: Results, name: str) -> tuple[Estimated, Estimated]:
         return Estimated(brier), Estimated(auc)
     variances = results.variances(name)
     interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.setting.brier_range[1])
-    return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc))
+    return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc, _quantile(results)))
 
 
 @memo()
@@ -86,7 +88,23 @@ def smooth(results: Results, name: str) -> Smooth | None:
     model = fit_spline(results.tally(name))
     if model is None or (spread := _covariance(results, name, model)) is None:
         return None
-    return smooth_curve(model, results.tally(name), spread)
+    return smooth_curve(model, results.tally(name), spread, _quantile(results))
+
+
+def runs_narrow(results: Results) -> bool:
+    """Whether weights or groups leave so few independent surprises that a 95% interval holds less often than that.
+
+    The squared error counts the surprises: it is small where the outcome is rare, or the forecasts are near certain.
+    """
+    if results.counts.is_plain or not results.lineup.forecasts:
+        return False
+    best = min(results.totals(name).brier for name in results.lineup.forecasts) / results.setting.brier_range[1]
+    return best * results.counts.effective_groups < _AMPLE_ERROR
+
+
+def _quantile(results: Results) -> float:
+    """A variance that is told from the groups is itself uncertain, which Student's t allows for."""
+    return Z if results.counts.is_plain else float(t_quantile(results.counts.effective_groups))
 
 
 def _has_enough(results: Results, name: str) -> bool:
@@ -97,7 +115,7 @@ def _last_coefficient(results: Results, name: str, model: Model) -> Estimated:
     value = model.coefficients[-1]
     if (spread := _covariance(results, name, model)) is None:
         return Estimated(value)
-    margin = Z * math.sqrt(spread[-1, -1])
+    margin = _quantile(results) * math.sqrt(spread[-1, -1])
     return Estimated(value, (value - margin, value + margin))
 
 

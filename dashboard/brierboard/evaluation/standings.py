@@ -22,6 +22,8 @@ from brierboard.work import memo
 
 _QUESTIONS_LISTED = 20
 _FEWEST_PEOPLE = 3
+_TIME_CHOICES = {"horizon", "pick", "every", "date_order"}
+_CHOICES = {"where", "weight", "group", "combine", "min_records", "skip_invalid", *_TIME_CHOICES}  # all that bear on them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,9 +103,6 @@ def standings(dataset: Dataset, plan: Plan) -> Standings:
     """Everyone read is in them, whichever forecasts the plan compares side by side."""
     used = plan.model_dump(include=_CHOICES, exclude_defaults=True)
     return replace(_remembered(dataset, Plan(**used)), plan=plan)
-
-
-_CHOICES = {"where", "weight", "group", "horizon", "pick", "every", "combine", "min_records", "skip_invalid"}
 
 
 @memo(2)

@@ -60,15 +60,17 @@ def weak_spots(results: Results, name: str, rival: str) -> Search:
     z = ndtri(1 - LEVEL / 2 / max(len(candidates), 1))
     found: dict[bytes, WeakSpot] = {}
     for candidate in sorted(candidates, key=lambda each: -each.excess):
-        if candidate.excess <= z * candidate.least_error or len(found) >= MOST_FOUND:
+        if candidate.excess <= z * candidate.least_error:
             continue
+        if len(found) >= MOST_FOUND and candidate.excess < min(spot.excess for spot in found.values()):
+            break  # another name for the last one found has the same excess
         is_inside = in_slice(ledger, candidate.slice)
         records = np.packbits(is_inside).tobytes()
         if records in found:
             found[records] = replace(found[records], also=(*found[records].also, candidate.slice))
             continue
         spot = _examine(ledger, (name, rival), candidate, np.flatnonzero(is_inside), len(candidates))
-        if spot.result.verdict == "better":
+        if spot.result.verdict == "better" and len(found) < MOST_FOUND:
             found[records] = spot
     return Search(splits, len(candidates), list(found.values()))
 

@@ -92,13 +92,13 @@ def group_scatter(model: Model, forecast: Binary, sample: Sample) -> np.ndarray:
     return correction * np.array([[dot(a, b) for a in pulls] for b in pulls])
 
 
-def smooth_curve(model: Model, tally: Tally, of_coefficients: np.ndarray) -> Smooth:
+def smooth_curve(model: Model, tally: Tally, of_coefficients: np.ndarray, quantile: float = Z) -> Smooth:
     """At points spread evenly over the probabilities, and others that follow where the records are."""
     by_weight = _quantiles(tally, np.linspace(_TRIMMED, 1 - _TRIMMED, _POINTS))
     p = np.unique([*by_weight, *np.linspace(by_weight[0], by_weight[-1], _POINTS)])
     x = log_odds(p)
     terms = np.column_stack(model.terms(x))
-    margin = Z * np.sqrt(np.einsum("ij,jk,ik->i", terms, of_coefficients, terms).clip(0))
+    margin = quantile * np.sqrt(np.einsum("ij,jk,ik->i", terms, of_coefficients, terms).clip(0))
     middle = model.log_odds(x)
     return Smooth(p, expit(middle), expit(middle - margin), expit(middle + margin))
 

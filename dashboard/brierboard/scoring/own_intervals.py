@@ -46,11 +46,11 @@ def brier_interval(brier: float, variance: float | None, effective_groups: float
     return low, min(high, top)
 
 
-def auc_interval(auc: float | None, variance: float | None) -> Interval | None:
+def auc_interval(auc: float | None, variance: float | None, quantile: float = Z) -> Interval | None:
     """On the logit scale, so that it stays within 0 to 1. A constant's AUC is exact, and has none."""
     if auc is None or not variance or not 0 < auc < 1:
         return None
-    margin = Z * math.sqrt(variance) / (auc * (1 - auc))
+    margin = quantile * math.sqrt(variance) / (auc * (1 - auc))
     return float(expit(logit(auc) - margin)), float(expit(logit(auc) + margin))
 
 

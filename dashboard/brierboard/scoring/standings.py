@@ -42,7 +42,7 @@ class Fit:
 
     unshrunk: np.ndarray  # the score to expect on all the records
     adjusted: np.ndarray  # that, pulled towards the mean as far as it may be luck
-    margin: np.ndarray  # half of the adjusted score's 95% interval
+    margin: np.ndarray  # half of the adjusted score's 95% interval; NaN where `spread` is 0
     difficulty: np.ndarray  # for each record: the score to expect of an average forecaster
     spread: float  # τ²: how much the forecasters truly differ
 
@@ -134,7 +134,9 @@ def _shrink(unshrunk: np.ndarray, variance: np.ndarray) -> tuple[float, np.ndarr
     spread = _dersimonian_laird(unshrunk[known], variance[known])
     mean = np.average(unshrunk[known], weights=1 / (variance[known] + spread))
     trust = spread / (spread + variance)
-    return spread, mean + trust * (unshrunk - mean), _Z * np.sqrt(trust * variance)
+    # With no spread the formula gives a margin of 0, which would claim that everyone is known to be equal.
+    margin = _Z * np.sqrt(trust * variance) if spread else np.full(len(variance), np.nan)
+    return spread, mean + trust * (unshrunk - mean), margin
 
 
 def _dersimonian_laird(scores: np.ndarray, variance: np.ndarray) -> float:

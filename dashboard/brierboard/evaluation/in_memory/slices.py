@@ -70,8 +70,15 @@ def _of_one_column(ledger: Ledger, by: str) -> ScoredLabels:
     for fault in labels.faults:
         codes[fault.records] = count + 1
     order, ordered = (np.arange(count), True) if labels.ordered else label_order(labels.names)
-    names = pa.concat_arrays([labels.names, pa.array([BLANK, UNREADABLE])])
+    names = pa.concat_arrays([labels.names, pa.array([_unused(each, labels.names) for each in (BLANK, UNREADABLE)])])
     return ScoredLabels(ledger.of_scored(codes), names, np.append(order, [count, count + 1]).astype(int), ordered)
+
+
+def _unused(label: str, names: pa.Array) -> str:
+    """A pivot table writes "(blank)" in its cells, and that must stay apart from the cells that are."""
+    while pc.index(names, label).as_py() >= 0:
+        label = f"({label})"
+    return label
 
 
 def label_order(names: pa.Array) -> tuple[np.ndarray, bool]:
@@ -141,8 +148,8 @@ def _scarcest(forecast: Scored, segments: SegmentedSample) -> np.ndarray:
         y = forecast.binary().y
         return np.minimum(segments.groups_holding(y), segments.groups_holding(~y))
     width = forecast.label.max(initial=0) + 1
-    pairs, counts = np.unique(segments.segment.astype(np.int64) * width + forecast.label, return_counts=True)
+    pairs, pair = np.unique(segments.segment.astype(np.int64) * width + forecast.label, return_inverse=True)
     commonest = np.zeros(segments.count, np.int64)
-    by_count = pairs[np.argsort(counts, kind="stable")]
-    commonest[by_count // width] = by_count % width  # the last one written stays
+    by_weight = pairs[np.lexsort((-pairs, np.bincount(pair, segments.sample.w)))]
+    commonest[by_weight // width] = by_weight % width  # the last one written stays
     return segments.groups_holding(forecast.label != commonest[segments.segment])
