@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, skill_of
+from brierboard.evaluation.corrections import brier_uncorrected
 from brierboard.evaluation.intervals import score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
@@ -42,6 +43,7 @@ class Score:
     brier_high: float | None
     auc_low: float | None
     auc_high: float | None
+    brier_uncorrected: float | None = None  # with corrections: on the outcomes, and the records, from before them
 
     @property
     def score(self) -> float:
@@ -77,6 +79,7 @@ def _score(analysis: Analysis, name: str) -> Score:
         brier_high=brier.high,
         auc_low=auc.low,
         auc_high=auc.high,
+        brier_uncorrected=brier_uncorrected(results, name),
     )
     return score if results.setting.kind == "classes" else _with_binary_figures(score, analysis)
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from brierboard.dataset.dataset import LEDGER_COLUMNS
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
+from brierboard.ledger.corrections import CORRECTION_COLUMNS, correction_columns
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_times
 
@@ -40,6 +41,7 @@ def _record_columns(ledger: Ledger) -> dict[str, pa.Array]:
         "weight": _numbers(np.ones(count) if ledger.weight is None else ledger.weight),
         "group": groups,
         "status": pa.array([status.key for status in Status]).take(ledger.status),
+        **correction_columns(ledger.dataset),
     }
 
 
@@ -127,7 +129,8 @@ def _has_row(outcomes: ClassOutcomes, records: np.ndarray) -> np.ndarray:
 def _with_columns(table: pa.Table, columns: dict[str, pa.Array]) -> pa.Table:
     """The table with these columns too, all in the order of the format."""
     whole = dict(zip(table.column_names, table.columns, strict=True)) | columns
-    return pa.table({name: whole[name] for name in (*LEDGER_COLUMNS, *_VERSION_2_COLUMNS) if name in whole})
+    order = (*LEDGER_COLUMNS, *_VERSION_2_COLUMNS, *CORRECTION_COLUMNS)
+    return pa.table({name: whole[name] for name in order if name in whole})
 
 
 def sources(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:

@@ -1,6 +1,7 @@
 """Files and choices to an Analysis. Each stage is remembered on just what it depends on."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
@@ -8,14 +9,18 @@ import pyarrow as pa
 from cachetools import LRUCache
 
 from brierboard import limits
+from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.corrections import CorrectedResults
+from brierboard.evaluation.findings.corrections import corrections_note
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.standings import Standings, standings
 from brierboard.intake.assemble import read_dataset
+from brierboard.intake.corrections import corrected
 from brierboard.intake.guess_keys import ask_id_for_time_rule
 from brierboard.intake.side_files import read_calibration, read_training
 from brierboard.intake.stacking import for_stacks
@@ -33,7 +38,7 @@ from brierboard.reading.table import Table
 from brierboard.text import flag_name, quoted
 from brierboard.work import memo
 
-SIDE_FILES = {"train": "training", "calibration": "calibration"}
+SIDE_FILES = {"train": "training", "calibration": "calibration", "corrections": "corrections"}
 
 
 class Pipeline:
@@ -52,6 +57,8 @@ class Pipeline:
         side = side_files(files, choices)
         main = [file for file in files if file not in side.values()]
         tables = _distinctly_named([table for file in main for table in _tables(file, files, choices)])
+        side.pop("corrections", None)  # they are applied to the dataset, so that one more re-reads nothing
+        choices = choices.changed(corrections=None)
         beside = {role: _tables(file, files, choices) for role, file in side.items()}
         others = tuple(table for each in beside.values() for table in each)
         # A table is known by its first column, which stays the same object when the table is renamed.
@@ -79,20 +86,47 @@ class Pipeline:
         plan = reading.complete(choices)
         # These two criteria can name a baseline, which the ledger then has to build.
         rules = section_of(plan, Rules) | {"beats": plan.beats, "not_worse_than": plan.not_worse_than}
+        ruling = Plan(**section_of(plan, ReadingChoices), **rules)
         key = (reading, repr(rules))
-        if key not in self._results:
-            with reading.offering_to_stack():
-                ledger = self._ledger(reading, dataset, Plan(**section_of(plan, ReadingChoices), **rules))
-            self._results[key] = LedgerResults.of(ledger)
-        return Analysis(self._results[key], _with_implied_no(plan, dataset), choices, tuple(files))
+        if tables := _correction_tables(files, choices):
+            results = self._corrected(key, reading, tables, ruling, choices)
+        else:
+            results = self._uncorrected(key, reading, dataset, ruling)
+        return Analysis(results, _with_implied_no(plan, dataset), choices, tuple(files))
 
     def standings(self, files: Sequence[SourceFile], choices: Plan) -> Standings:
         """Everyone's standing. It needs no ledger, so it has no need of common records, nor of few forecasters."""
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
         refuse(ask_id_for_time_rule(reading.understanding.used, choices))
+        if tables := _correction_tables(files, choices):
+            dataset = corrected(dataset, tables, reading.understanding, for_stacks(choices, reading.tables))
+            assert isinstance(dataset, CorrectedDataset)
+            dataset = replace(dataset, notes=(*dataset.notes, corrections_note(dataset.corrections)))
         with reading.offering_to_stack():
             return standings(dataset, reading.complete(choices))
+
+    def _uncorrected(self, key: Hashable, reading: Reading, dataset: Dataset, plan: Plan) -> Results:
+        if key not in self._results:
+            with reading.offering_to_stack():
+                self._results[key] = LedgerResults.of(self._ledger(reading, dataset, plan))
+        return self._results[key]
+
+    def _corrected(
+        self, key: Hashable, reading: Reading, tables: Sequence[Table], plan: Plan, choices: Plan
+    ) -> Results:
+        """The results with the corrections in `tables`. `key` is that of the results without them."""
+        own_key = (key, tuple(tables))
+        if own_key not in self._results:
+            as_read = self.dataset(reading, choices)
+            dataset = corrected(as_read, tables, reading.understanding, for_stacks(choices, reading.tables))
+            with reading.offering_to_stack():
+                ledger = self._ledger(reading, dataset, plan)
+            before = None
+            with suppress(InputError):  # the corrections may be what mends an unreadable outcome
+                before = self._uncorrected(key, reading, as_read, plan.changed(corrections=None))
+            self._results[own_key] = CorrectedResults(**vars(LedgerResults.of(ledger)), before=before)
+        return self._results[own_key]
 
     def _ledger(self, reading: Reading, dataset: Dataset, plan: Plan) -> Ledger:
         drafts = reading.understanding.used
@@ -106,7 +140,7 @@ class Pipeline:
 
 
 def side_files(files: Sequence[SourceFile], plan: Plan) -> dict[str, SourceFile]:
-    """The training and calibration files, found by name among those given and nowhere else."""
+    """The training, calibration and corrections files, found by name among those given and nowhere else."""
     found = {}
     by_name = {file.name: file for file in files}
     for role, word in SIDE_FILES.items():
@@ -119,6 +153,11 @@ def side_files(files: Sequence[SourceFile], plan: Plan) -> dict[str, SourceFile]
                 )
             found[role] = file
     return found
+
+
+def _correction_tables(files: Sequence[SourceFile], plan: Plan) -> tuple[Table, ...]:
+    file = side_files(files, plan).get("corrections")
+    return _tables(file, files, plan) if file else ()
 
 
 def tables_of(file: SourceFile, sheet: str | None, header_line: int | None = None) -> tuple[Table, ...]:

@@ -42,7 +42,7 @@ def load_plan(old: Work, plan: Plan) -> Step:
 
 
 def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
-    """Take a training or calibration file, in place of any earlier one."""
+    """Take a training, calibration or corrections file, in place of any earlier one."""
     earlier = getattr(old.choices, role)
     kept = tuple(each for each in old.files if each.name != earlier)
     if any(each.name == file.name for each in kept):
@@ -50,10 +50,13 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
     changes: dict[str, Any] = {role: file.name}
     if role == "train":
         changes["train_rate"] = None
-    else:
+    elif role == "calibration":
         changes["recalibrate"] = old.choices.recalibrate or "platt"
     sources = [source for source in old.choices.sources if source.file != earlier]
     choices = old.choices.changed(**changes, sources=sources)
+    if role == "corrections":
+        notice = Notice(f"The corrections in {file.name} are in use, in place of any before them.", {"Undo": old})
+        return Step(Work((*kept, file), choices, old.example), notice)
     return Step(Work((*kept, file), choices), _shared_answers(file, role, old))
 
 

@@ -7,7 +7,17 @@ from typing import get_args
 
 from brierboard.dataset.outcomes import OutcomeKind
 from brierboard.errors import Finding
-from brierboard.evaluation.findings import coverage, events, filters, forecasts, grouping, references, timing, training
+from brierboard.evaluation.findings import (
+    corrections,
+    coverage,
+    events,
+    filters,
+    forecasts,
+    grouping,
+    references,
+    timing,
+    training,
+)
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.text import quoted_list
@@ -28,6 +38,7 @@ TITLES = {
     "no-signal": "No signal",
     "filter-on-result": "A filter uses the result",
     "filter-scale": "A filter may be on another scale",
+    "corrected-outcomes": "Some outcomes were corrected",
     "no-id": "Repeated forecasts may count as separate records",
     "possible-parts": "These files may be parts of one table",
     "no-common-records": "No record has every forecast",
@@ -78,6 +89,7 @@ class Check:
 
 CHECKS = (
     Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
+    Check(corrections.corrected_outcomes, needs_records=True, needs_scores=False),
     Check(coverage.uneven_coverage, needs_records=True, needs_scores=False),
     Check(coverage.participation, needs_records=True),
     Check(events.scarce_outcome),

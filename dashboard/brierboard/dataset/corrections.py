@@ -1,0 +1,97 @@
+"""Outcomes that the user put right, and the Dataset that has them in place of those that were read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard.dataset.dataset import Carried, Dataset
+from brierboard.dataset.faults import Fault
+from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
+from brierboard.dataset.status import Status
+
+_WITHOUT_OUTCOME = (Status.NO_OUTCOME, Status.VOID, Status.UNRESOLVED)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Corrections:
+    """One file's corrections, each for another record, in the file's order."""
+
+    file: str
+    record: np.ndarray  # among the records as they were read: questions, not their moments
+    code: np.ndarray  # the new `Outcome`
+    happened: np.ndarray  # with classes: the new class's column
+    word: pa.Array  # the new outcome, as the file spells it
+    reason: pa.Array
+    before: Outcomes  # of every record
+    skipped_lines: tuple[int, ...] = ()
+
+    @property
+    def changes_something(self) -> np.ndarray:
+        """For each correction: whether the outcome was another before it."""
+        differs = self.code != self.before.codes[self.record]
+        if isinstance(self.before, ClassOutcomes):
+            differs |= self.happened != self.before.happened[self.record]
+        return differs
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CorrectedDataset(Dataset):
+    """A Dataset whose outcomes are the corrected ones. Its views and its moments keep the corrections."""
+
+    corrections: Corrections
+
+    def correction_of_each(self) -> np.ndarray:
+        """For each record: the position of the correction that changed its outcome, or -1."""
+        corrections = self.corrections
+        positions = np.full(len(corrections.before.codes), -1)
+        changed = np.flatnonzero(corrections.changes_something)
+        positions[corrections.record[changed]] = changed
+        return positions[self.records.life.question] if self.records.life else positions
+
+
+def with_corrections(dataset: Dataset, corrections: Corrections) -> CorrectedDataset:
+    before = dataset.records.outcomes
+    codes = before.codes.copy()
+    codes[corrections.record] = corrections.code
+    is_mended = (before.codes == Outcome.UNREADABLE) & (codes != Outcome.UNREADABLE)
+    mended = {fault: _without(fault, is_mended) for fault in before.faults}
+    outcomes = replace(before, codes=codes, faults=tuple(mended.values()))
+    if isinstance(outcomes, ClassOutcomes):
+        happened = outcomes.happened.copy()
+        happened[corrections.record] = corrections.happened
+        outcomes = replace(outcomes, happened=happened)
+    changed = replace(
+        dataset,
+        records=replace(dataset.records, outcomes=outcomes),
+        forecasts=_voided(dataset.forecasts.values(), codes) if before.kind == "own" else dataset.forecasts,
+        faults=tuple(mended.get(fault, fault) for fault in dataset.faults),
+        carried=_reopened(dataset.carried, corrections.record) if dataset.carried else None,
+    )
+    return CorrectedDataset(**vars(changed), corrections=corrections)
+
+
+def _without(fault: Fault, is_mended: np.ndarray) -> Fault:
+    """The fault, less the records whose unreadable outcome was corrected."""
+    kept = np.flatnonzero(~is_mended[fault.records])
+    return replace(fault, records=fault.records[kept], ask=lambda positions: fault.ask(kept[positions]))
+
+
+def _voided(forecasts: Iterable[Forecast], codes: np.ndarray) -> dict[str, Forecast]:
+    """Forecasts with outcomes of their own, which are void wherever the record now is."""
+    voided = {}
+    for forecast in forecasts:
+        assert forecast.outcome is not None
+        outcome = forecast.outcome.copy()
+        outcome[codes[forecast.record] == Outcome.VOID] = Outcome.VOID
+        voided[forecast.name] = replace(forecast, outcome=outcome)
+    return voided
+
+
+def _reopened(carried: Carried, records: np.ndarray) -> Carried:
+    """An uploaded ledger's statuses, less those that went by an outcome which is now corrected."""
+    status = carried.status.copy()
+    status[records[np.isin(status[records], _WITHOUT_OUTCOME)]] = Status.SCORED
+    return replace(carried, status=status)
