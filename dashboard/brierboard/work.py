@@ -13,6 +13,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Each thread holds several temporary arrays as long as the records, so more would mostly add memory.
 _THREADS = min(3, os.cpu_count() or 1)
+_LONGEST_SHARED = 5_000_000
 
 
 def memo(keep: int = 1024) -> Callable[[F], F]:
@@ -34,7 +35,12 @@ def memo(keep: int = 1024) -> Callable[[F], F]:
     return decorate
 
 
-def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map on threads: NumPy and Arrow release the interpreter lock."""
+def in_parallel(function: Callable[[T], R], items: Iterable[T], *, length: int = 0) -> list[R]:
+    """Map on threads: NumPy and Arrow release the interpreter lock.
+
+    `length` is that of the function's temporary arrays. With very long ones, memory matters more than time.
+    """
+    if length > _LONGEST_SHARED:
+        return list(map(function, items))
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(function, items))

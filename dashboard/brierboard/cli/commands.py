@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from brierboard.cli import startup
 from brierboard.cli.endings import ending_at_once_on_ctrl_c
 from brierboard.cli.options import PlanCommand
 
@@ -19,9 +20,13 @@ _by = click.option(
 )
 
 
-def _actions() -> ModuleType:
+def _actions(*, draws: bool = False) -> ModuleType:
+    """Import the work. Only a command that draws charts needs pandas."""
     with ending_at_once_on_ctrl_c():
+        if not draws:
+            startup.start_arrow_without_pandas()
         from brierboard.cli import actions
+    startup.import_the_solvers_meanwhile()
     return actions
 
 
@@ -30,7 +35,7 @@ def _actions() -> ModuleType:
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def app(**values: Any) -> None:
     """Open the dashboard, with FILES in its workspace."""
-    _actions().app(**values)
+    _actions(draws=True).app(**values)
 
 
 @click.command(cls=PlanCommand)
@@ -89,7 +94,7 @@ def check(**values: Any) -> None:
 @_json
 def report(**values: Any) -> None:
     """Write one self-contained HTML page."""
-    _actions().report(**values)
+    _actions(draws=True).report(**values)
 
 
 COMMANDS: dict[str, click.Command] = {

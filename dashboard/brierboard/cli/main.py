@@ -1,7 +1,5 @@
 """Where the command line starts. It imports little, so that it is ready for Ctrl-C before the slow imports."""
 
-import atexit
-import gc
 import io
 import sys
 from pathlib import Path
@@ -10,9 +8,8 @@ from typing import Any
 import click
 
 from brierboard.cli.endings import conventional_status, ending_at_once_on_ctrl_c
+from brierboard.cli.startup import tune_the_process
 from brierboard.version import __version__
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -63,11 +60,9 @@ def main() -> None:
 
 def run() -> None:
     """The `brierboard` program."""
+    tune_the_process()
     with conventional_status():
         with ending_at_once_on_ctrl_c():
             _commands()
-        # Nearly every object made is a library's and lives to the end, so collections would only walk them in vain.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
         # On Windows, Click would expand $NAME, %NAME% and * in every argument, a quoted filter too.
         main(prog_name="brierboard", windows_expand_args=False)

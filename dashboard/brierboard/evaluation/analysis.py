@@ -67,7 +67,8 @@ def ranking(results: Results) -> list[str]:
     if not results.counts.scored:
         return []
     names = results.lineup.names
-    scores = dict(zip(names, in_parallel(lambda name: score_of(results, name), names), strict=True))
+    found = in_parallel(lambda name: score_of(results, name), names, length=results.counts.scored)
+    scores = dict(zip(names, found, strict=True))
     return sorted(scores, key=lambda name: float(f"{scores[name]:.12g}"))
 
 

@@ -50,7 +50,11 @@ def comparisons(results: Results) -> list[Comparison]:
     possible = len(forecasts) * (len(forecasts) - 1) // 2
     tries = {frozenset([forecasts[0], other]): possible for other in forecasts[1:]}
     tries |= {frozenset([name, reference]): 1 for name in forecasts if reference and name != reference}
-    return in_parallel(lambda pair: head_to_head(results, min(pair), max(pair), tries[pair]), tries)
+
+    def compare(pair: frozenset[str]) -> Comparison:
+        return head_to_head(results, min(pair), max(pair), tries[pair])
+
+    return in_parallel(compare, tries, length=results.counts.scored)
 
 
 def between(results: Results, one: str, other: str) -> Comparison:

@@ -6,9 +6,9 @@ Fatebook also has questions whose options can hold together. The export does not
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from brierboard.errors import Answer, Finding, InputError, Question
 from brierboard.intake.class_samples import SLACK
@@ -21,8 +21,11 @@ from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, fold
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _OPTION = "Multiple choice option"
-_ONE_MOMENT = pd.Timedelta(minutes=1)  # options that exclude each other are resolved together
+_ONE_MOMENT = np.timedelta64(1, "m")  # options that exclude each other are resolved together
 
 
 def offer_note(draft: Draft) -> Iterator[Finding]:
@@ -82,8 +85,10 @@ def without_tags(table: Table, plan: Plan) -> Table:
     return replace(_with_rows(table, np.flatnonzero(keep)), remarks=(*table.remarks, *remarks))
 
 
-def _edits(table: Table, plan: Plan) -> pd.DataFrame:
+def _edits(table: Table, plan: Plan) -> "pd.DataFrame":
     """The export's rows, oldest first, each under its number."""
+    import pandas as pd
+
     roles = FATEBOOK.roles
     said = table.find(roles["forecast"][0])
     assert said is not None  # an export is recognised by this header
@@ -105,7 +110,7 @@ def _edits(table: Table, plan: Plan) -> pd.DataFrame:
     return edits.sort_values("made", kind="stable")
 
 
-def _why_not_classes(edits: pd.DataFrame) -> str | None:
+def _why_not_classes(edits: "pd.DataFrame") -> str | None:
     """What one question has that classes don't, if anything."""
     resolutions = edits.drop_duplicates("option").resolution.str.upper().tolist()
     is_partly_resolved = any(resolutions) and not all(resolutions)
@@ -138,6 +143,8 @@ def _with_rows(table: Table, rows: np.ndarray) -> Table:
 
 def _question_numbers(table: Table) -> np.ndarray:
     """Which question each row is about, counted from 0."""
+    import pandas as pd
+
     parts = pd.DataFrame({name: _texts(table, name) for name in FATEBOOK.roles["id"]})
     return parts.groupby(list(parts.columns), sort=False).ngroup().to_numpy()
 

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -205,6 +204,8 @@ def _blank_ids(link: Link, first_blank: int) -> list[Fault]:
 
 def _link_by_part(draft: Draft, widest: Draft, ids: pa.Array) -> Link:
     """The link of a file keyed by part of the id, such as one result for each race beside daily forecasts of it."""
+    import pandas as pd
+
     whole = [draft.table.find(column.name) for column in widest.get("id")]
     shared = [(position, column) for position, column in enumerate(whole) if column and column in draft.get("id")]
     if draft.get("forecast") or len(shared) < len(draft.get("id")):

@@ -1,10 +1,10 @@
 """Noticing a file with a row for each option, so that its options are never counted as records unasked."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.conditions import write_condition
@@ -19,6 +19,9 @@ from brierboard.reading import vocabulary
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Coded, Column
 from brierboard.text import fold, fold_value, quoted, quoted_list
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _HUB_KIND = "output_type"
 _HUB_OPTION = "output_type_id"
@@ -42,7 +45,7 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
         yield Question(text, (Answer("Read only the probabilities", changes),))
     if "option" in hubs[0].roles or hubs[0].source.forecast or _is_keyed_by(hubs[0], table.find(_HUB_OPTION)):
         return
-    cells = pd.DataFrame({fold(name): c.text.to_pandas() for name, c in table.columns.items() if fold(name) != "value"})
+    cells = pa.table({fold(name): c.text for name, c in table.columns.items() if fold(name) != "value"}).to_pandas()
     cells = cells[cells[_HUB_KIND] == "pmf"]
     changes |= {"option": _HUB_OPTION, "forecast": ["value"], "id": _hub_ids(cells, drafts)}
     for role, name in (("model", "model_id"), ("outcome", "oracle_value")):
@@ -57,7 +60,7 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     )
 
 
-def _hub_ids(cells: pd.DataFrame, drafts: Sequence[Draft]) -> list[str]:
+def _hub_ids(cells: "pd.DataFrame", drafts: Sequence[Draft]) -> list[str]:
     """The columns that say what was forecast: those that every file has, and any more that tell forecasts apart."""
     fixed = [name for name in ("model_id", _HUB_OPTION) if name in cells]
     tasks = [name for name in cells if name not in (*fixed, _HUB_KIND)]
@@ -149,6 +152,8 @@ def _holds_values_of(option: Column, outcome: Column) -> bool:
 
 def _has_option_rows(draft: Draft, key: Sequence[Column], option: Column, plan: Plan, *, is_named: bool) -> bool:
     """Whether most records have several rows, one an option, of which one happened or whose probabilities add up."""
+    import pandas as pd
+
     parts = [*key, *draft.get("model"), *draft.get("time")]
     rows = pd.DataFrame({at: _first_codes(column) for at, column in enumerate(parts)})
     by = list(rows.columns)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 from scipy.special import bdtrc
 
@@ -82,6 +81,8 @@ def _rows(ledger: Ledger, names: Iterable[str]) -> np.ndarray:
 
 def _repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
     """Whether one file's rows stand in order within the other's, or match them more often than chance."""
+    import pandas as pd
+
     if ours.tobytes() in theirs.tobytes() or theirs.tobytes() in ours.tobytes():
         return True
     # A row that occurs twice by coincidence is as likely to have both its copies in one file.

@@ -27,7 +27,7 @@ def _flag(description: str, metavar: str = "", default: Any = None) -> Any:
 class Section(BaseModel):
     """Choices that can't be changed once made. An unknown one is refused."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Source(Section):

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,6 +27,7 @@ UNITS = "units"
 REPEATED_HEADER = "repeated header"
 
 _FOOT_ROWS = 20
+_LEADING = " \t\xa0\ufeff"  # a pasted file may start with its byte order mark
 _PHRASE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
 
 
@@ -57,6 +59,15 @@ class Account:
         """The line on which each row of the body's cells starts."""
         places = self.head.header.first_record + self.body.positions()
         return np.asarray(places + 1 if self._starts is None else self._starts[places])
+
+    def lines_of_records(self) -> Callable[[], np.ndarray]:
+        """A way to find each record's line later, which keeps none of the cells in memory."""
+        if self._starts is not None:
+            lines = self.lines_of_rows()[self.is_record]
+            return lambda: lines
+        is_record = self.is_record
+        first_line = self.head.header.first_record + 1
+        return lambda: np.flatnonzero(is_record) + first_line
 
     def mark(self, line: int) -> str:
         """What we made of a line."""
@@ -100,9 +111,10 @@ class Account:
 
 def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal: str | None) -> Account:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
-    first_cells = pc.utf8_trim(body.cells.column(0), " \t\xa0\ufeff")
-    blank = _rows_equal_to(body.cells, first_cells, [""] * head.width)
-    repeats = _repeated_header_rows(head, body, first_cells)
+    originals = _header_rows(head)
+    suspects = _rows_starting_with(body.cells, ["", *(original[0] for original in originals)])
+    blank = _rows_equal_to(body.cells, suspects, [""] * head.width)
+    repeats = [row for original in originals for row in _rows_equal_to(body.cells, suspects, original).tolist()]
     is_record = np.ones(body.cells.num_rows, bool)
     is_record[blank] = False
     is_record[repeats] = False
@@ -163,18 +175,25 @@ def _head_reasons(head: Head) -> dict[int, str]:
     return reasons | dict.fromkeys(header.used, HEADER)
 
 
-def _repeated_header_rows(head: Head, body: Body, first_cells: pa.ChunkedArray) -> list[int]:
-    """Copies of the header and its units, as files pasted end to end have."""
+def _header_rows(head: Head) -> list[Row]:
+    """The header and its units, of which files pasted end to end have copies."""
     header = head.header
-    originals = [head.rows[at] for at in range(header.used[0], header.first_record) if any(head.rows[at])]
-    return [row for original in originals for row in _rows_equal_to(body.cells, first_cells, original).tolist()]
+    return [head.rows[at] for at in range(header.used[0], header.first_record) if any(head.rows[at])]
 
 
-def _rows_equal_to(cells: pa.Table, first_cells: pa.ChunkedArray, wanted: Row) -> np.ndarray:
-    """`first_cells` is the first column, trimmed."""
-    if not cells.num_rows:
-        return np.array([], np.int64)
-    rows = pc.indices_nonzero(pc.equal(first_cells, wanted[0])).to_numpy()
+def _rows_starting_with(cells: pa.Table, firsts: list[str]) -> np.ndarray:
+    """The rows whose first cell is one of these. Chunk by chunk, so that the column is never copied whole."""
+    found = [np.zeros(0, bool)]
+    for chunk in cells.column(0).chunks:
+        trimmed = pc.utf8_trim(chunk, _LEADING)
+        found.append(np.any([pc.equal(trimmed, first).to_numpy(zero_copy_only=False) for first in firsts], axis=0))
+    return np.flatnonzero(np.concatenate(found))
+
+
+def _rows_equal_to(cells: pa.Table, among: np.ndarray, wanted: Row) -> np.ndarray:
+    if not len(among):
+        return among
+    rows = among[pc.equal(pc.utf8_trim(cells.column(0).take(among), _LEADING), wanted[0]).to_numpy()]
     for column, cell in zip(cells.columns[1:], itertools.chain(wanted[1:], itertools.repeat("")), strict=False):
         if len(rows):
             rows = rows[pc.equal(pc.utf8_trim_whitespace(column.take(rows)), cell).to_numpy()]
@@ -185,7 +204,7 @@ def _foot(body: Body, is_record: np.ndarray) -> tuple[list[int], list[int]]:
     """The notes that end the table, and the rows among them with a summary's label. The first row is neither."""
     notes = []
     labelled = []
-    for row in np.flatnonzero(is_record)[:0:-1][:_FOOT_ROWS].tolist():
+    for row in _last_rows(is_record, _FOOT_ROWS + 1)[:0:-1].tolist():
         cells = body.row(row)
         if _is_note(cells, after_gap=not is_record[row - 1]):
             notes.append(row)
@@ -194,6 +213,12 @@ def _foot(body: Body, is_record: np.ndarray) -> tuple[list[int], list[int]]:
         else:
             break
     return notes, labelled
+
+
+def _last_rows(flags: np.ndarray, count: int) -> np.ndarray:
+    """The last `count` flagged rows. Mostly they are the last rows of all, and the rest need no look."""
+    start = max(len(flags) - count, 0)
+    return np.arange(start, len(flags)) if flags[start:].all() else np.flatnonzero(flags)[-count:]
 
 
 def _is_note(row: Row, after_gap: bool) -> bool:

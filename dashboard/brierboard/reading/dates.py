@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -120,13 +119,22 @@ def _from_writing(text: pa.Array) -> Times:
         text = _rewrite(text, _SPOKEN_CLOCK)
     text, afternoon = _without_am_pm(_rewrite(text, _CLOCK))
     text, zones = _without_zone_names(text)
-    parsed = pd.to_datetime(_only(text, _matches(text, _ISO)).to_pandas(), format="ISO8601", utc=True, errors="coerce")
-    values = parsed.dt.tz_localize(None).to_numpy().astype(MOMENT)
+    is_iso = _matches(text, _ISO)
+    values = _moments(_only(text, is_iso), afternoon, zones) if is_iso.any() else np.full(len(text), "NaT", MOMENT)
+    return Times(values, date_only=~_matches(text, ":"), unreadable=np.isnat(values))
+
+
+def _moments(iso: pa.Array, afternoon: np.ndarray, zones: dict[str, np.ndarray]) -> np.ndarray:
+    """ISO dates in UTC. `zones` has the rows that named each zone."""
+    import pandas as pd  # slow to import, and many files have no dates
+
+    parsed = pd.to_datetime(iso.to_pandas(), format="ISO8601", utc=True, errors="coerce")
+    values: np.ndarray = parsed.dt.tz_localize(None).to_numpy().astype(MOMENT)
     values[afternoon] += DAY // 2
     for zone, rows in zones.items():
         local = pd.DatetimeIndex(values[rows]).tz_localize(ZONES[zone], ambiguous="NaT", nonexistent="NaT")
         values[rows] = local.tz_convert(None).to_numpy()
-    return Times(values, date_only=~_matches(text, ":"), unreadable=np.isnat(values))
+    return values
 
 
 def _with_year_first(text: pa.Array, order: str | None) -> tuple[pa.Array, str | None, int | None]:

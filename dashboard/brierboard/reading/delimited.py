@@ -41,7 +41,7 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_l
     return Table(
         name,
         columns,
-        lambda: account.lines_of_rows()[account.is_record],
+        account.lines_of_records(),
         place=place,
         left_out=account.left_out(),
         header_line=account.line_of(head.header.row),

@@ -2,9 +2,8 @@
 
 import io
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import pyarrow as pa
 
 from brierboard import limits
@@ -14,6 +13,9 @@ from brierboard.reading.table import Table
 from brierboard.reading.typed import UNNAMED_INDEX, table_of, unpacked_size
 from brierboard.reading.typed_column import as_text
 from brierboard.text import unique_names
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def is_frame(given: object) -> bool:
@@ -48,6 +50,8 @@ class FrameFile(SourceFile):
 
 
 def _snapshot(name: str, frame: Any) -> pa.Table:
+    import pandas as pd
+
     if isinstance(frame, pd.DataFrame):
         return _from_pandas(frame)
     try:
@@ -62,7 +66,7 @@ def _with_own_columns(table: pa.Table) -> pa.Table:
     return pa.table(columns, names=unique_names(table.column_names), metadata=table.schema.metadata)
 
 
-def _from_pandas(frame: pd.DataFrame) -> pa.Table:
+def _from_pandas(frame: "pd.DataFrame") -> pa.Table:
     """A named index is a column, and so is one of distinct text. A row number is not."""
     named = [level for level in frame.index.names if level is not None and level not in frame.columns]
     if named:
@@ -75,7 +79,7 @@ def _from_pandas(frame: pd.DataFrame) -> pa.Table:
     return _with_own_columns(pa.table(columns, names=names))
 
 
-def _pandas_column(values: pd.Series) -> pa.Array:
+def _pandas_column(values: "pd.Series") -> pa.Array:
     try:
         column = pa.array(values, from_pandas=True)
         kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
+_BLOCK = 1 << 18
 UNKNOWN = "?"  # the decimal mark, where even a point can't be taken for granted
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 # Cells whose mark can only be the decimal one: 0,125 and 12,5 and 1.234,5, but not 1,234.
@@ -28,6 +29,13 @@ class Numbers:
     values: np.ndarray
     unreadable: np.ndarray
     percent: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Numbers":
+        """Plain floats, of which the infinite ones are unreadable."""
+        none = np.zeros(len(values), bool)  # untouched zeros take no memory
+        infinite = np.isinf(values)
+        return cls(np.where(infinite, np.nan, values), infinite, none) if infinite.any() else cls(values, none, none)
 
     @property
     def missing(self) -> np.ndarray:
@@ -66,9 +74,7 @@ def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None)
     quick_ways = [_from_commas] if decimal == "," else [_unchanged, _without_missing]
     for prepare in quick_ways:
         if (values := _try_cast(cells, prepare)) is not None:
-            infinite = np.isinf(values)
-            finite = np.where(infinite, np.nan, values) if infinite.any() else values
-            return Numbers(finite, infinite, np.zeros(len(values), bool))
+            return Numbers.of(values)
     return _parse_any(cells, decimal)
 
 
@@ -76,7 +82,11 @@ def _try_cast(cells: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> np.nd
     """The prepared cells as floats, or None if any is not a plain number."""
     try:
         pc.cast(prepare(cells[:200]), pa.float64())  # Arrow is slow to fail on a long column of words
-        return pc.cast(prepare(cells), pa.float64()).to_numpy(zero_copy_only=False)
+        values = np.empty(len(cells))
+        for start in range(0, len(cells), _BLOCK):  # a whole column would be held twice
+            block = pc.cast(prepare(cells[start : start + _BLOCK]), pa.float64())
+            values[start : start + _BLOCK] = block.to_numpy(zero_copy_only=False)
+        return values
     except pa.ArrowInvalid:
         return None
 

@@ -26,8 +26,10 @@ class Coded:
     values: pa.Array
 
     @classmethod
-    def of(cls, cells: pa.Array) -> "Coded":
+    def of(cls, cells: pa.Array | pa.ChunkedArray) -> "Coded":
         encoded = pc.dictionary_encode(cells)
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
         return cls(encoded.indices.to_numpy(), encoded.dictionary)
 
 
@@ -51,11 +53,21 @@ class Column:
 
     @cached_property
     def text(self) -> pa.Array:
-        return pc.utf8_trim_whitespace(self.cells).combine_chunks()
+        """The cells, trimmed, in one array."""
+        if any(map(_has_outer_space, self.cells.chunks)):
+            return pc.utf8_trim_whitespace(self.cells).combine_chunks()
+        text = self.cells.combine_chunks()
+        vars(self)["cells"] = pa.chunked_array([text])  # the same cells, so one copy will do
+        return text
 
     @cached_property
     def coded(self) -> Coded:
-        return Coded.of(self.text)
+        """Only the distinct values are trimmed, which is far less work."""
+        raw = Coded.of(self.cells)
+        if not _has_outer_space(raw.values):
+            return raw
+        trimmed = Coded.of(pc.utf8_trim_whitespace(raw.values))
+        return Coded(trimmed.codes[raw.codes], trimmed.values)
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -163,6 +175,10 @@ class Table:
         return listed(
             [f"{self.holding(row).name} {self.holding(row).place} {self.lines[row]}" for row in rows], total=total
         )
+
+
+def _has_outer_space(chunk: pa.Array) -> bool:
+    return bool(pc.sum(pc.binary_length(pc.utf8_trim_whitespace(chunk))) != pc.sum(pc.binary_length(chunk)))
 
 
 def _with_value(cells: pa.Array) -> pa.Array:

@@ -44,11 +44,7 @@ class TypedColumn(Column):
     def numbers(self) -> Numbers:
         if not (pa.types.is_integer(self.values.type) or pa.types.is_float64(self.values.type)):
             return parse_numbers(as_text(self.values))  # a float32's 0.1 means 0.1, not 0.10000000149
-        values = self.values.cast(pa.float64(), safe=False).to_numpy()
-        infinite = np.isinf(values)
-        if infinite.any():
-            values = np.where(infinite, np.nan, values)
-        return Numbers(values, unreadable=infinite, percent=np.zeros(self.rows, bool))
+        return Numbers.of(self.values.cast(pa.float64(), safe=False).to_numpy())
 
     @memo(3)
     def times(self, order: str | None) -> Times:

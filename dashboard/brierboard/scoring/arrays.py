@@ -1,6 +1,10 @@
 """Small steps on arrays that many scores share."""
 
+from collections.abc import Callable
+
 import numpy as np
+
+_BLOCK = 1 << 15
 
 
 def run_starts(ordered: np.ndarray) -> np.ndarray:
@@ -17,6 +21,12 @@ def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def dot(a: np.ndarray, b: np.ndarray) -> float:
     """Σab. BLAS would start threads of its own, and its last digits would depend on their number."""
     return float(np.einsum("i,i->", a, b))
+
+
+def sum_of_squares(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
+    """Σ term(*arrays)², a block at a time, so that the term's steps stay in the processor's cache."""
+    terms = (term(*(each[start : start + _BLOCK] for each in arrays)) for start in range(0, len(arrays[0]), _BLOCK))
+    return float(sum(dot(block, block) for block in terms))
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, is_repeated, repeated
+from brierboard.scoring.arrays import dot, is_repeated, repeated, sum_of_squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +77,11 @@ class Sample:
         """The leave-one-group-out variance of a weighted mean, from its `group_sums`."""
         if self.groups < 2:
             return None
-        shares = self.shares[0] if is_repeated(self.shares) else self.shares
-        if np.max(shares) >= 1:
+        if not is_repeated(self.shares) and self.shares.max() >= 1:
             return None
-        shifts = sums - shares * sums.sum()
-        shifts /= self.weight * (1 - shares)
-        return (self.groups - 1) / self.groups * dot(shifts, shifts)
+        total = sums.sum()
+
+        def shift(own: np.ndarray, share: np.ndarray) -> np.ndarray:
+            return (own - share * total) / (self.weight * (1 - share))
+
+        return (self.groups - 1) / self.groups * sum_of_squares(shift, sums, self.shares)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy
 
 from brierboard.scoring.arrays import dot, run_starts
 from brierboard.scoring.scored import squared_error
@@ -53,7 +53,7 @@ def fit_curve(tally: Tally) -> Curve:
     p = tally.p[counted]
     yes = tally.yes[counted]
     weights = weights[counted]
-    fit = isotonic_regression(yes / weights, weights=weights)
+    fit = scipy.optimize.isotonic_regression(yes / weights, weights=weights)
     starts = fit.blocks[:-1]
     step_weight = np.add.reduceat(weights, starts)
     rate = np.add.reduceat(yes, starts) / step_weight
@@ -79,7 +79,7 @@ def consistency_band(tally: Tally, seed: int = 0) -> Band:
     draws = _DRAWS if 2 * len(p) <= _CELLS else _DRAWS // 2
     drawn = np.random.default_rng(seed).binomial(size.astype(np.int64), p, (draws, len(p)))
     rates = np.vstack([np.add.reduceat(tally.yes_count, starts), drawn]) / size
-    curves = np.array([isotonic_regression(rate, weights=size).x for rate in rates])
+    curves = np.array([scipy.optimize.isotonic_regression(rate, weights=size).x for rate in rates])
     miscalibration = ((squared_error(p, rates) - squared_error(curves, rates)) * size).sum(axis=1) / size.sum()
     low, high = np.quantile(curves[1:], [0.05, 0.95], axis=0)
     return Band(p, low, high, float(miscalibration[0]), float(np.quantile(miscalibration[1:], 0.95)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import root
+import scipy
 from scipy.special import expit, logit
 
 from brierboard.scoring.arrays import dot
@@ -59,7 +59,7 @@ def regress(
         curvature = expected * (1 - fitted)
         return [dot(excess, term) for term in terms], [[dot(curvature * a, b) for a in terms] for b in terms]
 
-    found = root(gradient_and_slopes, start, jac=True, method="lm")
+    found = scipy.optimize.root(gradient_and_slopes, start, jac=True, method="lm")
     return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
 
 

@@ -1,11 +1,12 @@
 """The few sums over the records that a comparison of two forecasts needs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot
+from brierboard.scoring.arrays import dot, sum_of_squares
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.scored import Events, Scored
 
@@ -42,13 +43,15 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
     floor, group_floor = _floors(a, b, sample, by_group=surprises < ENOUGH_GROUPS)
     sums_a = sample.group_sums(a.loss)
     sums_b = sample.group_sums(b.loss)
-    difference, variance = _mean_and_variance(sums_a - sums_b, sample)
+    ratio = log_ratio(sums_a, sums_b)
+    gaps = np.subtract(sums_a, sums_b, out=sums_a)
+    variance = sample.variance(gaps)
     return PairSums(
-        difference=difference,
+        difference=float(gaps.sum()) / sample.weight,
         variance=variance,
         floor=floor,
         group_floor=group_floor if a.shares_outcomes(b) else variance,
-        log_ratio=log_ratio(sums_a, sums_b),
+        log_ratio=ratio,
         identical=not sample.weighted(a.differs(b)).any(),
         groups=sample.groups,
         effective_groups=sample.effective_groups,
@@ -68,39 +71,36 @@ def fewest_to_swap(leader: Scored, rival: Scored, sample: Sample) -> np.ndarray 
     return chosen if sample.counted_groups is None else sample.counted_groups[chosen]
 
 
-def _mean_and_variance(sums: np.ndarray, sample: Sample) -> tuple[float, float | None]:
-    return float(sums.sum()) / sample.weight, sample.variance(sums)
-
-
 def _floors(a: Scored, b: Scored, sample: Sample, *, by_group: bool) -> tuple[float, float | None]:
     spread = a.null_spread(b)
     spread /= sample.weight
-    group_floor = _sum_of_squares(sample.group_sums(spread)) if by_group else None
-    return _sum_of_squares(sample.weighted(spread)), group_floor
+    group_floor = _squared_length(sample.group_sums(spread)) if by_group else None
+    return _squared_length(sample.weighted(spread)), group_floor
 
 
 def log_ratio(sums_a: np.ndarray, sums_b: np.ndarray) -> Estimate | None:
     """ln(Σa / Σb), with its leave-one-group-out standard error, from each group's sums."""
     if min(np.count_nonzero(sums_a), np.count_nonzero(sums_b)) < 2:
         return None
-    shifts = _share_without_each(sums_a)
+    share_a = _share_without(sums_a)
+    share_b = _share_without(sums_b)
     with np.errstate(over="ignore", divide="ignore"):
-        shifts /= _share_without_each(sums_b)
-        np.log(shifts, out=shifts)
-    error = math.sqrt((len(shifts) - 1) / len(shifts) * _sum_of_squares(shifts))
+        squares = sum_of_squares(lambda a, b: np.log(share_a(a) / share_b(b)), sums_a, sums_b)
+    error = math.sqrt((len(sums_a) - 1) / len(sums_a) * squares)
     if not math.isfinite(error):
         return None
     return Estimate(math.log(sums_a.sum()) - math.log(sums_b.sum()), error)
 
 
-def _share_without_each(sums: np.ndarray) -> np.ndarray:
+def _share_without(sums: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A function that gives the share of the total that is left without each of some of these sums."""
     total = sums.sum()
-    rest = total - sums
     biggest = int(sums.argmax())
-    rest[biggest] = sums[:biggest].sum() + sums[biggest + 1 :].sum()  # subtracting could cancel to 0
-    rest /= total
-    return rest
+    least_left = sums[:biggest].sum() + sums[biggest + 1 :].sum()  # subtracting could cancel to 0
+    if 2 * least_left >= total:
+        return lambda some: (total - some) / total
+    return lambda some: np.where(some == sums[biggest], least_left, total - some) / total
 
 
-def _sum_of_squares(values: np.ndarray) -> float:
+def _squared_length(values: np.ndarray) -> float:
     return dot(values, values)

@@ -169,8 +169,9 @@ class Binary(Scored):
             return np.zeros(len(self.p))  # with no outcome in common, nothing is known of it
         # 2·|a - b|·√(m(1 - m)) for the mean m, worked out in place.
         spread = self.p + other.binary().p
-        spread *= 2 - spread
+        gap = 2 - spread
+        spread *= gap
         np.sqrt(spread, out=spread)
-        gap = self.p - other.binary().p
+        np.subtract(self.p, other.binary().p, out=gap)
         spread *= np.abs(gap, out=gap)
         return spread

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, cg
+import scipy
 
 from brierboard.scoring.arrays import dot, ratio
 
@@ -71,7 +69,9 @@ def _largest_linked_set(entries: Entries) -> Entries:
         return shared
     size = entries.people + records
     edges = (np.ones(len(shared.who), bool), (shared.who, entries.people + shared.record))
-    count, part = connected_components(sparse.coo_array(edges, shape=(size, size)), directed=False)
+    count, part = scipy.sparse.csgraph.connected_components(
+        scipy.sparse.coo_array(edges, shape=(size, size)), directed=False
+    )
     people_in = np.bincount(part[: entries.people], minlength=count)
     entries_in = np.bincount(part[shared.who], minlength=count)
     largest = np.lexsort((-entries_in, -people_in))[0]
@@ -86,7 +86,7 @@ def _least_squares(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
     """
     shape = (entries.people, len(entries.weight))
     w = entries.weight[entries.record]
-    weights = sparse.csr_array((w, (entries.who, entries.record)), shape=shape)
+    weights = scipy.sparse.csr_array((w, (entries.who, entries.record)), shape=shape)
     of_person = weights.sum(axis=1)
     of_record = weights.sum(axis=0)
     per_record = np.nan_to_num(ratio(np.ones(shape[1]), of_record))
@@ -100,9 +100,11 @@ def _least_squares(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
         # Adding the same to every a would change nothing. The last term rules that out, so there is one solution.
         return of_person * (ability + dot(of_person, ability) / of_person.sum()) - weights @ mean_on_records(ability)
 
-    system = LinearOperator((shape[0], shape[0]), matvec=left_side, dtype=float)
-    scaling = sparse.diags_array(np.nan_to_num(ratio(np.ones(shape[0]), of_person)))
-    ability, unsettled = cg(system, above_the_mean, rtol=1e-12, maxiter=50 * shape[0] + 1_000, M=scaling)
+    system = scipy.sparse.linalg.LinearOperator((shape[0], shape[0]), matvec=left_side, dtype=float)
+    scaling = scipy.sparse.diags_array(np.nan_to_num(ratio(np.ones(shape[0]), of_person)))
+    ability, unsettled = scipy.sparse.linalg.cg(
+        system, above_the_mean, rtol=1e-12, maxiter=50 * shape[0] + 1_000, M=scaling
+    )
     if unsettled:
         raise ArithmeticError("the fit of the standings did not settle")
     ability -= ability[of_person > 0].mean()
