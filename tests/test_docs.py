@@ -3,6 +3,7 @@
 import contextlib
 import doctest
 import re
+import runpy
 import shutil
 
 import pytest
@@ -42,9 +43,10 @@ def test_links_lead_somewhere():
     assert [target for path, target in links if not (path.parent / target).exists()] == []
 
 
-def test_the_reference_lists_every_flag():
-    text = (ROOT / "docs/reference.md").read_text("utf-8")
-    assert [name for name in Plan.model_fields if name != "sources" and f"| `{flag_name(name)}" not in text] == []
+def test_the_flag_reference_is_current():
+    written = (ROOT / "docs/flags.md").read_text("utf-8")
+    assert written == runpy.run_path(str(ROOT / "docs/make_flags.py"))["page"](), "Run docs/make_flags.py"
+    assert [name for name in Plan.model_fields if name != "sources" and f"| `{flag_name(name)}" not in written] == []
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""How good are your probability forecasts, really? These five names are the whole public interface."""
+"""How good are your probability forecasts, really? The names in `__all__` are the whole public interface."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,9 +10,17 @@ if TYPE_CHECKING:
     from brierboard.errors import InputError
     from brierboard.plan import Plan
     from brierboard.scoring.brier import brier
+    from brierboard.tournament import standings
 
-__all__ = ["Evaluation", "InputError", "Plan", "__version__", "brier", "evaluate"]
-_MODULES = {"Evaluation": "api", "evaluate": "api", "InputError": "errors", "Plan": "plan", "brier": "scoring.brier"}
+__all__ = ["Evaluation", "InputError", "Plan", "__version__", "brier", "evaluate", "standings"]
+_MODULES = {
+    "Evaluation": "api",
+    "evaluate": "api",
+    "InputError": "errors",
+    "Plan": "plan",
+    "brier": "scoring.brier",
+    "standings": "tournament",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -87,12 +87,12 @@ class Evaluation:
     @property
     def scores(self) -> pd.DataFrame:
         """Forecasts and baselines on the records that all share, best first."""
-        return _of_dataclass(Score, list(scores(self._analysis).values()))
+        return frame_of(Score, list(scores(self._analysis).values()))
 
     @property
     def coverage(self) -> pd.DataFrame:
         """Each forecast on all the records that it covers. This is no ranking."""
-        return _of_dataclass(Coverage, self._results.coverage())
+        return frame_of(Coverage, self._results.coverage())
 
     @property
     def comparisons(self) -> pd.DataFrame:
@@ -106,7 +106,7 @@ class Evaluation:
         """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
         if self._results.setting.kind == "classes":
             raise InputError(needs_yes_or_no("A threshold"))
-        return _of_dataclass(Decision, decisions(self._analysis))
+        return frame_of(Decision, decisions(self._analysis))
 
     @property
     def findings(self) -> pd.DataFrame:
@@ -239,7 +239,7 @@ def _calibration_row(forecast: dict[str, Any]) -> dict[str, Any]:
     return {"forecast": forecast["name"], **figures}
 
 
-def _of_dataclass(kind: type, rows: list[Any]) -> pd.DataFrame:
+def frame_of(kind: type, rows: list[Any]) -> pd.DataFrame:
     """A column for each field, even with no rows. A figure that is None becomes NaN."""
     frame = pd.DataFrame(map(asdict, rows), columns=[field.name for field in fields(kind)])
     return frame.astype({field.name: float for field in fields(kind) if field.type == float | None})

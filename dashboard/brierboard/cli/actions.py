@@ -25,6 +25,8 @@ from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
+from brierboard.views.tables.standings import standings_csv
+from brierboard.views.tables.validation import table_format
 
 Values = dict[str, Any]
 
@@ -39,16 +41,22 @@ def app(*, port: int | None, no_browser: bool, **values: Any) -> None:
 def score(*, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
     inputs = _inputs(values)
     outputs = Outputs(
-        ledger=values["ledger"], plan=values["save_plan"], saved=values["save"], mapping=values["mapping"]
+        table=values["table"],
+        ledger=values["ledger"],
+        plan=values["save_plan"],
+        saved=values["save"],
+        mapping=values["mapping"],
     )
     protect(inputs, outputs)
+    if outputs.table:
+        table_format(outputs.table.suffix)
     if outputs.mapping and not inputs.choices.recalibrate:
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
     make = as_json.score_data if as_data else terminal.score_blocks
     with printing.progress():
         analysis = evaluate_or_save_plan(inputs, outputs)
         result = _whole(make(analysis, as_split(by)))
-        write_outputs(analysis, inputs, outputs)
+        write_outputs(analysis, inputs, outputs, as_split(by))
     printing.show(result)
 
 
@@ -70,12 +78,14 @@ def mistakes(*, top: int, against: str | None, fixed: bool, by: tuple[str, ...],
     _answer(values, lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)))
 
 
-def standings(*, top: int | None, table: Path | None, as_data: bool, **values: Any) -> None:
+def standings(*, top: int, table: Path | None, as_data: bool, **values: Any) -> None:
     with printing.progress():
         inputs = _inputs(values)
         protect(inputs, Outputs(table=table))
         found = Pipeline().standings(inputs.files, inputs.choices)
         result = _whole(as_json.standings_data(found) if as_data else terminal.standings_blocks(found, top))
+        if table:
+            write_file(table, [standings_csv(found)])
     printing.show(result)
 
 

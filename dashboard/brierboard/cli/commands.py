@@ -40,6 +40,7 @@ def app(**values: Any) -> None:
 
 @click.command(cls=PlanCommand)
 @_by
+@click.option("--table", **_OUT, help="Write the scores and calibration, with intervals, as .csv, .md or .tex.")
 @click.option("--ledger", **_OUT, help="Write a CSV row for each record and forecast.")
 @click.option("--save-plan", **_OUT, help="Write the plan, with its guesses filled in.")
 @click.option("--save", **_OUT, help="Write the inputs and the plan as one .brierboard file.")
@@ -72,7 +73,7 @@ def mistakes(**values: Any) -> None:
 
 
 @click.command(cls=PlanCommand)
-@click.option("--top", type=click.IntRange(1), metavar="N", help="How many to print. Default: 50; with --json, all.")
+@click.option("--top", type=click.IntRange(1), default=50, metavar="N", help="How many to print. Default: 50.")
 @click.option("--table", **_OUT, help="Write everyone's standing as CSV.")
 @_json
 def standings(**values: Any) -> None:

@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 
 from brierboard.cli.printing import Block
+from brierboard.errors import Finding
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.changes import Release, changed_records
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
-from brierboard.evaluation.findings import findings
+from brierboard.evaluation.findings import findings, said_once
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments, subgroups
+from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.text import counted
-from brierboard.views import diagnosis, record_lists, rules, sentences, tables
+from brierboard.views import changes, diagnosis, record_lists, rules, sentences, standings, tables
+from brierboard.views.tables.standings import CROWD_MISSES, HARDEST, question_table, standings_table
 from brierboard.views.wording import needs_yes_or_no, wording
 
 _MOST_STEPS = 25  # of an isotonic curve, in a table
 _MOST_CLASS_ROWS = 30
+_MOST_QUESTIONS = 5
 _MOST_FORECASTS_BY_CLASS = 4
 
 
@@ -104,6 +109,30 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
     yield from _findings(results)
 
 
+def change_blocks(analysis: Analysis, release: Release, top: int, *, fixed: bool, by: Split | None) -> Iterator[Block]:
+    found = changed_records(analysis, release, Narrowing(), top, fixed=fixed)
+    yield f"{changes.headline(analysis, release)}\n{changes.detail(analysis, release)}"
+    yield _context(analysis)
+    if by:
+        yield f"By {tables.split_label(by)}", changes.segment_sheet(analysis, release, by)
+    heading = changes.list_heading(release, found, fixed=fixed)
+    yield (heading, changes.record_sheet(analysis.results, found, with_source=True)) if found.calls.total else heading
+    yield from _findings(analysis.results)
+
+
+def standings_blocks(found: Standings, top: int) -> Iterator[Block]:
+    yield f"{standings.headline(found)}\n{standings.lead(found)}".strip()
+    yield f"{standings.basis(found)}."
+    shown = found.rows[:top]
+    heading = "Standings" if len(shown) == len(found.rows) else f"The first {top:,} of {len(found.rows):,}"
+    yield heading, standings_table(found, shown)
+    yield from filter(None, [standings.WHY_ADJUSTED, standings.why_unranked(found), standings.crowd_place(found)])
+    for title, questions in ((HARDEST, found.hardest), (CROWD_MISSES, found.crowd_misses)):
+        if questions:
+            yield title, question_table(found, questions[:_MOST_QUESTIONS])
+    yield from map(_finding, said_once(found.notes))
+
+
 def check_blocks(analysis: Analysis) -> Iterator[Block]:
     results = analysis.results
     checked = check(analysis)
@@ -122,6 +151,9 @@ def _context(analysis: Analysis) -> str:
 
 
 def _findings(results: Results) -> Iterator[Block]:
-    for finding in findings(results):
-        remedies = [f"\n  {each.label}: {each.flags}" for each in finding.remedies if each.flags]
-        yield f"{finding.level.capitalize()} ({finding.code}): {finding.message}{''.join(remedies)}"
+    return map(_finding, findings(results))
+
+
+def _finding(finding: Finding) -> str:
+    remedies = [f"\n  {each.label}: {each.flags}" for each in finding.remedies if each.flags]
+    return f"{finding.level.capitalize()} ({finding.code}): {finding.message}{''.join(remedies)}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from brierboard.errors import InputError, NothingToScore
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.sums import Split
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import SIDE_FILES, Pipeline
@@ -13,6 +14,7 @@ from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save as saved_bytes
 from brierboard.views.record_lists import ledger_csv
+from brierboard.views.tables.validation import validation_file
 
 
 def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
@@ -29,8 +31,10 @@ def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
         raise InputError(f"{error}\nThe plan was saved all the same, as {outputs.plan}.") from None
 
 
-def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs) -> None:
+def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Split | None) -> None:
     protect(inputs, outputs, analysis.plan)
+    if outputs.table:
+        write_file(outputs.table, [validation_file(analysis.results, outputs.table.suffix, by=by)])
     if outputs.ledger:
         write_file(outputs.ledger, ledger_csv(analysis.results))
     if outputs.saved:

@@ -67,14 +67,20 @@ class ReadingChoices(Section):
     sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
     header_line: LineNumber | None = _flag("The header is on this line.", "N")
 
-    stack: bool = _flag("Files with the same columns are parts of one table.", default=False)
+    stack: bool = _flag("Files with the same columns are parts of one table, such as folds or seasons.", default=False)
     rows: Texts = _flag("Read only these rows, in each file that has the column.", "'COLUMN OP VALUE'", ())
 
     classes: Texts = _flag("The classes, in order. TEXT is how the headers spell one.", "VALUE[=TEXT]", ())
     ordered: bool = _flag("The classes have an order: rank by the ranked probability score.", default=False)
-    normalise: bool = _flag("Divide each row of class probabilities by its sum.", default=False)
-    top_choice: bool = _flag("Score confidence in each forecast's top class.", default=False)
-    own_outcomes: bool = _flag("Each forecast has its own outcome on a record.", default=False)
+    normalise: bool = _flag(
+        "Divide each row of class probabilities by its sum, which must otherwise be within 0.02 of 1.", default=False
+    )
+    top_choice: bool = _flag(
+        "Score confidence in each forecast's top class, against whether it was right.", default=False
+    )
+    own_outcomes: bool = _flag(
+        "Each forecast has its own outcome, as when language models each answer a question.", default=False
+    )
     yes_above: Number | None = _flag("The outcome is an amount, and YES is over this.", "X")
     scale: Scales = _flag(
         "Forecasts are logit, log, decimal-odds, fractional-odds, american-odds or out-of-10.", "[NAME=]KIND", ()
@@ -92,7 +98,7 @@ class ReadingChoices(Section):
     time: Text | None = _flag("When the forecast was made.", "COLUMN")
     deadline: Text | None = _flag("When the record was due.", "COLUMN")
     resolved: Text | None = _flag("When the outcome became known.", "COLUMN")
-    opened: Text | None = _flag("When the record opened for forecasts.", "COLUMN")
+    opened: Text | None = _flag("When the record opened. Default: at its first forecast.", "COLUMN")
     until: Text | None = _flag("When the forecast was withdrawn.", "COLUMN")
     date_order: Literal["dmy", "mdy"] | None = _flag("How to read a date such as 03/04/2025.")
 
@@ -114,11 +120,13 @@ class Rules(Section):
     every: Step | None = _flag("Score over each record's whole life, at moments this far apart: 1h, 1d, 1w.", "TIME")
     combine: Combinations = _flag("Add the crowd's forecast: mean, median or geometric.", "HOW", ())
     min_records: Annotated[int, Field(ge=1)] | None = _flag("Standings rank only those with this many records.", "N")
-    corrections: Text | None = _flag("A file of ids with their corrected outcomes.", "FILE")
+    corrections: Text | None = _flag(
+        "A file of ids, each with its corrected outcome or void, and perhaps a reason.", "FILE"
+    )
 
     reference: Text | None = _flag(
-        "What skill is measured against: a probability, training, history, history-by-category, hindsight, "
-        "or a forecast's name.",
+        "What skill is measured against: a probability, equal (with classes), training, history, "
+        "history-by-category, hindsight, or a forecast's name.",
         "R",
     )
     constant: Shares = _flag("A constant baseline.", "P", ())
@@ -160,4 +168,4 @@ class Criteria(Section):
     beats: Texts = _flag("Criterion: clearly better than this forecast or baseline.", "NAME", ())
     not_worse_than: Texts = _flag("Criterion: at most --margin behind this one.", "NAME", ())
     not_getting_worse: bool = _flag("Criterion: no clear decline over time.", default=False)
-    margin: Share | None = _flag("How far behind, in Brier score, is still acceptable.", "X")
+    margin: Share | None = _flag("How far behind is still acceptable, in the score that ranks.", "X")

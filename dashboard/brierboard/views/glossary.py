@@ -22,6 +22,7 @@ TERMS = {
     "Slope": "1 is ideal. Below 1 the probabilities are too extreme; above 1 they are too timid.",
     "Intercept": "0 is ideal. Below 0 the probabilities are too high overall; above 0 they are too low.",
     "ECE": "Expected calibration error: the mean gap between a bin's forecast and its YES rate.",
+    "O/E": "Observed over expected: how many YES there were, over how many the forecast expected. 1 is ideal.",
     "Difference": "The first Brier score minus the second, on the same records. Below 0 favours the first.",
     "p": "How often two equally good forecasts would differ this much, allowing for the number of pairs tried.",
     "Share of error": "This record's part of the forecast's total squared error.",

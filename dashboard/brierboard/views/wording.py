@@ -1,7 +1,9 @@
 """The words that differ with the kind of outcome, so that no sentence, table or chart has to choose its own."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
+from brierboard.evaluation.overview import Setting
 from brierboard.evaluation.results import Results
 from brierboard.text import counted
 
@@ -78,7 +80,14 @@ ORDERED = replace(
 )
 
 
-def wording(results: Results) -> Wording:
+class HasSetting(Protocol):
+    """Results, or standings."""
+
+    @property
+    def setting(self) -> Setting: ...
+
+
+def wording(results: HasSetting) -> Wording:
     """The words for these results' kind of outcome."""
     if results.setting.ordered and results.setting.kind == "classes":
         return ORDERED

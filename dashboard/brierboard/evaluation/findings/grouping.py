@@ -87,7 +87,7 @@ def _events_in(ledger: Ledger, column: UserColumn) -> int:
     if never_repeats and not is_headed and "id" not in column.roles:
         return 0
     labels = column.labels(True)
-    codes = ledger.of_scored(labels.codes) + 1
+    codes = np.add(ledger.of_scored(labels.codes), 1, dtype=np.intp)  # the type that bincount takes without a copy
     sizes = np.bincount(codes)[1:]
     occurs = sizes > 0
     sizes = sizes[occurs]
@@ -97,7 +97,7 @@ def _events_in(ledger: Ledger, column: UserColumn) -> int:
     is_yes = ledger.records.outcomes.is_yes
     if is_headed or is_yes is None:
         return len(sizes) if is_headed else 0
-    yes = np.bincount(codes, ledger.of_scored(is_yes))[1:][occurs]
+    yes = np.bincount(codes[ledger.of_scored(is_yes)], minlength=len(occurs) + 1)[1:][occurs]
     return len(sizes) if _outcomes_agree(sizes, yes) else 0
 
 

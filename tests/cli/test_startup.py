@@ -1,0 +1,42 @@
+"""A quick start: each command imports only what it needs."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import CASES
+
+PROGRAM = """
+import atexit, sys
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from brierboard.cli.main import run
+run()
+"""
+
+
+def imported_by(*words):
+    ran = subprocess.run([sys.executable, "-c", PROGRAM, *words], cwd=CASES, capture_output=True, text=True, check=True)
+    return set(ran.stderr.split()), ran.stdout
+
+
+@pytest.mark.parametrize("words", ["--help", "--version", "score --help"])
+def test_help_needs_no_numeric_library(words):
+    modules, _ = imported_by(*words.split())
+    assert "click" in modules
+    assert not modules & {"numpy", "pandas", "pyarrow", "scipy"}
+
+
+def test_a_plain_score_needs_no_pandas():
+    modules, printed = imported_by("score", "two-classifiers.csv", "--json")
+    assert not modules & {"pandas", "altair", "streamlit"}
+    assert json.loads(printed)["scores"][0]["brier"] == pytest.approx((0.2**2 + 0.6**2 + 0.3**2 + 0.2**2) / 4)
+
+
+def test_pandas_still_works_where_dates_need_it(tmp_path):
+    rows = ["a,1,0.8,1 March 2025 2pm,5 March 2025", "b,0,0.9,9 March 2025 2pm,5 March 2025"]
+    (tmp_path / "dates.csv").write_text("\n".join(["id,outcome,p,forecast_time,resolved_at", *rows]))
+    modules, printed = imported_by("score", str(tmp_path / "dates.csv"), "--json")
+    assert "pandas" in modules
+    assert json.loads(printed)["records"]["excluded"] == {"late": 1}
