@@ -13,7 +13,7 @@ from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Interval
 from brierboard.work import memo
 
-_AMPLE_ERROR = 15  # the squared error of that many certain misses, in groups of equal weight
+_AMPLE_ERROR = 20  # the squared error of that many certain misses, in groups of equal weight
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def score_intervals(results: Results, name: str) -> tuple[Estimated, Estimated]:
         return Estimated(brier), Estimated(auc)
     variances = results.variances(name)
     interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.setting.brier_range[1])
-    return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc, _quantile(results)))
+    return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc, _quantile(results, name)))
 
 
 @memo()
@@ -85,10 +85,10 @@ def smooth(results: Results, name: str) -> Smooth | None:
     """A smooth calibration curve with its band, which holds with weights and groups too."""
     if not _has_enough(results, name) or reliability.logistic(results, name).slope is None:
         return None
-    model = fit_spline(results.tally(name))
+    model = fit_spline(results.tally(name), results.events(name).scarcest[1])
     if model is None or (spread := _covariance(results, name, model)) is None:
         return None
-    return smooth_curve(model, results.tally(name), spread, _quantile(results))
+    return smooth_curve(model, results.tally(name), spread, _quantile(results, name))
 
 
 def runs_narrow(results: Results) -> bool:
@@ -102,9 +102,12 @@ def runs_narrow(results: Results) -> bool:
     return best * results.counts.effective_groups < _AMPLE_ERROR
 
 
-def _quantile(results: Results) -> float:
-    """A variance that is told from the groups is itself uncertain, which Student's t allows for."""
-    return Z if results.counts.is_plain else float(t_quantile(results.counts.effective_groups))
+def _quantile(results: Results, name: str) -> float:
+    """A variance told from groups is itself uncertain. It rests on those that hold the rarer outcome, so t does too."""
+    counts = results.counts
+    if counts.is_plain:
+        return Z
+    return float(t_quantile(counts.effective_groups * results.events(name).scarcest[1] / counts.groups))
 
 
 def _has_enough(results: Results, name: str) -> bool:
@@ -115,7 +118,7 @@ def _last_coefficient(results: Results, name: str, model: Model) -> Estimated:
     value = model.coefficients[-1]
     if (spread := _covariance(results, name, model)) is None:
         return Estimated(value)
-    margin = _quantile(results) * math.sqrt(spread[-1, -1])
+    margin = _quantile(results, name) * math.sqrt(spread[-1, -1])
     return Estimated(value, (value - margin, value + margin))
 
 

@@ -22,8 +22,16 @@ from brierboard.work import memo
 
 _QUESTIONS_LISTED = 20
 _FEWEST_PEOPLE = 3
-_TIME_CHOICES = {"horizon", "pick", "every", "date_order"}
-_CHOICES = {"where", "weight", "group", "combine", "min_records", "skip_invalid", *_TIME_CHOICES}  # all that bear on them
+_TIME_CHOICES = {"horizon", "pick", "every"}
+_CHOICES = {
+    "where",
+    "weight",
+    "group",
+    "combine",
+    "min_records",
+    "skip_invalid",
+    *_TIME_CHOICES,
+}  # all that bear on them
 
 
 @dataclass(frozen=True, kw_only=True)

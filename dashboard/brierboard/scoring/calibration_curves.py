@@ -12,7 +12,7 @@ from brierboard.scoring.own_intervals import Z
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
-# Harrell's quantiles for the knots, by the fewest records of the rarer outcome that each set takes.
+# Harrell's quantiles for the knots, by the fewest events that each set takes.
 _KNOTS = {0: (0.1, 0.5, 0.9), 50: (0.05, 0.35, 0.65, 0.95), 200: (0.05, 0.275, 0.5, 0.725, 0.95)}
 _MOST_CELLS = 20_000
 _POINTS = 40
@@ -54,9 +54,11 @@ class Smooth:
     high: np.ndarray
 
 
-def fit_spline(tally: Tally) -> Model | None:
-    """A restricted cubic spline. None where the probabilities are too few, or the fit does not settle."""
-    events = min(tally.yes_count.sum(), tally.no_count.sum())
+def fit_spline(tally: Tally, events: int) -> Model | None:
+    """A restricted cubic spline. None where the probabilities are too few, or the fit does not settle.
+
+    `events` is how many groups hold the rarer outcome.
+    """
     shares = _KNOTS[max(fewest for fewest in _KNOTS if fewest <= events)]
     knots = np.unique(log_odds(_quantiles(tally, np.array(shares))))
     if len(knots) < 3:
