@@ -3,14 +3,14 @@
 import streamlit as st
 
 from brierboard.ui import acceptance, binary_view, controls, frame, recalibration, show, thresholds
-from brierboard.views import diagnosis
+from brierboard.views import decision_sentences
 
 analysis = frame.begin()
 
 top_of_page = st.container()
 view = binary_view.pick(analysis)
 with top_of_page:
-    show.answer(binary_view.headline(view, diagnosis.decision_headline(view)))
+    show.answer(binary_view.headline(view, decision_sentences.decision_headline(view)))
     show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
 acceptance.status_line(analysis)
 parts = {

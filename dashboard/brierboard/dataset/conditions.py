@@ -14,6 +14,8 @@ from brierboard.text import flag_name, quoted
 OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
+HAS_WORDS = "~"  # the cell holds each of the value's words, in any order
+BLANK = "(blank)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Condition:
 
     @property
     def is_ordering(self) -> bool:
-        return self.operator not in ("=", "!=")
+        return self.operator not in ("=", "!=", HAS_WORDS)
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,16 @@ def parse_condition(
     """`among` are all the filters in the plan's field `choice`."""
     others = [other for other in among if other != text]
     signs = list(re.finditer(r"!=|<=|>=|==|=|<|>", text))
-    if not signs:
+    tildes = list(re.finditer(HAS_WORDS, text))
+    if not signs and not tildes:
         raise InputError(
             f"The filter {quoted(text)} ({flag_name(choice)}) has no comparison. "
-            "Write COLUMN OP VALUE, with =, !=, <, <=, > or >=.",
+            "Write COLUMN OP VALUE, with =, !=, <, <=, > or >=, or with ~ to look for words.",
             _dropping(choice, others),
         )
     # A header may itself hold a sign, as "age>65" does.
-    sign = next((each for each in reversed(signs) if is_column(_unquoted(text[: each.start()]))), signs[0])
+    after_a_column = (each for each in [*reversed(signs), *tildes] if is_column(_unquoted(text[: each.start()])))
+    sign = next(after_a_column, (signs or tildes)[0])
     return Condition(
         column=_unquoted(text[: sign.start()]),
         operator="=" if sign[0] == "==" else sign[0],
@@ -70,6 +74,11 @@ def parse_condition(
         choice=choice,
         others=others,
     )
+
+
+def equal_to(column: str, values: Sequence[str]) -> list[Condition]:
+    """The conditions of `COLUMN = VALUE` for each value, for a filter that is no part of the plan."""
+    return [Condition(column, "=", value.strip(), choice="where", others=[]) for value in values]
 
 
 def _dropping(choice: str, others: list[str]) -> Answer:

@@ -1,6 +1,6 @@
 """Acceptance criteria. Too little evidence, an undefined figure and overlap with the training set never pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,6 +78,16 @@ def check(analysis: Analysis) -> Check:
     if shared := len(overlap(results)):
         criteria.append(Criterion("train-overlap", 0, shared, False))
     return Check(candidate, criteria)
+
+
+def with_usable_criteria(analysis: Analysis) -> Analysis:
+    """The analysis, less its criteria if they can't be checked, as when the candidate is no longer compared."""
+    try:
+        if has_criteria(analysis.plan):
+            check(analysis)
+    except InputError:
+        return replace(analysis, plan=analysis.plan.changed(**dict.fromkeys([*CRITERIA, "candidate", "margin"])))
+    return analysis
 
 
 def _events(results: Results, candidate: str) -> int | None:

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.dataset.conditions import OPERATORS, Condition, ScaleDoubt
+from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATORS, Condition, ScaleDoubt
 from brierboard.dataset.faults import Fault
+from brierboard.dataset.search import has_words
 from brierboard.dataset.times import NOT_A_DATE, date_order_question
 from brierboard.errors import InputError, refuse
 from brierboard.intake.filter_scale import OnOneScale, on_one_scale
@@ -26,10 +27,12 @@ from brierboard.reading.vocabulary import says_id
 from brierboard.text import flag_name, quoted
 
 Kind = Literal["number", "date", "text"]
+_YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", re.ASCII)
 
 
 def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[np.ndarray, list[Fault]]:
     """The records that meet any of the conditions, and faults for the cells that can't be tested."""
+    any_of = [_as_meant(shared, each) for each in any_of]
     first = any_of[0]
 
     def by_row(link: Link, column: Column) -> np.ndarray:
@@ -51,16 +54,36 @@ def scale_doubt(shared: SharedColumn, condition: Condition) -> ScaleDoubt | None
 
 
 def never_holds(shared: SharedColumn, condition: Condition) -> bool:
-    if _kind(shared, condition) != "text" or not condition.value:
+    condition = _as_meant(shared, condition)
+    if _kind(shared, condition) != "text" or not condition.value or condition.operator == HAS_WORDS:
         return False
+    return not _is_a_cell(shared, condition)
+
+
+def _is_a_cell(shared: SharedColumn, condition: Condition) -> bool:
+    """Whether some cell is the very text of the condition's value."""
     equal = replace(condition, operator="=")
-    return not any(_test_text(equal, link, column).any() for link, column in shared.holders)
+    return any(_test_text(equal, link, column).any() for link, column in shared.holders)
+
+
+def _as_meant(shared: SharedColumn, condition: Condition) -> Condition:
+    """With "(blank)", which is what segments call an empty cell, as the empty value, unless a cell does say that."""
+    names_blank = condition.operator in ("=", "!=") and condition.value.lower() == BLANK
+    return replace(condition, value="") if names_blank and not _is_a_cell(shared, condition) else condition
+
+
+def _period(value: str) -> np.datetime64 | None:
+    """The year or the month that a value such as 2025 or 2025-07 names."""
+    if not (match := _YEAR_OR_MONTH.fullmatch(value)):
+        return None
+    year, month = match.groups()
+    return np.datetime64(f"{year}-{month:0>2}" if month else year)
 
 
 def _kind(shared: SharedColumn, condition: Condition) -> Kind:
     """How to compare, going by the value and by the first file's cells."""
     link, column = shared.holders[0]
-    if not condition.value:
+    if not condition.value or condition.operator == HAS_WORDS:
         return "text"
     is_too_long_for_a_float = re.fullmatch(r"\d{16,}", condition.value)
     if not condition.is_ordering and (is_too_long_for_a_float or (_is_id(link, column) and not column.is_dates)):
@@ -68,6 +91,8 @@ def _kind(shared: SharedColumn, condition: Condition) -> Kind:
     value = pa.array([condition.value])
     if column.is_numeric and not parse_numbers(value, column.decimal).unreadable[0]:
         return "number"
+    if column.is_dates and _period(condition.value) is not None:
+        return "date" if condition.is_ordering or not _is_a_cell(shared, condition) else "text"
     return "date" if column.may_be_dates and not parse_times(value, None).unreadable[0] else "text"
 
 
@@ -92,6 +117,8 @@ def _scaled_cells(condition: Condition, link: Link, column: Column, plan: Plan) 
 def _test_dates(condition: Condition, link: Link, column: Column, order: str | None) -> np.ndarray:
     times = times_of(link, column, order)
     refuse(date_doubts(link, column, times))
+    if (period := _period(condition.value)) is not None:
+        return OPERATORS[condition.operator](times.values.astype(period.dtype), period)
     value = pa.array([condition.value])
     moment = parse_times(value, order or times.order)
     if moment.unreadable[0]:
@@ -105,6 +132,8 @@ def _test_dates(condition: Condition, link: Link, column: Column, order: str | N
 
 def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
     """Ids must match exactly; other text in any letter case."""
+    if condition.operator == HAS_WORDS:
+        return has_words([column.coded.values], condition.value)[column.coded.codes]
     if condition.is_ordering:
         raise InputError(
             f"The filter on {quoted(column.name)} ({flag_name(condition.choice)}) can't put its cells in order with "

@@ -10,10 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.errors import InputError
+from brierboard.errors import Answer, InputError
 from brierboard.reading.body import Body, is_blank_line, ragged_error
 from brierboard.reading.cells import Row, is_numeric
 from brierboard.reading.head import Head, split_row
+from brierboard.reading.layout import LayoutError
 from brierboard.reading.quotes import line_at
 from brierboard.reading.second_tables import later_headers
 from brierboard.reading.summaries import find_summaries, label_of, loose_statistic
@@ -150,14 +151,17 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal:
     return account
 
 
-def _other_header_error(name: str, account: Account, row: int) -> InputError:
+def _other_header_error(name: str, account: Account, row: int) -> LayoutError:
     """The refusal of a later header that is no copy of the first."""
     head = account.head
     place = "row" if account.from_sheet else "line"
-    return InputError(
-        f"{name}, {place} {account.lines_of_rows()[row]}: {quoted(', '.join(account.body.row(row)))} is another "
+    line = int(account.lines_of_rows()[row])
+    return LayoutError(
+        name,
+        f"{name}, {place} {line}: {quoted(', '.join(account.body.row(row)))} is another "
         f"header, whose names or order differ from those on {place} {account.line_of(head.header.row)}. The rows under "
-        "it would be read into the wrong columns. Give every part the same columns in the same order."
+        "it would be read into the wrong columns. Give every part the same columns in the same order.",
+        Answer(f"Read only the table that starts on {place} {line}", {"header_line": line}),
     )
 
 

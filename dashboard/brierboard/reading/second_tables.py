@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.errors import InputError
 from brierboard.reading import vocabulary
 from brierboard.reading.body import Body, is_all_figures
 from brierboard.reading.cells import Row, is_numeric, is_status, is_word, is_yes_or_no
 from brierboard.reading.head import Head
+from brierboard.reading.layout import LayoutError
 from brierboard.reading.table import Column
 from brierboard.text import fold, quoted
 
@@ -55,10 +55,11 @@ def check_one_table(name: str, head: Head, cells: pa.Table) -> None:
         is_scored = any(column.holds_fractions for column in columns[right:]) or any(at >= right for at in outcomes)
         is_own_record = (left, right) not in clashing_outcomes and bool(clashing_outcomes)
         if (has_gap and is_scored) or is_own_record or _is_reordered(columns[left], columns[right]):
-            raise InputError(
+            raise LayoutError(
+                name,
                 f"{name} seems to hold tables side by side: columns {left + 1} and {right + 1} are both headed "
                 f"{quoted(names[left])}, and their cells differ. Put one table under the other, or each in a file of "
-                "its own. If it is one table, give those columns different names."
+                "its own. If it is one table, give those columns different names.",
             )
 
 

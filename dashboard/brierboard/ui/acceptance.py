@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.over_time import time_axes
 from brierboard.evaluation.results import Results
 from brierboard.ui import binary_view, command, controls, frame, show
 from brierboard.ui.session import workspace
@@ -70,6 +71,14 @@ def _limits_form(results: Results) -> None:
         for field in (*_LIMITS, *others):
             label = tables.criterion_words(results, field.replace("_", "-"))
             controls.choice(st.text_input, label, field, placeholder="Not set", width=150)
+    if choices.not_getting_worse or time_axes(results):
+        controls.choice(
+            st.checkbox,
+            "Not getting worse",
+            "not_getting_worse",
+            help="Fails if the candidate's latest records are clearly worse than its own probabilities promised, "
+            "beside its earlier ones. A change in the YES rate alone doesn't count.",
+        )
     if has_classes:
         show.quiet(
             "These criteria are about all the classes, whose Brier score runs from 0 to 2. Limits on precision, "

@@ -6,12 +6,13 @@ import streamlit as st
 
 from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS
 from brierboard.dataset.columns import UserColumn
-from brierboard.dataset.conditions import OPERATORS, write_condition
+from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATORS, write_condition
 from brierboard.errors import InputError
-from brierboard.evaluation.acceptance import check, has_criteria
+from brierboard.evaluation.acceptance import with_usable_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import segments
+from brierboard.evaluation.sums import Split
 from brierboard.loading.command import report_page
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.text import find_name
@@ -22,6 +23,8 @@ from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
 
 _OPERATOR_WORDS = dict(zip(OPERATORS, ["is", "is not", "under", "at most", "over", "at least"], strict=True))
+_OPERATOR_WORDS[HAS_WORDS] = "has the words"
+_WORDS_OF_PROSE = 4
 
 
 def draw() -> None:
@@ -114,10 +117,16 @@ def _new_filter(results: Results) -> None:
     )
     if not name:
         return
-    if values := few_values(columns[name]):
-        _value_filter(results, columns[name], values)
-    else:
-        _comparison_filter(columns[name])
+    column = columns[name]
+    if values := few_values(column):
+        _value_filter(results, column, values)
+    if not values or column.contents.is_numeric or _is_prose(values):
+        _comparison_filter(column)
+
+
+def _is_prose(values: list[str]) -> bool:
+    """Whether values are long enough that one would look for words in them."""
+    return any(len(value.split()) >= _WORDS_OF_PROSE for value in values)
 
 
 def _chosen_filters() -> None:
@@ -161,7 +170,7 @@ def _value_filter(results: Results, column: UserColumn, values: list[str]) -> No
         write=write,
         options=values,
         placeholder="All",
-        format_func=lambda value: value or "(blank)",
+        format_func=lambda value: value or BLANK,
     )
 
 
@@ -172,17 +181,23 @@ def _kept_values(results: Results, column: UserColumn, values: list[str]) -> dic
     kept = {}
     for text in set(workspace().choices.where) & set(in_force):
         tested, condition = records.condition(text, in_force)
-        if tested.name == column.name and condition.operator == "=" and (value := find_name(condition.value, values)):
+        value = find_name(condition.value, values)
+        if value is None and condition.value.lower() == BLANK:
+            value = find_name("", values)
+        if tested.name == column.name and condition.operator == "=" and value is not None:
             kept[text] = value
     return kept
 
 
 def _comparison_filter(column: UserColumn) -> None:
-    """A form that adds a filter, for a column with too many values to list."""
+    """A form that adds a filter: one end of a range, a day, month or year, or some words."""
     space = workspace()
     is_ordered = column.contents.is_numeric or column.contents.is_dates
-    operators = list(reversed(OPERATORS)) if is_ordered else ["=", "!="]
-    operator_key = f"operator_{is_ordered}"
+    operators = list(reversed(OPERATORS)) if is_ordered else [HAS_WORDS, "=", "!="]
+    if column.contents.is_dates:
+        operators = list(OPERATORS)
+    operator_key = f"operator_{column.name}"
+    example = "2025, 2025-07 or 2025-07-14" if column.contents.is_dates else "Type one"
 
     def add() -> None:
         if value := st.session_state["filter_value"].strip():
@@ -190,9 +205,8 @@ def _comparison_filter(column: UserColumn) -> None:
             space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
 
     with st.form("new_filter", border=False, clear_on_submit=True):
-        left, right = st.columns(2, gap="xsmall")
-        left.selectbox("Keep if", operators, key=operator_key, format_func=_OPERATOR_WORDS.__getitem__)
-        right.text_input("Value", key="filter_value", placeholder="Type one")
+        st.selectbox("Keep if", operators, key=operator_key, format_func=_OPERATOR_WORDS.__getitem__)
+        st.text_input("Value", key="filter_value", placeholder=example)
         st.form_submit_button("Add filter", on_click=add)
 
 
@@ -206,13 +220,10 @@ def _hand_on(analysis: Analysis) -> None:
         default=True,
         help="Turn off to leave out ids and text, for sharing.",
     )
-    try:
-        if has_criteria(analysis.plan):
-            check(analysis)
-    except InputError:
-        show.quiet("The report needs complete criteria: see Acceptance on the Decisions page.")
-    else:
-        show.download("Report", "report.html", lambda: _report(analysis, with_records), width="stretch")
+    reported = with_usable_criteria(analysis)
+    show.download("Report", "report.html", lambda: _report(reported, with_records), width="stretch")
+    if reported is not analysis:
+        show.quiet("The report leaves out your criteria, which can't be checked now. See Acceptance, on Decisions.")
     show.download(
         "Save evaluation",
         f"evaluation{SUFFIX}",
@@ -222,7 +233,7 @@ def _hand_on(analysis: Analysis) -> None:
     )
 
 
-def _reported_split(results: Results) -> str | None:
+def _reported_split(results: Results) -> Split | None:
     """The split last seen on the Segments page, while the files still allow it."""
     if by := workspace().view.get("report_by"):
         with suppress(InputError):

@@ -8,7 +8,6 @@ from brierboard.dataset.labels import split_period
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
 from brierboard.evaluation.classes import by_class
-from brierboard.evaluation.decisions import FLAG_ALL, Decision, blanket_decisions, chosen_decisions
 from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.results import Results
@@ -17,7 +16,7 @@ from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
 from brierboard.views.tables.segments import split_columns
-from brierboard.views.wording import in_sentence, needs_yes_or_no, wording
+from brierboard.views.wording import in_sentence, wording
 from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
@@ -201,38 +200,6 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
         return f"The records fall into {count}. Choose a reference to compare them by skill."
     ahead = np.count_nonzero(table.score[name] <= np.min(list(table.score.values()), axis=0))
     return f"{label} has the best score in {ahead:,} of {count}."
-
-
-def decision_headline(analysis: Analysis) -> str:
-    """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
-    if analysis.results.setting.kind == "classes":
-        return needs_yes_or_no("A threshold")
-    plan = analysis.plan
-    capacity = plan.capacity or 1
-    rows = chosen_decisions(analysis)
-    labels = short_names([*analysis.results.lineup.names, *(each.name for each in rows)])
-    at = f"At a threshold of {plan.threshold:.3g}"
-    affordable = [each for each in rows if each.flagged <= capacity]
-    if rows[0].cost is None or not affordable:
-        own = next((each for each in rows if each.name == plan.candidate), rows[0])
-        caught = "" if own.recall is None else f" and catches {percent(own.recall)} of the YES"
-        return f"{at}, {labels[own.name]} flags {percent(own.flagged)} of the records{caught}."
-    blankets = [each for each in blanket_decisions(analysis) if each.flagged <= capacity]
-    if len(affordable) < len(rows) or len(blankets) == 1:
-        at += " and within capacity"
-    best = min(affordable, key=_cost)
-    least = f"{labels[best.name]} costs least: {figure(best.cost)} a record"
-    if not blankets:
-        return f"{at}, {least}, on its own outcomes."
-    blanket = min(blankets, key=_cost)
-    rule = "flagging all" if blanket.name == FLAG_ALL else "flagging none"
-    if _cost(best) >= _cost(blanket):
-        return f"{at}, no forecast costs less than {rule}: {figure(blanket.cost)} a record."
-    return f"{at}, {least}, against {figure(blanket.cost)} for {rule}."
-
-
-def _cost(decision: Decision) -> float:
-    return decision.cost or 0
 
 
 def best_by_threshold(ranges: list[tuple[str, float, float]], among: Sequence[str] = ()) -> str:

@@ -16,6 +16,7 @@ CRITERION_WORDS = {
     "max-flagged": "Flagged at most",
     "beats": "Better than",
     "not-worse-than": "Not worse than",
+    "not-getting-worse": "Not getting worse",
     "train-overlap": "Ids in the training file at most",
 }
 
@@ -42,11 +43,18 @@ def check_table(results: Results, result: Check) -> Sheet:
         {
             "Result": ["Passed" if each.passed else "FAILED" for each in rows],
             "Criterion": [f"{criterion_words(results, each.name)} {each.rival or ''}".strip() for each in rows],
-            "Limit": [f"{each.limit:.10g}" for each in rows],
+            "Limit": [_criterion_limit(each) for each in rows],
             "Figure": [_criterion_figure(each) for each in rows],
             "Note": notes if any(notes) else None,
         }
     )
+
+
+def _criterion_limit(each: Criterion) -> str:
+    """A limit as it was typed. That of a decline is worked out from the records, so it is rounded as its figure is."""
+    if each.name != "not-getting-worse":
+        return f"{each.limit:.10g}"
+    return figure(None if each.value is None else each.limit)
 
 
 def _criterion_figure(each: Criterion) -> str:
@@ -58,6 +66,10 @@ def _criterion_figure(each: Criterion) -> str:
 
 
 def _criterion_note(results: Results, each: Criterion) -> str:
+    if each.name == "not-getting-worse":
+        if each.value is None:
+            return "Too few records with a time to tell, which never passes."
+        return "The figure is the rise in excess error in the latest quarter of the records."
     if each.comparison is None:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
