@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.dataset.status import Status
 from brierboard.evaluation.records import with_status
 from brierboard.loading.command import PLAN_FILE
+from brierboard.text import counted
 from brierboard.ui import command, controls, drill, frame, show
 from brierboard.ui.places import RECOMPUTE
 from brierboard.views import record_lists, rules, sentences, tables
@@ -16,7 +17,10 @@ results = analysis.results
 def path_to_scored() -> None:
     """How the rows that were read became the scored records, with a drawer for each status."""
     rows = results.setting.rows
-    show.text(f"{rows:,} rows were read, and make {results.counts.total:,} records. Open a step to list its records.")
+    made = f"{results.counts.total:,} records"
+    if (questions := results.counts.all_questions) is not None:
+        made = f"{counted(questions, 'question')} with {counted(results.counts.total, 'moment')}, each of them a record"
+    show.text(f"{rows:,} rows were read, and make {made}. Open a step to list its records.")
     for status, count in results.counts.by_status.items():
         sign = "=" if status == Status.SCORED else "−"
         if drawer := controls.drawer(f"**{sign} {count:,} {status.title}.** {status.meaning}", f"step_{status.key}"):

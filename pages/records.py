@@ -3,14 +3,17 @@
 import streamlit as st
 
 from brierboard.csv_export import as_csv
-from brierboard.evaluation import errors
+from brierboard.evaluation import errors, over_time
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.records import scored_records
-from brierboard.text import counted, short_names
+from brierboard.text import counted, quoted, short_names
 from brierboard.ui import controls, drill, frame, show
 from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views.charts import classes as class_charts
+from brierboard.views.charts import paths
 from brierboard.views.charts import records as charts
+
+_QUESTIONS_LISTED = 200
 
 analysis = frame.begin()
 results = analysis.results
@@ -54,6 +57,23 @@ def record_by_record() -> None:
             show.quiet("Drag a box on the chart to list the records in it.")
 
 
+def one_question(names: list[str]) -> None:
+    """Each forecast's path on the question that the visitor picks."""
+    show.section("One question through time")
+    leader = next((name for name in names if name in results.lineup.forecasts), results.lineup.forecasts[0])
+    worst = over_time.worst_questions(results, leader, _QUESTIONS_LISTED)
+    with show.row():
+        picked = controls.one_of("Question, costliest first", "question", list(worst), width=420)
+        typed = controls.view(st.text_input, "Or type its id", "question_id", "", width=220)
+    record = over_time.find_question(results, typed) if typed.strip() else worst[picked]
+    if record is None:
+        show.quiet(f"No question has the id {quoted(typed)}.")
+    elif figure := paths.record_history(results, record, names):
+        show.figure(results, figure, "question_paths")
+    else:
+        show.quiet("No forecast of this question was updated or withdrawn.")
+
+
 def every_record(names: list[str]) -> None:
     show.section("Every record")
     sheet = record_lists.all_records_sheet(results, tuple(names))
@@ -85,5 +105,7 @@ with top_of_page:
     show.answer(diagnosis.error_headline(results, names[0]))
     show.text(what_an_error_is())
 error_charts(names)
+if over_time.has_paths(results):
+    one_question(names)
 record_by_record()
 every_record(names)

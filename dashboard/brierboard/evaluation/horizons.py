@@ -36,9 +36,11 @@ def has_horizons(results: Results) -> bool:
 
 def can_average_over_time(dataset: Dataset) -> bool:
     """Whether the files have deadlines, and some forecast was made more than once."""
+    if "deadline" not in dataset.records.times:
+        return False
     forecasts = (dataset.as_read or dataset).forecasts.values()
     all_timed = all(forecast.time is not None for forecast in forecasts)
-    return "deadline" in dataset.records.times and all_timed and any(forecast.has_repeats for forecast in forecasts)
+    return all_timed and any(forecast.has_repeats for forecast in forecasts)
 
 
 @memo()

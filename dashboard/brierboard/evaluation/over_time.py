@@ -1,15 +1,18 @@
 """Results along a time axis: running advantage, history baselines, and one record's forecasts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.history import Known
-from brierboard.scoring.arrays import run_starts, thinned
+from brierboard.ledger.model import Ledger
+from brierboard.reading.dates import NO_TIME
+from brierboard.scoring.arrays import largest, run_starts, thinned
 from brierboard.work import memo
 
 _POINTS = 200
@@ -24,6 +27,9 @@ class RecordHistory:
 
     lines: dict[str, Line]
     marks: dict[str, np.datetime64]
+    withdrawn: dict[str, np.ndarray]  # beside each line: NaT for an entry that stood until it was replaced
+    end: np.datetime64 | None  # the resolution, or else the deadline
+    outcome: float | None  # on the lines' scale
 
 
 @dataclass(frozen=True)
@@ -136,29 +142,88 @@ def record_history(results: Results, record: int) -> RecordHistory:
     life = ledger.records.life
     question = int(life.question[record]) if life else record
     read = ledger.dataset.as_read or ledger.dataset
-    lines = {}
-    for name, pick in ledger.picks.items():
-        if name in read.forecasts:
-            line = _path(read.forecasts[name], np.array([question]), read.records.outcomes, question)
-        else:  # a crowd exists only at the moments that are scored
-            records = life.records_of(np.array([question]))[0] if life else np.array([record])
-            line = _path(pick.forecast, records, read.records.outcomes, question, at=life.at if life else None)
-        if line:
-            lines[name] = line
+    outcomes = read.records.outcomes
     clock = ledger.clock
     bounds = {"deadline": clock.deadline} if life else {"cut": clock.cut}
     bounds["resolution"] = clock.resolved
     marks = {word: each[record] for word, each in bounds.items() if each is not None and not np.isnat(each[record])}
-    return RecordHistory(lines, marks)
+
+    lines = {}
+    withdrawn = {}
+    for name, pick in ledger.picks.items():
+        if pick.forecast.time is None or pick.forecast.time_doubts:
+            continue
+        if name in read.forecasts:
+            own = read.forecasts[name].subset(read.forecasts[name].record == question)
+        else:
+            own = _crowd_on(ledger, pick.forecast, record)
+        times, p, withdrawn[name] = _path(own)
+        lines[name] = (times, outcomes.shown(p, question))
+    ends = [each[record] for each in (clock.resolved, clock.deadline) if each is not None]
+    end = next((each for each in ends if not np.isnat(each)), None)
+    return RecordHistory(lines, marks, withdrawn, end, _outcome_shown(outcomes, question))
 
 
-def _path(
-    forecast: Forecast, records: np.ndarray, outcomes: Outcomes, question: int, at: np.ndarray | None = None
-) -> Line | None:
-    """A forecast's timed entries on some records of one question. `at` gives each record a time, in place of theirs."""
-    if forecast.time is None or forecast.time_doubts:
+def _crowd_on(ledger: Ledger, crowd: Forecast, record: int) -> Forecast:
+    """A crowd's entry on one record. Over a question's life it has one at each open moment, which lasts a step."""
+    life = ledger.records.life
+    if life is None:
+        return crowd.subset(crowd.record == record)
+    is_open = (life.question == life.question[record]) & ~np.asarray(ledger.clock.closed)
+    own = crowd.subset(is_open[crowd.record])
+    at = life.at[own.record]
+    later = np.minimum(own.record + 1, len(life.at) - 1)
+    return replace(own, time=at, until=np.where(is_open[later] & (later > own.record), life.at[later], NO_TIME))
+
+
+def _path(entries: Forecast) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One record's timed entries in order: their times, their probabilities, and when each was withdrawn."""
+    assert entries.time is not None
+    order = np.argsort(entries.time)[: np.count_nonzero(~np.isnat(entries.time))]  # NaT sorts last
+    times = entries.time[order]
+    until = np.full(len(order), NO_TIME) if entries.until is None else entries.until[order]
+    until[:-1][until[:-1] >= times[1:]] = NO_TIME  # replaced, and not withdrawn
+    gaps = np.flatnonzero(~np.isnat(until[:-1]))[:_POINTS]
+    shown = np.unique(np.concatenate([np.arange(len(order))[thinned(len(order), _POINTS)], gaps, gaps + 1]))
+    return times[shown], entries.p[order[shown]], until[shown]
+
+
+def _outcome_shown(outcomes: Outcomes, record: int) -> float | None:
+    """What a perfect forecast would have said. None where there is no one outcome."""
+    if outcomes.kind == "own" or not outcomes.is_resolved[record]:
         return None
-    entries = np.flatnonzero(np.isin(forecast.record, records) & ~np.isnat(forecast.time))
-    times = forecast.time[entries] if at is None else at[forecast.record[entries]]
-    shown = np.argsort(times)[thinned(len(entries), _POINTS)]
-    return times[shown], outcomes.shown(forecast.p[entries[shown]], question)
+    return 1.0 if outcomes.is_yes is None else float(outcomes.is_yes[record])
+
+
+def has_paths(results: Results) -> bool:
+    """Whether a record's forecasts have a story in time: they were updated, withdrawn or scored more than once."""
+    setting = results.setting
+    return setting.has_forecast_times and bool(results.plan.every or setting.has_repeats or setting.has_withdrawals)
+
+
+@memo(4)
+def worst_questions(results: Results, name: str, count: int) -> dict[str, int]:
+    """The ids of the scored questions that cost a forecast the most, worst first, each with one of its records."""
+    ledger = ledger_of(results)
+    records = ledger.scored_records
+    cost = ledger.sample.weighted(ledger.scored(name).loss)
+    life = ledger.records.life
+    questions = records
+    if life:
+        starts = run_starts(life.question[records])
+        cost = np.add.reduceat(cost, starts)
+        records = records[starts]
+        questions = life.question[records]
+    worst = largest(cost, count)
+    ids = (ledger.records.of_questions or ledger.records).ids(questions[worst])
+    return dict(zip(ids.to_pylist(), records[worst].tolist(), strict=True))
+
+
+def find_question(results: Results, name: str) -> int | None:
+    """The record with this id or, over each question's life, that question's first moment."""
+    records = ledger_of(results).records
+    questions = records.of_questions or records
+    position = pc.index(questions.ids(np.arange(questions.count)), name.strip()).as_py()
+    if position < 0:
+        return None
+    return int(records.life.starts[position]) if records.life else position

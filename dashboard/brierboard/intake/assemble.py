@@ -59,7 +59,7 @@ def _records(joined: Join, outcomes: Outcomes, plan: Plan) -> Records:
     for link in joined.links:
         for column in _own_columns(link):
             own.setdefault(fold(column.name), column.name)
-    times = {role: joined.in_role(role) for role in ("deadline", "resolved")}
+    times = {role: joined.in_role(role) for role in ("opened", "deadline", "resolved")}
     return Records(
         count=joined.count,
         keys=joined.keys,

@@ -117,6 +117,12 @@ def read_option_rows(
         )
         complaints.append(Complaint(column, np.sort(rows[differs]), text, partial(_tellers_apart, link)))
         values[entry[differs]] = np.nan
+    if cells.until is not None:
+        ends = cells.until.view(np.int64)
+        ends_apart = ends[rows] != ends[first_rows][entry]
+        text = "is not when the other options of its forecast were withdrawn (give them all one time)"
+        complaints.append(Complaint(link.draft.get("until")[0], np.sort(rows[ends_apart]), text))
+        values[entry[ends_apart]] = np.nan
     if is_blank.any():
         other = layout.columns(link.records[rows[is_blank]], np.full(is_blank.sum(), layout.numbers["no"]))
         values[entry[is_blank], other] = 0 if kind == "logit" else (1 - cells.p[rows[is_blank]]).round(15)

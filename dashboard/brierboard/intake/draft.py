@@ -13,7 +13,8 @@ from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
 from brierboard.text import find_name, quoted, quoted_list
 
-SINGLE_ROLES = ("outcome", "model", "predicted", "option", "time", "deadline", "resolved")
+_GUESSED_TIMES = ("time", "deadline", "resolved", "opened")
+SINGLE_ROLES = ("outcome", "model", "predicted", "option", *_GUESSED_TIMES, "until")
 COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
 
 
@@ -59,9 +60,9 @@ class Draft:
         }
         if any(not len(column.sample) for column in self.free()):
             # A column that is still blank may turn out to be any of these, so they stay open to guessing.
-            roles |= {
-                role: getattr(self.source, role) for role in ("time", "deadline", "resolved") if role not in self.roles
-            }
+            roles |= {role: getattr(self.source, role) for role in _GUESSED_TIMES if role not in self.roles}
+        # Most files have neither, and their plans need not say so.
+        roles |= {role: getattr(self.source, role) for role in ("opened", "until") if not self.get(role)}
         # In next month's file a column that did not matter here may, and must then be asked about.
         roles |= {role: None for role, columns in self.open_times.items() if columns}
         if not self.get("option") and (self.preset or "option" not in self.roles):

@@ -24,6 +24,8 @@ from brierboard.reading.dates import Times
 from brierboard.reading.table import Column
 from brierboard.text import quoted
 
+_WITHDRAWN_EARLY = "is a withdrawal before the forecast was made (correct it, or leave it blank if the forecast stood)"
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -62,6 +64,7 @@ class ForecastColumn:
     snapped_rows: np.ndarray
     rows: np.ndarray | None = None  # beside `p` and in order, where an entry takes several rows: the first of them
     times: Times | None = None
+    until: np.ndarray | None = None  # when each row's forecast was withdrawn
     doubts: tuple[Question, ...] = ()
     outcome: np.ndarray | None = None  # each row's own
     margins: np.ndarray | None = None  # beside `p`: what was divided out of a set of odds
@@ -106,6 +109,7 @@ class ForecastColumn:
             "origin": np.broadcast_to(np.int16(0), len(self.p)),
             "time": self.times.values[own] if self.times else None,
             "date_only": self.times.date_only[own] if self.times else None,
+            "until": None if self.until is None else self.until[own],
             "outcome": self.outcome,
             "in_order": link.is_identity,
             "time_doubts": self.doubts,
@@ -142,18 +146,31 @@ def read_cells(
 
 
 def timed(whole: ForecastColumn, plan: Plan) -> ForecastColumn:
-    """With the time of each row, and without the forecasts whose time can't be read."""
+    """With each row's time and withdrawal, and without the forecasts where those can't be read."""
     link = whole.link
     for made in link.draft.get("time"):
         times = times_of(link, made, plan.date_order)
-        complaint = Complaint(made, np.flatnonzero(times.unreadable & ~whole.is_missing), NOT_A_DATE)
-        p = whole.p
-        if len(complaint.rows):
-            p = p.copy()
-            p[complaint.rows] = np.nan
-        doubts = tuple(date_doubts(link, made, times))
-        whole = replace(whole, p=p, times=times, doubts=doubts, complaints=[*whole.complaints, complaint])
+        whole = replace(whole, times=times, doubts=tuple(date_doubts(link, made, times)))
+        whole = _without(whole, made, times.unreadable, NOT_A_DATE)
+    for column in link.draft.get("until"):
+        ends = times_of(link, column, plan.date_order)
+        whole = _without(whole, column, ends.unreadable, NOT_A_DATE)
+        whole = replace(whole, doubts=(*whole.doubts, *date_doubts(link, column, ends)))
+        if whole.times and not whole.doubts:
+            whole = _without(whole, column, ends.at_end_of_day() < whole.times.values, _WITHDRAWN_EARLY)
+        if not np.isnat(ends.values).all():
+            whole = replace(whole, until=ends.values)
     return whole
+
+
+def _without(whole: ForecastColumn, column: Column, is_bad: np.ndarray, text: str) -> ForecastColumn:
+    """With a complaint in place of the forecasts on the rows where another column is bad."""
+    rows = np.flatnonzero(is_bad & ~whole.is_missing)
+    if not len(rows):
+        return whole
+    p = whole.p.copy()
+    p[rows] = np.nan
+    return replace(whole, p=p, complaints=[*whole.complaints, Complaint(column, rows, text)])
 
 
 def _remedies(joined: Join, link: Link, column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:

@@ -150,7 +150,7 @@ _NO_MODEL = Answer("No column names a forecaster", {"model": ""})
 def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
     """Ask for an id where a rule picks among a record's forecasts: it can't while each row is a record."""
     draft = drafts[0]
-    rule_picks = plan.horizon or plan.pick == "first"
+    rule_picks = plan.horizon or plan.every or plan.pick == "first"
     id_is_settled = draft.get("id") or plan.id or draft.source.id is not None
     if not rule_picks or id_is_settled:
         return

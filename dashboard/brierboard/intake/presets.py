@@ -55,7 +55,13 @@ FATEBOOK = Preset(
 METACULUS_FORECASTS = Preset(
     "Metaculus forecasts",
     ("Question ID", "Forecaster Username", "Start Time", "Probability Yes"),
-    {"id": ["Question ID"], "model": "Forecaster Username", "forecast": ["Probability Yes"], "time": "Start Time"},
+    {
+        "id": ["Question ID"],
+        "model": "Forecaster Username",
+        "forecast": ["Probability Yes"],
+        "time": "Start Time",
+        "until": "End Time",
+    },
 )
 METACULUS_ANONYMIZED = Preset(
     "Metaculus forecasts",
@@ -68,6 +74,7 @@ METACULUS_QUESTIONS = Preset(
     {
         "id": ["Question ID"],
         "outcome": "Resolution",
+        "opened": "Open Time",
         "deadline": "Scheduled Close Time",  # the actual one moves with the result, and is blank while open
         "resolved": "Resolution Known Time",
     },

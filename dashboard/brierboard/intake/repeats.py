@@ -13,6 +13,7 @@ from brierboard.intake.forecast_column import Series
 from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join
 from brierboard.plan import Plan
+from brierboard.reading.dates import format_time
 from brierboard.scoring.arrays import run_starts
 from brierboard.text import counted, listed, quoted
 
@@ -35,15 +36,29 @@ def without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
         differs = differs.any(axis=1)
     if forecast.outcome is not None:
         differs |= forecast.outcome[earlier] != forecast.outcome[later]
+    if forecast.until is not None:
+        differs |= forecast.until[earlier].view(np.int64) != forecast.until[later].view(np.int64)
+    is_counted = ~_is_unscored_option(series, later)
     dropped = later
     if _has_quick_edits(series):
         dropped = later if is_newest_first(forecast.record, time) else earlier
-        series = replace(series, superseded=int(np.count_nonzero(differs)))
+        series = replace(series, superseded=int(np.count_nonzero(differs & is_counted)))
     elif differs.any():
         conflict = _conflict(series, earlier[differs], later[differs], joined, plan)
         forecast = replace(forecast, faults=(*forecast.faults, conflict))
     kept = forecast.subset(np.delete(np.arange(len(order)), dropped))
-    return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs)))
+    return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs & is_counted)))
+
+
+def _is_unscored_option(series: Series, entries: np.ndarray) -> np.ndarray:
+    """The options of a multiple-choice question that is left out share a time, and are no repeats of each other."""
+    draft = series.link.draft
+    if not _has_quick_edits(series) or draft.get("option") or not (draft.preset and draft.preset.yes_or_no):
+        return np.zeros(len(entries), bool)
+    header, plain = draft.preset.yes_or_no
+    if (kinds := draft.table.find(header)) is None:
+        return np.zeros(len(entries), bool)
+    return kinds.text.take(series.forecast.row[entries]).to_numpy(zero_copy_only=False) != plain
 
 
 def _has_quick_edits(series: Series) -> bool:
@@ -69,6 +84,8 @@ def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Jo
         given = listed([f"{p:.10g}" for p in np.atleast_1d(forecast.p[entry])])
         if forecast.outcome is not None:
             given += f" with the outcome {Outcome(forecast.outcome[entry]).name}"
+        if forecast.until is not None and not np.isnat(forecast.until[entry]):
+            given += f" until {format_time(forecast.until[entry])}"
         return f"{link.table.where(forecast.row[entry], column.name)} gives {given}"
 
     def ask(positions: np.ndarray) -> Question:

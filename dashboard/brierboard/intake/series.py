@@ -9,6 +9,7 @@ import numpy as np
 from brierboard import limits
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast, Origin
+from brierboard.errors import Answer, InputError
 from brierboard.intake.class_forecasts import read_option_rows, read_set
 from brierboard.intake.draft import stem
 from brierboard.intake.faults import bad_cells
@@ -19,12 +20,13 @@ from brierboard.intake.record_outcomes import RecordOutcomes
 from brierboard.intake.repeats import without_repeats
 from brierboard.plan import Plan
 from brierboard.reading.dates import NO_TIME
-from brierboard.text import fold, unique_names
+from brierboard.text import fold, quoted, unique_names
 
 
 def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dict[str, Series], list[Fault]]:
     """The forecasts by name, and faults that belong to none of them."""
     links = [link for link in joined.links if link.draft.get("forecast")]
+    _check_withdrawals(joined, links)
     splits = {link: _split_by_model(link) for link in links}
     count = len({(header, model) for link in links for header in _headers(link) for model in splits[link]})
     _check_read(", ".join(link.table.name for link in links[:3]), count)
@@ -43,6 +45,17 @@ def read_series(joined: Join, outcomes: RecordOutcomes, plan: Plan) -> tuple[dic
         name: _with_blank_times(without_repeats(_merged(name, parts), joined, plan)) for name, parts in pieces.items()
     }
     return named, faults
+
+
+def _check_withdrawals(joined: Join, with_forecasts: Sequence[Link]) -> None:
+    """A column of withdrawals that stands beside no forecast would do nothing."""
+    if (holders := joined.in_role("until")) and not any(link.draft.get("until") for link in with_forecasts):
+        link, column = holders[0]
+        raise InputError(
+            f"{link.table.name} has no forecasts, so {quoted(column.name)} there can't say when each was withdrawn "
+            "(--until). Move that column to the file of forecasts.",
+            Answer("Do without it", {"until": ""}, typed=""),
+        )
 
 
 def _headers(link: Link) -> list[str]:
@@ -110,6 +123,8 @@ def _merged(name: str, pieces: Sequence[Series]) -> Series:
     timed = any(part.time is not None for part in parts)
     times = [np.full(len(part.p), NO_TIME) if part.time is None else part.time for part in parts]
     date_only = [np.zeros(len(part.p), bool) if part.date_only is None else part.date_only for part in parts]
+    withdraws = any(part.until is not None for part in parts)
+    until = [np.full(len(part.p), NO_TIME) if part.until is None else part.until for part in parts]
     forecast = Forecast(
         name=name,
         origins=tuple(part.origins[0] for part in parts),
@@ -119,6 +134,7 @@ def _merged(name: str, pieces: Sequence[Series]) -> Series:
         origin=np.repeat(np.arange(len(parts), dtype=np.int16), [len(part.p) for part in parts]),
         time=np.concatenate(times) if timed else None,
         date_only=np.concatenate(date_only) if timed else None,
+        until=np.concatenate(until) if withdraws else None,
         outcome=_end_to_end([part.outcome for part in parts]),
         faults=tuple(fault for part in parts for fault in part.faults),
         time_doubts=tuple(doubt for part in parts for doubt in part.time_doubts),

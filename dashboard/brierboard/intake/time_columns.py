@@ -31,6 +31,22 @@ def guess_times(drafts: Sequence[Draft]) -> None:
         guards = role != "deadline" and {"time", "resolved"} <= roles
         if guards or ((role != "time" or draft.get("id")) and not column.times(None).unreadable.any()):
             draft.roles[role] = [column]
+    _guess_openings(drafts)
+
+
+def _guess_openings(drafts: Sequence[Draft]) -> None:
+    """Only beside a forecast time. Without one, `opened` may well be when a ticket got its forecast."""
+    if not any(draft.get("time") for draft in drafts):
+        return
+    for draft in drafts:
+        may_be_its_time = draft.get("forecast") and not draft.get("time")
+        if "opened" in draft.roles or may_be_its_time:
+            continue
+        headed = [column for column in _free(draft) if vocabulary.says_opened(column.name) and column.may_be_dates]
+        # An opening price is no date, however large.
+        dates = [column for column in headed if not column.is_numeric or vocabulary.says_moment(column.name)]
+        if len(dates) == 1:
+            draft.roles["opened"] = dates
 
 
 def note_open_times(drafts: Sequence[Draft]) -> None:

@@ -17,43 +17,45 @@ from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan, horizon_seconds
-from brierboard.reading.dates import NO_TIME, format_times
+from brierboard.reading.dates import MOMENT, NO_TIME, format_times
 from brierboard.scoring.arrays import runs
 from brierboard.text import quoted_list
 
 _DROP = Answer("Score one forecast for each question", {"every": None}, typed="drop --every")
 _STEPS = ("1h", "6h", "1d", "7d", "30d", "365d")
+_FEW_MOMENTS = 4  # the step that we offer gives the typical question at least this many
+_COMFORTABLE = 0.25  # and takes no more than this share of the limits
+_NEVER = np.iinfo(np.int64).max
 
 
 def over_life(dataset: Dataset, plan: Plan) -> Dataset:
     """A record for each moment, at which each forecast has the entry that then stood."""
     _require_possible(dataset, plan)
     questions = dataset.records
-    deadline = questions.times["deadline"].moments
-    opened, opening_faults = _openings(dataset, deadline.values)
-    life = _plan_moments(dataset, opened, deadline.values, str(plan.every))
+    life = _plan_moments(dataset, str(plan.every))
     return replace(
         dataset,
         records=_moment_records(questions, life),
         forecasts=_AtMoments(dataset.forecasts, life),
-        faults=tuple(life.faults([*dataset.faults, *opening_faults])),
+        faults=tuple(life.faults([*dataset.faults, *_opening_faults(questions)])),
         as_read=dataset,
     )
 
 
 def _require_possible(dataset: Dataset, plan: Plan) -> None:
     if plan.horizon or plan.pick == "first":
+        rule, flag = ("a horizon", "--horizon") if plan.horizon else ("the first forecast", "--pick")
         raise InputError(
-            "Scoring over each question's life (--every) uses all of its forecasts, so it can't go with --horizon or "
-            "--pick, which choose one.",
-            Answer("Score over each question's life", {"horizon": None, "pick": None}, typed="drop the other"),
+            f"Scoring over each question's life (--every) uses all of its forecasts, so it can't go with {rule} "
+            f"({flag}), which takes one. Choose between them.",
+            Answer("Score over each question's life", {"horizon": None, "pick": None}, typed=f"drop {flag}"),
             _DROP,
         )
     if dataset.carried:
         raise InputError(
             "A ledger holds one forecast for each record, so it can't be scored over time (--every).", _DROP
         )
-    require_times(dataset.records, "Scoring over each question's life", {"every": None}, "time", "deadline")
+    require_times(dataset.records, "Scoring over each question's life (--every)", {"every": None}, "time", "deadline")
     if untimed := [name for name, forecast in dataset.forecasts.items() if forecast.time is None]:
         raise InputError(
             f"Scoring over each question's life (--every) needs to know when each forecast was made, but "
@@ -64,43 +66,89 @@ def _require_possible(dataset: Dataset, plan: Plan) -> None:
     refuse(doubt for forecast in dataset.forecasts.values() for doubt in forecast.time_doubts)
 
 
-def _openings(dataset: Dataset, deadline: np.ndarray) -> tuple[np.ndarray, list[Fault]]:
+def _openings(dataset: Dataset) -> np.ndarray:
     """When each question opened: as its column says, or else at its first forecast by anyone."""
-    first = np.full(dataset.records.count, NO_TIME)
+    earliest = np.full(dataset.records.count, _NEVER)
     for forecast in dataset.forecasts.values():
         assert forecast.time is not None
-        np.fmin.at(first, forecast.record, forecast.time)
-    if (column := dataset.records.times.get("opened")) is None:
-        return first, []
-    stated = column.moments
-    too_late = column.complain(stated.values > deadline, "is an opening after the question's deadline")
-    return np.where(np.isnat(stated.values), first, stated.values), [*stated.faults, *too_late]
+        made = np.where(np.isnat(forecast.time), _NEVER, forecast.time.view(np.int64))
+        np.minimum.at(earliest, forecast.record, made)
+    first = np.where(earliest == _NEVER, NO_TIME, earliest.view(MOMENT))
+    stated = dataset.records.moments("opened")
+    return first if stated is None else np.where(np.isnat(stated.values), first, stated.values)
 
 
-def _plan_moments(dataset: Dataset, opened: np.ndarray, deadline: np.ndarray, every: str) -> Life:
+def _opening_faults(questions: Records) -> list[Fault]:
+    if (column := questions.times.get("opened")) is None:
+        return []
+    is_after = column.moments.values > questions.times["deadline"].moments.at_end_of_day()
+    complaint = "is an opening after the question's deadline (correct one of the two)"
+    return [*column.moments.faults, *column.complain(is_after, complaint)]
+
+
+@dataclass(frozen=True, eq=False)
+class _Lives:
+    """How long each question was open, and how many forecasts answered it. These tell what a step would cost."""
+
+    lengths: np.ndarray  # in microseconds
+    answers: np.ndarray
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "_Lives":
+        spans = dataset.records.times["deadline"].moments.values - _openings(dataset)
+        answers = np.zeros(len(spans))
+        for forecast in dataset.forecasts.values():
+            answers[forecast.record] += 1  # a repeated index adds once
+        return cls(np.where(np.isnat(spans), 0, spans.view(np.int64)).clip(0), answers)
+
+    def moments(self, step: str) -> np.ndarray:
+        return self.lengths // _microseconds(step)
+
+    def fit(self, step: str, share_of_limits: float = 1) -> bool:
+        moments = self.moments(step).astype(float) / share_of_limits
+        return bool(moments.sum() <= limits.ROWS and moments @ self.answers <= limits.MOMENT_ENTRIES)
+
+    def usual_step(self) -> str | None:
+        """A day, unless the typical question needs a shorter step, or the files' size a longer one."""
+        if not self.lengths.any():
+            return None
+        typical = np.median(self.lengths[self.lengths > 0])
+        longest = min(typical / _FEW_MOMENTS, _microseconds("1d"))
+        shorter = [step for step in _STEPS if _microseconds(step) <= longest]
+        steps = [*shorter[-1:], *_STEPS[len(shorter) :]]
+        return next((step for step in steps if self.fit(step, _COMFORTABLE) and self.moments(step).any()), None)
+
+
+def usual_step(dataset: Dataset) -> str | None:
+    """The step to offer for files with forecast times and deadlines. None where no step gives a moment."""
+    return _Lives.of(dataset).usual_step()
+
+
+def _plan_moments(dataset: Dataset, every: str) -> Life:
     """The moments deadline - step, deadline - 2·step and so on, back to the opening."""
-    lives = deadline - opened
-    lengths = np.where(np.isnat(lives), 0, lives.view(np.int64)).clip(0)
-    answers = np.zeros(len(lengths))
-    for forecast in dataset.forecasts.values():
-        answers[forecast.record] += 1  # a repeated index adds once
-
-    def fits(step: str) -> bool:
-        moments = (lengths // _microseconds(step)).astype(float)
-        return bool(moments.sum() <= limits.ROWS and moments @ answers <= limits.MOMENT_ENTRIES)
-
-    if not fits(every):
-        coarser = [Answer(f"Use a step of {step}", {"every": step}) for step in _STEPS if fits(step)]
-        raise InputError(
-            f"A step of {every} (--every) gives too many moments: the limit is {limits.ROWS:,} records, and "
-            f"{limits.MOMENT_ENTRIES:,} for all the forecasts together. Choose a longer step.",
-            *coarser[:1],
-            _DROP,
-        )
-    planned = lengths // _microseconds(every)
+    lives = _Lives.of(dataset)
+    _require_sound_step(lives, every, dataset.records.file_names)
+    planned = lives.moments(every)
     sizes = np.maximum(planned, 1)
     question, passed = runs(sizes)
+    deadline = dataset.records.times["deadline"].moments.values
     return Life(planned, deadline[question] - (sizes[question] - passed) * np.timedelta64(_microseconds(every), "us"))
+
+
+def _require_sound_step(lives: _Lives, every: str, files: str) -> None:
+    if not lives.fit(every):
+        problem = (
+            f"gives {lives.moments(every).sum(dtype=float):,.0f} moments, which is too many: the limit is "
+            f"{limits.ROWS:,} records, and {limits.MOMENT_ENTRIES:,} for all the forecasts together. "
+            "Choose a longer step."
+        )
+    elif lives.lengths.any() and not lives.moments(every).any():
+        problem = "is longer than any question was open, so there is no moment to score. Choose a shorter step."
+    else:
+        return
+    step = lives.usual_step()
+    better = [Answer(f"Use a step of {step}", {"every": step})] if step else []
+    raise InputError(f"{files}: a step of {every} (--every) {problem}", *better, _DROP)
 
 
 def _microseconds(step: str) -> int:

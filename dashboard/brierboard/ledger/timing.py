@@ -68,6 +68,8 @@ class Clock:
         if self.cut is not None:
             return until <= self.cut[records]
         ends = [each[records] for each in (self.deadline, self.resolved) if each is not None]
+        if not ends:
+            return ~np.isnat(until)
         return ~np.isnat(until) & ~(until >= np.fmin.reduce(ends))
 
     def at_horizon(self, seconds: float) -> "Clock":
@@ -99,7 +101,7 @@ def set_clock(records: Records, plan: Plan, compared: Sequence[Forecast]) -> Clo
     if plan.horizon:
         _require_horizon_possible(records, plan, compared)
     withdraws = any(forecast.until is not None for forecast in compared)
-    if withdraws and not records.role_names("resolved"):
+    if withdraws and not records.role_names("deadline", "resolved") and any(map(_ends_withdrawn, compared)):
         require_times(records, "Telling a withdrawn forecast (--until)", {"until": ""}, "deadline")
     is_timed = withdraws or any(forecast.time is not None for forecast in compared)
     resolved, resolved_faults = _usable(records.moments("resolved"), needed=is_timed)
@@ -115,9 +117,17 @@ def set_clock(records: Records, plan: Plan, compared: Sequence[Forecast]) -> Clo
     )
     if plan.horizon:
         clock = clock.at_horizon(horizon_seconds(plan.horizon))
-    timed = [forecast for forecast in compared if clock.needs_times(forecast) or plan.train_cutoff]
+    timed = [each for each in compared if clock.needs_times(each) or each.until is not None or plan.train_cutoff]
     refuse(doubt for forecast in timed for doubt in forecast.time_doubts)
     return clock
+
+
+def _ends_withdrawn(forecast: Forecast) -> bool:
+    """Whether some record's last entry has an end. The others' ends may only say when they were replaced."""
+    if forecast.until is None:
+        return False
+    last = _one_for_each_record(forecast, np.arange(len(forecast.record)), first=False)
+    return not np.isnat(forecast.until[last]).all()
 
 
 def _usable(moments: Moments | None, *, needed: bool) -> tuple[Moments | None, list[Fault]]:
@@ -159,7 +169,8 @@ def require_times(records: Records, rule: str, without: dict[str, str | None], *
     lacking = [role for role in roles if not records.role_names(role)]
     if not lacking:
         return
-    dates = [name for name, column in records.columns.items() if column.contents.is_dates]
+    taken = records.role_names("time", "opened", "until")
+    dates = [name for name, column in records.columns.items() if column.contents.is_dates and name not in taken]
     wanted = listed([f"{_ROLE_WORDS[role]} ({flag_name(role)})" for role in lacking])
     answers = [Answer(f"{quoted(name)} is {_ROLE_WORDS[lacking[0]]}", {lacking[0]: name}) for name in dates[:5]]
     remedy = "Name the column." if dates else "Add such a column to the file."

@@ -61,6 +61,7 @@ _LEANINGS = {
         "observation closed event occurred happened concluded declared final played fin finalizado cierre"
     ),
 }
+_OPENED = _set("open opened opens opening abierto apertura")
 _CLOCK = _set("time hora clock hour")
 _TIME_PHRASES = {"as of": "time", "as of date": "time", "resolve by": "deadline", "outcome date": "resolved"}
 
@@ -154,6 +155,12 @@ def time_role(header: str) -> str | None:
     roles = (role for role, vocabulary in _TIME_ROLES.items() if rest and rest <= vocabulary)
     phrase = " ".join(word for word in named if word not in _ZONE)
     return _TIME_PHRASES.get(phrase) or next(roles, None)
+
+
+def says_opened(header: str) -> bool:
+    """`opened`, `Open Time` or `question opens at`."""
+    rest = set(words(header)) - _MOMENT_FILLER - _set("question market")
+    return bool(rest) and rest <= _OPENED
 
 
 def is_bare_time(header: str) -> bool:

@@ -14,7 +14,7 @@ from brierboard.text import counted
 from brierboard.ui import show
 from brierboard.views import record_lists
 from brierboard.views.charts.catalogue import leading
-from brierboard.views.charts.segments import record_history
+from brierboard.views.charts.paths import record_history
 
 ROWS = 200
 _MOST_CELLS = 30

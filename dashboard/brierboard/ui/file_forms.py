@@ -31,6 +31,8 @@ ROLES = {
     "time": ("Forecast time", "When each forecast was made."),
     "deadline": ("Deadline", "When each record was due."),
     "resolved": ("Resolution time", "When each outcome became known."),
+    "opened": ("Opening time", "When each record opened for forecasts. Scoring over its life starts there."),
+    "until": ("Withdrawal time", "When each forecast was withdrawn. A blank means that it stood."),
 }
 _WITHOUT_ROLE = {"own": "Your own", "unread": "Not read as a forecast"}
 _MOST_NAMES = 12

@@ -1,11 +1,14 @@
 """Controls for the plan's rules."""
 
+from typing import get_args
+
 import streamlit as st
 
 from brierboard.baseline_names import constant_name
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.labels import PERIODS
+from brierboard.scoring.crowds import Method
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 
@@ -82,6 +85,24 @@ def _time(dataset: Dataset | None) -> None:
         picks = {"latest": "The latest forecast", "first": "The first forecast"}
         controls.choice(
             st.selectbox, "With no horizon, score", "pick", options=list(picks), format_func=picks.get, width=_WIDE
+        )
+        controls.choice(
+            st.text_input,
+            "Or score over each question's life, every",
+            "every",
+            placeholder="Such as 1h, 1d or 1w",
+            width=260,
+            help="Score the forecasts that stood at moments this far apart. Each question still counts once.",
+        )
+    with show.row():
+        controls.choice(
+            st.multiselect,
+            "Crowds",
+            "combine",
+            options=list(get_args(Method)),
+            placeholder="None",
+            width=2 * _WIDE + 8,
+            help="Add a forecast that combines everyone who answered in time. It can be the reference too.",
         )
         space = workspace()
         orders = {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}

@@ -24,6 +24,7 @@ def rules(analysis: Analysis) -> list[str]:
         *_reading(results),
         *_records(results),
         *_times(results),
+        *_crowds(results),
         *_baselines(results),
         *_history(results),
         *_recalibration(results),
@@ -76,6 +77,8 @@ def _classes(analysis: Analysis) -> str:
 def timing(results: Results) -> str:
     """Which of a record's forecasts counts. Empty where there is no choice."""
     plan = results.plan
+    if plan.every:
+        return f"Each question is scored every {plan.every} of its life, on the forecast that stood at that moment."
     if plan.horizon:
         return f"The forecast that counts is the last one made at least {plan.horizon} before the deadline."
     if results.setting.has_repeats:
@@ -99,6 +102,8 @@ def _reading(results: Results) -> Iterator[str]:
 def _records(results: Results) -> Iterator[str]:
     plan = results.plan
     yield _what_a_record_is(results)
+    if plan.every:
+        yield "A record is one moment of a question. The moments count back from its deadline to its opening."
     if plan.where:
         yield f"Only records that pass the filters count: {quoted_list(plan.where, 20)}."
     if plan.skip_invalid:
@@ -108,23 +113,35 @@ def _records(results: Results) -> Iterator[str]:
         yield f"Where a forecast is missing or late, the reference's probability stands in for it: on {filled}."
     else:
         yield "Only records that every compared forecast covers are scored, so all scores rest on the same records."
-    yield f"Each record counts by its {quoted(plan.weight)}." if plan.weight else "Every record counts the same."
+    yield _weighing(results)
     if results.counts.scored:
         yield independence(results)
 
 
+def _weighing(results: Results) -> str:
+    plan = results.plan
+    noun = "question" if plan.every else "record"
+    text = f"Each {noun} counts by its {quoted(plan.weight)}." if plan.weight else f"Every {noun} counts the same."
+    if plan.every:
+        text += " Its planned moments share that weight, and one that is not scored takes its share with it."
+    return text
+
+
 def _what_a_record_is(results: Results) -> str:
     setting = results.setting
+    noun = "question" if results.plan.every else "record"
     if not setting.id_columns:
-        return "There is no id, so each row is a record."
+        return f"There is no id, so each row is a {noun}."
     ids = quoted_list(setting.id_columns)
     if setting.files > 1:
-        return f"A record is one value of {ids}, and the files are joined on it."
-    return f"A record is one value of {ids}."
+        return f"A {noun} is one value of {ids}, and the files are joined on it."
+    return f"A {noun} is one value of {ids}."
 
 
 def _times(results: Results) -> Iterator[str]:
     setting = results.setting
+    if setting.has_withdrawals:
+        yield _withdrawals(results)
     if not setting.has_forecast_times:
         return
     yield timing(results) or "Each record was forecast once."
@@ -138,6 +155,19 @@ def _times(results: Results) -> Iterator[str]:
         if setting.cutoff is not None:
             text += f" The training cutoff is {format_time(setting.cutoff)}."
         yield text
+
+
+def _withdrawals(results: Results) -> str:
+    if results.plan.every:
+        return "A withdrawn forecast counts only at the moments before its withdrawal."
+    end = "the horizon" if results.plan.horizon else "its record closed or resolved"
+    return f"A forecast that was withdrawn before {end} does not count."
+
+
+def _crowds(results: Results) -> Iterator[str]:
+    if crowds := results.lineup.crowds:
+        verb = "combines" if len(crowds) == 1 else "combine"
+        yield f"{listed(crowds)} {verb} every forecast that was read and has the record in time, compared or not."
 
 
 def _baselines(results: Results) -> Iterator[str]:

@@ -12,7 +12,7 @@ from brierboard.evaluation.scores import scores
 from brierboard.scoring.paired import Paired
 from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
 from brierboard.views.sheet import NAME_LENGTH
-from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, records_phrase, wording
+from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, record_noun, records_phrase, wording
 
 _REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
@@ -90,12 +90,14 @@ def _scarce_outcome(results: Results, outcome: str, count: int) -> str:
     if not count:
         return f"there is no {outcome}"
     if results.counts.is_grouped:
-        return f"only {counted(count, 'group')} with a {outcome}"
+        return f"only {counted(count, _unit(results))} with a {outcome}"
     return f"only {count} {outcome}"
 
 
 def _unit(results: Results) -> str:
     """What the intervals take as independent."""
+    if results.counts.questions is not None and not results.plan.group:
+        return "question"
     return "group" if results.counts.is_grouped else "record"
 
 
@@ -198,15 +200,20 @@ def reference_label(results: Results) -> str:
 def scored_count(results: Results) -> str:
     """How many records were scored, and how many of them were YES."""
     counts = results.counts
-    if counts.scored < counts.total:
-        text = f"{counts.scored:,} of {counts.total:,} records scored"
-    else:
-        text = f"{counted(counts.scored, 'record')} scored"
+    text = f"{_some_of(counts.scored, counts.total, record_noun(results))} scored"
+    if counts.questions is not None and counts.all_questions is not None:
+        text += f", from {_some_of(counts.questions, counts.all_questions, 'question')}"
     if not counts.scored:
         return f"{text}."
     if counts.yes is None:
         return f"{text}, {_holding(results)}."
+    if counts.questions is not None:
+        return f"{text}: {counted(counts.yes, 'YES moment')} and {counts.no:,} NO."
     return f"{text}: {counts.yes:,} YES and {counts.no:,} NO."
+
+
+def _some_of(some: int, total: int, noun: str) -> str:
+    return f"{some:,} of {total:,} {noun}s" if some < total else counted(some, noun)
 
 
 def _holding(results: Results) -> str:
@@ -219,7 +226,7 @@ def shared_records(results: Results) -> str:
     rows = [each for each in results.coverage() if each.name not in results.lineup.recalibrated]
     if len(rows) < 2 or results.counts.filled:
         return ""
-    text = f"The {len(rows)} forecasts share {counted(results.counts.scored, 'record')}."
+    text = f"The {len(rows)} forecasts share {counted(results.counts.scored, record_noun(results))}."
     most = max(each.costs for each in rows)
     if not most:
         is_even = all(each.records == results.counts.scored for each in rows)
@@ -258,6 +265,8 @@ def basis(results: Results) -> str:
     plan = results.plan
     counts = results.counts
     parts = [records_phrase(results, counts.scored, counts.yes)]
+    if counts.questions is not None:
+        parts.append(f"{counted(counts.questions, 'question')}, every {plan.every}")
     if results.setting.classes and results.setting.kind != "classes":
         parts.append(f"YES means {shorten(results.setting.event)}")
     if plan.weight and counts.is_weighted:
@@ -283,9 +292,11 @@ def independence(results: Results) -> str:
     counts = results.counts
     worth = f"{counts.effective_groups:,.0f}"
     if counts.is_grouped:
+        noun = record_noun(results)
+        by = f" by {shorten(results.plan.group)}" if results.plan.group else ""
         return (
-            f"The {counted(counts.scored, 'record falls', 'records fall')} into {counted(counts.groups, 'group')} by "
-            f"{shorten(str(results.plan.group))}, worth about {worth} independent, equal ones."
+            f"The {counted(counts.scored, f'{noun} falls', f'{noun}s fall')} into "
+            f"{counted(counts.groups, _unit(results))}{by}, worth about {worth} independent, equal ones."
         )
     text = f"No group is set, so the intervals take the {counted(counts.scored, 'record')} as independent."
     if not counts.is_plain:

@@ -97,7 +97,12 @@ def wording(results: HasSetting) -> Wording:
 def records_phrase(results: Results, records: int, yes: int | None) -> str:
     """Some records and what they hold: "200 records, 31 YES", or "200 records, 3 classes"."""
     held = outcomes_phrase(results) if yes is None else f"{yes:,} YES"
-    return f"{counted(records, 'record')}, {held}"
+    return f"{counted(records, record_noun(results))}, {held}"
+
+
+def record_noun(results: Results) -> str:
+    """What a record is called: over each question's life, it is a moment."""
+    return "record" if results.counts.questions is None else "moment"
 
 
 def outcomes_phrase(results: Results) -> str:

@@ -16,7 +16,7 @@ from brierboard.scoring.arrays import largest
 from brierboard.text import counted, short_name, shorten
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
-from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
+from brierboard.views.charts.common import Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.labels import row_labels
 from brierboard.views.charts.lines import lines
@@ -165,35 +165,6 @@ def horizons(results: Results, found: HorizonScores, names: Sequence[str]) -> Fi
         legend=legend,
         basis=basis if found.yes is None else f"{basis}, {found.yes:,} YES",
     )
-
-
-def record_history(results: Results, record: int) -> Figure | None:
-    """What each forecast said about one record over time. None where none was made more than once."""
-    found = over_time.record_history(results, record)
-    made = [(name, (times, p)) for name, (times, p) in found.lines.items() if len(times)]
-    series = dict(made[:MOST_SHOWN])
-    if all(len(times) < 2 for times, _ in series.values()):
-        return None
-    legend = styles(results, series)
-    x = _time("When it was made")
-    of_what = "the true class" if results.setting.kind == "classes" else "YES"
-    y = Axis(f"Probability of {of_what}", PERCENT, domain=(0, 1))
-    chart, numbers = lines(series, legend, x, y, dots=True, interpolate="step-after")
-    who = "each forecast" if len(series) == len(made) else f"the first {len(series)} of {len(made):,} forecasts"
-    reading = f"What {who} said about this record."
-    if found.marks:
-        chart += _moment_rules(found.marks)
-        reading += f" Dashed: the {', then the '.join(found.marks)}."
-    return Figure(
-        title="Forecast history", chart=chart, reading=reading, numbers=numbers, legend=legend, basis="One record"
-    )
-
-
-def _moment_rules(marks: Mapping[str, np.datetime64]) -> Chart:
-    """An upright dashed line at each named moment."""
-    milliseconds = [each.astype("datetime64[ms]").astype(float) for each in marks.values()]
-    frame = pd.DataFrame({"x": milliseconds, "word": list(marks)})
-    return alt.Chart(frame).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="x:T", tooltip=tooltips(word="Moment"))
 
 
 def _time(title: str) -> Axis:
