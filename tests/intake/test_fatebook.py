@@ -44,6 +44,13 @@ def test_they_are_left_out_and_offered(export):
     assert "skipped-lines" not in codes(result) | codes(evaluate(export(*RAIN)))
 
 
+def test_options_that_are_left_out_are_not_taken_for_edits(export):
+    even = question("Who loses?", [0.25, 0.25, 0.5], ["YES", "NO", "NO"])
+    assert "repeated-records" not in codes(evaluate(export(*RAIN, *WINNER, *even)))
+    edited = results_of(export(*RAIN, row("Rain?", "", 0.9, "YES"), *WINNER))
+    assert any("changed 1 forecast within" in each.summary for each in findings(edited))
+
+
 def test_the_offer_works_on_a_stored_plan_and_is_stored_in_turn(export):
     file = export(*RAIN, *WINNER)
     result = evaluate(file, plan=evaluate(file).plan, **AS_CLASSES)

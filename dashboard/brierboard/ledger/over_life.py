@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from brierboard import limits
@@ -157,7 +158,8 @@ def _microseconds(step: str) -> int:
 
 def _moment_records(questions: Records, life: Life) -> Records:
     ids = questions.ids(np.arange(questions.count)).take(life.question)
-    timed = pc.binary_join_element_wise(ids, format_times(life.at), " @ ")
+    which, distinct = pd.factorize(life.at.view(np.int64))  # writing out a time is slow, and questions share many
+    timed = pc.binary_join_element_wise(ids, format_times(distinct.view(MOMENT)).take(which), " @ ")
     outcomes = questions.outcomes.for_records(life.question)
     return replace(
         questions,

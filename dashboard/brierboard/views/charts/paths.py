@@ -58,9 +58,9 @@ def _steps(found: RecordHistory, legend: Mapping[str, Style], y: Axis) -> Chart:
         _WHEN.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
         colour_channel(legend),
-        alt.StrokeDash("series:N", scale=dashes, title=None),
-        alt.Detail("spell:N"),
-        alt.Order("step:Q"),
+        strokeDash=alt.StrokeDash("series:N", scale=dashes, title=None),
+        detail="spell:N",
+        order="step:Q",
     )
 
 
