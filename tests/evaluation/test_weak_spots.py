@@ -38,3 +38,10 @@ def test_a_planted_weak_slice_is_found_first(planted, by, label):
 def test_equally_good_forecasts_seldom_have_a_weak_spot():
     frames = (equally_good(np.random.default_rng(seed), 1500) for seed in range(100))
     assert sum(bool(weak_spots(results_of(frame), "a", "b").found) for frame in frames) <= 5
+
+
+def test_the_same_records_under_two_names_are_one_weak_spot():
+    frame = equally_good(np.random.default_rng(0), 4000)
+    frame.loc[frame.kind == "r", "a"] = 1 - frame.a
+    (spot,) = weak_spots(results_of(frame.assign(shop="shop " + frame.kind)), "a", "b").found
+    assert {part.label for part in (spot.slice, *spot.also)} == {"r", "shop r"}
