@@ -5,8 +5,14 @@ import streamlit as st
 from brierboard.ui import frame
 
 st.set_page_config(page_icon="🎯", layout="wide")  # an emoji, since an icon font would be fetched from the web
-page = st.navigation(
-    [st.Page(frame.page_file(name), title=name.capitalize(), default=name == "upload") for name in frame.PAGES],
-    position="top",
-)
-frame.run(page)
+listed = frame.listed_pages()
+pages = [
+    st.Page(
+        frame.page_file(name),
+        title=name.capitalize(),
+        default=name == "upload",
+        visibility="visible" if name in listed else "hidden",
+    )
+    for name in frame.PAGES
+]
+frame.run(st.navigation(pages, position="top"))

@@ -1,14 +1,20 @@
 """The command that repeats an analysis, and the report that carries it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.sums import Split
 from brierboard.loading.flat_plan import flat_plan
-from brierboard.loading.pipeline import side_files
+from brierboard.loading.pipeline import Pipeline, side_files
+from brierboard.errors import TooManyToCompare
+from brierboard.evaluation.standings import Standings
+from brierboard.plan import Plan
+from brierboard.reading.source_file import SourceFile
 from brierboard.shell import SHELLS, Shell, can_pass, quote
 from brierboard.text import as_flags, flag_words
-from brierboard.views.recipe import Recipe
+from brierboard.views.recipe import Evaluated, Recipe
 
 PLAN_FILE = "plan.toml"
 
@@ -20,7 +26,37 @@ def report_page(analysis: Analysis, *, by: Split | None = None, with_records: bo
     return report(analysis, recipe(analysis, by=by, with_records=with_records), by=by, with_records=with_records)
 
 
-def recipe(analysis: Analysis, *, by: Split | None = None, with_records: bool = True) -> Recipe:
+@dataclass(frozen=True, eq=False)
+class _Inputs:
+    """What some standings were made from."""
+
+    plan: Plan
+    choices: Plan
+    files: tuple[SourceFile, ...]
+
+
+def standings_page(found: Standings, files: Sequence[SourceFile], choices: Plan, *, with_records: bool = True) -> str:
+    """The HTML report of the standings alone."""
+    from brierboard.views.report import standings_report
+
+    inputs = _Inputs(found.plan, choices, tuple(files))
+    return standings_report(found, inputs, recipe(inputs, with_records=with_records), with_records=with_records)
+
+
+def report_of(
+    pipeline: Pipeline, files: Sequence[SourceFile], choices: Plan, *, by: Split | None = None, with_records: bool = True
+) -> str:
+    """The HTML report of these files. Where there are too many forecasters to compare, it is of their standings."""
+    try:
+        analysis = pipeline.run(files, choices)
+    except TooManyToCompare:
+        if by:
+            raise
+        return standings_page(pipeline.standings(files, choices), files, choices, with_records=with_records)
+    return report_page(analysis, by=by, with_records=with_records)
+
+
+def recipe(analysis: Evaluated, *, by: Split | None = None, with_records: bool = True) -> Recipe:
     """What it takes to write a report again."""
     typed = commands(analysis, "report", by=by, records=None if with_records else False)
     if any(needs_plan(analysis, shell) for shell in SHELLS):
@@ -28,12 +64,12 @@ def recipe(analysis: Analysis, *, by: Split | None = None, with_records: bool = 
     return Recipe(typed)
 
 
-def needs_plan(analysis: Analysis, shell: Shell = "posix") -> bool:
+def needs_plan(analysis: Evaluated, shell: Shell = "posix") -> bool:
     """Whether some choice can't be a flag: it holds for one file alone, or the shell would change its value."""
     return "plan" in _flags(analysis, shell)
 
 
-def command(analysis: Analysis, verb: str = "score", shell: Shell = "posix", **options: object) -> str:
+def command(analysis: Evaluated, verb: str = "score", shell: Shell = "posix", **options: object) -> str:
     """The command that repeats an analysis, in the folder that holds its files. `options` are the verb's own flags."""
     beside = side_files(analysis.files, analysis.choices)
     names = [file.name for file in analysis.files if file not in beside.values()]
@@ -41,7 +77,7 @@ def command(analysis: Analysis, verb: str = "score", shell: Shell = "posix", **o
     return f"brierboard {verb} {files} {as_flags(_flags(analysis, shell) | options, shell)}".rstrip()
 
 
-def commands(analysis: Analysis, verb: str, **options: object) -> dict[str, str]:
+def commands(analysis: Evaluated, verb: str, **options: object) -> dict[str, str]:
     """Each distinct form of the command, by the shells that it is for."""
     shells_of: dict[str, list[str]] = {}
     for shell, title in SHELLS.items():
@@ -49,7 +85,7 @@ def commands(analysis: Analysis, verb: str, **options: object) -> dict[str, str]
     return {", or ".join(titles): typed for typed, titles in shells_of.items()}
 
 
-def _flags(analysis: Analysis, shell: Shell) -> dict[str, Any]:
+def _flags(analysis: Evaluated, shell: Shell) -> dict[str, Any]:
     """Every choice that a flag can make in this shell, after the plan file if that is needed for the rest."""
     choices = (flat_plan(analysis) or analysis.choices).model_dump(exclude_defaults=True)
     choices |= {role: file.name for role, file in side_files(analysis.files, analysis.choices).items()}

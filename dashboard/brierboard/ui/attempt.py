@@ -1,10 +1,13 @@
 """A visitor's work, how far it got, and what they are told about it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from brierboard.dataset.dataset import Dataset
-from brierboard.errors import InputError, JoinError
+from brierboard.errors import InputError, JoinError, TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.contenders import standings_come_first
+from brierboard.evaluation.standings import Standings, standings_beside
 from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import Plan
@@ -35,6 +38,27 @@ class Attempt:
     dataset: Dataset | None = None
     analysis: Analysis | None = None
     error: InputError | None = None
+    standings_alone: Standings | None = None  # in place of `analysis`, where there are too many to compare
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.analysis or self.standings_alone)
+
+    @cached_property
+    def standings(self) -> Standings | None:
+        """The standings, where forecasters answered different records or are too many to compare."""
+        if self.analysis is None:
+            return self.standings_alone
+        try:
+            return standings_beside(self.analysis.results)
+        except InputError:  # about a forecast that is not compared, so it must not stop the other pages
+            return None
+
+    @property
+    def opens_on_standings(self) -> bool:
+        if self.standings is None:
+            return False
+        return self.analysis is None or standings_come_first(self.standings, self.analysis.results)
 
     @property
     def cannot_join(self) -> bool:
@@ -59,7 +83,10 @@ def try_work(work: Work, pipeline: Pipeline) -> Attempt:
     try:
         attempt.reading = pipeline.read(work.files, work.choices)
         attempt.dataset = pipeline.dataset(attempt.reading, work.choices)
-        attempt.analysis = pipeline.run(work.files, work.choices)
+        try:
+            attempt.analysis = pipeline.run(work.files, work.choices)
+        except TooManyToCompare:
+            attempt.standings_alone = pipeline.standings(work.files, work.choices)
     except InputError as error:
         attempt.error = error.with_traceback(None)  # its frames would keep their arrays alive
     return attempt

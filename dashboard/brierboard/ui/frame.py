@@ -7,14 +7,17 @@ import streamlit as st
 
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.ui import controls, downloads, session, show, sidebar, unapplied
-from brierboard.ui.places import ROOT, examples
+from brierboard.evaluation.standings import Standings, standings_beside
+from brierboard.ui.attempt import Attempt
+from brierboard.ui import controls, downloads, person, session, show, sidebar, unapplied
+from brierboard.ui.places import examples
+from brierboard.ui.places import page_file as page_file
 from brierboard.ui.session import workspace
 from brierboard.ui.store import STORE
 from brierboard.views import sentences
 from brierboard.views.charts.common import MOST_SHOWN
 
-PAGES = ("upload", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
+PAGES = ("upload", "standings", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
 _MOST_QUESTIONS = 12
 _DRAWN_AT_FIRST = 4
@@ -24,8 +27,11 @@ class _NothingToShow(Exception):
     """Ends a page that has no results to show, once it has said what to do instead."""
 
 
-def page_file(name: str) -> Path:
-    return ROOT / "pages" / f"{name}.py"
+def listed_pages() -> list[str]:
+    """The pages in the menu. Standings is there only for files that have some."""
+    with st.spinner("Working…", show_time=True):
+        has_standings = workspace().shown.standings is not None
+    return [name for name in PAGES if name != "standings" or has_standings]
 
 
 def run(page: Any) -> None:
@@ -35,6 +41,7 @@ def run(page: Any) -> None:
     st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
     session.keep_address()
     STORE.sweep()
+    _land(page.title)
     _drop_notice_on_leaving(page.title)
     with st.spinner("Working…", show_time=True):
         sidebar.draw()
@@ -52,6 +59,19 @@ def run(page: Any) -> None:
             _deliver_download()
 
 
+def _land(title: str) -> None:
+    """Go from Upload to Standings, the first time that a tournament's files give results."""
+    space = workspace()
+    attempt = space.attempt
+    files = [file.sha256 for file in space.work.files] if attempt.opens_on_standings else None
+    if files is None or space.view.get("landed") == files:
+        return
+    space.view["landed"] = files
+    if title == "Upload":
+        st.session_state["page"] = "Standings"  # so that the notice comes along
+        st.switch_page(page_file("standings"), query_params=session.address())
+
+
 def _drop_notice_on_leaving(title: str) -> None:
     """A notice belongs to the page that it first showed on."""
     if st.session_state.get("page", title) != title:
@@ -60,8 +80,10 @@ def _drop_notice_on_leaving(title: str) -> None:
 
 
 def _link_to_next(name: str) -> None:
-    if workspace().shown.analysis and name != PAGES[-1]:
-        following = PAGES[PAGES.index(name) + 1]
+    shown = workspace().shown
+    if shown.analysis and name != PAGES[-1]:
+        later = PAGES[PAGES.index(name) + 1 :]
+        following = next(page for page in later if page != "standings" or shown.standings)
         link(following, f"Next: {following.capitalize()}")
 
 
@@ -75,27 +97,62 @@ def _deliver_download() -> None:
 
 def begin(*, needs_ranking: bool = True) -> Analysis:
     """The analysis for a result page, under whatever the visitor must know first."""
+    shown = _preamble()
+    analysis = shown.analysis
+    if analysis is None:
+        show.answer("There are too many forecasters to put side by side.")
+        _lead_to_standings()
+        raise _NothingToShow
+    if needs_ranking and not analysis.results.counts.scored:
+        show.answer(sentences.headline(analysis))
+        if shown.standings:
+            _lead_to_standings()
+        else:
+            show.text("Choose fewer forecasts in the sidebar. The Compare page shows each on its own records.")
+            link("compare", "Go to Compare")
+        raise _NothingToShow
+    if shown.opens_on_standings:
+        with show.callout("note", "standings", body="These forecasters answered different questions."):
+            link("standings", "Standings rank them on all their answers")
+    return analysis
+
+
+def begin_standings() -> Standings:
+    """The standings for their page, under whatever the visitor must know first."""
+    shown = _preamble()
+    if shown.standings:
+        return shown.standings
+    if shown.analysis:
+        standings_beside(shown.analysis.results)  # raises whatever kept them from being made
+    show.answer("These files need no standings.")
+    show.text("Standings are for three or more forecasters who answered different questions.")
+    link("compare", "Go to Compare")
+    raise _NothingToShow
+
+
+def _preamble() -> Attempt:
+    """Draw the notices and open questions, and give the work on show. With no results, the page ends here."""
     space = workspace()
     attempt = space.attempt
-    analysis = space.shown.analysis
     with st.container():  # always there, so that what follows keeps its place
         notice()
         if attempt.error:
             questions(attempt.error, "open")
             way_back()
-    if analysis is None:
+        person.way_back()
+    if not space.shown.has_results:
         show.answer("An answer is needed first." if attempt.error else "There is nothing to show yet.")
         show.text("Add a file of forecasts and outcomes on the Upload page, or try an example.")
         with show.row():
             link("upload", "Go to Upload")
             st.button("Open the support tickets example", on_click=space.open_example, args=(examples()[0],))
         raise _NothingToShow
-    if needs_ranking and not analysis.results.counts.scored:
-        show.answer(sentences.headline(analysis))
-        show.text("Choose fewer forecasts in the sidebar. The Compare page shows each on its own records.")
-        link("compare", "Go to Compare")
-        raise _NothingToShow
-    return analysis
+    return space.shown
+
+
+def _lead_to_standings() -> None:
+    show.text("Standings rank them all. Click a person there, and this page will show them beside the crowd.")
+    link("standings", "Go to Standings")
 
 
 def notice() -> None:

@@ -15,6 +15,10 @@ TEMPLATES = ROOT / "data" / "templates"
 RECOMPUTE = _PACKAGE / "views" / "recompute.py"
 
 
+def page_file(name: str) -> Path:
+    return ROOT / "pages" / f"{name}.py"
+
+
 @dataclass(frozen=True)
 class Example:
     """Files that come with Brierboard, and what to look for in them."""

@@ -10,15 +10,21 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.binary_view import binary_view
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
+from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.errors import worst_shares
-from brierboard.evaluation.findings import TITLES, findings
+from brierboard.evaluation.findings import TITLES, findings, said_once
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
+from brierboard.evaluation.standings import Standings, standings_beside
+from brierboard.views import standings as standings_words
+from brierboard.views.charts.standings import standings_chart
+from brierboard.views.tables import standings as standings_tables
+from brierboard.errors import InputError
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
@@ -28,7 +34,7 @@ from brierboard.views.charts.catalogue import leading, usual_bins, verdict_chart
 from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
 from brierboard.views.glossary import terms
-from brierboard.views.recipe import Recipe
+from brierboard.views.recipe import Evaluated, Recipe
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.views.wording import needs_yes_or_no, wording
 from brierboard.work import in_parallel
@@ -39,6 +45,8 @@ _MOST_CLASS_MISTAKE_COLUMNS = 7  # they are wider
 _MOST_CLASS_ROWS = 30
 _MOST_PANELS = 6
 _MOST_SEGMENT_ROWS = 100
+_MOST_STANDINGS = 500
+_MOST_QUESTIONS = 10
 _MOST_FINDINGS = 40
 _SMALLEST_SHARED_SEGMENT = 20  # a smaller one could point to a record
 
@@ -48,7 +56,11 @@ def report(
 ) -> str:
     """The page's HTML. Without records, no id and no cell of a single record is in it."""
     results = analysis.results
+    standings = _standings_of(results)
     return _template().render(
+        side_by_side=True,
+        standings=_standings_section(standings) if standings else None,
+        standings_first=standings is not None and standings_come_first(standings, results),
         version=__version__,
         event=analysis.event,
         setting=results.setting,
@@ -75,6 +87,51 @@ def report(
         full_names=sentences.full_names(results.lineup.names),
         name_columns=NAME_COLUMNS,
     )
+
+
+def standings_report(found: Standings, work: Evaluated, recipe: Recipe, *, with_records: bool = True) -> str:
+    """The page's HTML where there are too many forecasters to compare, so that it has only their standings."""
+    return _template().render(
+        side_by_side=False,
+        standings=_standings_section(found),
+        standings_first=True,
+        version=__version__,
+        files=work.files,
+        findings=said_once(found.notes),
+        most_findings=_MOST_FINDINGS,
+        titles=TITLES,
+        with_records=with_records,
+        inputs=record_lists.input_sheet(work),
+        recipe=recipe,
+        name_columns=NAME_COLUMNS,
+    )
+
+
+def _standings_of(results: Results) -> Standings | None:
+    try:
+        return standings_beside(results)
+    except InputError:  # about a forecast that is not compared, so it must not stop the report
+        return None
+
+
+def _standings_section(found: Standings) -> dict[str, Any]:
+    notes = [standings_words.why_unranked(found), standings_words.crowd_place(found), standings_words.rules(found)]
+    if len(found.rows) > _MOST_STANDINGS:
+        notes.insert(0, f"The first {_MOST_STANDINGS} of {len(found.rows):,}. The standings command lists them all.")
+    questions = {standings_tables.HARDEST: found.hardest, standings_tables.CROWD_MISSES: found.crowd_misses}
+    return {
+        "headline": standings_words.headline(found),
+        "lead": standings_words.lead(found),
+        "chart": standings_chart(found) if found.ranked else None,
+        "why": standings_words.WHY_ADJUSTED,
+        "table": standings_tables.standings_table(found, found.rows[:_MOST_STANDINGS]),
+        "notes": [note for note in notes if note],
+        "questions": {
+            title: standings_tables.question_table(found, listed[:_MOST_QUESTIONS])
+            for title, listed in questions.items()
+            if listed
+        },
+    }
 
 
 def _template() -> jinja2.Template:

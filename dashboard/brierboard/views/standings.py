@@ -1,8 +1,9 @@
 """Standings in words: who leads, how sure that is, and who is left out."""
 
 from brierboard.dataset.status import Status
+from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
-from brierboard.text import counted, figure, quoted
+from brierboard.text import counted, figure, listed, quoted
 from brierboard.views.wording import Wording, wording
 
 WHY_ADJUSTED = (
@@ -18,12 +19,6 @@ def words_of(found: Standings) -> Wording:
 def raw_score(row: Standing) -> float | None:
     """The score on one's own records, of the kind that the standings go by."""
     return row.brier if row.rps is None else row.rps
-
-
-def close_to_leader(found: Standings) -> list[Standing]:
-    """The others whose interval reaches the leader's."""
-    leader, *others = found.ranked
-    return [row for row in others if row.low is None or leader.high is None or row.low <= leader.high]
 
 
 def headline(found: Standings) -> str:
@@ -59,14 +54,7 @@ def lead(found: Standings) -> str:
             f"So all have the same adjusted {score}, {figure(first.adjusted)}, and the order allows for difficulty "
             f"alone. {quoted(first.name)} is first, with {figure(first.unshrunk)} from {answered}."
         )
-    sentence = (
-        f"The leader's adjusted {score} is {figure(first.adjusted)} (95% interval {interval(first)}), from {answered}."
-    )
-    if len(found.ranked) == 1:
-        return sentence
-    close = close_to_leader(found)
-    overlapped = counted(len(close), "other") if close else "no other"
-    return f"{sentence} That interval overlaps {overlapped}."
+    return f"The leader's adjusted {score} is {figure(first.adjusted)} (95% interval {interval(first)}), from {answered}."
 
 
 def interval(row: Standing) -> str:
@@ -107,3 +95,38 @@ def crowd_place(found: Standings) -> str:
     """Each crowd's score, to set beside the adjusted ones. Empty where there is no crowd."""
     scores = [f"{row.name} scores {figure(row.unshrunk)}" for row in found.crowds if row.unshrunk is not None]
     return f"{'; '.join(scores)} on the shared questions. A crowd takes no rank." if scores else ""
+
+
+def rules(found: Standings) -> str:
+    """What YES means, which forecasts count, and how many records were left out."""
+    plan = found.plan
+    sentences = []
+    if found.setting.kind != "classes":
+        sentences.append(f"YES means: {plan.event or found.setting.event}.")
+    if plan.every:
+        sentences.append("Each score is an average over the question's life.")
+    elif plan.horizon:
+        sentences.append(f"Each person's last forecast at least {plan.horizon} before the deadline counts.")
+    elif found.setting.has_repeats:
+        sentences.append(f"Of a person's repeated forecasts, the {plan.pick} counts.")
+    left_out = [f"{count:,} {status.title}" for status, count in found.counts.items() if status != Status.SCORED]
+    if left_out:
+        sentences.append(f"{'Moments' if plan.every else 'Questions'} left out: {listed(left_out, len(left_out))}.")
+    return " ".join(sentences)
+
+
+def place(found: Standings, row: Standing) -> str:
+    """One person's rank."""
+    if row.rank is None:
+        return f"{quoted(row.name)} is unranked."
+    return f"{quoted(row.name)} is ranked {row.rank:,} of {len(found.ranked):,}."
+
+
+def own_figures(found: Standings, row: Standing) -> str:
+    """One person's raw score and, where it sets them apart, the adjusted one."""
+    raw = f"Raw {words_of(found).score}: {figure(raw_score(row))}, from {counted(row.questions, 'question')}."
+    if row.rank is None:
+        return raw
+    if not found.differ:
+        return f"{raw} Nothing shows the forecasters to differ, so the rank may be luck."
+    return f"{raw} Adjusted: {figure(row.adjusted)} (95% interval {interval(row)})."

@@ -6,6 +6,7 @@ import numpy as np
 
 from brierboard.csv_export import as_csv
 from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
+from brierboard.text import short_names
 from brierboard.views import sheet
 from brierboard.views.sheet import COUNT, Figures, Sheet
 from brierboard.views.standings import interval, raw_score, words_of
@@ -13,15 +14,21 @@ from brierboard.views.standings import interval, raw_score, words_of
 HARDEST = "The hardest questions"
 CROWD_MISSES = "Where the crowd was most wrong"
 NAME = "Forecast"
+_NARROW_NAME = 20
 
 
-def standings_table(found: Standings, rows: Sequence[Standing] | None = None) -> Sheet:
-    """A row for each of these forecasters, or for all, with the raw score and count beside the adjusted score."""
+def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *, narrow: bool = False) -> Sheet:
+    """A row for each of these forecasters, or for all, with the raw score and count beside the adjusted score.
+
+    A narrow one shortens the names, so that a phone has room for the figures.
+    """
     rows = found.rows if rows is None else rows
     words = words_of(found)
+    names = [row.name for row in rows]
+    labels = short_names(names, _NARROW_NAME) if narrow else {}
     columns = {
         "Rank": _ranks(rows),
-        NAME: [row.name for row in rows],
+        NAME: [labels.get(name, name) for name in names],
         f"Adjusted {words.of_others}": sheet.scores(row.adjusted for row in rows),
         f"Raw {words.of_others}": sheet.scores(raw_score(row) for row in rows),
         "Questions": sheet.counts(row.questions for row in rows),
