@@ -46,13 +46,18 @@ def matching(found: Standings, search: str) -> list[Standing]:
 
 
 def chart(found: Standings, marked: Sequence[Standing]) -> None:
-    if picked := show.figure(None, standings_chart(found, marked), fresh_key("standings"), pick=PICKED_PERSON):
+    figure = standings_chart(found, marked)
+    picked = show.figure(None, figure, fresh_key("standings"), pick=PICKED_PERSON, explain=False)
+    show.quiet(f"{figure.reading} Click a dot to open that person.")
+    if picked:
         open_person(found, picked[0]["name"])
 
 
 def table_controls(found: Standings) -> None:
     with show.row():
-        controls.view(st.text_input, "Find a forecaster", "find_person", "", placeholder="Any part of a name", width=260)
+        controls.view(
+            st.text_input, "Find a forecaster", "find_person", "", placeholder="Any part of a name", width=260
+        )
         controls.choice(
             st.number_input,
             "Fewest questions for a rank",
@@ -82,7 +87,9 @@ def table(found: Standings, rows: Sequence[Standing], search: str) -> None:
         selection_mode="single-cell",
     )
     if len(rows) > len(listed):
-        show.quiet(f"The first {len(listed):,} of {len(rows):,} are listed. The search and the download cover them all.")
+        show.quiet(
+            f"The first {len(listed):,} of {len(rows):,} are listed. The search and the download cover them all."
+        )
     if event.selection.cells:
         open_person(found, listed[event.selection.cells[0][0]].name)
 
@@ -98,15 +105,17 @@ def everyone(found: Standings) -> None:
     search = space.view.get("find_person", "").strip()
     rows = matching(found, search) if search else found.rows
     last_opened = [row for row in found.rows if row.name == space.view.get("last_person")]
-    show.answer(words.headline(found))
+    show.answer(words.headline(found), words.basis(found))
     if found.ranked:
         show.text(words.lead(found))
         chart(found, rows if search else last_opened)
+    if example := space.shown.work.example:
+        show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
     show.section("Everyone")
     show.text(words.WHY_ADJUSTED)
     table_controls(found)
     table(found, rows, search)
-    show.quiet("\n".join(filter(None, [words.why_unranked(found), words.crowd_place(found), words.rules(found)])))
+    show.quiet("\n".join(words.notes(found)))
     findings.listing(said_once(found.notes), "standings")
     questions(found)
 
@@ -115,7 +124,7 @@ def one_person(found: Standings, analysis: Analysis, opened: person.Opened) -> N
     """Their place, the head-to-head, their reliability and their worst mistakes."""
     results = analysis.results
     row = next(row for row in found.rows if row.name == opened.name)
-    show.answer(words.place(found, row))
+    show.answer(words.place(found, row), words.basis(found))
     show.text(words.own_figures(found, row))
     if not results.counts.scored or not {opened.name, opened.rival} <= set(results.lineup.forecasts):
         show.text("They share no scored question, so there is no head-to-head.")

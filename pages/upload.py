@@ -9,7 +9,7 @@ from brierboard.ui import controls, file_forms, file_lines, findings, frame, rea
 from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
-from brierboard.views import rules, sentences, tables
+from brierboard.views import rules, sentences, standings, tables
 
 FIXABLE = ("no-id", "possible-parts", "no-common-records")  # shown beside the answer, with their remedies
 
@@ -73,8 +73,8 @@ def what_was_read(attempt: Attempt) -> None:
 
 def example_cards() -> None:
     show.section("Examples")
-    for start in (0, 2):
-        for column, example in zip(st.columns(2), examples()[start : start + 2], strict=True):
+    for start in range(0, len(examples()), 2):
+        for column, example in zip(st.columns(2), examples()[start : start + 2], strict=False):
             with column.container(border=True, height="stretch"):
                 st.button(example.title, on_click=space.open_example, args=(example,), icon=":material/play_arrow:")
                 show.quiet(f"{example.about} {example.look_for}")
@@ -126,7 +126,11 @@ with st.container():
         open_questions(attempt.error, cannot_join=attempt.cannot_join)
     file_forms.answers_given()
 with st.container():
-    if space.shown.analysis:
+    if space.shown.standings and space.shown.opens_on_standings:
+        show.answer(standings.headline(space.shown.standings))
+        show.text(f"{standings.basis(space.shown.standings)}.")
+        frame.link("standings", "See the standings")
+    elif space.shown.analysis:
         ranking(space.shown.analysis)
 what_was_read(attempt)
 if not space.work.files:

@@ -46,6 +46,10 @@ class JoinError(InputError):
     """The files don't belong together."""
 
 
+class TooManyToCompare(InputError):
+    """The forecasts don't fit side by side, though they may have standings."""
+
+
 class NothingToScore(InputError):
     """The files and the plan are sound, but no record counts."""
 

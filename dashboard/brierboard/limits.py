@@ -1,6 +1,6 @@
 """The largest input that we take. Each limit is checked before the memory is spent."""
 
-from brierboard.errors import InputError
+from brierboard.errors import InputError, TooManyToCompare
 
 FILE_BYTES = 1 << 30
 ROWS = 20_000_000
@@ -43,8 +43,11 @@ def check_compared(forecasts: int, records: int, files: list[str]) -> None:
     """Refuse to compare more forecasts than there is room for."""
     where = files[0] if len(files) == 1 else "This set of files"
     remedy = "Choose the forecasts to compare (--only), or check which column names them."
-    check(where, forecasts, FORECASTS, "forecasts", remedy)
-    check(where, forecasts * records, FORECAST_CELLS, "record-by-forecast cells", remedy)
+    try:
+        check(where, forecasts, FORECASTS, "forecasts", remedy)
+        check(where, forecasts * records, FORECAST_CELLS, "record-by-forecast cells", remedy)
+    except InputError as error:
+        raise TooManyToCompare(f"{error} The standings command ranks them all.") from None
 
 
 def check_shape(where: str, rows: int, columns: int) -> None:

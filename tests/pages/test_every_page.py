@@ -22,6 +22,7 @@ EXPECTED = {
         "reliability": "Too little evidence to judge reliability",
     },
     "routing": {"compare": "Confusion matrix of logistic", "reliability": "class by class"},
+    "tournament": {"standings": "The hardest questions", "mistakes": "Standings rank them all"},
     "one-in-100": {"compare": "model and Always 1% give the same probabilities", "records": "99"},
 }
 

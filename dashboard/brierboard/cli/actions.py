@@ -20,7 +20,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import find_release
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.segments import as_split
-from brierboard.loading.command import report_page
+from brierboard.loading.command import report_of
 from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
@@ -103,8 +103,8 @@ def report(*, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool
         protect(inputs, Outputs(report=output))
         if reason := obstacle():
             raise InputError(reason)
-        analysis = Pipeline().run(inputs.files, inputs.choices)
-        write_file(output, [report_page(analysis, by=as_split(by), with_records=not no_records).encode()])
+        page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=not no_records)
+        write_file(output, [page.encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 
 

@@ -126,7 +126,7 @@ def standings_blocks(found: Standings, top: int) -> Iterator[Block]:
     shown = found.rows[:top]
     heading = "Standings" if len(shown) == len(found.rows) else f"The first {top:,} of {len(found.rows):,}"
     yield heading, standings_table(found, shown)
-    yield from filter(None, [standings.WHY_ADJUSTED, standings.why_unranked(found), standings.crowd_place(found)])
+    yield from filter(None, [standings.WHY_ADJUSTED, *standings.notes(found)])
     for title, questions in ((HARDEST, found.hardest), (CROWD_MISSES, found.crowd_misses)):
         if questions:
             yield title, question_table(found, questions[:_MOST_QUESTIONS])

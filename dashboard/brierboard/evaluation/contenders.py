@@ -10,7 +10,7 @@ _LEAST_SHARED = 0.75  # of the answered records; a few gaps in a few models' col
 
 
 def close_to_leader(found: Standings) -> list[Standing]:
-    """The others whose gap to the leader is within that gap's own 95% interval."""
+    """The others whose gap to the leader is within that gap's own likely range."""
     leader, *others = found.ranked
     return [row for row in others if _may_be_level(leader, row)]
 

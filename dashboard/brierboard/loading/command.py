@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from brierboard.errors import TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
 from brierboard.loading.flat_plan import flat_plan
 from brierboard.loading.pipeline import Pipeline, side_files
-from brierboard.errors import TooManyToCompare
-from brierboard.evaluation.standings import Standings
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.shell import SHELLS, Shell, can_pass, quote
@@ -44,7 +44,12 @@ def standings_page(found: Standings, files: Sequence[SourceFile], choices: Plan,
 
 
 def report_of(
-    pipeline: Pipeline, files: Sequence[SourceFile], choices: Plan, *, by: Split | None = None, with_records: bool = True
+    pipeline: Pipeline,
+    files: Sequence[SourceFile],
+    choices: Plan,
+    *,
+    by: Split | None = None,
+    with_records: bool = True,
 ) -> str:
     """The HTML report of these files. Where there are too many forecasters to compare, it is of their standings."""
     try:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from brierboard.errors import InputError
-from brierboard.evaluation.analysis import Analysis
 from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan, Source
+from brierboard.views.recipe import Evaluated
 from brierboard.work import memo
 
 
 @memo(1)
-def flat_plan(analysis: Analysis) -> Plan | None:
+def flat_plan(analysis: Evaluated) -> Plan | None:
     """Choices with no `sources` that read the files just as this analysis did. None if there are none.
 
     A flag applies to every file, so each candidate is tried on the files before it is trusted.
@@ -27,7 +27,7 @@ def flat_plan(analysis: Analysis) -> Plan | None:
     return next((plan for plan in _candidates(analysis) if _reads_alike(analysis, plan)), None)
 
 
-def _candidates(analysis: Analysis) -> Iterator[Plan]:
+def _candidates(analysis: Evaluated) -> Iterator[Plan]:
     """With the chosen columns named; then with one, or all, of the roles that no file has; then left to guessing."""
     choices = analysis.choices
     sources = analysis.plan.sources
@@ -73,7 +73,7 @@ def _scale(choices: Plan, sources: Sequence[Source]) -> dict[str, Any]:
     return {"percent_column": [*choices.percent_column, *(source.file for source in holders if source.percent)]}
 
 
-def _reads_alike(analysis: Analysis, candidate: Plan) -> bool:
+def _reads_alike(analysis: Evaluated, candidate: Plan) -> bool:
     try:
         reading = Pipeline().read(analysis.files, candidate)
     except InputError:

@@ -8,8 +8,8 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.standings import Standings, standings_beside
-from brierboard.ui.attempt import Attempt
 from brierboard.ui import controls, downloads, person, session, show, sidebar, unapplied
+from brierboard.ui.attempt import Attempt
 from brierboard.ui.places import examples
 from brierboard.ui.places import page_file as page_file
 from brierboard.ui.session import workspace

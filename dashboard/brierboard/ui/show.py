@@ -27,14 +27,16 @@ _MOST_ROWS_IN_FULL = 12
 _ONLY_IN_A_VIEW = ("Miscalibration", "Discrimination", "Uncertainty", "ECE")  # which need not be the top choice
 
 
-def answer(sentence: str, about: Results | None = None) -> None:
+def answer(sentence: str, about: Results | str | None = None) -> None:
     """The sentence that a page opens with, under the page's one line on what its figures rest on.
 
-    That line is of the results on show, unless the page is `about` a view of them.
+    That line is of the results on show, unless the page is `about` a view of them, or gives the line itself.
     """
     analysis = workspace().shown.analysis
     with st.container(gap="xxsmall"):
-        if analysis and analysis.results.counts.scored and st.session_state.get("page") != "Upload":
+        if isinstance(about, str):
+            quiet(about)
+        elif analysis and analysis.results.counts.scored and st.session_state.get("page") != "Upload":
             quiet(sentences.basis(about or analysis.results))
         _html("h1", sentence)
 
@@ -153,7 +155,7 @@ def selectable_table(sheet: Sheet, alt: str, key: str, *, main: Sequence[str] | 
     return list(event.selection.rows)
 
 
-def figure(results: Results, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
+def figure(results: Results | None, shown: Figure, key: str, *, pick: str | None = None, explain: bool = True) -> Any:
     """Draw a chart with its title, legend and menu. Returns what the visitor selected with the parameter `pick`."""
     with st.container(gap="xxsmall", width=shown.side + 62 if shown.side else "stretch", key=f"figure_{key}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -185,13 +187,13 @@ def _panels(shown: Figure) -> Any:
             st.vega_lite_chart(spec, width="content", alt=f"{shown.title}: {spec['title']['text']}")
 
 
-def _downloads(results: Results, shown: Figure, key: str) -> None:
+def _downloads(results: Results | None, shown: Figure, key: str) -> None:
     """A chart's menu: the chart as a file, its caption, and its numbers."""
     menu = st.popover("Data", type="tertiary", key=f"menu_{key}", on_change="rerun", help="The numbers, and downloads")
     if not menu.open:
         return
     name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"
-    caption = export.caption(shown, sentences.basis(results))
+    caption = export.caption(shown, sentences.basis(results) if results else "")
     with menu:
         with row():
             for kind, about in export.PICTURE_FORMATS.items():

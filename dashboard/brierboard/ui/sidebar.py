@@ -1,6 +1,8 @@
 """The forecasts, the reference and the filters, for all pages. All of it is part of the plan."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -12,9 +14,12 @@ from brierboard.evaluation.acceptance import with_usable_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import segments
+from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
-from brierboard.loading.command import report_page
+from brierboard.loading.command import report_page, standings_page
+from brierboard.plan import Plan
 from brierboard.reading.saved import SUFFIX, save
+from brierboard.reading.source_file import SourceFile
 from brierboard.text import find_name
 from brierboard.ui import binary_view, controls, show, unapplied
 from brierboard.ui.session import workspace
@@ -31,19 +36,37 @@ def draw() -> None:
     """The sidebar, once there are results."""
     space = workspace()
     if (analysis := space.shown.analysis) is None:
+        if found := space.shown.standings_alone:
+            _for_standings(found)
         return
     with st.sidebar:
         show.heading("Brierboard")
-        show.quiet(f"{space.shown.work.title}\n{sentences.record_count(analysis.results)}")
+        label = "Side by side: " if space.shown.opens_on_standings else ""
+        show.quiet(f"{space.shown.work.title}\n{label}{sentences.record_count(analysis.results)}")
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
             return
         binary_view.way_back(analysis)
         _forecasts(analysis.results)
         reference_picker(analysis.results, "reference")
-        _new_filter(analysis.results)
+        _new_filter(analysis.results.plan)
         _chosen_filters()
         _hand_on(analysis)
+
+
+def _for_standings(found: Standings) -> None:
+    """The sidebar where there are too many forecasters to compare: the filters, and the ways to hand on."""
+    work = workspace().shown.work
+    with st.sidebar:
+        show.heading("Brierboard")
+        show.quiet(work.title)
+        if work.files == workspace().work.files:
+            _new_filter(found.plan)
+            _chosen_filters()
+        with_records = _with_records()
+        page = partial(standings_page, found, work.files, work.choices, with_records=with_records)
+        show.download("Report", "report.html", page, width="stretch")
+        _save_button(work.files, found.plan)
 
 
 def _forecasts(results: Results) -> None:
@@ -107,7 +130,7 @@ def _possible_references(results: Results) -> list[str]:
     return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *lineup.read, *lineup.recalibrated]))
 
 
-def _new_filter(results: Results) -> None:
+def _new_filter(plan: Plan) -> None:
     """The choice of a column, and the control that filters on it."""
     columns = {column.name: column for column in shown_dataset().records.steady_columns}
     if not columns:
@@ -119,7 +142,7 @@ def _new_filter(results: Results) -> None:
         return
     column = columns[name]
     if values := few_values(column):
-        _value_filter(results, column, values)
+        _value_filter(plan, column, values)
     if not values or column.contents.is_numeric or _is_prose(values):
         _comparison_filter(column)
 
@@ -153,10 +176,10 @@ def _remove_button(text: str, position: int) -> None:
     )
 
 
-def _value_filter(results: Results, column: UserColumn, values: list[str]) -> None:
+def _value_filter(plan: Plan, column: UserColumn, values: list[str]) -> None:
     """A pick among a column's values, each of which is one of the plan's filters."""
     space = workspace()
-    kept = _kept_values(results, column, values)
+    kept = _kept_values(plan, column, values)
     other_filters = [text for text in space.choices.where if text not in kept]
 
     def write(picked: list[str]) -> None:
@@ -174,10 +197,10 @@ def _value_filter(results: Results, column: UserColumn, values: list[str]) -> No
     )
 
 
-def _kept_values(results: Results, column: UserColumn, values: list[str]) -> dict[str, str]:
+def _kept_values(plan: Plan, column: UserColumn, values: list[str]) -> dict[str, str]:
     """For each filter in force that keeps one of this column's values, that value."""
     records = shown_dataset().records
-    in_force = results.plan.where
+    in_force = plan.where
     kept = {}
     for text in set(workspace().choices.where) & set(in_force):
         tested, condition = records.condition(text, in_force)
@@ -210,24 +233,32 @@ def _comparison_filter(column: UserColumn) -> None:
         st.form_submit_button("Add filter", on_click=add)
 
 
-def _hand_on(analysis: Analysis) -> None:
-    """The report and the saved evaluation."""
+def _with_records() -> bool:
     st.divider()
-    with_records = controls.view(
+    return controls.view(
         st.toggle,
         "Records in the report",
         key="with_records",
         default=True,
         help="Turn off to leave out ids and text, for sharing.",
     )
+
+
+def _hand_on(analysis: Analysis) -> None:
+    """The report and the saved evaluation."""
+    with_records = _with_records()
     reported = with_usable_criteria(analysis)
     show.download("Report", "report.html", lambda: _report(reported, with_records), width="stretch")
     if reported is not analysis:
         show.quiet("The report leaves out your criteria, which can't be checked now. See Acceptance, on Decisions.")
+    _save_button(analysis.files, analysis.plan)
+
+
+def _save_button(files: Sequence[SourceFile], plan: Plan) -> None:
     show.download(
         "Save evaluation",
         f"evaluation{SUFFIX}",
-        lambda: save(analysis.files, analysis.plan),
+        lambda: save(files, plan),
         width="stretch",
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
     )

@@ -48,7 +48,7 @@ class Workspace:
                 if not self.work.files:
                     self._pipeline = Pipeline()  # frees the last files' results
                 self._attempt = try_work(self.work, self._pipeline)
-            if self._attempt.analysis or not self.work.files:
+            if self._attempt.has_results or not self.work.files:
                 self._last_good = self._attempt
             return self._attempt
 
@@ -56,7 +56,7 @@ class Workspace:
     def shown(self) -> Attempt:
         """The present work or, while that has an open question, the last that had none."""
         attempt = self.attempt
-        if attempt.error and self._last_good and self._last_good.analysis:
+        if attempt.error and self._last_good and self._last_good.has_results:
             return self._last_good
         return attempt
 

@@ -2,6 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
+
+from brierboard.plan import Plan
+from brierboard.reading.source_file import SourceFile
+
+
+class Evaluated(Protocol):
+    """What an analysis, or some standings, were made from."""
+
+    @property
+    def plan(self) -> Plan: ...  # with every guess filled in
+
+    @property
+    def choices(self) -> Plan: ...  # as the user gave them
+
+    @property
+    def files(self) -> tuple[SourceFile, ...]: ...
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
 from brierboard.text import percent
 from brierboard.views import sheet
+from brierboard.views.recipe import Evaluated
 from brierboard.views.sheet import Figures, Sheet
 from brierboard.views.wording import in_sentence, wording
 from brierboard.work import memo
@@ -183,7 +184,7 @@ def status_sheet(results: Results) -> Sheet:
     )
 
 
-def input_sheet(analysis: Analysis) -> Sheet:
+def input_sheet(analysis: Evaluated) -> Sheet:
     """Each file's name, size and fingerprint."""
     files = analysis.files
     sizes = sheet.counts(file.size for file in files)

@@ -5,6 +5,7 @@ from typing import Any
 
 import jinja2
 
+from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.binary_view import binary_view
@@ -21,21 +22,20 @@ from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
 from brierboard.evaluation.standings import Standings, standings_beside
-from brierboard.views import standings as standings_words
-from brierboard.views.charts.standings import standings_chart
-from brierboard.views.tables import standings as standings_tables
-from brierboard.errors import InputError
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
+from brierboard.views import standings as standings_words
 from brierboard.views.charts import classes, compare, records, reliability
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.catalogue import leading, usual_bins, verdict_charts
 from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
+from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
 from brierboard.views.recipe import Evaluated, Recipe
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
+from brierboard.views.tables import standings as standings_tables
 from brierboard.views.wording import needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
@@ -115,7 +115,7 @@ def _standings_of(results: Results) -> Standings | None:
 
 
 def _standings_section(found: Standings) -> dict[str, Any]:
-    notes = [standings_words.why_unranked(found), standings_words.crowd_place(found), standings_words.rules(found)]
+    notes = standings_words.notes(found)
     if len(found.rows) > _MOST_STANDINGS:
         notes.insert(0, f"The first {_MOST_STANDINGS} of {len(found.rows):,}. The standings command lists them all.")
     questions = {standings_tables.HARDEST: found.hardest, standings_tables.CROWD_MISSES: found.crowd_misses}
@@ -125,7 +125,7 @@ def _standings_section(found: Standings) -> dict[str, Any]:
         "chart": standings_chart(found) if found.ranked else None,
         "why": standings_words.WHY_ADJUSTED,
         "table": standings_tables.standings_table(found, found.rows[:_MOST_STANDINGS]),
-        "notes": [note for note in notes if note],
+        "notes": notes,
         "questions": {
             title: standings_tables.question_table(found, listed[:_MOST_QUESTIONS])
             for title, listed in questions.items()

@@ -11,7 +11,7 @@ import pyarrow as pa
 from brierboard.text import short_names, unique_names
 
 NAME_LENGTH = 30  # of a forecast's label in a table
-NAME_COLUMNS = ("Forecast", "Against", "Segment", "Criterion", "Class")  # whose cells hold names
+NAME_COLUMNS = ("Forecast", "Forecaster", "Against", "Segment", "Criterion", "Class")  # whose cells hold names
 COUNT = "%,d"
 PROBABILITY = "%.6g"
 WORDED = "%s"

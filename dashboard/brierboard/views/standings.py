@@ -4,16 +4,16 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
-from brierboard.views.wording import Wording, wording
+from brierboard.views.wording import wording
 
 WHY_ADJUSTED = (
     "A raw score rewards easy questions and lucky answers, so the adjusted score allows for how hard each person's "
     "questions were, and pulls those with few answers towards the average."
 )
-
-
-def words_of(found: Standings) -> Wording:
-    return wording(found)  # type: ignore[arg-type]  # it reads only the setting
+RANGES_RUN_NARROW = (
+    "The ranges aim at 95% but run narrow, most of all with few answers. To tell two people apart, compare them on "
+    "the questions that they share."
+)
 
 
 def raw_score(row: Standing) -> float | None:
@@ -37,7 +37,7 @@ def headline(found: Standings) -> str:
         return f"{leader} shares the lead with {counted(tied, 'other')}."
     close = close_to_leader(found)
     if not close:
-        return f"{leader} leads, by more than luck would explain."
+        return f"{leader} leads, and nobody else is close."
     rivals = quoted(close[0].name) if len(close) == 1 else f"{len(close):,} others"
     return f"{leader} leads, but {rivals} may be as good."
 
@@ -47,14 +47,16 @@ def lead(found: Standings) -> str:
     if not found.ranked:
         return ""
     first = found.ranked[0]
-    score = words_of(found).score
+    score = wording(found).score
     answered = counted(first.questions, "question")
     if not found.differ:
         return (
             f"So all have the same adjusted {score}, {figure(first.adjusted)}, and the order allows for difficulty "
             f"alone. {quoted(first.name)} is first, with {figure(first.unshrunk)} from {answered}."
         )
-    return f"The leader's adjusted {score} is {figure(first.adjusted)} (95% interval {interval(first)}), from {answered}."
+    return (
+        f"The leader's adjusted {score} is {figure(first.adjusted)} (likely range {interval(first)}), from {answered}."
+    )
 
 
 def interval(row: Standing) -> str:
@@ -97,6 +99,12 @@ def crowd_place(found: Standings) -> str:
     return f"{'; '.join(scores)} on the shared questions. A crowd takes no rank." if scores else ""
 
 
+def notes(found: Standings) -> list[str]:
+    """The small print under the table."""
+    caution = RANGES_RUN_NARROW if found.differ and found.ranked else ""
+    return [note for note in (why_unranked(found), caution, crowd_place(found), rules(found)) if note]
+
+
 def rules(found: Standings) -> str:
     """What YES means, which forecasts count, and how many records were left out."""
     plan = found.plan
@@ -124,9 +132,9 @@ def place(found: Standings, row: Standing) -> str:
 
 def own_figures(found: Standings, row: Standing) -> str:
     """One person's raw score and, where it sets them apart, the adjusted one."""
-    raw = f"Raw {words_of(found).score}: {figure(raw_score(row))}, from {counted(row.questions, 'question')}."
+    raw = f"Raw {wording(found).score}: {figure(raw_score(row))}, from {counted(row.questions, 'question')}."
     if row.rank is None:
         return raw
     if not found.differ:
         return f"{raw} Nothing shows the forecasters to differ, so the rank may be luck."
-    return f"{raw} Adjusted: {figure(row.adjusted)} (95% interval {interval(row)})."
+    return f"{raw} Adjusted: {figure(row.adjusted)} (likely range {interval(row)})."

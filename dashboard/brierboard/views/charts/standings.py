@@ -14,6 +14,7 @@ from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import COLOURS, GREY, fixed_colour
 from brierboard.views.tables.standings import standings_table
+from brierboard.views.wording import wording
 
 PICKED_PERSON = "picked_person"
 _TOP = 12
@@ -27,11 +28,11 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     names = {row.name for row in [each for each in marked if each.rank is not None][:_MOST_MARKED]}
     rows = [row for place, row in enumerate(ranked) if place < _TOP or row.name in names]
     crowd = next((each for each in found.crowds if each.unshrunk is not None), None)
-    score = sentences.words_of(found).score
+    score = wording(found).score
     chart = _dots_and_spans(_frame(found, rows, names), Axis(f"{score}, lower is better", zero=False))
     if found.differ:
         title = "Adjusted scores"
-        reading = "A dot is an adjusted score, with its 95% interval, and a grey diamond is the raw score."
+        reading = "A dot is an adjusted score, with its likely range, and a grey diamond is the raw score."
     else:
         title = "Scores that allow for difficulty alone"
         reading = "A dot allows for difficulty but not for luck, and a grey diamond is the raw score."
@@ -50,13 +51,13 @@ def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.D
     raw = [sentences.raw_score(row) for row in rows]
     frame = pd.DataFrame({"value": values, "raw": raw}, dtype=float)
     return frame.assign(
-        low=pd.Series([row.low for row in rows], dtype=float) if found.differ else frame["value"],
-        high=pd.Series([row.high for row in rows], dtype=float) if found.differ else frame["value"],
+        low=pd.Series([row.low for row in rows], dtype=float),
+        high=pd.Series([row.high for row in rows], dtype=float),
         name=[row.name for row in rows],
         row=[f"{row.rank:,}. {labels[row.name]}" for row in rows],
         colour=[COLOURS[1] if row.name in marked else COLOURS[0] for row in rows],
         shown=[figure(value) for value in values],
-        interval=[sentences.interval(row) if found.differ else "none" for row in rows],
+        interval=[sentences.interval(row) or "none" for row in rows],
         raw_shown=[figure(value) for value in raw],
         questions=[f"{row.questions:,}" for row in rows],
     )
@@ -64,7 +65,7 @@ def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.D
 
 def _dots_and_spans(frame: pd.DataFrame, x: Axis) -> Chart:
     tips = tooltips(
-        name="Forecaster", shown="Score", interval="95% interval", raw_shown="Raw score", questions="Questions"
+        name="Forecaster", shown="Score", interval="Likely range", raw_shown="Raw score", questions="Questions"
     )
     base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
     spans = base.mark_rule(strokeWidth=2.5).encode(x.channel(alt.X, "low"), alt.X2("high:Q"), fixed_colour())

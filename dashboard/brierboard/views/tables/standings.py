@@ -9,11 +9,11 @@ from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
 from brierboard.text import short_names
 from brierboard.views import sheet
 from brierboard.views.sheet import COUNT, Figures, Sheet
-from brierboard.views.standings import interval, raw_score, words_of
+from brierboard.views.standings import interval, raw_score
+from brierboard.views.wording import wording
 
 HARDEST = "The hardest questions"
 CROWD_MISSES = "Where the crowd was most wrong"
-NAME = "Forecast"
 _NARROW_NAME = 20
 
 
@@ -23,16 +23,16 @@ def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *,
     A narrow one shortens the names, so that a phone has room for the figures.
     """
     rows = found.rows if rows is None else rows
-    words = words_of(found)
+    words = wording(found)
     names = [row.name for row in rows]
     labels = short_names(names, _NARROW_NAME) if narrow else {}
     columns = {
         "Rank": _ranks(rows),
-        NAME: [labels.get(name, name) for name in names],
+        "Forecaster": [labels.get(name, name) for name in names],
         f"Adjusted {words.of_others}": sheet.scores(row.adjusted for row in rows),
         f"Raw {words.of_others}": sheet.scores(raw_score(row) for row in rows),
         "Questions": sheet.counts(row.questions for row in rows),
-        "95% interval": [interval(row) for row in rows] if found.differ else None,
+        "Likely range": [interval(row) for row in rows] if found.differ else None,
         "For difficulty alone": None if found.differ else sheet.scores(row.unshrunk for row in rows),
     }
     return Sheet.of(columns, undefined="-")
@@ -41,13 +41,13 @@ def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *,
 def standings_sheet_in_full(found: Standings) -> Sheet:
     """Everyone, with each figure as a number in a column of its own."""
     rows = found.rows
-    score = words_of(found).of_others
+    score = wording(found).of_others
     columns = {
         "Rank": _ranks(rows),
-        NAME: [row.name for row in rows],
+        "Forecaster": [row.name for row in rows],
         f"Adjusted {score}": sheet.scores(row.adjusted for row in rows),
-        "95% low": sheet.scores(row.low for row in rows),
-        "95% high": sheet.scores(row.high for row in rows),
+        "Range low": sheet.scores(row.low for row in rows),
+        "Range high": sheet.scores(row.high for row in rows),
         "For difficulty alone": sheet.scores(row.unshrunk for row in rows),
         f"Raw {score}": sheet.scores(raw_score(row) for row in rows),
         "Questions": sheet.counts(row.questions for row in rows),
@@ -66,7 +66,7 @@ def _ranks(rows: Sequence[Standing]) -> Figures:
 
 def question_table(found: Standings, questions: Sequence[QuestionFacts]) -> Sheet:
     """A row for each of `found.hardest` or `found.crowd_misses`."""
-    words = words_of(found)
+    words = wording(found)
     chance = "Crowd on the true class" if found.setting.kind == "classes" else "Crowd on YES"
     has_crowd = bool(found.crowds)
     columns = {
