@@ -18,7 +18,6 @@ from brierboard.ui import (
     frame,
     rule_forms,
     show,
-    sidebar,
 )
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import shown_dataset
@@ -34,6 +33,7 @@ BESIDE_THE_SCORES = {"no-reference"}
 
 def verdict() -> None:
     """The evidence for the headline."""
+    show.section("Is the difference real?")
     figures = catalogue.verdict_charts(analysis)
     columns = st.columns(len(figures), gap="medium") if figures else []
     for position, column in enumerate(columns):
@@ -73,17 +73,15 @@ def without_the_costliest() -> None:
 
 
 def leaderboard() -> None:
-    show.section("Forecasts and baselines")
+    """The scores, as bars and as a table, and the choices that add to them."""
+    show.figure(results, compare.leaderboard(analysis), "leaderboard")
+    show.table(tables.leaderboard(analysis), "The leaderboard")
+    show.quiet(sentences.record_count(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
     with show.row():
-        with st.container(width=260):
-            sidebar.reference_picker(results, "page_reference")
         if results.setting.kind != "classes":
             rule_forms.constants_picker()
         rule_forms.group_picker(shown_dataset(), "page_group")
-    show.figure(results, compare.leaderboard(analysis), "leaderboard")
-    show.table(tables.leaderboard(analysis), "The leaderboard")
-    show.quiet(f"{sentences.record_count(results)} Reference: {sentences.reference_label(results)}.")
     names_in_full()
 
 
@@ -173,9 +171,9 @@ show.text(sentences.standing(analysis))
 findings.warning_line(results, "under Findings, below")
 class_order.picker(analysis)
 if results.counts.scored:
+    leaderboard()
     accuracy_and_calibration()
     verdict()
-    leaderboard()
     class_errors.draw(results)
     own_records()
     closer_look()

@@ -1,15 +1,16 @@
 """When it says 70%, does it happen 70% of the time?"""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 import streamlit as st
 
 from brierboard.evaluation import reliability
 from brierboard.scoring.bins import Bins
-from brierboard.ui import binary_view, controls, drill, frame, keys, show
-from brierboard.views import diagnosis, sentences, tables
+from brierboard.ui import binary_view, controls, drill, frame, keys, show, validation
+from brierboard.views import diagnosis, tables
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import reliability as charts
+from brierboard.views.charts.palette import styles
 
 analysis = frame.begin()
 top_of_page = st.container()
@@ -26,13 +27,14 @@ class Drawing(NamedTuple):
     binning: reliability.Binning
     bins: dict[str, Bins]
     zoom: reliability.Zoom
-    with_curve: bool
+    curve: charts.CurveKind
 
 
 def choose_drawing(names: list[str]) -> Drawing:
-    """The controls above the diagrams. Rare events start zoomed in, with bins of equal count."""
+    """The controls under the diagrams. Rare events start zoomed in, with bins of equal count."""
     is_rare = reliability.is_rare(results)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        curve = cast(charts.CurveKind, controls.switch("Curve", "calibration_curve", get_args(charts.CurveKind)))
         count = controls.view(st.number_input, "Bins", "bins", default=10, min_value=1, max_value=100, width=130)
         of_equal = controls.switch("Of equal", "binning", ["Width", "Count"], default="Count" if is_rare else "Width")
         zoomed = controls.view(
@@ -42,22 +44,10 @@ def choose_drawing(names: list[str]) -> Drawing:
             default=is_rare,
             help="For rare events: end the axes after the last bin, and spread low probabilities.",
         )
-        with_curve = controls.view(
-            st.toggle, "Isotonic curve", "with_curve", default=True, help="The best rising fit. It needs no bins."
-        )
     binning: reliability.Binning = "count" if of_equal == "Count" else "width"
     bins = {name: reliability.bins(results, name, count, binning) for name in names}
     zoom = reliability.zoom_on(list(bins.values())) if zoomed else reliability.Zoom()
-    return Drawing(bin_count=count, binning=binning, bins=bins, zoom=zoom, with_curve=with_curve)
-
-
-def how_to_read(drawing: Drawing) -> None:
-    reading = "Each dot is a bin, with its 95% interval and, along the top, its count. Click a dot to list its records."
-    if drawing.with_curve and results.counts.is_plain:
-        reading += " The grey band is where a calibrated forecast's curve would lie 90% of the time at each point."
-    elif drawing.with_curve:
-        reading += " The curve's band is left off: it holds only for independent, equally weighted records."
-    show.quiet(f"{reading}\n{sentences.basis(results)}")
+    return Drawing(bin_count=count, binning=binning, bins=bins, zoom=zoom, curve=curve)
 
 
 def diagrams(names: list[str], drawing: Drawing) -> None:
@@ -65,7 +55,7 @@ def diagrams(names: list[str], drawing: Drawing) -> None:
     across = 2 if len(names) == 4 else min(3, len(names))
     for start in range(0, len(names), across):
         with st.container(horizontal=True, gap="small" if across == 3 else "large"):
-            clicked = {name: diagram(name, names.index(name), drawing) for name in names[start : start + across]}
+            clicked = {name: diagram(name, names, drawing) for name in names[start : start + across]}
         for name, index in clicked.items():
             if index is not None:
                 bins = drawing.bins[name]
@@ -73,11 +63,12 @@ def diagrams(names: list[str], drawing: Drawing) -> None:
                 drill.scored_records(results, positions, f"{name}, {tables.bin_label(bins, index)}", [name])
 
 
-def diagram(name: str, position: int, drawing: Drawing) -> int | None:
+def diagram(name: str, names: list[str], drawing: Drawing) -> int | None:
     """Draw one forecast's diagram, and return the bin that was clicked, if any."""
     bins = drawing.bins[name]
-    figure = charts.diagram(results, name, bins, drawing.zoom, drawing.with_curve)
-    key = f"diagram_{position}_{drawing.bin_count}_{drawing.binning}{view_key}"
+    colour = styles(results, names)[name].colour
+    figure = charts.diagram(results, name, bins, drawing.zoom, curve_kind=drawing.curve, colour=colour)
+    key = f"diagram_{names.index(name)}_{drawing.bin_count}_{drawing.binning}{view_key}"
     points = show.figure(results, figure, key, pick=charts.PICKED_BIN, explain=False)
     index = points[0].get("bin") if points else None
     return index if index is not None and index < len(bins.records) else None
@@ -96,14 +87,12 @@ def class_by_class(names: list[str]) -> None:
     show.figure(whole, class_charts.class_diagrams(whole, name), "class_diagrams")
 
 
-def need_to_recalibrate(names: list[str], drawing: Drawing) -> None:
+def need_to_recalibrate(names: list[str]) -> None:
     show.section("Does it need recalibrating?")
     show.bullets(diagnosis.advice(results, name) for name in names)
-    show.table(tables.calibration_table(results, names, drawing.bin_count, drawing.binning), "Calibration figures")
 
 
 def side_by_side(names: list[str], drawing: Drawing) -> None:
-    show.section("Side by side")
     has_both_outcomes = all(0 < results.tally(name).rate < 1 for name in names)
     with st.container(horizontal=True, gap="large"):
         if len(names) > 1:
@@ -113,7 +102,9 @@ def side_by_side(names: list[str], drawing: Drawing) -> None:
 
 
 def bin_table(names: list[str], drawing: Drawing) -> None:
-    """One forecast's bins, and the records of the selected one."""
+    """Each forecast's measures, one forecast's bins, and the records of the selected bin."""
+    measures = tables.calibration_table(results, names, drawing.bin_count, drawing.binning)
+    show.table(measures, "Calibration figures", main=["Forecast", "Miscalibration", "ECE", "Note on the fit"])
     name = controls.one_of("Forecast", "binned_forecast", names)
     bins = drawing.bins[name]
     key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}{view_key}_{keys.work_key()}"
@@ -124,14 +115,19 @@ def bin_table(names: list[str], drawing: Drawing) -> None:
 
 names = frame.drawn_forecasts(analysis)
 with top_of_page:
-    show.answer(binary_view.headline(view, diagnosis.calibration_headline(results, names)))
+    show.answer(binary_view.headline(view, diagnosis.calibration_headline(results, names)), about=results)
     show.text("When a forecast says 70%, does it happen 70% of the time? If so, its dots lie on the diagonal.")
+pictures = st.container()
 drawing = choose_drawing(names)
-how_to_read(drawing)
-diagrams(names, drawing)
+with pictures:
+    diagrams(names, drawing)
+    show.quiet(f"{charts.how_to_read(results, names, drawing.curve)} Click a dot to list its records.")
 class_by_class(names)
-need_to_recalibrate(names, drawing)
-side_by_side(names, drawing)
-if drawer := controls.drawer("The bins as a table", "bin_table"):
+need_to_recalibrate(names)
+validation.draw(analysis.results if view.plan.top_choice else results, names)
+if drawer := controls.drawer("ROC curves, and all the forecasts in one diagram", "side_by_side"):
+    with drawer:
+        side_by_side(names, drawing)
+if drawer := controls.drawer("ECE, and the bins as a table", "bin_table"):
     with drawer:
         bin_table(names, drawing)

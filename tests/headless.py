@@ -16,6 +16,7 @@ TABS = {
     "decisions": ("decisions_tab", ["Recalibration", "Acceptance"]),
 }
 DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
+DRAWERS += ["side_by_side"]
 DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
@@ -9,7 +10,7 @@ from pytest import approx
 from brierboard import evaluate
 from browser import PAGES, Visitor, serving
 from class_files import FIVE_RECORDS
-from support import CASES, DATA, briers, real
+from support import CASES, DATA, briers, real, simulated
 
 MARKUP = "<img src=http://a.invalid/x.png> ![x](http://a.invalid/y.png) *b* :smile:"
 NAME = "<b>![](http://a.invalid)"
@@ -138,3 +139,25 @@ def test_files_on_the_command_line_are_at_the_printed_address_only(chromium):
     with serving(DATA / "two-classifiers/two-classifiers.csv", "--reference", "50%") as (address, _):
         Visitor(chromium, address.replace("/?", "/compare?")).sees("cautious has skill +0.470")
         Visitor(chromium, address.split("?")[0]).sees("How good are your probability forecasts")
+
+
+def test_a_new_constants_bar_lands_in_order(visitor):
+    visitor.click("Support tickets")
+    visitor.go("Compare")
+    labels = visitor.main.locator(".st-key-figure_leaderboard .role-axis-label text").filter(has_text="Always")
+    expect(labels).to_have_count(2)
+    visitor.select("More constant baselines", "25%")
+    expect(labels).to_have_count(3)
+    top_down = sorted(labels.all(), key=lambda label: label.bounding_box()["y"])
+    assert [label.text_content() for label in top_down] == ["Always 25%", "Always 50%", "Always 0%"]  # 26% are YES
+
+
+def test_the_forecasts_to_draw_hold_across_pages(visitor, write):
+    frame = simulated(np.random.default_rng(0), count=60)[["outcome", "a"]]
+    frame = frame.assign(**{f"m{number}": (frame.a * 0.9**number).round(3) for number in range(1, 10)})
+    visitor.upload(write(frame.to_csv(index=False)))
+    visitor.go("Reliability")
+    visitor.select("Forecasts to draw", "m9")
+    for page in ("Records", "Reliability"):
+        visitor.go(page)
+        expect(visitor.main.locator(".st-key-drawn [data-tag]")).to_have_count(5)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from brierboard.views.sheet import NAME_COLUMNS, Sheet
+from brierboard.views.sheet import NAME_COLUMNS, WORDED, Sheet
 
 # In pixels. The server can't see the screen, so one layout serves both a laptop and a phone.
-_LAPTOP = 930  # beside the sidebar, less a column of tick boxes
+_LAPTOP = 965  # beside the sidebar, less a column of tick boxes
 _BEFORE_A_FIGURE = 250  # what a phone can give to names, and still show a figure
 _WIDEST_FIRST = 220
 _WIDEST = 380
@@ -17,7 +17,8 @@ def widths(sheet: Sheet) -> dict[str, int]:
     found: dict[str, int] = {}
     for name, cells in sheet.head(_ROWS_TO_MEASURE).text_columns().items():
         heading_width = 5.8 * len(name) + 4
-        cell_width = 6.6 * max(map(len, cells), default=0)
+        character_width = 5.8 if sheet.formats.get(name) == WORDED else 6.6  # intervals are full of dots and spaces
+        cell_width = character_width * max(map(len, cells), default=0)
         widest = _WIDEST if found else _WIDEST_FIRST
         found[name] = min(widest, round(22 + max(heading_width, cell_width)))
     return found

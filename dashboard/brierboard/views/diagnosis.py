@@ -1,6 +1,7 @@
 """Why and where a forecast errs, and what that costs, in plain words."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -9,17 +10,20 @@ from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.errors import worst_shares
+from brierboard.evaluation.intervals import Estimated, calibration
 from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
+from brierboard.views.tables.calibration import with_interval
 from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import in_sentence, wording
 from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
+_FAR_OFF = 2  # a slope, or observed over expected, that is this many times too large or too small
 _MOST_CLASSES_NAMED = 3
 _MOST_TO_NAME_THE_WORST = 24  # among more segments, the worst is mostly chance
 
@@ -34,38 +38,86 @@ def advice(results: Results, name: str) -> str:
     if scarce := _too_few(results, name):
         return f"{shown}: {scarce} is too little evidence to say whether it needs recalibrating."
     part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
-    if (band := reliability.band(results, name)) is None:
-        return f"{shown}: miscalibration is {part}. With weights or groups we can't say if that is beyond chance."
-    if not band.beyond_chance:
-        return f"{shown}: miscalibration ({part}) is within chance. To do better it needs better information."
+    evidence = _evidence(results, name)
+    if evidence == "none":
+        return f"{shown}: {_no_sign(results, name, part)}"
+    signs = _signs(results, name)
+    if evidence == "some":
+        return f"{shown} may need recalibrating: miscalibration is {part}. {signs}"
     if fit.miscalibration < _SMALL_PART * brier:
-        return f"{shown}: miscalibration is beyond chance, but only {part}. Better information would gain more."
-    return f"{shown} needs recalibrating: miscalibration is {part}, which is beyond chance.{_leaning(results, name)}"
+        return f"{shown}: miscalibration is beyond chance, but only {part}. {signs} Better information would gain more."
+    return f"{shown} needs recalibrating: miscalibration is {part}, which is beyond chance. {signs}"
+
+
+def _evidence(results: Results, name: str) -> Literal["clear", "some", "none"]:
+    """How strong the evidence of miscalibration is, from the three intervals and the test of the whole curve."""
+    measured = calibration(results, name)
+    ideals = ((measured.slope, 1), (measured.intercept, 0), (measured.observed_expected, 1))
+    if any(_is_well_clear(estimate, ideal) for estimate, ideal in ideals):
+        return "clear"
+    band = reliability.band(results, name)
+    if band and band.beyond_chance:
+        return "clear"
+    return "some" if measured.is_off else "none"
+
+
+def _is_well_clear(estimate: Estimated, ideal: float) -> bool:
+    """Whether an interval would rule out the ideal even at about 99%. One of three often just misses it by chance."""
+    if estimate.interval is None:
+        return False
+    low, high = estimate.interval
+    margin = (high - low) / 6
+    return not low - margin <= ideal <= high + margin
 
 
 def _too_few(results: Results, name: str) -> str | None:
     """The count of the rarer outcome, such as "3 YES", if it is too small to judge by."""
-    words = wording(results)
-    yes = results.counts.yes
-    no = results.counts.no
-    if yes is None or no is None:
-        yes = int(results.tally(name).yes_count.sum())
-        no = int(results.tally(name).no_count.sum())
-    if min(yes, no) >= ENOUGH_GROUPS:
+    side, count = results.events(name).scarcest
+    if count >= ENOUGH_GROUPS:
         return None
-    return f"{yes} {words.yes}" if yes <= no else f"{no} {words.no}"
+    words = wording(results)
+    outcome = words.yes if side == "yes" else words.no
+    return f"{counted(count, 'group')} with {outcome}" if results.plan.group else f"{count} {outcome}"
 
 
-def _leaning(results: Results, name: str) -> str:
-    """A further sentence on which way a forecast is off, if that is plain."""
+def _signs(results: Results, name: str) -> str:
+    """Sentences on which way a forecast is off: one for each interval that rules out its ideal."""
+    measured = calibration(results, name)
     own = results.tally(name)
-    slope = reliability.logistic(results, name).slope
-    if abs(own.mean - own.rate) > 0.2 * min(own.rate, 1 - own.rate):
+    signs = []
+    if measured.slope.rules_out(1):
+        signs.append(f"Its slope is {with_interval(measured.slope)}, so {_slope_means(measured.slope.value or 0)}.")
+    if measured.observed_expected.rules_out(1) or measured.intercept.rules_out(0):
         happens = wording(results).happens
-        return f" It says {percent(own.mean)} on average, where {happens} {percent(own.rate)} of the time."
-    if slope is None or slope <= 0 or 0.8 < slope < 1.25:
-        return ""
-    return " Its probabilities are too extreme." if slope < 1 else " Its probabilities are too timid."
+        signs.append(f"It says {percent(own.mean)} on average, where {happens} {percent(own.rate)} of the time.")
+    return " ".join(signs) or "The slope and intercept don't show it, so look at its curve."
+
+
+def _slope_means(slope: float) -> str:
+    if slope <= 0:
+        return "its higher probabilities come true no more often"
+    return "its probabilities are too extreme" if slope < 1 else "its probabilities are too timid"
+
+
+def _no_sign(results: Results, name: str, part: str) -> str:
+    """What can be said where nothing is beyond chance. `part` is the miscalibration, in words."""
+    if doubt := _doubt(results, name):
+        return f"miscalibration ({part}) could be chance, but there is too little evidence to rule it out: {doubt}."
+    if reliability.band(results, name) is None:
+        return (
+            f"miscalibration is {part}, and no interval shows it to be beyond chance. "
+            "With weights or groups the curve as a whole is not tested, so look at its band."
+        )
+    return f"miscalibration ({part}) is within chance. To do better it needs better information."
+
+
+def _doubt(results: Results, name: str) -> str | None:
+    """An interval so wide that it leaves room for a forecast that is far off, in words."""
+    measured = calibration(results, name)
+    for label, each in (("its slope", measured.slope), ("observed over expected", measured.observed_expected)):
+        if each.interval and not 1 / _FAR_OFF < each.interval[0] <= each.interval[1] < _FAR_OFF:
+            return f"{label} is {with_interval(each)}"
+    return None
 
 
 def calibration_headline(results: Results, names: list[str]) -> str:
@@ -92,18 +144,22 @@ def _calibration_of(results: Results, names: list[str]) -> str:
 
 
 def _straying(results: Results, names: list[str]) -> str:
-    bands = dict(zip(names, in_parallel(lambda name: reliability.band(results, name), names), strict=True))
     words = wording(results)
     labels = {name: label + words.view for name, label in short_names(results.lineup.names).items()}
-    if None in bands.values():
-        worst = max(names, key=lambda name: curve(results, name).miscalibration)
-        lost = figure(curve(results, worst).miscalibration)
-        return f"{labels[worst]} loses {lost} of {words.view_score} to miscalibration."
-    off = [labels[name] for name, band in bands.items() if band and band.beyond_chance]
-    if not off:
-        subject = f"{labels[names[0]]} strays no" if len(names) == 1 else "None of these forecasts strays"
-        return f"{subject} further from its own probabilities than chance allows."
-    return f"{listed(off, 3)} {'is' if len(off) == 1 else 'are'} miscalibrated beyond chance."
+    evidence = dict(zip(names, in_parallel(lambda name: _evidence(results, name), names), strict=True))
+    clear = [labels[name] for name in names if evidence[name] == "clear"]
+    some = [labels[name] for name in names if evidence[name] == "some"]
+    signs = f"{listed(some, 3)} {'shows' if len(some) == 1 else 'show'} signs of"
+    if clear:
+        text = f"{listed(clear, 3)} {'is' if len(clear) == 1 else 'are'} miscalibrated beyond chance"
+        return f"{text}; {signs} it." if some else f"{text}."
+    if some:
+        return f"{signs} miscalibration."
+    subject = f"{labels[names[0]]} shows no" if len(names) == 1 else "None of these forecasts shows a"
+    text = f"{subject} clear sign of miscalibration"
+    if any(_doubt(results, name) for name in names):
+        return f"{text}, but there is too little evidence to rule it out."
+    return f"{text}."
 
 
 def accuracy_and_calibration(analysis: Analysis) -> str:

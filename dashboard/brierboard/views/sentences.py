@@ -7,6 +7,7 @@ from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
 from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.intervals import runs_narrow
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.scoring.paired import Paired
@@ -14,6 +15,10 @@ from brierboard.text import counted, figure, listed, percent, short_name, short_
 from brierboard.views.sheet import NAME_LENGTH
 from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, record_noun, records_phrase, wording
 
+RUN_NARROW = (
+    "With these weights or groups there are few independent surprises, so the 95% intervals run narrow: "
+    "in simulation they held as little as three times in four."
+)
 _REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
 
@@ -282,9 +287,12 @@ def basis(results: Results) -> str:
 
 def strength_of_evidence(results: Results) -> str:
     """What the intervals assume and, where the records are at hand, how few of them the lead rests on."""
+    parts = [independence(results)]
+    if runs_narrow(results):
+        parts.append(RUN_NARROW)
     if len(results.lineup.forecasts) > 1 and has_records(results):
-        return f"{independence(results)} {_fragility(results)}"
-    return independence(results)
+        parts.append(_fragility(results))
+    return " ".join(parts)
 
 
 def independence(results: Results) -> str:

@@ -3,6 +3,7 @@
 import copy
 import re
 import textwrap
+import zlib
 from typing import Any
 
 import altair as alt
@@ -43,7 +44,11 @@ def panels_for_page(figure: Figure) -> list[dict[str, Any]]:
 
 
 def _on_page(spec: dict[str, Any], *, is_square: bool) -> dict[str, Any]:
-    spec = copy.deepcopy(spec)  # Streamlit takes the data out of what it is given
+    # Streamlit takes the data out of what it is given. It leaves the rows themselves alone.
+    datasets = dict(spec.get("datasets", {}))
+    spec = copy.deepcopy(spec | {"datasets": {}}) | {"datasets": datasets}
+    # Given new rows for the same spec, the browser keeps its old chart, and adds them at the end of an axis of names.
+    spec["usermeta"] = {"rows": zlib.crc32(" ".join(datasets).encode())}  # Altair names a dataset by its content
     tight = {"labelPadding": 5, "titlePadding": 8}
     if is_square:
         spec["autosize"] = {"type": "pad"}

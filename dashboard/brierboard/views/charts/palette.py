@@ -11,8 +11,9 @@ from brierboard.views.charts.common import MOST_SHOWN, Style, legend_labels
 from brierboard.views.charts.labels import LEGEND_LENGTH
 from brierboard.work import memo
 
-# After Okabe and Ito, with the darkest and lightest brought in so that each reads on white and on black.
-COLOURS = ("#2a7fc1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a6fdf", "#9c9417")
+# Far apart, and from the grey, with each kind of colour-blindness, the first four most of all. Each reads on white and
+# on black. The tests measure both.
+COLOURS = ("#3f5ecb", "#d9a30d", "#ad3d60", "#56c172", "#7698fd", "#be3506", "#843eff", "#8a7c3b")
 GREY = "#808893"  # baselines, guides and notes
 FAINT = "#a9bfd6"  # forecasts with no colour of their own
 YES_COLOUR = "#b5484f"

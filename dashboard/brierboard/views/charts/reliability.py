@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 import altair as alt
 import numpy as np
@@ -9,11 +10,12 @@ import pandas as pd
 
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
+from brierboard.evaluation.intervals import smooth
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
 from brierboard.scoring.bins import Bins
-from brierboard.text import percent, short_name
+from brierboard.text import listed, percent, short_name, short_names
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
@@ -22,7 +24,6 @@ from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
     GREY,
-    colour_of,
     styles,
 )
 from brierboard.work import memo
@@ -30,22 +31,55 @@ from brierboard.work import memo
 PICKED_BIN = "picked_bin"
 _CURVE_POINTS = 300
 
+CurveKind = Literal["Smooth", "Isotonic", "None"]
 
-@memo(16)  # Altair takes longer over this than we take over a million records
-def diagram(results: Results, name: str, bins: Bins, zoom: Zoom, with_curve: bool = False) -> Figure:
+
+@memo(16)
+def diagram(
+    results: Results, name: str, bins: Bins, zoom: Zoom, *, curve_kind: CurveKind = "Smooth", colour: str | None = None
+) -> Figure:
     """One forecast's reliability diagram, with a histogram of its probabilities under it."""
-    colour = colour_of(results, name)
-    layers = _curve(results, name, colour) if with_curve else []
-    layers += [_bin_marks(bins, colour, zoom), diagonal(zoom, "perfectly reliable")]
-    panel = alt.layer(*layers).properties(width=PANEL, height=PANEL)
-    reading = "Each dot is a bin, with its 95% interval, and its count on top. Under the diagonal, it said too much."
+    colour = colour or styles(results, [name])[name].colour
+    layers = [*_curve(results, name, curve_kind, colour), *_bin_marks(bins, colour, zoom)]
+    panel = alt.layer(*layers, diagonal(zoom, "perfectly reliable")).properties(width=PANEL, height=PANEL)
     return Figure(
         title=short_name(name, results.lineup.names, 40),
         chart=alt.vconcat(panel, _histogram(results, name, colour, zoom), spacing=4),
-        reading=reading,
+        reading=f"Reliability diagram. {how_to_read(results, [name], curve_kind)}",
         numbers=tables.bin_table(bins),
         side=PANEL,
     )
+
+
+def how_to_read(results: Results, names: Sequence[str], curve_kind: CurveKind) -> str:
+    """What the marks in these forecasts' diagrams mean."""
+    parts = [
+        "Each dot is a bin, with its 95% interval and, along the top, its count.",
+        "Under the diagonal, the forecast was too high. The bars below show where its probabilities lie.",
+    ]
+    if curve_kind == "Smooth":
+        parts += _about_smooth(results, names)
+    elif curve_kind == "Isotonic":
+        parts.append("The line is the best rising fit.")
+        if results.counts.is_plain:
+            parts.append("The grey band is where a calibrated forecast's would lie 90% of the time at each point.")
+        else:
+            parts.append("With weights or groups, only the smooth curve has a band.")
+    return " ".join(parts)
+
+
+def _about_smooth(results: Results, names: Sequence[str]) -> list[str]:
+    labels = short_names(results.lineup.names, 40)
+    without = [labels[name] for name in names if smooth(results, name) is None]
+    parts = []
+    if len(without) < len(names):
+        parts.append("The curve is a smooth fit (a restricted cubic spline), with a 95% band at each point.")
+    if without:
+        parts.append(
+            f"No smooth curve can be fitted for {listed(without, 3)}: that takes varied probabilities, "
+            "and 10 records or groups of each outcome, which overlap."
+        )
+    return parts
 
 
 def overlay(results: Results, binned: dict[str, Bins], zoom: Zoom, title: str) -> Figure:
@@ -92,7 +126,7 @@ def _axes(zoom: Zoom) -> tuple[Axis, Axis]:
     return x, y
 
 
-def _bin_marks(bins: Bins, colour: str, zoom: Zoom) -> Chart:
+def _bin_marks(bins: Bins, colour: str, zoom: Zoom) -> list[Chart]:
     """Each bin's interval, its count, and a dot that can be clicked."""
     frame = _bin_rows(bins, zoom)
     x, y = _axes(zoom)
@@ -100,11 +134,11 @@ def _bin_marks(bins: Bins, colour: str, zoom: Zoom) -> Chart:
     base = alt.Chart(frame).encode(x.channel(alt.X, "x"))
     spans = base.mark_rule(color=colour, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
     tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
-    dots = base.mark_circle(color=colour, size=95, cursor="pointer").encode(
+    dots = base.mark_circle(color=colour, size=70, cursor="pointer").encode(
         y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
     )
     labels = alt.Chart(_spaced(frame, zoom)).mark_text(color=GREY, fontSize=10, dy=-9)
-    return alt.layer(spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked))
+    return [spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked)]
 
 
 def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
@@ -137,7 +171,24 @@ def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
     return frame.loc[kept]
 
 
-def _curve(results: Results, name: str, colour: str) -> list[Chart]:
+def _curve(results: Results, name: str, kind: CurveKind, colour: str) -> list[Chart]:
+    if kind == "Smooth":
+        return _smooth_curve(results, name, colour)
+    return _isotonic_curve(results, name, colour) if kind == "Isotonic" else []
+
+
+def _smooth_curve(results: Results, name: str, colour: str) -> list[Chart]:
+    """The smooth curve over its 95% band, if the records can carry one."""
+    fit = smooth(results, name)
+    if fit is None:
+        return []
+    base = alt.Chart(pd.DataFrame({"x": fit.p, "y": fit.rate, "low": fit.low, "high": fit.high}))
+    band = base.mark_area(color=colour, opacity=0.22, clip=True).encode(x="x:Q", y="low:Q", y2="high:Q")
+    line = base.mark_line(color=colour, clip=True, strokeWidth=2).encode(x="x:Q", y="y:Q")
+    return [band, line]
+
+
+def _isotonic_curve(results: Results, name: str, colour: str) -> list[Chart]:
     """The isotonic curve, over the band in which a calibrated forecast's would lie, if there is one."""
     layers = []
     if band := reliability.band(results, name):
