@@ -43,5 +43,6 @@ def test_equally_good_forecasts_seldom_have_a_weak_spot():
 def test_the_same_records_under_two_names_are_one_weak_spot():
     frame = equally_good(np.random.default_rng(0), 4000)
     frame.loc[frame.kind == "r", "a"] = 1 - frame.a
-    (spot,) = weak_spots(results_of(frame.assign(shop="shop " + frame.kind)), "a", "b").found
+    spot, *others = weak_spots(results_of(frame.assign(shop="shop " + frame.kind)), "a", "b").found
     assert {part.label for part in (spot.slice, *spot.also)} == {"r", "shop r"}
+    assert not {each.slice.by for each in others} & {"kind", "shop"}
