@@ -3,124 +3,89 @@
 import streamlit as st
 
 from brierboard.csv_export import as_csv
-from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.mistaken_records import mistaken_records
 from brierboard.evaluation.mistakes import Mistakes, mistakes
-from brierboard.evaluation.sums import Agreement, Kind, Narrowing, Slice
+from brierboard.evaluation.sums import Narrowing
 from brierboard.text import counted
-from brierboard.ui import class_errors, controls, drill, frame, keys, show
+from brierboard.ui import (
+    class_errors,
+    controls,
+    drill,
+    frame,
+    mistake_filters,
+    picking,
+    relabelling,
+    show,
+    what_changed,
+)
 from brierboard.ui.session import workspace
-from brierboard.ui.user_columns import few_values, shown_dataset
-from brierboard.views import diagnosis, record_lists, sentences, tables
+from brierboard.ui.streamlit_internals import Container
+from brierboard.views import diagnosis, record_lists
 
 analysis = frame.begin()
 results = analysis.results
 view = workspace().view
-has_classes = results.setting.kind == "classes"
-KINDS: dict[str, Kind | None] = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
-AGREEMENT: dict[str, Agreement | None] = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
+LIST = "Mistakes"
+SELECTED = "mistake"
 
 
-def choose_narrowing() -> Narrowing:
-    """The controls that narrow the list."""
-    names = ranked_forecasts(results)
-    with show.row():
-        chosen = controls.view(
-            st.multiselect, "Forecast", "wrong", default=[], options=names, placeholder="All", width=230
-        )
-        kind = None if has_classes else KINDS[controls.switch("Kind", "kind", list(KINDS))]
-        true_class = choose_class("True class", "true_class")
-        predicted_class = choose_class("Predicted", "predicted_class")
-        search = controls.view(st.text_input, "Search", "search", default="", placeholder="Any text or id", width=230)
-    with show.row():
-        agreement = choose_agreement() if len(names) > 1 else None
-        confidence = choose_confidence()
-        column, values = choose_values()
-    within = chosen_slice()
-    return Narrowing(
-        forecasts=tuple(chosen),
-        kind=kind,
-        confidence=confidence,
-        agreement=agreement,
-        search=search,
-        column=column,
-        values=values,
-        within=within,
-        true_class=true_class,
-        predicted_class=predicted_class,
-    )
-
-
-def choose_class(label: str, key: str) -> str | None:
-    if not has_classes:
-        return None
-    offered = ["", *results.setting.classes]
-    return controls.one_of(label, key, offered, format_func=lambda name: name or "Any", width=170) or None
-
-
-def choose_agreement() -> Agreement | None:
-    return AGREEMENT[controls.one_of("Other forecasts", "agreement", list(AGREEMENT), width=170)]
-
-
-def choose_confidence() -> float:
-    """The least confidence to list, from 0 to 1."""
-    wrong = "the class that was predicted" if has_classes else "the outcome that did not happen"
-    percent = controls.view(
-        st.number_input,
-        "Confidence at least, %",
-        "confidence",
-        default=0.0,
-        min_value=0.0,
-        max_value=100.0,
-        step=5.0,
-        format="%g",
-        width=180,
-        help=f"The probability given to {wrong}.",
-    )
-    return round(percent / 100, 15)  # so that it equals the same probability in a file
-
-
-def choose_values() -> tuple[str | None, tuple[str, ...]]:
-    """One of the user's columns, and the values to keep. They are typed where there are too many to list."""
-    columns = {column.name: column for column in shown_dataset().records.own_columns}
-    if not columns:
-        return None, ()
-    name = controls.one_of(
-        "Column", "mistake_column", ["", *columns], format_func=lambda name: name or "Any", width=170
-    )
-    if not name:
-        return None, ()
-    key = f"mistake_values_{name}"
-    offered = few_values(columns[name])
-    typing = {} if offered else {"accept_new_options": True, "placeholder": "Type a value"}
-    options = offered or view.get(key, [])
-    values = controls.view(st.multiselect, "Values", key, default=[], options=options, width=230, **typing)
-    return name, tuple(values)
-
-
-def chosen_slice() -> Slice | None:
-    """The weak spot that the visitor came from, if any, as a button that removes it."""
-    if within := view.get("within"):
-        label = show.literal(f"Only {tables.slice_label(within.by, within.label)}")
-        st.button(label, key="filter_within", icon=":material/close:", on_click=view.pop, args=("within", None))
-    return within
+def mistake_list(analysis: Analysis, top_of_page: Container) -> None:
+    mistake_filters.chart(analysis)
+    narrowing = mistake_filters.choose(analysis)
+    found = mistakes(analysis, narrowing, drill.ROWS)
+    with top_of_page:
+        show.answer(diagnosis.mistake_headline(results, found, narrowed=narrowing != Narrowing()))
+    if found.total:
+        listing(found, narrowing)
+    class_errors.confusion(results)
+    made_and_expected()
 
 
 def listing(found: Mistakes, narrowing: Narrowing) -> None:
-    """The most confident mistakes, and the record of the selected one."""
-    key = f"mistake_rows_{keys.work_key()}_{keys.digest(narrowing)}"
-    rows = show.selectable_table(record_lists.mistake_sheet(results, found), "The most confident mistakes", key)
-    notes = [f"{counted(found.total, 'mistake')}."]
-    if found.is_cut_short:
-        notes.append(f"The most confident {len(found.record)} are listed.")
-    show.quiet(f"{' '.join(notes)} Select a row to see its record below.\n{sentences.basis(results)}")
-    show.download("These mistakes", "mistakes.csv", lambda: all_as_csv(narrowing))
-    selected = rows[0] if rows else 0
-    drill.one_record(analysis, int(found.record[selected]), str(found.forecast[selected]))
+    """The list in either form, and the selected record."""
+    by_record = False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = st.container(width="stretch")
+        if has_records(results) and len(results.lineup.forecasts) > 1:
+            by_record = controls.view(st.toggle, "One row a record", "by_record", default=False)
+    record, forecast = each_record(narrowing, count) if by_record else each_mistake(found, narrowing, count)
+    if has_records(results):
+        relabelling.record_with_offer(analysis, record, forecast)
 
 
-def all_as_csv(narrowing: Narrowing) -> bytes:
-    every_mistake = mistakes(analysis, narrowing, None)
-    return as_csv(record_lists.mistake_sheet(results, every_mistake, with_source=True).for_file())
+def each_mistake(found: Mistakes, narrowing: Narrowing, count: Container) -> tuple[int, str]:
+    def everything() -> bytes:
+        every_mistake = mistakes(analysis, narrowing, None)
+        return as_csv(record_lists.mistake_sheet(results, every_mistake, with_source=True).for_file())
+
+    with count:
+        show.heading(counted(found.total, "mistake"))
+    sheet = record_lists.mistake_sheet(results, found)
+    rows = list(zip(results.ids(found.record).to_pylist(), found.forecast, strict=True))
+    main = record_lists.main_mistake_columns(sheet)
+    position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
+    listed = f"The most confident {len(rows)} are listed. " if found.is_cut_short else ""
+    show.quiet(f"{listed}Click a row to see its record below. {what_a_mistake_is()}")
+    show.download("These mistakes", "mistakes.csv", everything)
+    return int(found.record[position]), str(found.forecast[position])
+
+
+def each_record(narrowing: Narrowing, count: Container) -> tuple[int, str]:
+    def everything() -> bytes:
+        return as_csv(record_lists.mistaken_record_sheet(results, mistaken_records(analysis, narrowing, None)).table)
+
+    found = mistaken_records(analysis, narrowing, drill.ROWS)
+    with count:
+        show.heading(f"{counted(found.total, 'record')} with a mistake")
+    rows = [(each, "") for each in results.ids(found.record).to_pylist()]
+    sheet = record_lists.mistaken_record_sheet(results, found)
+    position = picking.record_table(sheet, rows, "Records with a mistake", SELECTED)
+    listed = f"The worst {len(rows)} are listed" if len(rows) < found.total else "The worst come first"
+    show.quiet(f"{listed}, by their mean error over all the forecasts. Click a row to see its record below.")
+    show.download("These records", "mistaken-records.csv", everything)
+    return int(found.record[position]), (narrowing.forecasts or ranked_forecasts(results))[0]
 
 
 def made_and_expected() -> None:
@@ -130,7 +95,7 @@ def made_and_expected() -> None:
 
 
 def what_a_mistake_is() -> str:
-    if has_classes:
+    if results.setting.kind == "classes":
         return (
             "A mistake is a record whose top class was not the true one. They are listed by squared error, "
             "which runs from 0 to 2."
@@ -141,13 +106,11 @@ def what_a_mistake_is() -> str:
     )
 
 
-top_of_page = st.container()
-narrowing = choose_narrowing()
-found = mistakes(analysis, narrowing, drill.ROWS)
-with top_of_page:
-    show.answer(diagnosis.mistake_headline(results, found, narrowed=narrowing != Narrowing()))
-    show.text(f"{what_a_mistake_is()} The filters here narrow this list, and change no score.")
-if found.total:
-    listing(found, narrowing)
-class_errors.confusion(results)
-made_and_expected()
+if view.get("within") is not view.get("came_for"):  # from a weak spot, whose mistakes are in the list
+    view.update(came_for=view.get("within"), mistakes_tab=LIST)
+parts = {LIST: mistake_list}
+if has_records(results):
+    if len(results.lineup.forecasts) > 1:
+        parts["What changed"] = what_changed.draw
+    parts["Fix labels"] = relabelling.draw
+controls.tabs("mistakes_tab", parts, analysis, st.container())

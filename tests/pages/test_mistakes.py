@@ -3,8 +3,11 @@
 import pytest
 
 from brierboard.loading.inputs import gather
+from brierboard.loading.pipeline import Pipeline
+from brierboard.reading.saved import reopen, save
+from brierboard.reading.source_file import SourceFile
 from brierboard.ui.frame import page_file
-from headless import open_app
+from headless import open_app, text_of
 from upload_page import OUTCOMES, Page, csv
 
 
@@ -42,3 +45,98 @@ def test_a_mistakes_panel_shows_the_cells_of_its_own_file(page):
         page.space.view["wrong"] = [forecast]
         page.app.run()
         assert f"reason: {cell}" in page.text
+
+
+RELEASE = "id,outcome,old,new,site\na,1,0.1,0.2,x\nb,1,0.3,0.9,x\nc,0,0.1,0.95,y\nd,0,0.2,0.6,y\ne,0,0.7,0.7,y\n"
+
+
+def on_mistakes(write, table, choices=None, **view):
+    app, space = open_app(*gather([write(table)], None, choices or {}))
+    space.view.update(view)
+    return app.switch_page(str(page_file("mistakes"))).run(), space
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def records(app):
+    return "".join(app.dataframe[0].value.Record)
+
+
+def test_a_range_narrows_the_list_and_search_takes_words_in_any_order(write):
+    app, space = on_mistakes(write, RELEASE, range=(60.0, 70.0))
+    assert records(app) == "eed"
+    press(app, "Probability of YES from 60% to 70%")
+    space.view["search"] = "y c"
+    assert records(app.run()) == "c"
+
+
+def test_one_row_a_record_goes_by_the_mean_error(write):
+    app, _ = on_mistakes(write, RELEASE, by_record=True)
+    assert records(app) == "aecbd"
+    assert list(app.dataframe[0].value.Wrong) == ["2 of 2", "2 of 2", "1 of 2", "1 of 2", "1 of 2"]
+
+
+def test_the_selected_record_stays_selected_when_the_list_changes(write):
+    app, space = on_mistakes(write, RELEASE, mistake=("d", "new"))
+    for change in ({}, {"kind": "False alarms"}, {"by_record": True}):
+        space.view.update(change)
+        assert "Record d: the outcome was NO" in text_of(app.run())
+
+
+def test_what_changed(write):
+    app, space = on_mistakes(write, RELEASE, mistakes_tab="What changed")
+    assert "fixed 1 record that" in text_of(app)
+    assert "and broke 2." in text_of(app)
+    assert records(app) == "cd"
+    space.view["changes_listed"] = "Fixed"
+    assert records(app.run()) == "b"
+
+
+def test_labels_are_fixed_one_after_another_and_undone(write):
+    app, space = on_mistakes(write, RELEASE, mistakes_tab="Fix labels")
+    assert records(app) == "ae"
+    next(box for box in app.text_input if box.label.startswith("Reason")).set_value("=typo")
+    press(app, "It was NO")
+    assert records(app) == "e"
+    press(app, "Void it")
+    assert space.work.files[-1].read() == b'id,outcome,reason\n"a","0","\'=typo"\n"e","void",""\n'
+    scores = app.dataframe[0].value.set_index("Forecast").loc["old"]
+    assert (scores["Brier before"], scores["Brier after"]) == pytest.approx((1.84 / 5, 0.55 / 4))
+    press(app, "Undo e")
+    assert space.work.files[-1].read() == b'id,outcome,reason\n"a","0","\'=typo"\n'
+    press(app, "Undo a")
+    assert (len(space.work.files), space.choices.corrections) == (1, None)
+    press(app, "The label is right")
+    assert records(app) == "e"
+
+
+@pytest.mark.parametrize("name", ["=1+1", "'=x", "Total", '"a,b"'])
+def test_any_id_can_be_corrected_and_saved(name, write):
+    table = f"id,outcome,p\nq,0,0.1\n{name},1,0.1\nr,0,0.8\ns,1,0.9\n"
+    app, space = on_mistakes(write, table, mistakes_tab="Fix labels")
+    press(app, "It was NO")
+    press(app, "It was YES")
+    files, plan = reopen(SourceFile("saved.brierboard", save(space.work.files, space.attempt.analysis.plan)))
+    assert Pipeline().run(files, plan).results.totals("p").brier == pytest.approx(0.07 / 4)
+
+
+def test_a_class_is_corrected(write):
+    table = "id,outcome,m_cat,m_dog,m_fox\na,cat,0.8,0.1,0.1\nb,cat,0.1,0.7,0.2\nc,fox,0.2,0.2,0.6\n"
+    app, space = on_mistakes(write, table, mistakes_tab="Fix labels")
+    press(app, "It was dog")
+    assert space.attempt.analysis.results.totals("m").brier == pytest.approx(0.44 / 3)
+
+
+def test_corrections_stay_with_their_records(write):
+    app, space = on_mistakes(write, RELEASE, mistakes_tab="Fix labels")
+    press(app, "It was NO")
+    space.add([SourceFile("third.csv", b"id,third\na,0.1\nb,0.9\nc,0.1\nd,0.1\ne,0.1\n")])
+    assert space.attempt.analysis.results.totals("third").brier == pytest.approx(0.01)
+    space.remove("third.csv")
+    space.add([SourceFile(space.work.files[0].name, RELEASE.replace("0.95", "0.9").encode())])
+    assert space.attempt.analysis.results.counts.yes == 1
+    space.remove("corrections.csv")
+    assert space.attempt.analysis.results.counts.yes == 2

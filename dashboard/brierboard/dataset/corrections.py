@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
 from brierboard.dataset.status import Status
+from brierboard.text import fold_value
 
 _WITHOUT_OUTCOME = (Status.NO_OUTCOME, Status.VOID, Status.UNRESOLVED)
 
@@ -27,6 +29,16 @@ class Corrections:
     reason: pa.Array
     before: Outcomes  # of every record
     skipped_lines: tuple[int, ...] = ()
+
+    @cached_property
+    def after(self) -> Outcomes:
+        codes = self.before.codes.copy()
+        codes[self.record] = self.code
+        if not isinstance(self.before, ClassOutcomes):
+            return replace(self.before, codes=codes)
+        happened = self.before.happened.copy()
+        happened[self.record] = self.happened
+        return replace(self.before, codes=codes, happened=happened)
 
     @property
     def changes_something(self) -> np.ndarray:
@@ -54,15 +66,10 @@ class CorrectedDataset(Dataset):
 
 def with_corrections(dataset: Dataset, corrections: Corrections) -> CorrectedDataset:
     before = dataset.records.outcomes
-    codes = before.codes.copy()
-    codes[corrections.record] = corrections.code
+    codes = corrections.after.codes
     is_mended = (before.codes == Outcome.UNREADABLE) & (codes != Outcome.UNREADABLE)
     mended = {fault: _without(fault, is_mended) for fault in before.faults}
-    outcomes = replace(before, codes=codes, faults=tuple(mended.values()))
-    if isinstance(outcomes, ClassOutcomes):
-        happened = outcomes.happened.copy()
-        happened[corrections.record] = corrections.happened
-        outcomes = replace(outcomes, happened=happened)
+    outcomes = replace(corrections.after, faults=tuple(mended.values()))
     changed = replace(
         dataset,
         records=replace(dataset.records, outcomes=outcomes),
@@ -71,6 +78,19 @@ def with_corrections(dataset: Dataset, corrections: Corrections) -> CorrectedDat
         carried=_reopened(dataset.carried, corrections.record) if dataset.carried else None,
     )
     return CorrectedDataset(**vars(changed), corrections=corrections)
+
+
+def words_to_offer(outcomes: Outcomes) -> list[tuple[Outcome, str]]:
+    """For outcomes of YES and NO: a word for each side, which a corrections file can hold."""
+    if outcomes.top_label:
+        return [(Outcome.YES, "right"), (Outcome.NO, "wrong")]
+    taken = set(map(fold_value, outcomes.meanings))
+    offered = []
+    for plain, side in (("yes", Outcome.YES), ("no", Outcome.NO)):
+        own = [word for word, meaning in outcomes.meanings.items() if meaning == side]
+        is_own_clearer = len(own) == 1 or (plain in taken and bool(own))
+        offered.append((side, own[0] if is_own_clearer else plain))
+    return offered
 
 
 def _without(fault: Fault, is_mended: np.ndarray) -> Fault:

@@ -13,6 +13,8 @@ from brierboard.scoring.arrays import largest
 from brierboard.scoring.thresholds import confusion, expected_mistakes
 from brierboard.work import in_parallel, memo
 
+_POOLS = 50
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mistakes:
@@ -42,6 +44,16 @@ class MistakeCount:
     expected_misses: float
     false_alarms: int
     expected_false_alarms: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PooledCalls:
+    """A forecast's records in pools of like probability and the same outcome. No pool mixes right with wrong."""
+
+    probability: np.ndarray  # the pool's mean: of YES, or of the top class
+    happened: np.ndarray  # YES, or that the top class was right
+    is_wrong: np.ndarray
+    records: np.ndarray
 
 
 @memo(8)
@@ -85,6 +97,26 @@ def merged(results: Results, calls: Mapping[str, WrongCalls], order: np.ndarray)
 @memo()
 def mistake_counts(analysis: Analysis) -> list[MistakeCount]:
     return [_count(analysis, name) for name in ranked_forecasts(analysis.results)]
+
+
+@memo(16)
+def pooled_calls(analysis: Analysis, name: str) -> PooledCalls:
+    """About a hundred pools at most, however many records there are. Those where it happened come first."""
+    tally = analysis.results.tally(name)
+    is_called = (tally.p >= analysis.plan.threshold) | (analysis.results.setting.kind == "classes")
+    pool = 2 * np.rint(tally.p * _POOLS).astype(np.int32) + is_called
+    size = 2 * (_POOLS + 1)
+    sides = (tally.yes_count, tally.no_count)
+    records = np.concatenate([np.bincount(pool, counts, size) for counts in sides])
+    summed = np.concatenate([np.bincount(pool, counts * tally.p, size) for counts in sides])
+    used = np.flatnonzero(records)
+    happened = used < size
+    return PooledCalls(
+        probability=summed[used] / records[used],
+        happened=happened,
+        is_wrong=happened != (used % 2 == 1),
+        records=records[used].astype(np.int64),
+    )
 
 
 def wrong_top_classes(results: Results, name: str) -> tuple[int, float]:

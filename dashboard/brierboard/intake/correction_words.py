@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.dataset.corrections import words_to_offer
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
 from brierboard.intake.outcomes import PAIRS, stated_meanings
 from brierboard.plan import Plan
@@ -73,16 +74,3 @@ def _sides_of(classes: Mapping[str, int], yes_classes: tuple[str, ...]) -> dict[
     yes = set(map(fold_value, yes_classes)) & classes.keys()
     sides = {"yes": yes, "no": classes.keys() - yes} if yes else {}
     return {word: classes[next(iter(names))] for word, names in sides.items() if len(names) == 1}
-
-
-def words_to_offer(outcomes: Outcomes) -> list[tuple[Outcome, str]]:
-    """For outcomes of YES and NO: a word for each side, which `vocabulary_of` reads back as that side."""
-    if outcomes.top_label:
-        return [(Outcome.YES, "right"), (Outcome.NO, "wrong")]
-    taken = set(map(fold_value, outcomes.meanings))
-    offered = []
-    for plain, side in _SIDES.items():
-        own = [word for word, meaning in outcomes.meanings.items() if meaning == side]
-        is_own_clearer = len(own) == 1 or (plain in taken and bool(own))
-        offered.append((side, own[0] if is_own_clearer else plain))
-    return offered

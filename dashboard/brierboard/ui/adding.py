@@ -16,6 +16,7 @@ from brierboard.ui.carry_over import CELL_ANSWERS, Arrival, Carried
 
 PASTED = "pasted.txt"
 STACK = "Stack them"
+_CORRECTIONS = "corrections.csv"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,17 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
         notice = Notice(f"The corrections in {file.name} are in use, in place of any before them.", {"Undo": old})
         return Step(Work((*kept, file), choices, old.example), notice)
     return Step(Work((*kept, file), choices), _shared_answers(file, role, old))
+
+
+def with_corrections(old: Work, table: bytes | None) -> Work:
+    """The work with this CSV table in place of its corrections file, or with none."""
+    earlier = old.choices.corrections
+    files = [file for file in old.files if file.name != earlier]
+    if table:
+        files = list(edits.distinctly_named([*files, SourceFile(_CORRECTIONS, table)]))
+    sources = [source for source in old.choices.sources if source.file != earlier]
+    choices = old.choices.changed(corrections=files[-1].name if table else None, sources=sources)
+    return Work(tuple(files), choices, old.example)
 
 
 def add_tables(
@@ -114,6 +126,8 @@ def _replace_namesakes(present: Attempt, new: Sequence[SourceFile], plan: Plan |
     old = present.work
     names = {file.name for file in new}
     kept = [file for file in old.files if file.name not in names]
+    if present.dataset and present.dataset.records.keys is None and old.choices.corrections not in names:
+        kept = [file for file in kept if file.name != old.choices.corrections]  # they go by lines, which may have moved
     carried = _carried(_arrival(present, new), kept, plan)
     copies = edits.distinctly_named([*old.files, *new])[len(old.files) :]
     both, _ = _joined(_arrival(present, copies), plan)
@@ -130,6 +144,8 @@ def _join_or_replace(present: Attempt, new: Sequence[SourceFile], plan: Plan | N
     joined, carried = _joined(arrival, plan)
     tried = try_work(joined, pipeline)
     offers = {"Undo": old}
+    if len(new) == 1 and "correction" in new[0].name.lower():
+        offers["Use it as corrections"] = add_side_file(old, new[0], "corrections").work
     if tried.error and (alone := _on_their_own(arrival, plan)):
         files, carried_alone = alone
         if tried.cannot_join and not _is_second_paste(new, old):
@@ -146,20 +162,25 @@ def _arrival(present: Attempt, new: Sequence[SourceFile]) -> Arrival:
 
 def _carried(arrival: Arrival, kept: Sequence[SourceFile], plan: Plan | None) -> Carried:
     """The plan that came with the new files, or else the old choices that still apply."""
-    return Carried(plan) if plan else arrival.carried(kept)
+    carried = Carried(plan) if plan else arrival.carried(kept)
+    name = arrival.choices.corrections
+    if carried.choices.corrections or not any(file.name == name for file in kept):
+        return carried
+    return replace(carried, choices=carried.choices.changed(corrections=name))
 
 
 def _joined(arrival: Arrival, plan: Plan | None) -> tuple[Work, Carried]:
     """The work with the new files beside all the old ones."""
     carried = _carried(arrival, arrival.old, plan)
-    choices = plan or carried.choices.changed(only=None)
+    choices = carried.choices if plan else carried.choices.changed(only=None)
     return Work((*arrival.old, *arrival.new), choices), carried
 
 
 def _on_their_own(arrival: Arrival, plan: Plan | None) -> tuple[tuple[SourceFile, ...], Carried] | None:
     """The files and choices for scoring the new files without the old, or None if they don't seem complete."""
     if edits.same_columns(arrival.reading, arrival.alone):  # as next month's file has
-        side = [file for file in arrival.old if file.name in edits.side_names(arrival.choices)]
+        staying = edits.side_names(arrival.choices) - {arrival.choices.corrections}  # those were for the old records
+        side = [file for file in arrival.old if file.name in staying]
         return (*arrival.new, *side), _carried(arrival, side, plan)
     if edits.stands_alone(arrival.alone):
         return tuple(arrival.new), Carried(plan or Plan())
@@ -170,7 +191,9 @@ def _take_place(old: Work, files: tuple[SourceFile, ...], carried: Carried, *, t
     """Put `files` in place of the old work, and offer what else the visitor may have meant."""
     offers = {"Undo": old, "Keep both": both}
     if carried.withdrawn:
-        offers["Use the same answers"] = Work(files, old.choices)
+        offers["Use the same answers"] = Work(files, old.choices.changed(corrections=carried.choices.corrections))
+    if old.choices.corrections and not carried.choices.corrections:
+        text += " The corrections were for the earlier records, and are no longer in use."
     return Step(Work(files, carried.choices), Notice(text + _about_withdrawn(carried), offers))
 
 

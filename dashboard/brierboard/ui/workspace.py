@@ -86,13 +86,24 @@ class Workspace:
             return
         if self.choices.stack and not choices.stack and (reading := self.attempt.reading):
             choices = edits.unstacked(choices, reading)
-        # A training or calibration file that lost its role would be scored with the others.
+        # A side file that lost its role would be scored with the others.
         unused = edits.side_names(self.choices) - edits.side_names(choices)
         files = tuple(file for file in self.work.files if file.name not in unused)
         notice = None
         if files != self.work.files:
             notice = Notice(f"Removed {listed(sorted(unused))}.", {"Undo": self.work})
         self.set(replace(self.work, files=files, choices=choices), notice)
+
+    def correct(self, table: bytes | None, said: str | None = None) -> None:
+        """Make this CSV table the corrections, or do without any. What can't be scored is refused."""
+        before = self.work
+        work = adding.with_corrections(before, table)
+        with self.lock:
+            attempt = try_work(work, self._pipeline)
+        if attempt.error and table:
+            self.refuse(str(attempt.error))
+        else:
+            self._take(adding.Step(work, Notice(said, {"Undo": before}) if said else None, attempt))
 
     def open_example(self, example: Example) -> None:
         files, plan = example.open()
@@ -119,6 +130,11 @@ class Workspace:
     def remove(self, name: str) -> None:
         """Drop a file, and the choices that were about it."""
         files = tuple(file for file in self.work.files if file.name != name)
+        if name == self.choices.corrections:
+            self.choose(corrections=None)
+            return
+        if [file.name for file in files] == [self.choices.corrections]:
+            files = ()
         choices = Plan()
         if files:
             choices = edits.without_file(self.choices, self.attempt.reading, self.attempt.dataset, name)

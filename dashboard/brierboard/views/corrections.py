@@ -1,8 +1,13 @@
-"""Corrected outcomes, in tables."""
+"""Corrected outcomes, in sentences and tables."""
+
+from collections.abc import Sequence
 
 from brierboard.evaluation.analysis import ranking
-from brierboard.evaluation.corrections import brier_uncorrected, effects, uncorrected
+from brierboard.evaluation.correction_list import Correction
+from brierboard.evaluation.corrections import brier_uncorrected, corrections_of, effects, uncorrected
+from brierboard.evaluation.mistaken_records import Queue
 from brierboard.evaluation.results import Results
+from brierboard.text import counted
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
 
@@ -28,5 +33,34 @@ def before_and_after(results: Results) -> Sheet | None:
             "Corrections on its mistakes": sheet.worded(
                 f"{fell[name].on_mistakes:,} of {fell[name].records:,}" for name in names
             ),
+        }
+    )
+
+
+def review_headline(results: Results, queue: Queue, count: int, *, has_begun: bool) -> str:
+    """How many records are left to review."""
+    if queue == "random":
+        return f"{counted(count, 'record is', 'records are')} left to review, in random order."
+    who = "every forecast" if queue == "all wrong" else "some forecast"
+    if len(results.lineup.forecasts) == 1:
+        who = "the forecast"
+    if has_begun or corrections_of(results):
+        return f"{counted(count, 'record')} that {who} got wrong {'is' if count == 1 else 'are'} left to review."
+    if not count:
+        return f"There is no record that {who} got wrong."
+    return f"{who.capitalize()} got {counted(count, 'record')} wrong. Are the labels right?"
+
+
+def list_heading(count: int, listed: int) -> str:
+    return f"Your {counted(count, 'correction')}" if listed == count else f"The last {listed} of {count:,} corrections"
+
+
+def correction_sheet(corrections: Sequence[Correction]) -> Sheet:
+    return Sheet.of(
+        {
+            "Record": [each.id for each in corrections],
+            "Was": [each.was for each in corrections],
+            "Now": [each.now for each in corrections],
+            "Reason": [each.reason for each in corrections],
         }
     )

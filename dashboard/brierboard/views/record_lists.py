@@ -9,6 +9,7 @@ from brierboard.csv_export import as_csv
 from brierboard.dataset.status import Status
 from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.mistaken_records import MistakenRecords
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
 from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list, scored_records
 from brierboard.evaluation.results import Results
@@ -95,6 +96,31 @@ def leading_mistake_columns(mistakes: Sheet) -> list[str]:
     """The first few columns of a `mistake_sheet`, for a narrow place: all of ours, and one of the user's."""
     names = mistakes.table.column_names
     return names[: max(_MOST_MISTAKE_COLUMNS, names.index("Share of error") + 1)]
+
+
+def main_mistake_columns(mistakes: Sheet) -> list[str]:
+    """The columns of a `mistake_sheet` that a page shows at first: what was said, what happened, and the text."""
+    names = mistakes.table.column_names
+    return names[: names.index("Share of error") - 1]
+
+
+def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:
+    """A row for each record, with every forecast beside it: its probability or, with classes, its top class."""
+    names = ranked_forecasts(results)
+    listed = record_list(results, found.record, names)
+    kind = results.setting.kind
+    columns: list[tuple[str, object]] = [
+        ("Record", listed.ids),
+        ("Outcome", None if kind == "own" else listed.outcomes),
+        ("Wrong", sheet.worded(f"{count} of {len(names)}" for count in found.wrong) if len(names) > 1 else None),
+    ]
+    for name in names:
+        said = sheet.probabilities(listed.probabilities[name])
+        columns.append((name, listed.calls[name] if kind == "classes" else said))
+        if kind == "own":
+            columns.append((f"{name}: outcome", listed.calls[name]))
+    wordiest = results.wordiest_column()
+    return Sheet.of([*columns, *sorted(listed.cells, key=lambda each: each[0] != wordiest)], undefined="")
 
 
 def _wrong_class_sheet(results: Results) -> Sheet:

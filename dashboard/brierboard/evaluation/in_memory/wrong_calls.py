@@ -1,6 +1,6 @@
 """Finding a forecast's most confident mistakes among the records."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -16,19 +16,36 @@ from brierboard.scoring.scored import Scored
 from brierboard.work import in_parallel, memo
 
 
+@dataclass(frozen=True, kw_only=True)
+class NarrowingToRange(Narrowing):
+    """Filters that also keep only some probabilities: of YES or, with classes, of the top class."""
+
+    between: tuple[float, float]
+
+
 def wrong_calls(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
+    positions = wrong_positions(ledger, name, threshold, narrowing)
+    chosen = positions[largest(ledger.scored(name).subset(positions).wrongness(), top)]
+    return calls_at(ledger, name, chosen, total=len(positions))
+
+
+def wrong_positions(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing) -> np.ndarray:
+    """Where a forecast's mistakes that pass the filters are, among the scored records."""
     forecast = ledger.scored(name)
     positions = np.flatnonzero(forecast.is_wrong(threshold) & allowed_records(ledger, threshold, narrowing))
     wrong = forecast.subset(positions)
     kept = wrong.confidence_in_the_wrong_outcome() >= narrowing.confidence
     if narrowing.kind and not isinstance(wrong, Classes):
         kept &= wrong.binary().y == (narrowing.kind == "miss")
+    if isinstance(narrowing, NarrowingToRange):
+        low, high = narrowing.between
+        said = wrong.binary().p
+        kept &= (low <= said) & (said <= high)
     wanted = (narrowing.true_class, narrowing.predicted_class)
     for each, names in zip(wanted, _class_names(ledger, wrong, positions), strict=False):
         if each is not None:
             kept &= names == each
-    chosen = positions[kept][largest(wrong.wrongness()[kept], top)]
-    return calls_at(ledger, name, chosen, total=int(np.count_nonzero(kept)))
+    return positions[kept]
 
 
 def calls_at(ledger: Ledger, name: str, positions: np.ndarray, *, total: int) -> WrongCalls:
@@ -80,8 +97,12 @@ def _allowed(ledger: Ledger, threshold: float, narrowing: Narrowing) -> np.ndarr
 
 @memo(2)
 def _matches(ledger: Ledger, text: str) -> np.ndarray:
-    """Whether the id or any of the user's cells holds the text, whatever its case."""
+    """Whether each word of the text is in the id or in one of the user's cells, whatever its case."""
     scored = ledger.scored_records
     cells = [ledger.records.ids(scored), *(column.text(scored) for column in ledger.records.own_columns)]
-    found = in_parallel(lambda each: pc.match_substring(each, text, ignore_case=True), cells)
-    return np.logical_or.reduce([each.to_numpy(zero_copy_only=False) for each in found])
+
+    def holding(word: str) -> np.ndarray:
+        found = in_parallel(lambda each: pc.match_substring(each, word, ignore_case=True), cells)
+        return np.logical_or.reduce([each.fill_null(False).to_numpy(zero_copy_only=False) for each in found])
+
+    return np.logical_and.reduce([holding(word) for word in text.split()])
