@@ -47,7 +47,7 @@ def test_the_search_reaches_past_those_listed():
         ("binary", 501, {}, '"p0" beside "Crowd (mean)"'),
         ("binary", 8, {"missing": "reference", "reference": "50%"}, "Raw Brier score: 0.0004, from 12 questions"),
         ("classes", 8, {}, "Raw Brier score (0 to 2): 0.0006"),
-        ("own", 8, {"own_outcomes": True}, '"p0" beside "p'),
+        ("own", 8, {"own_outcomes": True, "outcome": "correct", "model": "forecaster", "id": ["id"]}, '"p0" beside "p'),
     ],
 )
 def test_a_click_opens_a_person_and_the_way_back_restores_the_choices(kind, people, choices, shown):
