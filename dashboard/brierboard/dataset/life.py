@@ -25,6 +25,7 @@ class Life:
 
     planned: np.ndarray  # for each question: how many moments it has
     at: np.ndarray  # for each record: its moment
+    step: int  # the microseconds from one moment to the next
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -51,7 +52,7 @@ class Life:
         return self.starts[questions][owner] + step, owner
 
     def count_questions(self, records: np.ndarray) -> int:
-        return len(np.unique(self.question[records]))
+        return int(np.count_nonzero(np.bincount(self.question[records])))
 
     def faults(self, of_questions: Sequence[Fault]) -> list[Fault]:
         """The same faults, on every moment of their questions."""

@@ -33,7 +33,7 @@ LEDGER = Preset(
     ("id", "forecast", "probability", "reference", "reference_probability", "outcome", "status", "filled"),
     {"id": ["id"], "model": "forecast", "forecast": ["probability"], "outcome": "outcome", "time": "forecast_time"},
     {"weight": "weight", "group": "group"},
-    machinery=(*(name for name in LEDGER_COLUMNS if name != "group"), "outcome_kind"),
+    machinery=(*(name for name in LEDGER_COLUMNS if name != "group"), "outcome_kind", "corrected_from"),
 )
 FATEBOOK = Preset(
     "a Fatebook export",

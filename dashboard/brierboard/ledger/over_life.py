@@ -133,7 +133,8 @@ def _plan_moments(dataset: Dataset, every: str) -> Life:
     sizes = np.maximum(planned, 1)
     question, passed = runs(sizes)
     deadline = dataset.records.times["deadline"].moments.values
-    return Life(planned, deadline[question] - (sizes[question] - passed) * np.timedelta64(_microseconds(every), "us"))
+    step = _microseconds(every)
+    return Life(planned, deadline[question] - (sizes[question] - passed) * np.timedelta64(step, "us"), step)
 
 
 def _require_sound_step(lives: _Lives, every: str, files: str) -> None:
@@ -205,16 +206,17 @@ def _at_moments(forecast: Forecast, life: Life) -> Forecast:
     """
     assert forecast.time is not None
     order = np.lexsort((forecast.time, forecast.record))
-    questions, first, which = np.unique(forecast.record[order], return_index=True, return_inverse=True)
-    records, owner = life.records_of(questions)
-    # Times are replaced by their ranks, so that one number can order the entries by question and then by time.
-    times = np.unique(forecast.time)
-    span = len(times) + 1
-    entry_keys = which * span + np.searchsorted(times, forecast.time[order])
-    moment_keys = owner * span + np.searchsorted(times, life.at[records], side="right")
-    standing = np.maximum(np.searchsorted(entry_keys, moment_keys) - 1, first[owner])
+    question = forecast.record[order]
+    sizes = life.sizes[question]
+    is_first = np.diff(question, prepend=-1) != 0
+    # Each entry stands from the first moment at or after it, until the next entry takes over.
+    wait = forecast.time[order] - life.at[life.starts[question]]
+    begins = np.where(np.isnat(wait), sizes, -(-wait.view(np.int64) // life.step))
+    begins = np.where(is_first, 0, begins.clip(0, sizes))
+    ends = np.where(np.roll(is_first, -1), sizes, np.roll(begins, -1))
+    records, _ = life.records_of(question[is_first])
     return replace(
-        forecast.subset(order[standing]),
+        forecast.subset(np.repeat(order, ends - begins)),
         record=records,
         in_order=True,
         faults=tuple(life.faults(forecast.faults)),
