@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 FOLDER = Path(tempfile.gettempdir()) / "brierboard-benchmarks"
 
@@ -61,6 +61,60 @@ def snapshots(rows: int) -> Path:
         return whole.append_column("time", [deadline[contract] - lead]).append_column("price", [price])
 
     return _made(f"snapshots-{rows}.csv", table)
+
+
+def classes(records: int, count: int, models: int) -> Path:
+    """The true class, and each model's probability for each class, to six decimals."""
+
+    def table() -> pa.Table:
+        rng = np.random.default_rng(0)
+        truth = rng.integers(0, count, records)
+        columns = {"id": _names("case-", np.arange(records)), "outcome": _names("c", truth)}
+        for model in range(models):
+            logits = rng.normal(0, 1 + model / 5, (records, count))
+            logits[np.arange(records), truth] += np.log(count)
+            p = softmax(logits, axis=1).round(6).clip(1e-6)
+            columns |= {f"model{model}_c{number}": p[:, number] for number in range(count)}
+        return pa.table(columns)
+
+    return _made(f"classes-{records}-{count}-{models}.csv", table)
+
+
+def tournament(people: int, questions: int, forecasts: int) -> Path:
+    """A long table in which each person answers a few of the questions."""
+
+    def table() -> pa.Table:
+        rng = np.random.default_rng(0)
+        person, question = np.divmod(rng.choice(people * questions, forecasts, replace=False), questions)
+        signal = rng.normal(0, 1.5, questions)
+        outcome = (rng.random(questions) < expit(signal)).astype(np.int8)
+        noise = rng.uniform(0.3, 1.5, people)[person] * rng.normal(size=forecasts)
+        columns = {"id": _names("q", question), "forecaster": _names("person-", person), "outcome": outcome[question]}
+        return pa.table(columns | {"probability": expit(signal[question] + noise).clip(0.01, 0.99).round(2)})
+
+    return _made(f"tournament-{people}-{questions}-{forecasts}.csv", table)
+
+
+def lives(questions: int, days: int) -> Path:
+    """Questions that stay open for `days`, each forecast ten times by each of five forecasts."""
+
+    def table() -> pa.Table:
+        rng = np.random.default_rng(0)
+        question = np.repeat(np.arange(questions), 10)
+        opened = np.datetime64("2022-01-01") + rng.integers(0, 1_000, questions)[question]
+        signal = rng.normal(-1, 1.3, questions)
+        columns = {
+            "id": _names("q", question),
+            "forecast_time": opened + np.tile(np.arange(10) * days // 10, questions),
+            "deadline": opened + days,
+            "outcome": (rng.random(questions) < expit(signal)).astype(np.int8)[question],
+        }
+        for number in range(5):
+            p = expit(signal[question] + rng.normal(0, 0.3 + 0.1 * number, len(question)))
+            columns[f"model_{number}"] = p.clip(1e-5, 1 - 1e-5).round(6)
+        return pa.table(columns)
+
+    return _made(f"lives-{questions}-{days}.csv", table)
 
 
 def _names(prefix: str, numbers: np.ndarray) -> pa.Array:

@@ -14,7 +14,7 @@ import files
 
 MILLION = 1_000_000
 BRIERBOARD = [sys.executable, "-m", "brierboard"]
-FLOOR = "import gc, sys, brierboard.cli.actions, pyarrow.csv; gc.freeze(); pyarrow.csv.read_csv(sys.argv[1])"
+FLOOR = "import sys, pyarrow.csv; pyarrow.csv.read_csv(sys.argv[1])"
 HISTORY = ["--horizon", "1d", "--category", "category", "--reference", "history-by-category"]
 
 
@@ -50,13 +50,18 @@ def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str,
     return runs
 
 
-def check_agreement(ours: Run, theirs: Run) -> None:
+def check_agreement(ours: Run, theirs: Run, figures: int = 44) -> None:
     found, wanted = json.loads(ours.printed), json.loads(theirs.printed)
     scores = {score["name"]: score for score in found["scores"]}
     pairs = [(scores[name][key], value) for name, figures in wanted["scores"].items() for key, value in figures.items()]
     pairs += [(each["difference"], wanted["differences"][each["b"]]) for each in found["comparisons"]]
-    assert len(pairs) == 44
+    assert len(pairs) == figures
     assert all(math.isclose(one, other, abs_tol=1e-9) for one, other in pairs), pairs
+
+
+def print_ratios(runs: dict[str, Run], *pairs: tuple[str, str]) -> None:
+    for top, bottom in pairs:
+        print(f"{top} / {bottom}: {runs[top].seconds / runs[bottom].seconds:.2f}")
 
 
 def score(path: Path, *flags: str) -> list[str | Path]:
@@ -88,12 +93,18 @@ def main() -> None:
     for size in ("1M", "10M"):
         check_agreement(runs[f"score {size}"], runs[f"script {size}"])
     print("\nThe figures agree within 1e-9.")
-    for top, bottom in [
-        ("script 1M", "score 1M"), ("score 1M", "floor 1M"), ("score 10M", "score 1M"), ("script 10M", "score 10M"),
-        ("snapshots 1M", "score 1M"), ("snapshots 10M", "snapshots 1M"), ("report 1M", "score 1M"),
-        ("100 forecasts", "50 forecasts"), ("200 forecasts", "100 forecasts"),
-    ]:  # fmt: skip
-        print(f"{top} / {bottom}: {runs[top].seconds / runs[bottom].seconds:.2f}")
+    print_ratios(
+        runs,
+        ("script 1M", "score 1M"),
+        ("score 1M", "floor 1M"),
+        ("score 10M", "score 1M"),
+        ("script 10M", "score 10M"),
+        ("snapshots 1M", "score 1M"),
+        ("snapshots 10M", "snapshots 1M"),
+        ("report 1M", "score 1M"),
+        ("100 forecasts", "50 forecasts"),
+        ("200 forecasts", "100 forecasts"),
+    )
     print(f"peak memory, score 10M / script 10M: {runs['score 10M'].megabytes / runs['script 10M'].megabytes:.2f}")
     print(f"report: {(files.FOLDER / 'report.html').stat().st_size / 1e6:.2f} MB")
 

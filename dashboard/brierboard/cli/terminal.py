@@ -20,7 +20,7 @@ from brierboard.evaluation.segments import segments, subgroups
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.text import counted
-from brierboard.views import changes, diagnosis, record_lists, rules, sentences, standings, tables
+from brierboard.views import changes, corrections, diagnosis, record_lists, rules, sentences, standings, tables
 from brierboard.views.tables.standings import CROWD_MISSES, HARDEST, question_table, standings_table
 from brierboard.views.wording import needs_yes_or_no, wording
 
@@ -40,6 +40,8 @@ def score_blocks(analysis: Analysis, by: Split | None) -> Iterator[Block]:
     if results.counts.scored:
         yield f"Probability scores (reference: {sentences.reference_label(results)})", tables.leaderboard(analysis)
         yield from _class_blocks(results) if results.setting.kind == "classes" else _threshold_blocks(analysis)
+    if corrected := corrections.before_and_after(results):
+        yield corrections.TITLE, corrected
     if pairs := comparisons(results):
         yield "Is the difference real?", tables.comparison_table(pairs, words)
         yield sentences.strength_of_evidence(results)
