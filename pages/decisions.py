@@ -10,7 +10,7 @@ analysis = frame.begin()
 top_of_page = st.container()
 view = binary_view.pick(analysis)
 with top_of_page:
-    show.answer(binary_view.headline(view, decision_sentences.decision_headline(view)))
+    show.answer(binary_view.headline(view, decision_sentences.decision_headline(view)), about=view.results)
     show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
 acceptance.status_line(analysis)
 parts = {

@@ -8,19 +8,18 @@ from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.records import find_record, scored_records
-from brierboard.evaluation.segments import Segments, segments
-from brierboard.evaluation.splits import slice_positions, usable_splits
-from brierboard.evaluation.sums import Slice
+from brierboard.evaluation.segments import segments
+from brierboard.evaluation.splits import usable_splits
+from brierboard.evaluation.sums import Split
 from brierboard.evaluation.weak_spots import weak_spots
-from brierboard.text import short_names
-from brierboard.ui import controls, drill, frame, keys, show
+from brierboard.text import listed, short_name, short_names
+from brierboard.ui import controls, frame, segment_scores, show
 from brierboard.ui.session import address, workspace
 from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, record_lists, tables
 from brierboard.views.charts import segments as charts
+from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import wording
-
-MOST_SELECTABLE = 1_000  # rows, as such a table is sent whole
 
 analysis = frame.begin()
 results = analysis.results
@@ -58,7 +57,7 @@ def by_segment() -> None:
             show.answer("There is no column to split the records by.")
         show.text("Add a column such as a category, a region or a date to your file, and it will show here.")
         return
-    by = controls.one_of("Split by", "by", offered, format_func=tables.split_label)
+    by, drawn = pick_split(offered)
     try:
         table = segments(results, by)
     except InputError as error:
@@ -68,27 +67,32 @@ def by_segment() -> None:
         return
     view["report_by"] = by
     with top_of_page:
-        show.answer(diagnosis.segment_headline(results, table, names[0]))
-    index = chart_and_table(table, chart_key=f"by_{offered.index(by)}")
-    if index is not None:
-        part = Slice(by, table.names[index])
-        drill.scored_records(results, slice_positions(results, part), tables.slice_label(by, part.label), names)
+        show.answer(diagnosis.segment_headline(results, table, drawn[0]))
+    segment_scores.chart_and_records(results, table, drawn)
+    segment_scores.figures(results, table, names)
 
 
-def chart_and_table(table: Segments, chart_key: str) -> int | None:
-    """Draw the scores by segment, and return the segment that was selected in the table, or else in the chart."""
-    points = show.figure(results, charts.by_segment(results, table, names), chart_key, pick=charts.PICKED_SEGMENT)
-    sheet = tables.segment_table(results, table, names)
-    rows = []
-    if len(table.names) <= MOST_SELECTABLE:
-        rows = show.selectable_table(sheet, "Scores by segment", f"segment_rows_{table.by}_{keys.work_key()}")
-    else:
-        show.table(sheet, "Scores by segment")
-    caution = wording(results).raw_scores if results.lineup.reference else ""
-    show.quiet(f"Click a dot, or select a row, to list its records. {caution}")
-    if rows:
-        return rows[0]
-    return next((point["segment"] for point in points or () if "segment" in point), None)
+def pick_split(offered: list[str]) -> tuple[Split, list[str]]:
+    """One column or two, and the forecasts to draw. A heat map has room for one."""
+    with show.row():
+        first = controls.one_of("Split by", "by", offered, format_func=tables.split_label)
+        others = [each for each in offered if split_columns(each) != split_columns(first)]
+        if not others:
+            return first, names
+        second = controls.one_of(
+            "And by", "and_by", ["", *others], format_func=lambda by: tables.split_label(by) or "Nothing else"
+        )
+        if not second:
+            return first, names
+        mapped = controls.one_of("Heat map of", "mapped", names) if len(names) > 1 else names[0]
+    return (first, second), [mapped]
+
+
+def declining() -> None:
+    """A warning for each forecast that is getting worse, since its chart is far down the page."""
+    if worse := over_time.declines(results, names):
+        who = listed([short_name(name, results.lineup.names) for name in worse], 3)
+        show.callout("warning", "declining", body=f"Getting worse lately: {who}. See Through time, below.")
 
 
 def search() -> None:
@@ -102,7 +106,9 @@ def search() -> None:
     show.text(diagnosis.weak_spot_summary(result, name, rival, among=results.lineup.names))
     if not result.found:
         return
-    show.table(tables.weak_spot_table(result.found, wording(results)), "Weak spots, the largest excess error first")
+    sheet = tables.weak_spot_table(result.found, wording(results))
+    main = [each for each in sheet.table.column_names if each not in ("YES", "p")]
+    show.table(sheet, "Weak spots, the largest excess error first", main=main)
     labels = short_names([spot.slice.label for spot in result.found], 30)
     with show.row():
         for position, spot in enumerate(result.found):
@@ -115,7 +121,7 @@ def search() -> None:
 def through_time() -> None:
     """Each forecast's running advantage over a rival."""
     if not (axes := over_time.time_axes(results)):
-        show.text("This needs a column of dates, with one clear date on every scored record.")
+        show.text("This needs a column of dates, with at least two different ones.")
         return
     only_forecast = names[0] if len(names) == 1 else None
     with show.row():
@@ -148,6 +154,8 @@ def history() -> None:
 
 def closer_look() -> None:
     parts = {"Weak spots": search, "Through time": through_time}
+    if over_time.declines(results, names):
+        parts = {"Through time": through_time, **parts}
     if has_horizons(results):
         parts["By horizon"] = horizons
     if over_time.history_lines(results):
@@ -157,4 +165,6 @@ def closer_look() -> None:
 
 
 by_segment()
+with top_of_page:
+    declining()
 closer_look()

@@ -1,6 +1,7 @@
 """Thresholds, their costs and their workload."""
 
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from typing import Literal
 
 import numpy as np
@@ -28,6 +29,7 @@ class Decision:
     name: str
     rule: Rule
     threshold: float  # infinite where nothing is flagged
+    rounded_threshold: float  # to show or to type: it flags the same records
     hits: int
     false_alarms: int
     misses: int
@@ -103,6 +105,7 @@ def _decide(name: str, rule: Rule, tally: Tally, threshold: float, plan: Plan) -
         name=name,
         rule=rule,
         threshold=threshold,
+        rounded_threshold=_rounded(tally, threshold),
         hits=int(counted.hits[0]),
         false_alarms=int(counted.false_alarms[0]),
         misses=int(counted.misses[0]),
@@ -112,6 +115,26 @@ def _decide(name: str, rule: Rule, tally: Tally, threshold: float, plan: Plan) -
         flagged=float(weighed.flagged[0]),
         cost=float(weighed.cost(*pair)[0]) if (pair := costs(plan)) else None,
     )
+
+
+def _rounded(tally: Tally, threshold: float) -> float:
+    """The threshold in as few digits, from six, as flag the very same records."""
+    first_flagged = np.searchsorted(tally.p, threshold)
+    for digits in range(6, 17):
+        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR):
+            short = float(Context(digits, rounding).create_decimal(repr(float(threshold))))
+            if np.searchsorted(tally.p, short) == first_flagged:
+                return short
+    return threshold
+
+
+def advised_decisions(analysis: Analysis) -> list[Decision]:
+    """Each forecast at the threshold that the costs imply, or at that of the capacity where it is the higher."""
+    advised: dict[str, Decision] = {}
+    for each in sorted(decisions(analysis), key=lambda each: each.threshold):
+        if each.rule in ("costs", "capacity"):
+            advised[each.name] = each
+    return [advised[name] for name in ranked_forecasts(analysis.results) if name in advised]
 
 
 def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:

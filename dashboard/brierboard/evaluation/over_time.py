@@ -1,5 +1,6 @@
 """Results along a time axis: running advantage, history baselines, and one record's forecasts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,16 +8,20 @@ import pyarrow.compute as pc
 
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import Outcomes
+from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.drift import drift
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.history import Known
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import NO_TIME
 from brierboard.scoring.arrays import largest, run_starts, thinned
+from brierboard.scoring.drift import Drift
 from brierboard.work import memo
 
 _POINTS = 200
 _MOST_CATEGORIES = 8
+_MOST_JUDGED = 8  # as many as a chart draws
 
 Line = tuple[np.ndarray, np.ndarray]  # moments, and a value at each
 
@@ -52,7 +57,7 @@ class HistoryAccount:
 
 @memo()
 def time_axes(results: Results) -> dict[str, np.ndarray]:
-    """The date columns that place every scored record in time, the most telling first."""
+    """The date columns that spread the scored records over time, the most telling first. A blank date is NaT."""
     ledger = ledger_of(results)
     records = ledger.records
     axes: dict[str, np.ndarray] = {}
@@ -65,7 +70,27 @@ def time_axes(results: Results) -> dict[str, np.ndarray]:
         if column.name not in axes and column.contents.is_dates and column.moments.is_sound:
             axes[column.name] = column.moments.values
     scored = {name: ledger.of_scored(moments) for name, moments in axes.items()}
-    return {name: each for name, each in scored.items() if not np.isnat(each).any() and each.min() < each.max()}
+    usable = [name for name, each in scored.items() if len(each) and np.fmin.reduce(each) < np.fmax.reduce(each)]
+    judged_on = drift_axis(results) if declines(results, ranked_forecasts(results)[:_MOST_JUDGED]) else None
+    usable.sort(key=lambda name: (name != judged_on, np.count_nonzero(np.isnat(scored[name]))))
+    return {name: scored[name] for name in usable}
+
+
+def undated(results: Results, axis: str) -> int:
+    """How many scored records have no date in one of the `time_axes`."""
+    return int(np.count_nonzero(np.isnat(time_axes(results)[axis])))
+
+
+def declines(results: Results, names: Sequence[str]) -> dict[str, Drift]:
+    """Those of these forecasts that are getting worse."""
+    changes = {name: drift(results, name) for name in names if name in results.lineup.forecasts}
+    return {name: change for name, change in changes.items() if change and change.is_getting_worse}
+
+
+def drift_axis(results: Results) -> str | None:
+    """The column of dates by which a decline is judged."""
+    records = ledger_of(results).records
+    return next((min(names) for role in ("time", "resolved", "deadline") if (names := records.role_names(role))), None)
 
 
 def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | None:
@@ -79,22 +104,23 @@ def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | N
 
 @memo(64)
 def advantage(results: Results, name: str, rival: str, axis: str) -> Line:
-    """The running sum of w·(the rival's error - the forecast's)."""
+    """The running sum of w·(the rival's error - the forecast's), over the records that have a date."""
     ledger = ledger_of(results)
     moments, step = _steps(results, axis)
     own, theirs = ledger.both(name, rival)
     gains = ledger.sample.weighted(theirs.loss - own.loss)
-    return moments, np.cumsum(np.bincount(step, gains, len(moments)))
+    return moments, np.cumsum(np.bincount(step, gains, len(moments))[: len(moments)])
 
 
 @memo(4)
 def _steps(results: Results, axis: str) -> tuple[np.ndarray, np.ndarray]:
-    """A few hundred moments, and for each record the first of them that is not before it."""
+    """A few hundred moments, and for each record the first of them that is not before it; past the last, if undated."""
+    is_dated = ~np.isnat(time_axes(results)[axis])
     times = time_axes(results)[axis].view(np.int64)
-    ordered = np.sort(times)
+    ordered = np.sort(times[is_dated])
     distinct = ordered[run_starts(ordered)]
     moments = distinct[thinned(len(distinct), _POINTS)]
-    return moments.view("datetime64[us]"), np.searchsorted(moments, times)
+    return moments.view("datetime64[us]"), np.where(is_dated, np.searchsorted(moments, times), len(moments))
 
 
 @memo()

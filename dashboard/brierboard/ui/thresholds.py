@@ -1,5 +1,7 @@
 """The Decisions page's costs, confusion table and curves."""
 
+from html import escape
+
 import streamlit as st
 
 from brierboard.evaluation import decisions
@@ -9,8 +11,9 @@ from brierboard.plan import Plan
 from brierboard.text import listed, percent, short_name
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
-from brierboard.views import diagnosis, sentences, tables
+from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts.decisions import across_thresholds
+from brierboard.views.tables.decisions import threshold_text
 
 _CELL_WORDS = {"hits": "Hits", "false_alarms": "False alarms", "misses": "Misses", "rejections": "Rightly passed"}
 _OTHER_COST = {"cost_miss": "cost_false_alarm", "cost_false_alarm": "cost_miss"}
@@ -21,19 +24,23 @@ def draw(analysis: Analysis) -> None:
     """The costs and the threshold, what each forecast does there, and what it would do at others."""
     _inputs()
     _implied_threshold(analysis.plan)
-    _capacity_warning(analysis)
+    _capacity_threshold(analysis)
+    names = frame.drawn_forecasts(analysis)
+    top = _curve(analysis, names)
     _at_chosen_threshold(analysis)
     _at_other_thresholds(analysis)
-    names = frame.drawn_forecasts(analysis)
     _confusion(analysis)
-    _curves(analysis, names)
+    _best_for_whom(analysis, names, top)
 
 
 def _at_chosen_threshold(analysis: Analysis) -> None:
-    rows = [*decisions.chosen_decisions(analysis), *decisions.blanket_decisions(analysis)]
-    show.heading(f"At a threshold of {analysis.plan.threshold:g}")
+    chosen = decisions.chosen_decisions(analysis)
+    show.section(f"At a threshold of {max(map(threshold_text, chosen), key=len)}")
+    if decisions.has_costs_or_capacity(analysis.plan):
+        show.text(decision_sentences.at_chosen_threshold(analysis))
+    _capacity_warning(analysis)
+    rows = [*chosen, *decisions.blanket_decisions(analysis)]
     show.table(tables.decision_table(rows), "Each forecast at the chosen threshold")
-    show.quiet(sentences.basis(analysis.results))
 
 
 def _at_other_thresholds(analysis: Analysis) -> None:
@@ -106,6 +113,29 @@ def _implied_threshold(plan: Plan) -> None:
             st.button("Use that threshold", on_click=workspace().choose, kwargs={"threshold": implied})
 
 
+def _capacity_threshold(analysis: Analysis) -> None:
+    """The lowest threshold that keeps a forecast within the capacity, and a button that takes it."""
+    best = decision_sentences.best_advised(analysis)
+    if best is None or not analysis.plan.capacity:
+        return
+    by_name = {each.name: each for each in decisions.decisions(analysis) if each.rule == "capacity"}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = best.name
+        if len(by_name) > 1:
+            options = {"options": list(by_name), "width": 170, "label_visibility": "collapsed"}
+            name = controls.view(st.selectbox, "Forecast to fit the capacity", "at_capacity", name, **options)
+        fitted = by_name[name]
+        label = short_name(name, analysis.results.lineup.names)
+        if fitted.flagged:
+            sentence = f"To stay within capacity, {label} should flag from {threshold_text(fitted)}."
+        else:
+            sentence = f"{label} gives its highest probability to more records than you can review."
+        st.html(f"<p class='bb'>{escape(sentence)}</p>", width="content")
+        if fitted.flagged and fitted.rounded_threshold != analysis.plan.threshold:
+            choice = {"threshold": fitted.rounded_threshold}
+            st.button("Use the capacity's threshold", on_click=workspace().choose, kwargs=choice)
+
+
 def _capacity_warning(analysis: Analysis) -> None:
     capacity = analysis.plan.capacity
     if not capacity:
@@ -146,18 +176,23 @@ def _cell_button(decision: decisions.Decision, cell: str, meaning: str) -> None:
     )
 
 
-def _curves(analysis: Analysis, names: list[str]) -> None:
-    """How each forecast does as the threshold moves, and which is best where."""
+def _curve(analysis: Analysis, names: list[str]) -> float:
+    """How each forecast does as the threshold moves. Returns the highest threshold that is drawn."""
     results = analysis.results
-    show.section("Across thresholds")
-    zoomed = is_rare(results) and controls.view(st.toggle, "Zoom in on low thresholds", "zoom_thresholds", default=True)
-    rate = results.counts.rate or 0.02
-    top = round_limit(5 * rate) if zoomed else 1.0
     titles = ["Precision", "Recall", "Workload"]
     if decisions.costs(analysis.plan):
         titles.insert(0, "Expected cost")
-    chosen = controls.switch("Show", "curve", titles)
+    with show.row():
+        chosen = controls.switch("Across thresholds", "curve", titles)
+        zoomed = is_rare(results) and controls.view(st.toggle, "Zoom in on low thresholds", "zoom_thresholds", True)
+    rate = results.counts.rate or 0.02
+    top = round_limit(5 * rate) if zoomed else 1.0
     show.figure(results, across_thresholds(analysis, chosen, names, top), "curve")
+    return top
+
+
+def _best_for_whom(analysis: Analysis, names: list[str], top: float) -> None:
+    results = analysis.results
     show.section("Which is best, for whom?")
     show.text(diagnosis.best_by_threshold(decisions.best_ranges(results, names, top), among=results.lineup.names))
     left, right = st.columns(2, gap="medium")

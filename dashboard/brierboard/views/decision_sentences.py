@@ -1,12 +1,46 @@
 """What a threshold costs, in plain words."""
 
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.decisions import FLAG_ALL, Decision, blanket_decisions, chosen_decisions
-from brierboard.text import figure, percent, short_names
+from brierboard.evaluation.decisions import (
+    FLAG_ALL,
+    Decision,
+    advised_decisions,
+    blanket_decisions,
+    chosen_decisions,
+    costs,
+)
+from brierboard.text import figure, percent, short_name, short_names
 from brierboard.views.wording import needs_yes_or_no
 
 
 def decision_headline(analysis: Analysis) -> str:
+    """Which forecast does best where the costs and the capacity say to flag or, with neither, at the threshold."""
+    best = best_advised(analysis)
+    if best is None:
+        return at_chosen_threshold(analysis)
+    plan = analysis.plan
+    label = short_name(best.name, analysis.results.lineup.names)
+    has_rivals = len(analysis.results.lineup.forecasts) > 1
+    if best.cost is None:
+        within = f"Within a capacity of {percent(plan.capacity or 1)}"
+        if not best.flagged:
+            return f"{within}, nothing can be flagged: too many records share the highest probability."
+        if best.recall is None:
+            return f"{within}, {label} flags {percent(best.flagged)} of the records."
+        return f"{within}, {label} catches {'the most: ' if has_rivals else ''}{percent(best.recall)} of the YES."
+    at = "At these costs and within capacity" if plan.capacity else "At these costs"
+    return _against_blankets(analysis, best, at)
+
+
+def best_advised(analysis: Analysis) -> Decision | None:
+    """Of the `advised_decisions`, the cheapest or, with no costs, the one that catches most."""
+    rows = advised_decisions(analysis)
+    if costs(analysis.plan):
+        return min(rows, key=_cost, default=None)
+    return max(rows, key=lambda each: each.recall or 0, default=None)
+
+
+def at_chosen_threshold(analysis: Analysis) -> str:
     """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
     if analysis.results.setting.kind == "classes":
         return needs_yes_or_no("A threshold")
@@ -23,8 +57,15 @@ def decision_headline(analysis: Analysis) -> str:
     blankets = [each for each in blanket_decisions(analysis) if each.flagged <= capacity]
     if len(affordable) < len(rows) or len(blankets) == 1:
         at += " and within capacity"
-    best = min(affordable, key=_cost)
-    least = f"{labels[best.name]} costs least: {figure(best.cost)} a record"
+    return _against_blankets(analysis, min(affordable, key=_cost), at)
+
+
+def _against_blankets(analysis: Analysis, best: Decision, at: str) -> str:
+    """The cheapest forecast, beside flagging all or none. `at` opens the sentence."""
+    lineup = analysis.results.lineup
+    blankets = [each for each in blanket_decisions(analysis) if each.flagged <= (analysis.plan.capacity or 1)]
+    verb = "costs least:" if len(lineup.forecasts) > 1 else "costs"
+    least = f"{short_name(best.name, lineup.names)} {verb} {figure(best.cost)} a record"
     if not blankets:
         return f"{at}, {least}, on its own outcomes."
     blanket = min(blankets, key=_cost)

@@ -12,9 +12,10 @@ from brierboard.evaluation.horizons import HorizonScores
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.plan import horizon_seconds
-from brierboard.scoring.arrays import largest
-from brierboard.text import counted, short_name, shorten
-from brierboard.views import tables
+from brierboard.scoring.arrays import defined, largest
+from brierboard.scoring.drift import Drift
+from brierboard.text import counted, listed, quoted, short_name, shorten
+from brierboard.views import sentences, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.common import Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import rule_at
@@ -23,9 +24,11 @@ from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
     COLOURS,
     GREY,
+    YES_COLOUR,
     colour_channel,
     styles,
 )
+from brierboard.views.tables.segments import score_interval, segment_rows
 from brierboard.views.wording import wording
 
 PICKED_SEGMENT = "picked_segment"
@@ -34,23 +37,23 @@ _SECONDS_A_DAY = 86_400
 
 
 def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figure:
-    """A dot for each forecast in each segment: its skill, or its score where skill has no meaning."""
+    """A dot and an interval for each forecast in each segment: its skill, or its score where skill has no meaning."""
     reference = results.lineup.reference
     others = [name for name in names if name != reference]
     as_skill = bool(reference and others)
     if as_skill:
         names = others
     shown = _shown_segments(table)
-    frame = _segment_rows(table, shown, names, as_skill=as_skill)
+    frame = _segment_rows(results, table, shown, names, as_skill=as_skill)
     legend = styles(results, names)
     measure = "Skill" if as_skill else wording(results).score
     return Figure(
         title=f"{measure} by {shorten(tables.split_label(table.by), 40)}",
         chart=_segment_dots(results, frame, legend, as_skill=as_skill).properties(
-            height={"step": 22 + 4 * len(names), "for": "position"}
+            height={"step": 16 + 11 * len(names), "for": "position"}
         ),
-        reading=_segment_reading(results, table, len(shown), frame["value"], as_skill=as_skill),
-        numbers=tables.segment_table(results, table, names),
+        reading=_segment_reading(results, table, len(shown), frame, as_skill=as_skill),
+        numbers=segment_rows(results, table, names),
         legend=legend,
     )
 
@@ -62,7 +65,9 @@ def _shown_segments(table: Segments) -> np.ndarray:
     return np.sort(largest(table.records, MOST_SEGMENTS))
 
 
-def _segment_rows(table: Segments, shown: np.ndarray, names: Sequence[str], *, as_skill: bool) -> pd.DataFrame:
+def _segment_rows(
+    results: Results, table: Segments, shown: np.ndarray, names: Sequence[str], *, as_skill: bool
+) -> pd.DataFrame:
     """A row for each forecast in each segment shown."""
     notes = [tables.segment_note(table, at) for at in shown]
     segment_names = [table.names[at] for at in shown]
@@ -70,15 +75,24 @@ def _segment_rows(table: Segments, shown: np.ndarray, names: Sequence[str], *, a
         "segment": shown,
         "label": _with_notes(segment_names, notes),
         "row": _with_notes(row_labels(segment_names, table.names), notes),
-        "held": [_held(table, at) for at in shown],
+        "held": [records_held(table, at) for at in shown],
     }
-    values = table.skill if as_skill else table.score
-    frame = pd.concat([pd.DataFrame({**rows, "name": name, "value": values[name][shown]}) for name in names])
+
+    def of_forecast(name: str) -> pd.DataFrame:
+        values = table.skill[name] if as_skill else table.score[name]
+        low, high = table.skill_interval[name] if as_skill else score_interval(results, table, name)
+        return pd.DataFrame({**rows, "name": name, "value": values[shown], "low": low[shown], "high": high[shown]})
+
+    frame = pd.concat(map(of_forecast, names))
+    ends = zip(frame["low"], frame["high"], strict=True)
+    frame["interval"] = [sentences.interval(defined(low), defined(high)) for low, high in ends]
     frame["x"] = frame["value"].clip(lower=-1)
+    frame["start"] = frame["low"].clip(lower=-1)
+    frame["end"] = frame["high"].clip(lower=-1)
     return frame
 
 
-def _held(table: Segments, at: int) -> str:
+def records_held(table: Segments, at: int) -> str:
     records = f"{table.records[at]:,}"
     return records if table.yes is None else f"{records}, of which {table.yes[at]:,} YES"
 
@@ -86,24 +100,38 @@ def _held(table: Segments, at: int) -> str:
 def _segment_dots(results: Results, frame: pd.DataFrame, legend: Mapping[str, Style], *, as_skill: bool) -> Chart:
     frame = frame.assign(series=frame["name"].map(legend_labels(legend)))
     x = Axis("Skill (higher is better)" if as_skill else score_axis_title(results), zero=as_skill)
-    dots = alt.Chart(frame).mark_circle(size=95, opacity=0.9, cursor="pointer")
-    dots = dots.encode(
-        x.channel(alt.X, "x"),
-        row_axis(grid=True, gap=0.45),
+    picked = alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False)
+    row = row_axis(gap=0.25)
+    # A band behind each row takes a click anywhere along it.
+    bands = alt.Chart(frame.drop_duplicates("segment")).mark_rect(color=GREY, cursor="pointer", cornerRadius=3)
+    bands = bands.encode(
+        row,
+        fillOpacity=alt.when(picked, empty=False).then(alt.value(0.28)).otherwise(alt.value(0.07)),
+        tooltip=tooltips(label="Segment", held="Records"),
+    )
+    tips = [*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")]
+    base = alt.Chart(frame).encode(
+        row,
         alt.YOffset("series:N", sort=None),
         colour_channel(legend),
-        tooltip=[*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")],
+        tooltip=[*tips, *tooltips(interval="95% interval")],
     )
-    dots = dots.add_params(alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False))
-    return dots + rule_at(0) if as_skill else dots
+    spans = base.mark_rule(strokeWidth=2, opacity=0.75).encode(x.channel(alt.X, "start"), alt.X2("end:Q"))
+    dots = base.mark_circle(size=80, opacity=1, cursor="pointer").encode(x.channel(alt.X, "x"))
+    guides = [rule_at(0)] if as_skill else []
+    return alt.layer(bands.add_params(picked), spans, dots, *guides)
 
 
-def _segment_reading(results: Results, table: Segments, shown: int, values: pd.Series, *, as_skill: bool) -> str:
+def _segment_reading(results: Results, table: Segments, shown: int, frame: pd.DataFrame, *, as_skill: bool) -> str:
     if as_skill:
         reading = "Right of the dashed line, a forecast beats the reference in that segment."
     else:
         reading = wording(results).raw_scores
-    if (values < -1).any():
+    if frame["low"].notna().any():
+        reading += " Each bar is a 95% interval."
+    if frame["low"].isna().any() and (as_skill or not results.setting.ordered):
+        reading += " A dot with no bar has too little evidence for an interval, which takes 10 of each outcome."
+    if (frame[["value", "low"]] < -1).any(axis=None):
         reading += " Skill under -1 is drawn at -1."
     if shown < len(table.names):
         which = "last" if table.ordered else "largest"
@@ -121,13 +149,50 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
     legend = styles(results, series)
     saved = "RPS" if results.setting.ordered else wording(results).squared_error
     chart, numbers = lines(series, legend, _time(axis), Axis(f"{saved} saved so far", ",~r"))
+    reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
+    layers = [*chart.layer, rule_at(0, "y")]
+    if declines := over_time.declines(results, names):
+        is_marked = axis == over_time.drift_axis(results)
+        reading += _decline_reading(results, list(declines), is_marked=is_marked)
+        if is_marked:
+            layers = [*_decline_marks(results, declines, axis), *layers]
+    if blank := over_time.undated(results, axis):
+        reading += f" The chart leaves out {counted(blank, 'record')} with no date in {quoted(axis)}."
     return Figure(
         title=f"Running advantage over {short_name(rival, results.lineup.names, 30)}",
-        chart=chart + rule_at(0, "y"),
-        reading="While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event.",
+        chart=alt.layer(*layers).properties(height=300),
+        reading=reading,
         numbers=numbers,
         legend=legend,
     )
+
+
+def _decline_reading(results: Results, names: Sequence[str], *, is_marked: bool) -> str:
+    who = listed([short_name(name, results.lineup.names) for name in names], 3)
+    subject = f"{who} {'has' if len(names) == 1 else 'have'} been getting worse"
+    if is_marked:
+        return f" In the shaded stretch, {subject}, by more than chance."
+    return f" {subject}. That is marked on the chart through {quoted(str(over_time.drift_axis(results)))}."
+
+
+def _decline_marks(results: Results, declines: Mapping[str, Drift], axis: str) -> list[Chart]:
+    """A shaded stretch over the latest records, with the names of the forecasts that got worse there."""
+    last = _milliseconds(np.fmax.reduce(over_time.time_axes(results)[axis]))
+    first = min(_milliseconds(change.since) for change in declines.values())
+    words = [f"{short_name(name, results.lineup.names, 20)} getting worse" for name in declines]
+    stretch = alt.Chart(pd.DataFrame({"x": [first], "end": [last]}))
+    labels = alt.Chart(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))
+    return [
+        stretch.mark_rect(color=YES_COLOUR, opacity=0.14).encode(x="x:T", x2="end:T"),
+        stretch.mark_rule(color=YES_COLOUR, strokeDash=[4, 3]).encode(x="x:T"),
+        labels.mark_text(align="right", color="currentColor", fontWeight=600, y=0, dy=alt.expr("datum.top")).encode(
+            x="x:T", text="words:N"
+        ),
+    ]
+
+
+def _milliseconds(moment: np.datetime64) -> float:
+    return float(moment.astype("datetime64[ms]").astype(np.int64))
 
 
 def history(results: Results) -> Figure:

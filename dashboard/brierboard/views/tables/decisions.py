@@ -3,11 +3,20 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from brierboard.evaluation.decisions import Decision
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
 
 RULES = {"chosen": "Chosen", "costs": "From the costs", "capacity": "At capacity", "hindsight": "Best in hindsight"}
+
+
+def threshold_text(decision: Decision) -> str:
+    """A threshold as it can be typed, to flag the same records."""
+    if not math.isfinite(decision.threshold):
+        return "above all"
+    return np.format_float_positional(decision.rounded_threshold, trim="-")
 
 
 def decision_table(rows: Sequence[Decision]) -> Sheet:
@@ -17,7 +26,7 @@ def decision_table(rows: Sequence[Decision]) -> Sheet:
         {
             "Forecast": [each.name for each in rows],
             "Rule": [RULES[each.rule] for each in rows] if has_other_rules else None,
-            "Threshold": [f"{each.threshold:.6g}" if math.isfinite(each.threshold) else "above all" for each in rows],
+            "Threshold": [threshold_text(each) for each in rows],
             "Cost a record": sheet.scores(each.cost for each in rows) if rows[0].cost is not None else None,
             "Flagged": sheet.percents(each.flagged for each in rows),
             "Precision": sheet.percents(each.precision for each in rows),
