@@ -36,3 +36,25 @@ def test_with_many_forecasts_the_charts_over_time_draw_the_visitors_pick_or_say_
     legend = text_of(app.switch_page(str(page_file("segments"))).run()).split("Score against horizon")[1]
     assert [team for team in range(10) if f"team_{team}" in legend] == [0, 1]
     assert "the first 8 of 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())
+
+
+def test_the_list_opens_a_cell_of_the_heat_map(write):
+    path = write("outcome,p,site,size\n1,0.9,b,big\n0,0.6,a,small\n1,0.5,a,big\n0,0.5,a,big\n")
+    app, _ = open_app(*gather([path], None, {}))
+    app.switch_page(str(page_file("segments"))).run().selectbox("and_by").select("size").run()
+    assert "site | size: a | big: 2 records, 1 YES" in text_of(app.selectbox("segment").select("a | big").run())
+
+
+def test_a_decline_is_marked_on_the_trend_and_fails_its_criterion(write):
+    # Nine in ten are YES, as promised, until April, when one in ten is.
+    rows = [
+        f"2025-0{month}-{1 + at % 28:02},{int((at % 10 > 0) == (month < 4))},0.9"
+        for month in range(1, 5)
+        for at in range(100)
+    ]
+    path = write("\n".join(["made,outcome,p", *rows]))
+    app, space = open_app(*gather([path], None, {"time": "made"}))
+    assert "In the shaded stretch, p has been getting" in text_of(app.switch_page(str(page_file("segments"))).run())
+    space.view["decisions_tab"] = "Acceptance"
+    app.switch_page(str(page_file("decisions"))).run()
+    assert "Failed: p misses 1 of 1" in text_of(app.checkbox("not_getting_worse").check().run())

@@ -69,7 +69,7 @@ def _criterion_note(results: Results, each: Criterion) -> str:
     if each.name == "not-getting-worse":
         if each.value is None:
             return "Too few records with a time to tell, which never passes."
-        return "The figure is the rise in excess error in the latest quarter of the records."
+        return "The figure is the recent rise in excess error."
     if each.comparison is None:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
