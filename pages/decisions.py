@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from brierboard.evaluation.decisions import has_costs_or_capacity
 from brierboard.ui import acceptance, binary_view, controls, frame, recalibration, show, thresholds
 from brierboard.views import decision_sentences
 
@@ -11,7 +12,10 @@ top_of_page = st.container()
 view = binary_view.pick(analysis)
 with top_of_page:
     show.answer(binary_view.headline(view, decision_sentences.decision_headline(view)), about=view.results)
-    show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
+    if has_costs_or_capacity(analysis.plan):
+        show.text("That is with each forecast at the threshold suggested below, which may not be the one you chose.")
+    else:
+        show.text("A low Brier score doesn't make a forecast fit to use. That depends on what mistakes cost you.")
 acceptance.status_line(analysis)
 parts = {
     "Threshold and costs": lambda: thresholds.draw(view),

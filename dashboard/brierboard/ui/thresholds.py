@@ -36,8 +36,6 @@ def draw(analysis: Analysis) -> None:
 def _at_chosen_threshold(analysis: Analysis) -> None:
     chosen = decisions.chosen_decisions(analysis)
     show.section(f"At a threshold of {max(map(threshold_text, chosen), key=len)}")
-    if decisions.has_costs_or_capacity(analysis.plan):
-        show.text(decision_sentences.at_chosen_threshold(analysis))
     _capacity_warning(analysis)
     rows = [*chosen, *decisions.blanket_decisions(analysis)]
     show.table(tables.decision_table(rows), "Each forecast at the chosen threshold")

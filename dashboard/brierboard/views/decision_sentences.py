@@ -17,7 +17,7 @@ def decision_headline(analysis: Analysis) -> str:
     """Which forecast does best where the costs and the capacity say to flag or, with neither, at the threshold."""
     best = best_advised(analysis)
     if best is None:
-        return at_chosen_threshold(analysis)
+        return _at_chosen_threshold(analysis)
     plan = analysis.plan
     label = short_name(best.name, analysis.results.lineup.names)
     has_rivals = len(analysis.results.lineup.forecasts) > 1
@@ -40,7 +40,7 @@ def best_advised(analysis: Analysis) -> Decision | None:
     return max(rows, key=lambda each: each.recall or 0, default=None)
 
 
-def at_chosen_threshold(analysis: Analysis) -> str:
+def _at_chosen_threshold(analysis: Analysis) -> str:
     """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
     if analysis.results.setting.kind == "classes":
         return needs_yes_or_no("A threshold")

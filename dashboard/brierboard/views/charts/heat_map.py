@@ -35,7 +35,7 @@ def heat_map(results: Results, table: Segments, name: str) -> Figure:
     frame = _cells(results, table, name, as_skill=as_skill)
     frame = frame[frame["row"].isin(rows) & frame["column"].isin(columns)]
     if as_skill:
-        reading = "Green cells beat the reference, and red ones lose to it."
+        reading = "Teal cells beat the reference, and red ones lose to it."
     else:
         reading = f"The stronger the red, the higher the error. {wording(results).raw_scores}"
     if frame["is_thin"].any():

@@ -150,7 +150,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
     saved = "RPS" if results.setting.ordered else wording(results).squared_error
     chart, numbers = lines(series, legend, _time(axis), Axis(f"{saved} saved so far", ",~r"))
     reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
-    layers = [*chart.layer, rule_at(0, "y")]
+    layers = [chart, rule_at(0, "y")]
     if declines := over_time.declines(results, names):
         is_marked = axis == over_time.drift_axis(results)
         reading += _decline_reading(results, list(declines), is_marked=is_marked)
@@ -160,7 +160,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
         reading += f" The chart leaves out {counted(blank, 'record')} with no date in {quoted(axis)}."
     return Figure(
         title=f"Running advantage over {short_name(rival, results.lineup.names, 30)}",
-        chart=alt.layer(*layers).properties(height=300),
+        chart=alt.layer(*layers),
         reading=reading,
         numbers=numbers,
         legend=legend,
@@ -182,11 +182,12 @@ def _decline_marks(results: Results, declines: Mapping[str, Drift], axis: str) -
     words = [f"{short_name(name, results.lineup.names, 20)} getting worse" for name in declines]
     stretch = alt.Chart(pd.DataFrame({"x": [first], "end": [last]}))
     labels = alt.Chart(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))
+    x = _time(axis).channel(alt.X, "x")
     return [
-        stretch.mark_rect(color=YES_COLOUR, opacity=0.14).encode(x="x:T", x2="end:T"),
-        stretch.mark_rule(color=YES_COLOUR, strokeDash=[4, 3]).encode(x="x:T"),
+        stretch.mark_rect(color=YES_COLOUR, opacity=0.14).encode(x, x2="end:T"),
+        stretch.mark_rule(color=YES_COLOUR, strokeDash=[4, 3]).encode(x),
         labels.mark_text(align="right", color="currentColor", fontWeight=600, y=0, dy=alt.expr("datum.top")).encode(
-            x="x:T", text="words:N"
+            x, text="words:N"
         ),
     ]
 
