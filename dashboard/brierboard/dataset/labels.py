@@ -63,12 +63,14 @@ def _period_starts(dates: np.ndarray, period: str) -> np.ndarray:
     return months - months.view(np.int64) % 3 if period == "quarter" else months
 
 
-def range_labels(values: np.ndarray, faults: Sequence[Fault] = ()) -> Labels:
-    """Up to five runs of numbers, with about as many records each."""
+def range_labels(values: np.ndarray, faults: Sequence[Fault] = (), counts: np.ndarray | None = None) -> Labels:
+    """Up to five runs of numbers, with about as many records each. With `counts`, the values are distinct and rise."""
     ordered = np.sort(values[~np.isnan(values)])
     if not len(ordered):
         return Labels(np.full(len(values), -1), pa.array([], pa.string()), faults)
-    highs = ordered[(len(ordered) - 1) * np.arange(1, _RANGE_COUNT + 1) // _RANGE_COUNT]
+    records = len(ordered) if counts is None else int(counts.sum())
+    ends = (records - 1) * np.arange(1, _RANGE_COUNT + 1) // _RANGE_COUNT
+    highs = ordered[ends if counts is None else np.searchsorted(np.cumsum(counts), ends, side="right")]
     highs = highs[run_starts(highs)]
     lows = ordered[np.append(0, np.searchsorted(ordered, highs[:-1], side="right"))]
     names = [f"{a:.12g}" if a == b else f"{a:.12g} to {b:.12g}" for a, b in zip(lows, highs, strict=True)]

@@ -20,6 +20,7 @@ class Analysis:
     plan: Plan  # with every guess filled in
     choices: Plan  # as the user gave them
     files: tuple[SourceFile, ...]
+    engine: str | None = None  # the one that is scanning the files, if any
 
     @property
     def event(self) -> str:

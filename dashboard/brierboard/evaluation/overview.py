@@ -27,6 +27,7 @@ class Counts:
     questions: int | None = None  # where the records are moments: how many questions the scored ones are of
     all_questions: int | None = None
     filled: int = 0  # records where the reference stands in for some forecast
+    lost: int = 0  # records that one forecast covers and another does not
     is_weighted: bool = False
     is_grouped: bool = False
     is_plain: bool = True  # independent and equally weighted

@@ -32,14 +32,14 @@ _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", re.ASCII)
 
 def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[np.ndarray, list[Fault]]:
     """The records that meet any of the conditions, and faults for the cells that can't be tested."""
-    any_of = [_as_meant(shared, each) for each in any_of]
+    any_of = [as_meant(shared, each) for each in any_of]
     first = any_of[0]
 
     def by_row(link: Link, column: Column) -> np.ndarray:
-        return np.logical_or.reduce([_test(each, _kind(shared, each), link, column, shared.plan) for each in any_of])
+        return np.logical_or.reduce([_test(each, kind_of(shared, each), link, column, shared.plan) for each in any_of])
 
     passes, faults = shared.read(by_row, absent=first.operator == "!=" and bool(first.value))
-    kind = _kind(shared, first)
+    kind = kind_of(shared, first)
     if kind == "number" and first.is_ordering:
         faults += shared.bad(lambda _, column: column.numbers.unreadable, "is not a number to filter on")
     if kind == "date":
@@ -48,14 +48,14 @@ def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[
 
 
 def scale_doubt(shared: SharedColumn, condition: Condition) -> ScaleDoubt | None:
-    if _kind(shared, condition) != "number":
+    if kind_of(shared, condition) != "number":
         return None
     return _scaled_cells(condition, *shared.holders[0], shared.plan).doubt
 
 
 def never_holds(shared: SharedColumn, condition: Condition) -> bool:
-    condition = _as_meant(shared, condition)
-    if _kind(shared, condition) != "text" or not condition.value or condition.operator == HAS_WORDS:
+    condition = as_meant(shared, condition)
+    if kind_of(shared, condition) != "text" or not condition.value or condition.operator == HAS_WORDS:
         return False
     return not _is_a_cell(shared, condition)
 
@@ -66,13 +66,13 @@ def _is_a_cell(shared: SharedColumn, condition: Condition) -> bool:
     return any(_test_text(equal, link, column).any() for link, column in shared.holders)
 
 
-def _as_meant(shared: SharedColumn, condition: Condition) -> Condition:
+def as_meant(shared: SharedColumn, condition: Condition) -> Condition:
     """With "(blank)", which is what segments call an empty cell, as the empty value, unless a cell does say that."""
     names_blank = condition.operator in ("=", "!=") and condition.value.lower() == BLANK
     return replace(condition, value="") if names_blank and not _is_a_cell(shared, condition) else condition
 
 
-def _period(value: str) -> np.datetime64 | None:
+def named_period(value: str) -> np.datetime64 | None:
     """The year or the month that a value such as 2025 or 2025-07 names."""
     if not (match := _YEAR_OR_MONTH.fullmatch(value)):
         return None
@@ -80,18 +80,18 @@ def _period(value: str) -> np.datetime64 | None:
     return np.datetime64(f"{year}-{month:0>2}" if month else year)
 
 
-def _kind(shared: SharedColumn, condition: Condition) -> Kind:
+def kind_of(shared: SharedColumn, condition: Condition) -> Kind:
     """How to compare, going by the value and by the first file's cells."""
     link, column = shared.holders[0]
     if not condition.value or condition.operator == HAS_WORDS:
         return "text"
     is_too_long_for_a_float = re.fullmatch(r"\d{16,}", condition.value)
-    if not condition.is_ordering and (is_too_long_for_a_float or (_is_id(link, column) and not column.is_dates)):
+    if not condition.is_ordering and (is_too_long_for_a_float or (is_id(link, column) and not column.is_dates)):
         return "text"
     value = pa.array([condition.value])
     if column.is_numeric and not parse_numbers(value, column.decimal).unreadable[0]:
         return "number"
-    if column.is_dates and _period(condition.value) is not None:
+    if column.is_dates and named_period(condition.value) is not None:
         return "date" if condition.is_ordering or not _is_a_cell(shared, condition) else "text"
     return "date" if column.may_be_dates and not parse_times(value, None).unreadable[0] else "text"
 
@@ -117,7 +117,7 @@ def _scaled_cells(condition: Condition, link: Link, column: Column, plan: Plan) 
 def _test_dates(condition: Condition, link: Link, column: Column, order: str | None) -> np.ndarray:
     times = times_of(link, column, order)
     refuse(date_doubts(link, column, times))
-    if (period := _period(condition.value)) is not None:
+    if (period := named_period(condition.value)) is not None:
         return OPERATORS[condition.operator](times.values.astype(period.dtype), period)
     value = pa.array([condition.value])
     moment = parse_times(value, order or times.order)
@@ -141,7 +141,7 @@ def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
             "Use = or != for text.",
             condition.drop,
         )
-    if _is_id(link, column):
+    if is_id(link, column):
         equal = pc.equal(link.text(column), condition.value).to_numpy(zero_copy_only=False)
     else:
         wanted = _folded(pa.array([condition.value]))[0]
@@ -149,7 +149,7 @@ def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
     return equal if condition.operator == "=" else ~equal
 
 
-def _is_id(link: Link, column: Column) -> bool:
+def is_id(link: Link, column: Column) -> bool:
     return says_id(column.name) or column in link.draft.get("id")
 
 

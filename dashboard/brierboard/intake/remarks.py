@@ -25,11 +25,7 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
     for series in forecasts.values():
         name = series.forecast.name
         if series.snapped:
-            summary = (
-                f"{counted(series.snapped, 'value')} of {quoted(name)} lay up to 0.000001 outside 0 to 1, and "
-                "now stand at the nearer end. That is rounding noise, and needs nothing from you."
-            )
-            yield Finding("rounded", "note", summary, name)
+            yield snapped_note(name, series.snapped)
         yield from _scale(series, plan)
         yield from _export_quirks(series)
     yield from _margins(forecasts, plan)
@@ -41,6 +37,14 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
     yield from time_warnings(joined, plan)
     if outcomes.predicted:
         yield from _predicted(joined, outcomes)
+
+
+def snapped_note(name: str, count: int) -> Finding:
+    summary = (
+        f"{counted(count, 'value')} of {quoted(name)} lay up to 0.000001 outside 0 to 1, and "
+        "now stand at the nearer end. That is rounding noise, and needs nothing from you."
+    )
+    return Finding("rounded", "note", summary, name)
 
 
 def _possible_scales(link: Link, plan: Plan) -> Iterator[Finding]:

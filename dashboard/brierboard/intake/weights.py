@@ -10,7 +10,7 @@ from brierboard.intake.shared_column import SharedColumn
 from brierboard.reading.table import Column
 from brierboard.text import counted
 
-_HEAVIEST = 1e100  # sums of squares stay finite
+HEAVIEST = 1e100  # sums of squares stay finite
 _COMPLAINT = "is no weight (a number, 0 or more, with no thousands separator)"
 
 
@@ -30,7 +30,7 @@ def _values(_: Link, column: Column) -> np.ndarray:
 
 def _is_bad(_: Link, column: Column) -> np.ndarray:
     numbers = column.numbers
-    return numbers.unreadable | (numbers.values < 0) | (numbers.values > _HEAVIEST)
+    return numbers.unreadable | (numbers.values < 0) | (numbers.values > HEAVIEST)
 
 
 def _without_row(shared: SharedColumn, records: np.ndarray) -> Fault:

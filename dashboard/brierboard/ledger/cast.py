@@ -59,7 +59,7 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
         reference_forecast=reference_forecast,
         reference_baseline=reference_baseline,
         named_baselines=[*rivals, *filter(None, [reference_baseline])],
-        notes=tuple(map(_empty_note, empty)),
+        notes=tuple(map(empty_note, empty)),
     )
 
 
@@ -105,5 +105,5 @@ def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> b
     return not any(unfiltered[records].any() for records in touched)
 
 
-def _empty_note(name: str) -> Finding:
+def empty_note(name: str) -> Finding:
     return Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)

@@ -23,7 +23,9 @@ def report_page(analysis: Analysis, *, by: Split | None = None, with_records: bo
     """The HTML report, ending with the command that writes it again."""
     from brierboard.views.report import report  # the charts are slow to import
 
-    return report(analysis, recipe(analysis, by=by, with_records=with_records), by=by, with_records=with_records)
+    has_no_path = analysis.engine and not all(file.size for file in analysis.files)  # a program gave the table
+    again = None if has_no_path else recipe(analysis, by=by, with_records=with_records)
+    return report(analysis, again, by=by, with_records=with_records)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class _Inputs:
     plan: Plan
     choices: Plan
     files: tuple[SourceFile, ...]
+    engine: str | None = None
 
 
 def standings_page(found: Standings, files: Sequence[SourceFile], choices: Plan, *, with_records: bool = True) -> str:
@@ -63,7 +66,7 @@ def report_of(
 
 def recipe(analysis: Evaluated, *, by: Split | None = None, with_records: bool = True) -> Recipe:
     """What it takes to write a report again."""
-    typed = commands(analysis, "report", by=by, records=None if with_records else False)
+    typed = commands(analysis, "report", engine=analysis.engine, by=by, records=None if with_records else False)
     if any(needs_plan(analysis, shell) for shell in SHELLS):
         return Recipe(typed, analysis.plan.to_toml())
     return Recipe(typed)

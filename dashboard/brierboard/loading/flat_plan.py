@@ -20,7 +20,7 @@ def flat_plan(analysis: Evaluated) -> Plan | None:
     choices = analysis.choices
     if not choices.sources:
         return choices
-    if any(source.names for source in analysis.plan.sources):
+    if analysis.engine or any(source.names for source in analysis.plan.sources):
         return None
     if any(source.header_line for source in choices.sources) and (choices.train or choices.calibration):
         return None  # the flag would move those files' headers too

@@ -79,7 +79,7 @@ class Pipeline:
         return self._datasets[reading]
 
     def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
-        _check_pairs(choices)
+        check_pairs(choices)
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
         refuse(ask_id_for_time_rule(reading.understanding.used, choices))
@@ -92,7 +92,7 @@ class Pipeline:
             results = self._corrected(key, reading, tables, ruling, choices)
         else:
             results = self._uncorrected(key, reading, dataset, ruling)
-        return Analysis(results, _with_implied_no(plan, dataset), choices, tuple(files))
+        return Analysis(results, with_implied_no(plan, dataset), choices, tuple(files))
 
     def standings(self, files: Sequence[SourceFile], choices: Plan) -> Standings:
         """Everyone's standing. It needs no ledger, so it has no need of common records, nor of few forecasters."""
@@ -186,7 +186,7 @@ def _distinctly_named(tables: list[Table]) -> list[Table]:
     ]
 
 
-def _with_implied_no(plan: Plan, dataset: Dataset) -> Plan:
+def with_implied_no(plan: Plan, dataset: Dataset) -> Plan:
     """The plan with the values that were taken for NO written down, so that next month a new one is asked about."""
     if not plan.yes or plan.no or plan.others:
         return plan
@@ -194,7 +194,7 @@ def _with_implied_no(plan: Plan, dataset: Dataset) -> Plan:
     return plan.changed(no=[value for value, meaning in meanings.items() if meaning == Outcome.NO])
 
 
-def _check_pairs(plan: Plan) -> None:
+def check_pairs(plan: Plan) -> None:
     if plan.calibration and not plan.recalibrate:
         answers = [Answer(f"Use {method} scaling", {"recalibrate": method}) for method in ("platt", "isotonic")]
         raise InputError("There is a calibration file, but no method to fit on it. Choose one.", *answers)

@@ -74,6 +74,7 @@ TITLES = {
     "skipped-lines": "Some lines were left out",
     "repeated-records": "Repeated rows count once",
     "rounded": "Rounding noise",
+    "rounded-tally": "Probabilities were tallied to a few decimals",
 }
 
 
@@ -91,7 +92,7 @@ class Check:
 CHECKS = (
     Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
     Check(corrections.corrected_outcomes, needs_records=True, needs_scores=False),
-    Check(coverage.uneven_coverage, needs_records=True, needs_scores=False),
+    Check(coverage.uneven_coverage, needs_scores=False),
     Check(coverage.participation, needs_records=True),
     Check(events.scarce_outcome),
     Check(events.rate_shift, kinds=("binary",)),

@@ -8,7 +8,7 @@ from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Finding
 from brierboard.evaluation.in_memory.coverage import own_records
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
 from brierboard.text import counted, percent, quoted, quoted_list
@@ -23,7 +23,7 @@ _STAND_IN = Answer("Let the reference stand in", {"missing": "reference"})
 def uneven_coverage(results: Results) -> Iterator[Finding]:
     if not results.counts.scored:
         yield _nothing_in_common(results)
-    elif (lost := _lost(ledger_of(results))) or results.counts.filled:
+    elif (lost := results.counts.lost) or results.counts.filled:
         yield _uneven(results, lost)
     elif hint := id_hint(results):
         summary = f"{counted(results.counts.by_status.get(Status.NO_OUTCOME, 0), 'record')} found no outcome."
@@ -46,6 +46,8 @@ def participation(results: Results) -> Iterator[Finding]:
 @memo()
 def id_hint(results: Results) -> str:
     """A sentence on ids that failed to match but differ only in spelling, if there are any."""
+    if not has_records(results):
+        return ""
     records = ledger_of(results).records
     if records.keys is None or len(records.files) == 1:
         return ""
@@ -79,16 +81,6 @@ def _best_pair(ledger: Ledger, first: str) -> list[str]:
     covered[own_records(ledger, first)] = True
     shared = {name: np.count_nonzero(covered[pick.records]) for name, pick in ledger.picks.items() if name != first}
     return [first, max(shared, key=shared.__getitem__)] if any(shared.values()) else [first]
-
-
-def _lost(ledger: Ledger) -> int:
-    """How many records one forecast covers and another does not."""
-    if np.count_nonzero(ledger.eligible) == ledger.sample.count:
-        return 0
-    covered = np.zeros(len(ledger.status), bool)
-    for pick in ledger.picks.values():
-        covered[pick.records] = True
-    return int(np.count_nonzero(covered & ledger.eligible & (ledger.status != Status.SCORED)))
 
 
 def _uneven(results: Results, lost: int) -> Finding:

@@ -1,8 +1,9 @@
 """Do the filters keep the records that the user meant?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from brierboard.dataset.conditions import Condition, ScaleDoubt, write_condition
+from brierboard.dataset.records import Records
 from brierboard.errors import Answer, Finding
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
@@ -10,8 +11,17 @@ from brierboard.text import quoted
 
 
 def doubtful_filters(results: Results) -> Iterator[Finding]:
-    for text in results.plan.where:
-        column, condition = ledger_of(results).records.condition(text, results.plan.where)
+    records = ledger_of(results).records
+    filters = results.plan.where
+    conditions = {text: records.condition(text, filters) for text in filters}
+    idle = [text for text, (column, condition) in conditions.items() if column.never_holds(condition)]
+    return filter_findings(records, filters, idle)
+
+
+def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str]) -> Iterator[Finding]:
+    """`idle` are the filters that name text which no cell holds."""
+    for text in filters:
+        column, condition = records.condition(text, filters)
         if column.roles & {"outcome", "forecast", "predicted"}:
             summary = (
                 f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
@@ -20,7 +30,7 @@ def doubtful_filters(results: Results) -> Iterator[Finding]:
             yield Finding("filter-on-result", "warning", summary, remedies=(condition.drop,))
         if doubt := column.scale_doubt(condition):
             yield _other_scale(text, column.name, condition, doubt)
-        if column.never_holds(condition):
+        if text in idle:
             summary = (
                 f"No cell of {quoted(column.name)} is {quoted(condition.value)}. Check the spelling. "
                 "Each value, and each condition, needs a filter of its own."

@@ -169,17 +169,24 @@ def dominant_record(results: Results, subject: Subject) -> Iterator[Finding]:
     ledger = ledger_of(results)
     name = subject.name
     sample = ledger.sample
-    total = results.totals(name).error
-    heaviest = 1.0 if sample.w is None else sample.w.max()
-    most_of_one = heaviest * results.setting.brier_range[1]
-    if sample.count < 20 or not 0 < total < 4 * most_of_one:
+    if not could_be_dominated(results, name, 1.0 if sample.w is None else sample.w.max()):
         return
     each = sample.weighted(ledger.scored(name).squared_error)
     each[np.isin(ledger.scored_records, ledger.filled_for(name))] = 0
-    if (share := each.max() / total) > 0.25:
+    yield from dominated_by(results, name, each.max(), ledger.records.name(ledger.scored_records[each.argmax()]))
+
+
+def could_be_dominated(results: Results, name: str, heaviest: float) -> bool:
+    """Whether a record of the heaviest weight could hold a quarter of the error."""
+    most_of_one = heaviest * results.setting.brier_range[1]
+    return results.counts.scored >= 20 and 0 < results.totals(name).error < 4 * most_of_one
+
+
+def dominated_by(results: Results, name: str, error: float, record: str) -> Iterator[Finding]:
+    """`error` is the largest weighted error of any record, and `record` its id."""
+    if (share := error / results.totals(name).error) > 0.25:
         summary = (
             f"One record holds {percent(share)} of the error of {quoted(name)}, so its score says little about "
             "the rest. Check that record's outcome."
         )
-        example = f"It is {ledger.records.name(ledger.scored_records[each.argmax()])}."
-        yield Finding("one-record-dominates", "warning", summary, name, examples=example)
+        yield Finding("one-record-dominates", "warning", summary, name, examples=f"It is {record}.")

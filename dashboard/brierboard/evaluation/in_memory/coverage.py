@@ -14,7 +14,7 @@ from brierboard.scoring.brier import skill
 def coverage(ledger: Ledger, results: Results) -> list[Coverage]:
     """In the files' order: scores on different records must not be ranked."""
     if np.count_nonzero(ledger.eligible) == ledger.sample.count and not ledger.filled_count:
-        return [_on_the_common_records(results, name) for name in ledger.forecasts]
+        return [on_the_common_records(results, name) for name in ledger.forecasts]
     covering = np.zeros(len(ledger.status), np.int16)
     for name in ledger.picks:
         covering[own_records(ledger, name)] += 1
@@ -30,7 +30,7 @@ def own_records(ledger: Ledger, name: str) -> np.ndarray:
     return np.flatnonzero(own & ledger.eligible)
 
 
-def _on_the_common_records(results: Results, name: str) -> Coverage:
+def on_the_common_records(results: Results, name: str) -> Coverage:
     own = results.totals(name)
     reference = reference_totals(results, name)
     return Coverage(

@@ -8,6 +8,7 @@ import numpy as np
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes
+from brierboard.dataset.status import Status
 from brierboard.evaluation.overview import BaselineFacts, Counts, Lineup, Setting, TrainingFacts
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.arrays import defined
@@ -30,10 +31,21 @@ def counts(ledger: Ledger) -> Counts:
         questions=life.count_questions(ledger.scored_records) if life else None,
         all_questions=len(life.planned) if life else None,
         filled=ledger.filled_count,
+        lost=_lost(ledger),
         is_weighted=ledger.weight is not None,
         is_grouped=ledger.groups is not None,
         is_plain=sample.is_plain,
     )
+
+
+def _lost(ledger: Ledger) -> int:
+    """How many records one forecast covers and another does not."""
+    if np.count_nonzero(ledger.eligible) == ledger.sample.count:
+        return 0
+    covered = np.zeros(len(ledger.status), bool)
+    for pick in ledger.picks.values():
+        covered[pick.records] = True
+    return int(np.count_nonzero(covered & ledger.eligible & (ledger.status != Status.SCORED)))
 
 
 def _events(ledger: Ledger) -> Events:

@@ -70,11 +70,11 @@ def _of_one_column(ledger: Ledger, by: str) -> ScoredLabels:
     for fault in labels.faults:
         codes[fault.records] = count + 1
     order, ordered = (np.arange(count), True) if labels.ordered else label_order(labels.names)
-    names = pa.concat_arrays([labels.names, pa.array([_unused(each, labels.names) for each in (BLANK, UNREADABLE)])])
+    names = pa.concat_arrays([labels.names, pa.array([unused(each, labels.names) for each in (BLANK, UNREADABLE)])])
     return ScoredLabels(ledger.of_scored(codes), names, np.append(order, [count, count + 1]).astype(int), ordered)
 
 
-def _unused(label: str, names: pa.Array) -> str:
+def unused(label: str, names: pa.Array) -> str:
     """A pivot table writes "(blank)" in its cells, and that must stay apart from the cells that are."""
     while pc.index(names, label).as_py() >= 0:
         label = f"({label})"

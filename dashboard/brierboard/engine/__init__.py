@@ -1,0 +1,1 @@
+"""Results that DuckDB or Spark works out where the records lie. The reductions are written once, in narwhals."""

@@ -1,0 +1,161 @@
+"""The user's cells as expressions: forecasts, outcomes, weights, ids and times, each with what can be wrong."""
+
+from dataclasses import dataclass
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+
+from brierboard.dataset.outcomes import Outcome
+from brierboard.engine.expressions import all_of, any_of, holds, is_one_of, scaled_to_whole
+from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
+from brierboard.engine.source import Reading, Source
+from brierboard.errors import Answer, InputError
+from brierboard.intake.outcomes import stray_answers
+from brierboard.intake.probabilities import NOISE, is_percent, numbers_of
+from brierboard.intake.weights import HEAVIEST
+from brierboard.reading.numbers import MISSING, parse_numbers
+from brierboard.reading.typed_column import column_of
+from brierboard.text import fold_value, quoted
+
+_PLAIN_FORMS = {"number": "numbers such as 0.25", "micros": "dates such as 2025-01-31 or 2025-01-31T14:00:00Z"}
+
+
+@dataclass(frozen=True, eq=False)
+class BadCells:
+    """One thing that can be wrong with a column's cells. `complaint` follows a cell's value."""
+
+    column: str
+    rows: nw.Expr
+    complaint: str
+    answers: tuple[Answer, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ForecastCells:
+    """One forecast's column."""
+
+    p: nw.Expr  # meaningful only where `present`; rounding noise is still in it
+    present: nw.Expr
+    snapped: nw.Expr  # just outside 0 to 1
+    faults: tuple[BadCells, ...]
+
+
+def forecast_cells(source: Source, first: FirstRows, name: str) -> ForecastCells:
+    plan = first.plan
+    number = number_cells(source, first, name, plan.na)
+    in_percent = is_percent(first.draft.table, first.column(name), first.draft.source, plan)
+    p = _tidied(number / 100.0) if in_percent else number
+    is_nan = holds(number.is_nan())
+    is_marked = _is_marked(source, name, plan.na)
+    present = holds((p >= -NOISE) & (p <= 1 + NOISE)) & ~is_marked
+    is_bad = ~present & ~is_nan & ~is_marked & ~is_blank(source, name)
+    faults = [BadCells(name, is_bad, f"is not a probability (0 to {'100%' if in_percent else 1})")]
+    if "nan" not in map(fold_value, plan.na):
+        answer = Answer("NaN stands for missing", {"na": [*plan.na, "NaN"]})
+        faults.append(BadCells(name, is_nan, "is not a probability, but what a failed calculation leaves", (answer,)))
+    return ForecastCells(p=p, present=present, snapped=present & holds((p < 0.0) | (p > 1.0)), faults=tuple(faults))
+
+
+def _tidied(computed: nw.Expr) -> nw.Expr:
+    """As `intake.probabilities.tidied`. Spark's floor is a whole number of 64 bits, so the range is kept small."""
+    rounded = scaled_to_whole(computed.clip(-2.0, 2.0), 15) / 1e15
+    return nw.when((rounded - computed).abs() <= computed.abs() * 1e-9).then(rounded).otherwise(computed)
+
+
+def _is_marked(source: Source, name: str, marks: tuple[str, ...]) -> nw.Expr:
+    """The cells that hold one of the user's own marks for "missing"."""
+    if not marks:
+        return nw.lit(False)
+    numbers = parse_numbers(pa.array(marks)).values
+    is_marked = is_one_of(source.read(name, "number"), numbers[~np.isnan(numbers)].tolist())
+    if source.is_typed(name):
+        return is_marked
+    return is_marked | is_one_of(source.read(name, "text").str.to_lowercase(), [mark.lower().strip() for mark in marks])
+
+
+def is_blank(source: Source, name: str) -> nw.Expr:
+    """Null, or a usual word for it. A stored NaN is not."""
+    if source.is_typed(name):
+        return source.stored(name).is_null()
+    is_missing = is_one_of(source.read(name, "text").str.to_lowercase(), sorted(MISSING))
+    return nw.when(source.read(name, "number").is_null()).then(is_missing).otherwise(False)
+
+
+def number_cells(source: Source, first: FirstRows, name: str, na: tuple[str, ...] = ()) -> nw.Expr:
+    """Null where it is no number. Raises where the first rows write numbers in a way that an engine can't read."""
+    if not source.is_typed(name):
+        numbers = numbers_of(first.column(name), na)
+        _require_same_reading(
+            source, first, name, "number", expected=numbers.values, has_value=~np.isnan(numbers.values)
+        )
+    return source.read(name, "number")
+
+
+def finite_cells(source: Source, first: FirstRows, name: str, complaint: str) -> tuple[nw.Expr, BadCells]:
+    """Null for a blank, for NaN and for a bad cell. To the engines, NaN is above every number."""
+    number = number_cells(source, first, name)
+    is_finite = holds(number.is_finite())
+    is_bad = ~is_finite & ~holds(number.is_nan()) & ~is_blank(source, name)
+    return nw.when(is_finite).then(number), BadCells(name, is_bad, complaint)
+
+
+def moment_cells(source: Source, first: FirstRows, name: str) -> tuple[nw.Expr, BadCells]:
+    """Microseconds since 1970. Raises where the first rows write dates in a way that an engine can't read."""
+    micros = source.read(name, "micros")
+    is_bad = nw.lit(False)
+    if source.kind(name) not in (nw.Datetime, nw.Date):
+        moments = first.column(name).times(None).values.astype("datetime64[us]")
+        _require_same_reading(
+            source, first, name, "micros", expected=moments.view(np.int64), has_value=~np.isnat(moments)
+        )
+        is_bad = micros.is_null() & ~is_one_of(source.read(name, "text").str.to_lowercase(), sorted(MISSING))
+    return micros, BadCells(name, is_bad, "is not a date such as 2025-01-31")
+
+
+def _require_same_reading(
+    source: Source, first: FirstRows, name: str, reading: Reading, *, expected: np.ndarray, has_value: np.ndarray
+) -> None:
+    """Such forms as 0,25 and 25% would otherwise count as bad cells, and 1.234 might be misread."""
+    column = first.column(name)
+    columns = {"cell": source.stored(name), "read": source.read(name, reading)}
+    rows = source.collect(source.select(columns).head(FIRST_ROWS), "Reading the first rows")
+    by_engine = dict(zip(column_of(name, rows["cell"], True).text.to_pylist(), rows["read"].to_pylist(), strict=True))
+    for cell, value in zip(column.text.filter(has_value).to_pylist(), expected[has_value].tolist(), strict=True):
+        if by_engine.get(cell, value) != value:
+            raise InputError(
+                f"{source.name}, column {quoted(name)}: an engine can't read {quoted(cell)}. "
+                f"It needs {_PLAIN_FORMS[reading]}. Export them so, or score the file without an engine."
+            )
+
+
+def has_outcome(source: Source, first: FirstRows, *wanted: Outcome) -> nw.Expr:
+    values = [value for value, meaning in first.meanings.items() if meaning in wanted]
+    return is_one_of(source.value(first.outcome), values)
+
+
+def unknown_outcomes(source: Source, first: FirstRows) -> BadCells:
+    known = first.dataset.records.outcomes.meanings
+    strays = [fold_value(value) for value, meaning in known.items() if meaning == Outcome.UNREADABLE]
+    meanings = {fold_value(value): meaning for value, meaning in known.items()}
+    answers = stray_answers(first.column(first.outcome), strays, meanings, first.plan) if strays else []
+    rows = has_outcome(source, first, Outcome.UNREADABLE)
+    return BadCells(first.outcome, rows, "is no outcome value that we know", tuple(answers))
+
+
+def weight_cells(source: Source, first: FirstRows, name: str) -> tuple[nw.Expr, BadCells, BadCells]:
+    """The weights, the bad ones, and the blank ones, which matter only on a record that could be scored."""
+    complaint = "is no weight (a number, 0 or more)"
+    weight, unreadable = finite_cells(source, first, name, complaint)
+    is_bad = unreadable.rows | holds((weight < 0.0) | (weight > HEAVIEST))
+    return weight, BadCells(name, is_bad, complaint), BadCells(name, weight.is_null() & ~is_bad, complaint)
+
+
+def is_empty(source: Source, name: str) -> nw.Expr:
+    """Null, or text with nothing in it."""
+    return source.stored(name).is_null() if source.is_typed(name) else source.read(name, "text") == nw.lit("")
+
+
+def blank_ids(source: Source, names: tuple[str, ...]) -> BadCells:
+    rows = all_of(is_empty(source, name) for name in names) if names else any_of([])
+    return BadCells(names[0] if names else "", rows, "is no id")

@@ -1,0 +1,40 @@
+"""Which choices an engine can follow. Any other, and so any new one, is refused by name."""
+
+from collections.abc import Iterator
+
+from brierboard.errors import Answer, Question
+from brierboard.plan import Plan, Source
+from brierboard.text import flag_name
+
+SUPPORTED = frozenset(
+    [
+        *("outcome", "forecast", "id", "ignore", "stack", "sources", "time", "deadline", "resolved"),
+        *("yes", "no", "void", "others", "percent", "percent_column", "na", "weight"),
+        *("only", "where", "skip_invalid", "group", "reference", "constant", "train_rate"),
+        *("event", "threshold", "cost_miss", "cost_false_alarm", "capacity"),
+        *("candidate", "max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged"),
+        *("beats", "not_worse_than", "margin"),
+    ]
+)
+_SUPPORTED_IN_A_SOURCE = frozenset(
+    ["file", "outcome", "forecast", "id", "time", "deadline", "resolved", "percent", "names"]
+)
+_CHANGE_NOTHING = {"missing": "exclude", "header_line": 1}
+WITHOUT = "Drop it, or score a part of the records without an engine."
+
+
+def unsupported(plan: Plan) -> Iterator[Question]:
+    for field in _chosen(plan):
+        if field not in SUPPORTED:
+            drop = Answer("Drop this choice", {field: None}, typed="")
+            yield Question(f"An engine can't follow {flag_name(field)}. {WITHOUT}", (drop,))
+    for source in plan.sources:
+        for field in _chosen(source):
+            if field not in _SUPPORTED_IN_A_SOURCE:
+                yield Question(f"An engine can't follow \"{field}\" in the plan's sources. {WITHOUT}")
+
+
+def _chosen(choices: Plan | Source) -> list[str]:
+    """The fields that ask for something. A blank role only says that there is no such column."""
+    stated = choices.model_dump(exclude_defaults=True)
+    return [field for field, value in stated.items() if value not in ("", ()) and value != _CHANGE_NOTHING.get(field)]

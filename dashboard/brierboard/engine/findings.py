@@ -1,0 +1,46 @@
+"""The findings that take more than the sums, as far as an engine's scans can give them."""
+
+from collections.abc import Iterator
+
+import narwhals as nw
+
+from brierboard.engine.census import Census
+from brierboard.engine.expressions import square
+from brierboard.engine.first_rows import FIRST_ROWS
+from brierboard.engine.results import EngineResults
+from brierboard.engine.scored import Y
+from brierboard.engine.worst import worst
+from brierboard.errors import Finding
+from brierboard.evaluation.findings.filters import filter_findings
+from brierboard.evaluation.findings.forecasts import could_be_dominated, dominated_by
+from brierboard.evaluation.summed import rounded_note
+from brierboard.intake.remarks import snapped_note
+from brierboard.scoring.rounded_tally import RoundedTally
+from brierboard.text import quoted, quoted_list
+
+
+def notes(results: EngineResults, census: Census) -> Iterator[Finding]:
+    first = results.rules.first
+    yield from first.notes()
+    yield from (snapped_note(name, count) for name, count in census.snapped.items() if count)
+    yield from filter_findings(first.dataset.records, first.plan.where, census.idle_filters)
+    if census.late_columns:
+        summary = (
+            f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, so no role was guessed "
+            "there, though later rows have values. To score such a column, name all the forecasts (--forecast)."
+        )
+        yield Finding("ignored-column", "note", summary)
+    for name in sorted(results.lineup.forecasts, key=lambda name: results.tally(name).brier):
+        if isinstance(tally := results.tally(name), RoundedTally):
+            yield rounded_note(name, tally.decimals)
+        yield from _dominant_record(results, name)
+
+
+def _dominant_record(results: EngineResults, name: str) -> Iterator[Finding]:
+    if not could_be_dominated(results, name, results.mass.heaviest):
+        return
+    rows = results.rows
+    error = rows.weighted(square(rows.p(name) - Y))
+    listed, records = worst(rows, results.rules.first, name, error > nw.lit(0.0), 1, by=error)
+    (record,) = records.values()
+    yield from dominated_by(results, name, float(listed.w[0] * (listed.p[0] - listed.y[0]) ** 2), quoted(record.id))

@@ -1,0 +1,153 @@
+"""What the ordinary intake makes of a table's first rows: the columns' roles, and what each outcome means."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+
+from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.outcomes import Outcome
+from brierboard.engine.choices import WITHOUT
+from brierboard.engine.expressions import is_one_of
+from brierboard.engine.source import POSITION, Source
+from brierboard.errors import Answer, Finding, InputError, Question, refuse
+from brierboard.intake.assemble import read_dataset
+from brierboard.intake.draft import Draft, has_classes
+from brierboard.intake.outcomes import interpret
+from brierboard.loading.pipeline import with_implied_no
+from brierboard.loading.shaping import Reading, read
+from brierboard.plan import Plan
+from brierboard.reading.table import Column, Table
+from brierboard.reading.typed_column import as_text, column_of
+from brierboard.text import flag_name, fold_value, quoted
+
+FIRST_ROWS = 20_000
+_MOST_OUTCOME_VALUES = 10_000
+_MOST_ROWS_ADDED = 20
+_COUNTED_ON_ALL_ROWS = ("rounded", "repeated-records")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FirstRows:
+    """The first rows as a Dataset, with one more row for each outcome value that they lack."""
+
+    plan: Plan  # with every guess filled in
+    draft: Draft
+    dataset: Dataset
+    meanings: Mapping[Any, Outcome]  # of every value in the whole outcome column, as `Source.value` gives it
+    total: int  # rows in the whole table
+
+    @property
+    def outcome(self) -> str:
+        return self.draft.get("outcome")[0].name
+
+    def column(self, name: str) -> Column:
+        return self.draft.table.columns[name]
+
+    def notes(self) -> Iterator[Finding]:
+        """What intake remarked on. Its counts are of these rows alone."""
+        for note in self.dataset.notes:
+            if note.code in _COUNTED_ON_ALL_ROWS:
+                continue
+            is_whole = self.total <= FIRST_ROWS
+            yield note if is_whole else replace(note, summary=f"Going by the first {FIRST_ROWS:,} rows: {note.summary}")
+
+
+def read_first_rows(source: Source, choices: Plan) -> FirstRows:
+    """Raises the questions that intake has, and refuses a layout that an engine can't score."""
+    rows = _rows(source, FIRST_ROWS)
+    if not rows.num_rows:
+        raise InputError(f"{source.name} has no records. Check that the export finished.")
+    choices = choices.changed(stack=None)
+    reading = _read(source, rows, choices)
+    outcomes = [column.name for draft in reading.understanding.used for column in draft.get("outcome")]
+    if len(outcomes) != 1:
+        refuse(reading.understanding.questions)
+        raise _unsupported(source, "several outcome columns")
+    values = _outcome_values(source, outcomes[0])
+    if unseen := _unseen(source, outcomes[0], values, rows):
+        rows = pa.concat_tables([rows, *unseen])
+        reading = _read(source, rows, choices)
+    refuse(reading.understanding.questions)
+    draft = reading.understanding.used[0]
+    _require_wide_and_binary(source, draft)
+    refuse(_about_times(source, draft))
+    dataset = read_dataset(reading.understanding, choices)
+    if dataset.records.outcomes.kind != "binary" or draft.get("outcome")[0].name != outcomes[0]:
+        raise _unsupported(source, "outcomes other than one YES or NO for each record")
+    folded = [fold_value(text) for text in as_text(values["value"]).to_pylist()]
+    meanings = interpret(draft.table, draft.get("outcome")[0], choices, folded)
+    return FirstRows(
+        plan=with_implied_no(reading.complete(choices), dataset),
+        draft=draft,
+        dataset=dataset,
+        meanings={value: meanings[key] for value, key in zip(values["value"].to_pylist(), folded, strict=True)},
+        total=sum(values["rows"].to_pylist()),
+    )
+
+
+def _rows(source: Source, count: int, keep: nw.Expr | None = None) -> pa.Table:
+    columns = {source.alias(name): source.stored(name) for name in source.names}
+    return source.collect(source.select(columns, keep, located=True).head(count), "Reading the first rows")
+
+
+def _read(source: Source, rows: pa.Table, choices: Plan) -> Reading:
+    columns = {name: column_of(name, rows[source.alias(name)], source.named[name]) for name in source.names}
+
+    def lines() -> np.ndarray:
+        places = (source.where(position) for position in rows[POSITION].to_pylist())
+        return np.array([line or number for number, (_, line) in enumerate(places, start=1)])
+
+    return read([Table(source.name, columns, lines, place=source.place)], {}, choices)
+
+
+def _outcome_values(source: Source, name: str) -> pa.Table:
+    """Each value in the whole column, the commonest first, and how many rows hold it."""
+    counted = source.select({"value": source.value(name)}).group_by("value").agg(rows=nw.len())
+    values = source.collect(counted.head(_MOST_OUTCOME_VALUES + 1), "Reading the outcomes")
+    if values.num_rows > _MOST_OUTCOME_VALUES:
+        raise InputError(
+            f"{source.name}: the outcome column {quoted(name)} has over {_MOST_OUTCOME_VALUES:,} different values. "
+            "Name the column that says YES or NO (--outcome)."
+        )
+    return values.sort_by([("rows", "descending"), ("value", "ascending")])
+
+
+def _unseen(source: Source, name: str, values: pa.Table, rows: pa.Table) -> list[pa.Table]:
+    """A row for each of the commonest outcome values that the first rows lack, as in a table sorted by outcome."""
+    seen = {fold_value(text) for text in as_text(rows[source.alias(name)]).unique().to_pylist()}
+    spelled = zip(values["value"].to_pylist(), as_text(values["value"]).to_pylist(), strict=True)
+    unseen = [value for value, text in spelled if fold_value(text) not in seen]
+    return [_rows(source, 1, is_one_of(source.value(name), [value])) for value in unseen[:_MOST_ROWS_ADDED]]
+
+
+def _require_wide_and_binary(source: Source, draft: Draft) -> None:
+    if draft.preset:
+        raise _unsupported(source, "the layout of a known export")
+    if has_classes([draft]):
+        raise _unsupported(source, "probabilities of several classes")
+    for role, layout in (("model", "a row for each forecaster"), ("predicted", "predicted labels")):
+        for column in draft.get(role):
+            raise _unsupported(source, f"{layout}, in {quoted(column.name)} ({flag_name(role)})")
+
+
+def _about_times(source: Source, draft: Draft) -> Iterator[Question]:
+    """With both times, a late forecast would be left out, and History would be built. An engine does neither."""
+    for made in draft.get("time"):
+        for resolved in draft.get("resolved"):
+            yield Question(
+                f"{source.name} says when each forecast was made, in {quoted(made.name)} (--time), and when its "
+                f"outcome became known, in {quoted(resolved.name)} (--resolved). An engine can't leave out late "
+                f"forecasts. {WITHOUT}",
+                (Answer("No forecast is late: score them all", {"resolved": ""}),),
+            )
+
+
+def _unsupported(source: Source, layout: str) -> InputError:
+    return InputError(
+        f"{source.name} has {layout}, which an engine can't score. It needs one row for each record, with a YES or NO "
+        "outcome and a column of probabilities for each forecast. Reshape it, or score a part without an engine."
+    )

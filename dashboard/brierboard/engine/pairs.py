@@ -1,0 +1,125 @@
+"""The sums for several comparisons in one scan. Each follows its namesake in `scoring.pair_sums`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+
+from brierboard.engine.expressions import as_number, count, square
+from brierboard.engine.scored import WEIGHT, Mass, ScoredRows, Y, shift_of_mean
+from brierboard.engine.source import Frame
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
+from brierboard.scoring.scored import Events
+
+_NEARLY_ALL = 0.999  # of a total: what one group leaves of it then can't be found by subtracting
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """A forecast or baseline on the scored rows, and its Σ w·squared error, which its tally tells."""
+
+    p: nw.Expr
+    error: float
+
+
+def pair_sums(
+    rows: ScoredRows, mass: Mass, said: Mapping[str, Said], pairs: Sequence[tuple[str, str]]
+) -> dict[tuple[str, str], PairSums]:
+    names = list(dict.fromkeys(name for pair in pairs for name in pair))
+    loss = {name: f"loss{at}" for at, name in enumerate(names)}
+    by_record = {loss[name]: rows.weighted(square(said[name].p - Y)) for name in names}
+    sums = {key: each for name in names for key, each in _extent(loss[name]).items()}
+    for at, (a, b) in enumerate(pairs):
+        by_record |= _of_records(rows, mass, said[a].p, said[b].p, at)
+        gap = nw.col(loss[a]) - nw.col(loss[b])
+        difference = (said[a].error - said[b].error) / mass.weight
+        sums[f"gap{at}"] = gap.sum()
+        sums[f"shifts{at}"] = square(shift_of_mean(gap, difference, mass.weight)).sum()
+        sums[f"ratio{at}"] = _log_shifts(_rest(loss[a], said[a].error), _rest(loss[b], said[b].error))
+        sums[f"floor{at}"] = nw.col(f"floor{at}").sum()
+        sums[f"surprises{at}"] = count(nw.col(f"surprises{at}") > 0.0)
+        sums[f"differs{at}"] = nw.col(f"differs{at}").max()
+        if rows.group is not None:
+            sums[f"group_floor{at}"] = square(nw.col(f"spread{at}")).sum()
+    groups = rows.by_group(rows.frame(), by_record)
+    found = rows.source.sums(groups, "Comparing the forecasts", sums)
+
+    def of_pair(at: int, a: str, b: str) -> PairSums:
+        surprises = int(found[f"surprises{at}"])
+        totals = {loss[a]: said[a].error, loss[b]: said[b].error}
+        group_floor = found.get(f"group_floor{at}", found[f"floor{at}"])
+        return PairSums(
+            difference=found[f"gap{at}"] / mass.weight,
+            variance=mass.jackknife(found[f"shifts{at}"]) if mass.has_spread else None,
+            floor=found[f"floor{at}"],
+            group_floor=group_floor if surprises < ENOUGH_GROUPS else None,
+            log_ratio=_log_ratio(rows, mass, groups, totals, found, shifts=found[f"ratio{at}"]),
+            identical=not found[f"differs{at}"],
+            groups=mass.groups,
+            effective_groups=mass.effective_groups,
+            events=Events(yes=mass.groups_with_yes, no=mass.groups_with_no),
+            surprises=surprises,
+        )
+
+    return {pair: of_pair(at, *pair) for at, pair in enumerate(pairs)}
+
+
+def observed_error(rows: ScoredRows, mass: Mass, p: nw.Expr, mean: float) -> float | None:
+    """The standard error of ln(observed / expected), leaving one group out."""
+    groups = rows.group_sums({"observed": Y, "expected": p})
+    totals = {"observed": mass.yes_weight, "expected": mean * mass.weight}
+    sums = {**_extent("observed"), **_extent("expected")}
+    sums["ratio"] = _log_shifts(*(_rest(column, total) for column, total in totals.items()))
+    found = rows.source.sums(groups, "Measuring the calibration", sums)
+    estimate = _log_ratio(rows, mass, groups, totals, found, shifts=found["ratio"])
+    return estimate.error if estimate else None
+
+
+def _of_records(rows: ScoredRows, mass: Mass, a: nw.Expr, b: nw.Expr, at: int) -> dict[str, nw.Expr]:
+    both = a + b
+    weight = 1.0 / mass.weight if rows.weight is None else WEIGHT / mass.weight
+    floor = both * (2.0 - both) * square((a - b) * weight)
+    is_surprise = ((a - 0.5) * (Y - 0.5) <= 0.0) | ((b - 0.5) * (Y - 0.5) <= 0.0)
+    columns = {
+        f"floor{at}": floor,
+        f"surprises{at}": rows.weighted(as_number(is_surprise)),
+        f"differs{at}": rows.weighted((a - b).abs()),
+    }
+    return columns if rows.group is None else columns | {f"spread{at}": floor.sqrt()}
+
+
+def _extent(column: str) -> dict[str, nw.Expr]:
+    return {f"most_{column}": nw.col(column).max()}
+
+
+def _rest(column: str, total: float) -> nw.Expr:
+    """The share of a total that remains without each group."""
+    return 1.0 - nw.col(column) / (total or 1.0)
+
+
+def _log_shifts(rest_a: nw.Expr, rest_b: nw.Expr) -> nw.Expr:
+    return square((rest_a / rest_b).log()).sum()
+
+
+def _log_ratio(
+    rows: ScoredRows, mass: Mass, groups: Frame, totals: Mapping[str, float], found: Mapping[str, Any], *, shifts: float
+) -> Estimate | None:
+    """ln of the first total over the second. It takes two more scans where one group holds nearly all of either."""
+    first, second = totals.values()
+    if not first or not second:
+        return None
+    if any(found[f"most_{column}"] > _NEARLY_ALL * total for column, total in totals.items()):
+        is_main = {column: nw.col(column) > _NEARLY_ALL * total for column, total in totals.items()}
+        others = {column: (nw.col(column) * as_number(~is_main[column])).sum() for column in totals}
+        remaining = rows.source.sums(groups, "Comparing the forecasts", others)
+        if not all(remaining.values()):
+            return None
+        rests = [
+            nw.when(is_main[column]).then(remaining[column] / total).otherwise(_rest(column, total))
+            for column, total in totals.items()
+        ]
+        shifts = rows.source.sums(groups, "Comparing the forecasts", {"ratio": _log_shifts(*rests)})["ratio"]
+    error = math.sqrt(mass.jackknife(shifts))
+    return Estimate(math.log(first) - math.log(second), error) if math.isfinite(error) else None

@@ -1,0 +1,181 @@
+"""Results whose records stay in an engine."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import narwhals as nw
+import numpy as np
+
+from brierboard.dataset.status import Status
+from brierboard.engine import coverage, pairs, segments, spreads, tallies
+from brierboard.engine.census import RowRules
+from brierboard.engine.scored import Mass, ScoredRows, Y, weigh
+from brierboard.engine.worst import worst
+from brierboard.errors import InputError
+from brierboard.evaluation.in_memory.coverage import on_the_common_records
+from brierboard.evaluation.overview import Counts, Lineup
+from brierboard.evaluation.summed import Listed, SummedResults
+from brierboard.evaluation.sums import Coverage, Kind, SegmentSums, Slice, Split
+from brierboard.scoring.calibration_curves import Model
+from brierboard.scoring.own_intervals import Variances
+from brierboard.scoring.pair_sums import PairSums
+from brierboard.scoring.scored import Events
+from brierboard.scoring.tally import Tally
+from brierboard.work import memo
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MOST_LISTED = 100_000
+_PAIRS_A_SCAN = 24
+
+
+def _once(method: F) -> F:
+    """Remembered, and run by one thread at a time, so that no scan is made twice."""
+    remembering = memo()(method)
+
+    @wraps(method)
+    def in_turn(results: "EngineResults", *args: Any) -> Any:
+        with results.rows.source.lock:
+            return remembering(results, *args)
+
+    return cast(F, in_turn)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EngineResults(SummedResults):
+    """Has the engine work out each sum when first asked, along with the others that are sure to be asked for."""
+
+    rules: RowRules
+    rows: ScoredRows
+    mass: Mass
+    is_uneven: bool  # some forecast covers other records than those that are scored
+    _pairs: dict[tuple[str, str], PairSums] = field(default_factory=dict, init=False)
+
+    @_once
+    def tallied(self) -> Mapping[str, tallies.Tallied]:
+        return tallies.tally_all(self.rows, self.mass)
+
+    @_once
+    def tally(self, name: str) -> Tally:
+        if name in self.lineup.baselines:
+            return tallies.constant_tally(self._constant(name), self.mass)
+        return self.tallied()[name].tally
+
+    @_once
+    def variances(self, name: str) -> Variances:
+        if self.counts.is_plain:
+            return super().variances(name)
+        is_constant = name in self.lineup.baselines
+        auc = 0.0 if is_constant else spreads.auc_variance(self.rows, self.mass, self.tallied()[name])
+        return Variances(self._brier_variances()[name], auc)
+
+    @_once
+    def _brier_variances(self) -> Mapping[str, float | None]:
+        return spreads.brier_variances(self.rows, self.mass, self._said())
+
+    @_once
+    def observed_error(self, name: str) -> float | None:
+        if self.counts.is_plain:
+            return super().observed_error(name)
+        return pairs.observed_error(self.rows, self.mass, self._p(name), self.tally(name).mean)
+
+    @_once
+    def group_scatter(self, name: str, model: Model) -> np.ndarray:
+        return spreads.group_scatter(self.rows, self.mass, self._p(name), model)
+
+    def pair(self, a: str, b: str) -> PairSums:
+        with self.rows.source.lock:
+            if (a, b) not in self._pairs:
+                self.prepare_pairs([(a, b), *self._usual_pairs()])
+            return self._pairs[a, b]
+
+    def prepare_pairs(self, wanted: Iterable[tuple[str, str]]) -> None:
+        with self.rows.source.lock:
+            new = [pair for pair in dict.fromkeys(wanted) if pair not in self._pairs]
+            for start in range(0, len(new), _PAIRS_A_SCAN):
+                batch = new[start : start + _PAIRS_A_SCAN]
+                self._pairs.update(pairs.pair_sums(self.rows, self.mass, self._said(), batch))
+
+    def _usual_pairs(self) -> list[tuple[str, str]]:
+        """Those of the leader and those of the reference, each in the order in which it is asked for."""
+        names = self.lineup.names
+        forecasts = self.lineup.forecasts
+        reference = self.lineup.reference
+        leader = min(forecasts, key=lambda name: self.tally(name).brier)
+        wanted = [(leader, other) for other in forecasts] + [(name, reference) for name in names if reference]
+        return [(min(pair, key=names.index), max(pair, key=names.index)) for pair in wanted if pair[0] != pair[1]]
+
+    def bin_sizes(self, name: str, edges: np.ndarray) -> np.ndarray:
+        with self.rows.source.lock:
+            return spreads.bin_sizes(self.rows, self.mass, self._p(name), edges)
+
+    def segment_sums(self, by: Split) -> SegmentSums:
+        return self._segmented(by).sums
+
+    @_once
+    def _segmented(self, by: Split) -> segments.Segmented:
+        reference = self.lineup.reference
+        said = {name: self._p(name) for name in [*self.lineup.forecasts, *filter(None, [reference])]}
+        return segments.split(self.rows, self.rules.first, by, said, reference)
+
+    @_once
+    def within(self, part: Slice) -> "EngineResults":
+        rows = self.rows.narrowed(self._segmented(part.by).is_inside(part.label))
+        mass = weigh(rows)
+        by_status = {Status.FILTERED: self.counts.total - mass.records, Status.SCORED: mass.records}
+        counts = counts_of(rows, mass, {status: count for status, count in by_status.items() if count})
+        lineup = with_hindsight(self.lineup, mass)
+        return replace(self, rows=rows, mass=mass, counts=counts, lineup=lineup, is_uneven=False)
+
+    def coverage(self) -> list[Coverage]:
+        if self.is_uneven:
+            return self._on_their_own_records()
+        return [on_the_common_records(self, name) for name in self.lineup.forecasts]
+
+    @_once
+    def _on_their_own_records(self) -> list[Coverage]:
+        return coverage.coverage(self.rows, self.rules, self.lineup)
+
+    @_once
+    def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:
+        if top > MOST_LISTED:
+            raise InputError(f"An engine lists at most {MOST_LISTED:,} mistakes (--top). Ask for fewer.")
+        is_miss = (Y > 0.0) & (self.rows.p(name) < threshold)
+        is_false_alarm = (Y < 1.0) & (self.rows.p(name) >= threshold)
+        among = {"miss": is_miss, "false alarm": is_false_alarm, None: is_miss | is_false_alarm}[kind]
+        listed, records = worst(self.rows, self.rules.first, name, among, top)
+        self.listed_records.update(records)
+        return listed
+
+    def _constant(self, name: str) -> float:
+        return cast(float, self.lineup.baselines[name].constant)
+
+    def _p(self, name: str) -> nw.Expr:
+        return nw.lit(self._constant(name)) if name in self.lineup.baselines else self.rows.p(name)
+
+    def _said(self) -> dict[str, pairs.Said]:
+        return {name: pairs.Said(self._p(name), self.tally(name).error) for name in self.lineup.names}
+
+
+def counts_of(rows: ScoredRows, mass: Mass, by_status: Mapping[Status, int], lost: int = 0) -> Counts:
+    return Counts(
+        by_status=by_status,
+        yes=mass.yes,
+        yes_with_weight=mass.yes_with_weight,
+        rate=mass.rate,
+        groups=mass.groups,
+        effective_groups=mass.effective_groups,
+        events=Events(yes=mass.groups_with_yes, no=mass.groups_with_no),
+        lost=lost,
+        is_weighted=rows.weight is not None,
+        is_grouped=rows.group is not None,
+        is_plain=rows.group is None and mass.lightest == mass.heaviest,
+    )
+
+
+def with_hindsight(lineup: Lineup, mass: Mass) -> Lineup:
+    """With the hindsight rate of these records."""
+    name = str(lineup.hindsight)
+    return replace(lineup, baselines={**lineup.baselines, name: replace(lineup.baselines[name], constant=mass.rate)})

@@ -1,0 +1,74 @@
+"""Spark as the engine, for a DataFrame that a program hands us. Its session stays the caller's."""
+
+from collections.abc import Mapping
+
+import narwhals as nw
+import pyarrow as pa
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
+
+from brierboard.engine.source import ISO_DATE, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
+from brierboard.errors import InputError
+
+_NAIVE_MICROS = "timestampdiff(microsecond, timestamp_ntz '1970-01-01 00:00:00', try_cast({} as timestamp_ntz))"
+
+
+class SparkTable(Source):
+    """A Spark DataFrame. Its rows have no numbers, so only an id can name a record."""
+
+    engine = "spark"
+
+    def __init__(self, frame: DataFrame, name: str = "table") -> None:
+        if frame.isStreaming:
+            raise InputError("A streaming DataFrame has no end, so it can't be scored. Read it as a batch.")
+        super().__init__(name, frame.columns)
+        self._rows = frame.toDF(*map(self.alias, self.names))
+        self._types = dict(self._rows.dtypes)
+        self._schema = nw.from_native(self._rows).collect_schema()
+
+    def kind(self, name: str) -> nw.dtypes.DType:
+        return self._schema[self.alias(name)]
+
+    def where(self, position: int) -> tuple[str, int | None]:
+        return self.name, None
+
+    def _sql(self, reading: Reading, name: str) -> str:
+        column = self.alias(name)
+        kind = self.kind(name)
+        if reading == "text":
+            return f"coalesce(btrim(cast({column} as string), '{SPACES}'), '')"
+        if reading == "month":
+            day = f"date_from_unix_date(cast(floor({self._sql('micros', name)} / 864e8) as int))"
+            return f"(year({day}) - 1970) * 12 + month({day}) - 1"
+        if reading == "number":
+            if kind.is_integer() or kind == nw.Float64:
+                return f"cast({column} as double)"
+            return f"try_cast(cast({column} as string) as double)"  # a float32's 0.1 means 0.1, not 0.10000000149
+        if self._types[column] == "timestamp":
+            return f"unix_micros({column})"
+        if kind in (nw.Datetime, nw.Date):
+            return _NAIVE_MICROS.format(column)
+        text = self._sql("text", name)
+        return (
+            f"case when not {text} rlike '{ISO_DATE}' then null "
+            f"when {text} rlike '{ZONED_TIME}' then unix_micros(try_cast({text} as timestamp)) "
+            f"else {_NAIVE_MICROS.format(text)} end"
+        )
+
+    def _frame(self, readings: Mapping[str, str], *, located: bool) -> Frame:
+        added = {**readings, POSITION: "monotonically_increasing_id()"} if located else readings
+        frame: Frame = nw.from_native(self._rows.selectExpr("*", *(f"{sql} as {to}" for to, sql in added.items())))
+        return frame
+
+    def _collect(self, frame: Frame) -> pa.Table:
+        try:
+            return frame.to_native().toArrow()
+        except Exception as error:  # a failed job comes as Py4J's error, or as one of Spark's own
+            if "No space left on device" in str(error):
+                raise InputError(
+                    "Spark's disk for temporary files is full. Free some room, or name another in spark.local.dir."
+                ) from None
+            if isinstance(error, PySparkException) or type(error).__module__.startswith("py4j"):
+                said = " ".join(str(error).splitlines()[:2])[:400]
+                raise InputError(f"Spark could not scan {self.name}: {said}") from error
+            raise

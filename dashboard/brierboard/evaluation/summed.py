@@ -1,0 +1,110 @@
+"""What all results share that hold sums and a few of the worst records, and not the rest."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard.errors import Finding
+from brierboard.evaluation.in_memory.results import NeedsRecords
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.sums import Kind, Narrowing, WrongCalls
+from brierboard.scoring.arrays import largest
+from brierboard.scoring.scored import Binary
+from brierboard.text import quoted
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedRecord:
+    """What is shown of one record."""
+
+    id: str
+    source: str
+    cells: tuple[str, ...]  # beside the results' `own_columns`
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Listed:
+    """One forecast on a few records. Their numbers rise with the table's rows, but need not be consecutive."""
+
+    record: np.ndarray
+    p: np.ndarray
+    y: np.ndarray
+    w: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SummedResults(Results):
+    """Results that know a record only once it has been listed among a forecast's worst."""
+
+    own_columns: tuple[str, ...] = ()
+    wordiest: str | None = None
+    listed_records: dict[int, ListedRecord] = field(default_factory=dict)
+
+    @abstractmethod
+    def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:
+        """Some records that hold a forecast's `top` most confident mistakes of this kind, and are now known."""
+
+    def wrong_calls(self, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
+        if replace(narrowing, forecasts=(), kind=None, confidence=0.0, column=None) != Narrowing():
+            raise NeedsRecords("That filter needs every record, and only the worst are here. Clear it.")
+        total = self._count_wrong(name, threshold, narrowing)
+        listed = self.worst(name, threshold, narrowing.kind, top or total)
+        said = Binary(listed.p, listed.y)
+        kept = np.flatnonzero(_is_wanted(said, threshold, narrowing))
+        kept = kept[np.argsort(listed.record[kept])]
+        chosen = kept[largest(said.wrongness()[kept], top)]
+        said = said.subset(chosen)
+        return WrongCalls(
+            total=total,
+            record=listed.record[chosen],
+            probability=said.p,
+            outcome=said.y,
+            wrongness=said.wrongness(),
+            squared_error=said.squared_error,
+            weighted_error=listed.w[chosen] * said.squared_error,
+        )
+
+    def _count_wrong(self, name: str, threshold: float, narrowing: Narrowing) -> int:
+        tally = self.tally(name)
+        total = 0
+        for happened, counts in ((True, tally.yes_count), (False, tally.no_count)):
+            said = Binary(tally.p, np.full(len(tally.p), happened))
+            total += int(counts[_is_wanted(said, threshold, narrowing)].sum())
+        return total
+
+    def ids(self, records: np.ndarray) -> pa.Array:
+        return pa.array([each.id for each in self._described(records)], pa.string())
+
+    def own_cells(self, records: np.ndarray, owners: np.ndarray) -> list[tuple[str, pa.Array]]:
+        described = self._described(records)
+        return [
+            (name, pa.array([each.cells[at] for each in described], pa.string()))
+            for at, name in enumerate(self.own_columns)
+        ]
+
+    def wordiest_column(self) -> str | None:
+        return self.wordiest
+
+    def sources(self, records: np.ndarray, owners: np.ndarray) -> list[str]:
+        return [each.source for each in self._described(records)]
+
+    def _described(self, records: np.ndarray) -> list[ListedRecord]:
+        try:
+            return [self.listed_records[record] for record in records.tolist()]
+        except KeyError:
+            raise NeedsRecords("This needs every record, and only the worst are here.") from None
+
+
+def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarray:
+    wanted = said.is_wrong(threshold) & (said.confidence_in_the_wrong_outcome() >= narrowing.confidence)
+    return wanted & (said.y == (narrowing.kind == "miss")) if narrowing.kind else wanted
+
+
+def rounded_note(name: str, decimals: int) -> Finding:
+    summary = (
+        f"{quoted(name)} has so many different probabilities that they were tallied to {decimals} decimals. That moves "
+        "its AUC and its curves a little. Its Brier score, its log loss and its comparisons are exact."
+    )
+    return Finding("rounded-tally", "note", summary, name)
