@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from brierboard.errors import InputError
     from brierboard.plan import Plan
     from brierboard.scoring.brier import brier
+    from brierboard.summary import Summary, summarise
     from brierboard.tournament import standings
 
-__all__ = ["Evaluation", "InputError", "Plan", "__version__", "brier", "evaluate", "standings"]
+__all__ = ["Evaluation", "InputError", "Plan", "Summary", "__version__", "brier", "evaluate", "standings", "summarise"]
 _MODULES = {
     "Evaluation": "api",
     "evaluate": "api",
@@ -20,6 +21,8 @@ _MODULES = {
     "Plan": "plan",
     "brier": "scoring.brier",
     "standings": "tournament",
+    "Summary": "summary",
+    "summarise": "summary",
 }
 
 

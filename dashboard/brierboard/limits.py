@@ -15,6 +15,10 @@ REPEATED_TEXT_BYTES = 1 << 27  # a sheet's text is held several times over while
 CLASSES = 1_000
 FILES = 600
 BINS = 1_000
+ENGINES = (
+    'For Parquet or CSV of any size, install "brierboard[duckdb]" and score it with DuckDB (--engine duckdb). '
+    'For a cluster there is "brierboard[spark]".'
+)
 
 
 def check(where: str, amount: int, limit: int, unit: str, remedy: str = "Split it, or leave some out.") -> None:
@@ -22,11 +26,15 @@ def check(where: str, amount: int, limit: int, unit: str, remedy: str = "Split i
         raise InputError(f"{where} is over the limit of {limit:,} {unit}. {remedy}")
 
 
+def check_rows(where: str, rows: int) -> None:
+    check(where, rows, ROWS, "rows", f"Split it, or leave some out. {ENGINES}")
+
+
 def check_size(where: str, size: int) -> None:
     if size > FILE_BYTES:
         raise InputError(
             f"{where} is over the limit of {FILE_BYTES / (1 << 30):.3g} GB a file, measured unpacked. "
-            "Leave out columns that you don't need, or split it."
+            f"Leave out columns that you don't need, or split it. {ENGINES}"
         )
 
 
@@ -51,6 +59,6 @@ def check_compared(forecasts: int, records: int, files: list[str]) -> None:
 
 
 def check_shape(where: str, rows: int, columns: int) -> None:
-    check(where, rows, ROWS, "rows")
+    check_rows(where, rows)
     check(where, columns, COLUMNS, "columns")
     check_size(where, rows * columns)  # as text, each cell takes at least its separator

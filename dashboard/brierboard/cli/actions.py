@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import find_release
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.segments import as_split
-from brierboard.loading.command import report_of
+from brierboard.loading.command import report_of, report_page
 from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
@@ -52,9 +53,9 @@ def score(*, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
         table_format(outputs.table.suffix)
     if outputs.mapping and not inputs.choices.recalibrate:
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
+    _refuse_with_engine(values, ledger=outputs.ledger)
     make = as_json.score_data if as_data else terminal.score_blocks
-    with printing.progress():
-        analysis = evaluate_or_save_plan(inputs, outputs)
+    with printing.progress() as say, _analysed(values, inputs, say, outputs) as analysis:
         result = _whole(make(analysis, as_split(by)))
         write_outputs(analysis, inputs, outputs, as_split(by))
     printing.show(result)
@@ -74,6 +75,7 @@ def mistakes(*, top: int, against: str | None, fixed: bool, by: tuple[str, ...],
         make = as_json.mistake_data if as_data else terminal.mistake_blocks
         _answer(values, lambda analysis: make(analysis, top))
         return
+    _refuse_with_engine(values, against=against)
     tell = as_json.change_data if as_data else terminal.change_blocks
     _answer(values, lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)))
 
@@ -96,26 +98,45 @@ def check(*, as_data: bool, **values: Any) -> None:
 
 
 def report(*, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any) -> None:
-    with printing.progress():
+    with printing.progress() as say:
         from brierboard.views.charts.renderer import obstacle
 
         inputs = _inputs(values)
         protect(inputs, Outputs(report=output))
         if reason := obstacle():
             raise InputError(reason)
-        page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=not no_records)
+        if values["engine"]:
+            with _analysed(values, inputs, say, Outputs()) as analysis:
+                page = report_page(analysis, by=as_split(by), with_records=not no_records)
+        else:
+            page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=not no_records)
         write_file(output, [page.encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 
 
 def _answer(values: Values, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:
     """Evaluate the files, and print what `make` gives: data for JSON, or blocks of text."""
-    with printing.progress():
-        inputs = _inputs(values)
-        analysis = Pipeline().run(inputs.files, inputs.choices)
+    with printing.progress() as say, _analysed(values, _inputs(values), say, Outputs()) as analysis:
         result = _whole(make(analysis))
     printing.show(result)
     return analysis
+
+
+def _analysed(
+    values: Values, inputs: Inputs, say: Callable[[str], None], outputs: Outputs
+) -> AbstractContextManager[Analysis]:
+    """The analysis, for use within a block: an engine scans the files as it is asked, and then clears up."""
+    if not values["engine"]:
+        return nullcontext(evaluate_or_save_plan(inputs, outputs))
+    from brierboard.engine.analysis import analyse
+
+    return analyse(values["files"], inputs.choices, on_scan=say)
+
+
+def _refuse_with_engine(values: Values, **flags: object) -> None:
+    for flag, given in flags.items():
+        if values["engine"] and given:
+            raise InputError(f"An engine can't follow --{flag}, which goes record by record. Drop one of the two.")
 
 
 def _whole(made: as_json.Data | Iterable[Block]) -> as_json.Data | list[Block]:
@@ -124,6 +145,10 @@ def _whole(made: as_json.Data | Iterable[Block]) -> as_json.Data | list[Block]:
 
 
 def _inputs(values: Values) -> Inputs:
+    if values.get("engine"):
+        from brierboard.engine.inputs import engine_inputs
+
+        return engine_inputs(values["files"], values["plan"], typed_choices(values))
     files = [path for pattern in values["files"] for path in _matching(pattern)]
     return open_inputs(files, values["plan"], typed_choices(values))
 

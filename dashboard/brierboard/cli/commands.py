@@ -12,6 +12,11 @@ from brierboard.cli.options import PlanCommand
 
 _OUT: dict[str, Any] = {"type": click.Path(path_type=Path), "metavar": "OUT"}
 _json = click.option("--json", "as_data", is_flag=True, help="Print strict JSON, unrounded.")
+_engine = click.option(
+    "--engine",
+    type=click.Choice(["duckdb"], case_sensitive=False),
+    help="Scan Parquet or clean CSV files, folders and globs of any size, in little memory.",
+)
 _by = click.option(
     "--by",
     multiple=True,
@@ -43,8 +48,9 @@ def app(**values: Any) -> None:
 @click.option("--table", **_OUT, help="Write the scores and calibration, with intervals, as .csv, .md or .tex.")
 @click.option("--ledger", **_OUT, help="Write a CSV row for each record and forecast.")
 @click.option("--save-plan", **_OUT, help="Write the plan, with its guesses filled in.")
-@click.option("--save", **_OUT, help="Write the inputs and the plan as one .brierboard file.")
+@click.option("--save", **_OUT, help="Write the inputs and the plan as one .brierboard file; with --engine, a summary.")
 @click.option("--mapping", **_OUT, help="Write the recalibration's mapping as JSON.")
+@_engine
 @_json
 def score(**values: Any) -> None:
     """Print the leaderboard, comparisons and findings."""
@@ -55,6 +61,7 @@ def score(**values: Any) -> None:
 @click.option("--bins", type=int, default=10, metavar="N", help="Default: 10.")
 @click.option("--binning", type=click.Choice(["width", "count"]), default="width", help="Equal widths, or counts.")
 @_by
+@_engine
 @_json
 def reliability(**values: Any) -> None:
     """Print reliability bins, the isotonic curve, slope and intercept."""
@@ -66,6 +73,7 @@ def reliability(**values: Any) -> None:
 @click.option("--against", metavar="NAME", help="List what --candidate broke that this forecast had right.")
 @click.option("--fixed", is_flag=True, help="With --against: list what it fixed instead.")
 @_by
+@_engine
 @_json
 def mistakes(**values: Any) -> None:
     """Print the most confident mistakes, or what a new forecast broke."""
@@ -82,6 +90,7 @@ def standings(**values: Any) -> None:
 
 
 @click.command(cls=PlanCommand)
+@_engine
 @_json
 def check(**values: Any) -> None:
     """Check --candidate against criteria; exit 1 if one is unmet."""
@@ -92,6 +101,7 @@ def check(**values: Any) -> None:
 @click.option("-o", "--output", required=True, **_OUT, help="The HTML file to write.")
 @_by
 @click.option("--no-records", is_flag=True, help="Leave out ids and record-level text, for sharing.")
+@_engine
 @_json
 def report(**values: Any) -> None:
     """Write one self-contained HTML page."""

@@ -38,11 +38,19 @@ def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Spli
     if outputs.ledger:
         write_file(outputs.ledger, ledger_csv(analysis.results))
     if outputs.saved:
-        write_file(outputs.saved, [saved_bytes(analysis.files, analysis.plan)])
+        write_file(outputs.saved, [_saved(analysis, by)])
     if outputs.mapping:
         write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.results)).encode()])
     if outputs.plan:
         _save_plan(outputs.plan, analysis.plan, inputs)
+
+
+def _saved(analysis: Analysis, by: Split | None) -> bytes:
+    if not analysis.engine:
+        return saved_bytes(analysis.files, analysis.plan)
+    from brierboard.loading.summary_file import summary_bytes  # Parquet is slow to import
+
+    return summary_bytes(analysis, [by] if by else [])
 
 
 def _save_plan(path: Path, plan: Plan, inputs: Inputs) -> None:

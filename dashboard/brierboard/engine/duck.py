@@ -68,9 +68,9 @@ class Relation(Source):
 
     def _frame(self, readings: Mapping[str, str], *, located: bool) -> Frame:
         rows = self._located if located else self._rows
-        frame: Frame = nw.from_native(
-            rows.select(", ".join(["*", *(f"{sql} as {to}" for to, sql in readings.items())]))
-        )
+        with plain_errors(self.name):
+            rows = rows.select(", ".join(["*", *(f"{sql} as {to}" for to, sql in readings.items())]))
+        frame: Frame = nw.from_native(rows)
         return frame
 
     def _collect(self, frame: Frame) -> pa.Table:
@@ -209,6 +209,8 @@ def plain_errors(name: str, remedy: str = "Check the input, or export it again."
         if "interrupted" in str(error):  # how DuckDB passes on Ctrl-C
             raise KeyboardInterrupt from None
         raise
+    except duckdb.ConnectionException:
+        raise InputError(f"The connection to {name} is closed, so it can't be scanned. Summarise it again.") from None
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except (duckdb.BinderException, duckdb.ParserException, duckdb.InternalException):

@@ -1,6 +1,7 @@
 """Results whose records stay in an engine."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, cast
 import narwhals as nw
 import numpy as np
 
+from brierboard.dataset.labels import RANGES
 from brierboard.dataset.status import Status
 from brierboard.engine import coverage, pairs, segments, spreads, tallies
 from brierboard.engine.census import RowRules
@@ -16,6 +18,7 @@ from brierboard.engine.worst import worst
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.coverage import on_the_common_records
 from brierboard.evaluation.overview import Counts, Lineup
+from brierboard.evaluation.splits import natural_split
 from brierboard.evaluation.summed import Listed, SummedResults
 from brierboard.evaluation.sums import Coverage, Kind, SegmentSums, Slice, Split
 from brierboard.scoring.calibration_curves import Model
@@ -29,6 +32,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_LISTED = 100_000
 _PAIRS_A_SCAN = 24
+_MOST_SPLITS = 4
+_MOST_SEGMENTS_OFFERED = 500
 
 
 def _once(method: F) -> F:
@@ -119,6 +124,18 @@ class EngineResults(SummedResults):
         reference = self.lineup.reference
         said = {name: self._p(name) for name in [*self.lineup.forecasts, *filter(None, [reference])]}
         return segments.split(self.rows, self.rules.first, by, said, reference)
+
+    @_once
+    def splits(self) -> list[Split]:
+        """The first few columns of categories, and of dates by month. Each takes three scans."""
+        columns = self.rules.first.dataset.records.own_columns
+        offered = [f"{each.name}:month" if each.contents.is_dates else natural_split(each) for each in columns]
+        found: list[Split] = []
+        for by in [by for by in offered if by and not by.endswith(f":{RANGES}")][:_MOST_SPLITS]:
+            with suppress(InputError):
+                if 1 < len(self.segment_sums(by).names) <= _MOST_SEGMENTS_OFFERED:
+                    found.append(by)
+        return found
 
     @_once
     def within(self, part: Slice) -> "EngineResults":

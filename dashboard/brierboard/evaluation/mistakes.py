@@ -61,6 +61,8 @@ def mistakes(analysis: Analysis, narrowing: Narrowing, top: int | None) -> Mista
     """The `top` most confident, or all."""
     check_top(top)
     results = analysis.results
+    if most := results.most_listed():
+        top = min(top or most, most)
     names = [name for name in ranked_forecasts(results) if name in narrowing.forecasts or not narrowing.forecasts]
     calls = in_parallel(lambda name: results.wrong_calls(name, analysis.plan.threshold, narrowing, top), names)
     order = largest(np.concatenate([[], *(each.wrongness for each in calls)]), top)

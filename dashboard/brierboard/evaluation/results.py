@@ -89,6 +89,10 @@ class Results(ABC):
     def wrong_calls(self, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
         """A forecast's `top` most confident mistakes, or all of them."""
 
+    def most_listed(self) -> int | None:
+        """How many of each forecast's mistakes `wrong_calls` can give, where the others were not kept."""
+        return None
+
     @abstractmethod
     def ids(self, records: np.ndarray) -> pa.Array:
         """The ids of some records, such as those in `wrong_calls`."""

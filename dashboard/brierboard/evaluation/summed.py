@@ -1,6 +1,7 @@
 """What all results share that hold sums and a few of the worst records, and not the rest."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 from brierboard.errors import Finding
 from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.sums import Kind, Narrowing, WrongCalls
+from brierboard.evaluation.sums import Kind, Narrowing, Split, WrongCalls
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.scored import Binary
 from brierboard.text import quoted
@@ -45,6 +46,13 @@ class SummedResults(Results):
     @abstractmethod
     def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:
         """Some records that hold a forecast's `top` most confident mistakes of this kind, and are now known."""
+
+    @abstractmethod
+    def splits(self) -> list[Split]:
+        """The splits that suggest themselves, or that were kept."""
+
+    def prepare_pairs(self, wanted: Iterable[tuple[str, str]]) -> None:
+        """A hint that these pairs will be asked for, so that one scan can serve them all."""
 
     def wrong_calls(self, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
         if replace(narrowing, forecasts=(), kind=None, confidence=0.0, column=None) != Narrowing():

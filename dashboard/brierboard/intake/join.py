@@ -117,7 +117,7 @@ def join(drafts: Sequence[Draft]) -> Join:
         return Join(links=(only,), count=len(rows), keys=keys[0] if keys else None)
 
     codes, ids, first_blank = _number_records(keys)
-    limits.check("The files together", len(ids), limits.ROWS, "records")
+    limits.check("The files together", len(ids), limits.ROWS, "records", f"Leave some out. {limits.ENGINES}")
     pieces = np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
     links = {draft.table: Link(draft, records, len(ids)) for draft, records in zip(keyed, pieces, strict=True)}
     faults = [fault for link in links.values() for fault in _blank_ids(link, first_blank)]

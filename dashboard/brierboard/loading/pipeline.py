@@ -16,7 +16,7 @@ from brierboard.errors import Answer, InputError, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.corrections import CorrectedResults
 from brierboard.evaluation.findings.corrections import corrections_note
-from brierboard.evaluation.in_memory.results import LedgerResults
+from brierboard.evaluation.in_memory.results import LedgerResults, NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.standings import Standings, standings
 from brierboard.intake.assemble import read_dataset
@@ -33,6 +33,7 @@ from brierboard.loading.shaping import read
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
 from brierboard.reading.formats import read_tables
 from brierboard.reading.layout import Layout, LayoutError
+from brierboard.reading.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
 from brierboard.text import flag_name, quoted
@@ -53,6 +54,8 @@ class Pipeline:
 
     def read(self, files: Sequence[SourceFile], choices: Plan) -> Reading:
         """The files' tables, and what each column is."""
+        if any(map(is_summary, files)):
+            raise NeedsRecords("This needs every record, and a summary holds only their sums.")
         limits.check("This evaluation", len(files), limits.FILES, "files")
         side = side_files(files, choices)
         main = [file for file in files if file not in side.values()]
@@ -80,6 +83,10 @@ class Pipeline:
 
     def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
         check_pairs(choices)
+        if any(map(is_summary, files)):
+            from brierboard.loading.summary_file import open_summary  # Parquet is slow to import
+
+            return open_summary(files, choices)
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
         refuse(ask_id_for_time_rule(reading.understanding.used, choices))

@@ -34,7 +34,7 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_l
         cells = cells.filter(account.is_record)
     if not cells.num_rows:
         raise InputError(f"{name} has a header but no records. Check that the export finished.")
-    limits.check(name, cells.num_rows, limits.ROWS, "rows")
+    limits.check_rows(name, cells.num_rows)
     check_one_table(name, head, cells)
     columns, dittos = _columns(head, cells)
     place = "row" if from_sheet else "line"

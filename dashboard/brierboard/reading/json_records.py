@@ -31,7 +31,7 @@ def read_json(name: str, data: bytes) -> Table:
 
 
 def _read_lines(name: str, data: bytes) -> Table:
-    limits.check(name, data.count(b"\n"), limits.ROWS, "rows")
+    limits.check_rows(name, data.count(b"\n"))
     batches = []
     lines: list[int] = []
     for numbers, records in _json_lines(name, data):

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from brierboard import limits
 from brierboard.errors import InputError
@@ -13,6 +13,7 @@ from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile, as_utf8
 
 FORMAT = 1
+SUMMARY_FORMAT = "summary-1"
 SUFFIX = ".brierboard"
 _CONTENTS = "brierboard.json"
 _PLAN = "plan.toml"
@@ -26,6 +27,17 @@ def save(files: Sequence[SourceFile], plan: Plan) -> bytes:
         _PLAN: plan.to_toml().encode(),
         **{entry["member"]: file.read() for entry, file in zip(listing, files, strict=True)},
     }
+    return _zipped(members)
+
+
+def save_summary(members: Mapping[str, bytes], plan: Plan) -> bytes:
+    """A summary has sums in place of the inputs. `loading/summary_file.py` writes and reads those."""
+    return _zipped(
+        {_CONTENTS: json.dumps({"format": SUMMARY_FORMAT}).encode(), _PLAN: plan.to_toml().encode(), **members}
+    )
+
+
+def _zipped(members: Mapping[str, bytes]) -> bytes:
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for member, data in members.items():  # a bare ZipInfo has a fixed date, so equal work gives equal bytes
@@ -40,13 +52,21 @@ def is_saved(file: SourceFile) -> bool:
     return file.name.lower().endswith(SUFFIX) or (start.startswith(ZIP) and _CONTENTS.encode() in start)
 
 
+def is_summary(file: SourceFile) -> bool:
+    """Among files that are to be scored: a summary is the one saved file that stands for itself."""
+    return is_saved(file) and reopen(file)[0] == [file]
+
+
 def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
+    """The files to score, and the plan."""
     damaged = f"{saved.name} is a damaged saved evaluation: %s. Save it again, or use the original files."
     with open_zip(saved.name, saved.read()) as archive:
         try:
             contents = json.loads(archive.read(_CONTENTS))
             version = contents["format"]
             listing = contents.get("files")
+            if version == SUMMARY_FORMAT:
+                return [saved], read_plan(SourceFile(f"The plan in {saved.name}", archive.read(_PLAN)))
             if version == FORMAT:
                 files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]
                 changed = [f.name for f, entry in zip(files, listing, strict=True) if f.sha256 != entry["sha256"]]
@@ -54,8 +74,9 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
         except (KeyError, TypeError, ValueError):
             raise InputError(damaged % "a part is missing or unreadable") from None
     if version != FORMAT:
+        known = SUMMARY_FORMAT if str(version).startswith("summary") else FORMAT
         raise InputError(
-            f"{saved.name} has format version {version}, and this Brierboard reads version {FORMAT}. "
+            f"{saved.name} has format version {version}, and this Brierboard reads version {known}. "
             "If a newer Brierboard wrote it, upgrade."
         )
     if changed:

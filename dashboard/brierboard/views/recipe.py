@@ -20,6 +20,9 @@ class Evaluated(Protocol):
     @property
     def files(self) -> tuple[SourceFile, ...]: ...
 
+    @property
+    def engine(self) -> str | None: ...
+
 
 @dataclass(frozen=True)
 class Recipe:

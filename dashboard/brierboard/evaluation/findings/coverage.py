@@ -115,6 +115,6 @@ def _left_out(results: Results, lost: int) -> tuple[str, list[Answer]]:
         if 1 < len(rest) <= _MOST_TO_NAME and costliest.name != lineup.reference:
             remedies.append(Answer(f"Leave out {quoted(costliest.name)}", {"only": rest}))
     sentences.append("Row choice can flip a result: see each forecast on its own records.")
-    if lineup.reference and results.setting.kind != "own":
+    if lineup.reference and results.setting.kind != "own" and has_records(results):
         remedies.append(_STAND_IN)
     return " ".join(sentences), remedies

@@ -1,0 +1,56 @@
+"""`summarise`, and the Summary that it returns."""
+
+import weakref
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from brierboard.api import By, Evaluation, PathLike
+from brierboard.engine.analysis import analyse
+from brierboard.engine.inputs import engine_inputs
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.segments import as_split
+from brierboard.loading.inputs import Inputs
+from brierboard.loading.overwriting import Outputs, protect
+from brierboard.loading.summary_file import summary_bytes
+from brierboard.output import write_file
+from brierboard.plan import Plan
+
+
+def summarise(source: Any, *, plan: Plan | PathLike | None = None, **choices: Any) -> "Summary":
+    """Score a table of any size where it lies: a DuckDB relation, a Spark DataFrame, or paths, folders and globs.
+
+    Paths are read by DuckDB. Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and
+    for a choice that an engine can't follow.
+    """
+    inputs = engine_inputs(source, plan, choices)
+    with ExitStack() as stack:
+        analysis = stack.enter_context(analyse(source, inputs.choices))
+        return Summary(analysis, inputs, stack.pop_all())
+
+
+class Summary(Evaluation):
+    """The results of `summarise`. What would take every record, such as the ledger, raises `InputError`.
+
+    Some parts scan the table when first asked for, so it must stay as it is. Temporary files are removed by `close`,
+    on leaving a `with` block, or when the summary is dropped.
+    """
+
+    def __init__(self, analysis: Analysis, inputs: Inputs, held: ExitStack) -> None:
+        super().__init__(analysis, inputs)
+        self._release = weakref.finalize(self, held.close)
+
+    def save(self, path: PathLike, *, by: By | None = None) -> None:
+        """Write the sums and the worst records as one small file, which `evaluate` and the dashboard open."""
+        protect(self._inputs, Outputs(saved=Path(path)))
+        write_file(Path(path), [summary_bytes(self._analysis, filter(None, [as_split(by)]))])
+
+    def close(self) -> None:
+        """Let go of the table. What has been worked out can still be read."""
+        self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
