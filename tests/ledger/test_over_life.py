@@ -293,3 +293,8 @@ def test_updates_bring_an_offer_that_works(tmp_path, year, step):
 
 def test_forecasts_made_once_bring_no_offer():
     assert "updates" not in codes(evaluate(CASES / "withdrawn.csv"))
+
+
+def test_the_standings_bring_the_offer_too(tmp_path):
+    written(contest(6, has_classes=False), tmp_path)
+    assert "updates" in {each["code"] for each in run_json("standings contest.csv", tmp_path)["findings"]}

@@ -1,16 +1,18 @@
 """Scores at several distances from the deadline."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
-from brierboard.errors import InputError
+from brierboard.errors import Answer, Finding, InputError
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.build import build_ledger
-from brierboard.plan import horizon_seconds
+from brierboard.ledger.over_life import usual_step
+from brierboard.plan import Plan, horizon_seconds
 from brierboard.work import memo
 
 HORIZONS = ("1h", "6h", "12h", "1d", "2d", "3d", "7d", "14d", "30d", "60d", "90d", "180d", "365d")
@@ -41,6 +43,23 @@ def can_average_over_time(dataset: Dataset) -> bool:
     forecasts = (dataset.as_read or dataset).forecasts.values()
     all_timed = all(forecast.time is not None for forecast in forecasts)
     return all_timed and any(forecast.has_repeats for forecast in forecasts)
+
+
+def offer_to_average(dataset: Dataset, plan: Plan) -> Iterator[Finding]:
+    """The offer to score every update, where only one of each record's forecasts counts."""
+    if plan.every or not can_average_over_time(dataset):
+        return
+    if (step := usual_step(dataset.as_read or dataset)) is None:
+        return
+    summary = (
+        "Forecasts were updated, and only one for each record counts. To reward being right early, score them over "
+        f"each question's whole life (--every {step})."
+    )
+    changes: dict[str, str | None] = {"every": step}
+    if plan.horizon or plan.pick == "first":
+        changes |= {"horizon": None, "pick": None}
+    typed = f"--every {step}, with no --horizon or --pick" if len(changes) > 1 else f"--every {step}"
+    yield Finding("updates", "note", summary, remedies=(Answer(f"Score every {step}", changes, typed=typed),))
 
 
 @memo()

@@ -8,6 +8,7 @@ import numpy as np
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
 from brierboard.errors import Finding
+from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory import facts
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.overview import Setting
@@ -136,7 +137,7 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
         too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
         setting=setting,
         plan=plan,
-        notes=contest.dataset.notes,
+        notes=(*contest.dataset.notes, *offer_to_average(contest.dataset, plan)),
     )
 
 

@@ -99,5 +99,7 @@ def test_warnings_come_before_notes_and_the_worst_first():
 
 
 def test_the_manual_explains_every_code():
-    explained = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs/method.md").read_text("utf-8").split("## Findings")[1]))
+    explained = set(
+        re.findall(r"`([a-z][a-z-]+)`", (ROOT / "docs/method.md").read_text("utf-8").split("## Findings")[1])
+    )
     assert explained == set(TITLES)

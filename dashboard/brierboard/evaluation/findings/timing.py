@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.errors import Answer, Finding
-from brierboard.evaluation.horizons import can_average_over_time
+from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
-from brierboard.ledger.over_life import usual_step
 from brierboard.reading.dates import DAY, format_time
 from brierboard.reading.vocabulary import says_id
 from brierboard.text import counted, quoted
@@ -50,22 +49,7 @@ def uneven_timing(results: Results) -> Iterator[Finding]:
 
 
 def repeated_forecasts(results: Results) -> Iterator[Finding]:
-    """The offer to score every update, where only one of each record's forecasts counts."""
-    ledger = ledger_of(results)
-    plan = ledger.plan
-    if plan.every or not can_average_over_time(ledger.dataset):
-        return
-    if (step := usual_step(ledger.dataset.as_read or ledger.dataset)) is None:
-        return
-    summary = (
-        "Forecasts were updated, and only one for each record counts. To reward being right early, score them over "
-        f"each question's whole life (--every {step})."
-    )
-    changes: dict[str, str | None] = {"every": step}
-    if plan.horizon or plan.pick == "first":
-        changes |= {"horizon": None, "pick": None}
-    typed = f"--every {step}, with no --horizon or --pick" if len(changes) > 1 else f"--every {step}"
-    yield Finding("updates", "note", summary, remedies=(Answer(f"Score every {step}", changes, typed=typed),))
+    return offer_to_average(ledger_of(results).dataset, results.plan)
 
 
 def same_day(results: Results) -> Iterator[Finding]:
