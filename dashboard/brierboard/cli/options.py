@@ -1,5 +1,6 @@
 """The flags that every command takes, derived from the Plan."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
@@ -9,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from brierboard.plan import Plan
 from brierboard.plan.topics import TOPICS
-from brierboard.text import flag_name
+from brierboard.text import flag_name, printable, quoted
 
 _FIELDS = {name: field for name, field in Plan.model_fields.items() if field.description}
 
@@ -20,6 +21,17 @@ class PlanCommand(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.params += [click.Argument(["files"], nargs=-1, required=self.name != "app"), *_plan_options()]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A flag that takes one value keeps the last of several, as is usual, but not in silence."""
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        for param, count in Counter(given).items():
+            if count > 1 and isinstance(param, click.Option) and not (param.multiple or param.is_flag):
+                used = quoted(str(values[str(param.name)]))
+                click.echo(
+                    printable(f"Warning: {param.opts[0]} takes one value, so only the last is used: {used}."), err=True
+                )
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]

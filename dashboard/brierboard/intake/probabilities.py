@@ -65,10 +65,13 @@ def full_name(table: Table, column: Column) -> str:
 
 
 def named_as_percent(table: Table, column: Column, plan: Plan) -> bool:
+    if not plan.percent_column:
+        return False
     names = (column.name, full_name(table, column), stem(table.name), table.name)
-    return bool(plan.percent_column) and not set(map(fold, names)).isdisjoint(map(fold, plan.percent_column))
+    return not set(map(fold, names)).isdisjoint(map(fold, plan.percent_column))
 
 
+@memo(1)
 def headed_as_percent(column: Column) -> bool:
     return says_percent(column.name) or says_percent(column.unit)
 

@@ -22,6 +22,7 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted, unique_names
 
 _RECORDS_SHOWN = 3  # an excerpt reaches this far past the header
+_CELLS_SAMPLED = 5_000  # for the decimal mark
 _MOST_SHOWN = 50  # lines at either end of an excerpt
 
 
@@ -98,7 +99,7 @@ def _check_limits(name: str, data: bytes, width: int) -> None:
 
 
 def _decimal_mark(head: Head) -> str | None:
-    shown = decimal_mark(itertools.chain(*head.rows[head.header.first_record :]))
+    shown = decimal_mark(itertools.islice(itertools.chain(*head.rows[head.header.first_record :]), _CELLS_SAMPLED))
     if shown is None and head.separator == ";":
         return UNKNOWN  # where semicolons are usual, 1.250 may be 1250
     return shown

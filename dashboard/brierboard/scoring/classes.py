@@ -1,12 +1,15 @@
 """Forecasts over several classes, of which one happens."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.scored import Binary, Events, Scored, Totals, squared_error
 
+_BLOCK_CELLS = 1 << 17
 _TIE = 1e-12  # probabilities this close count as equal
 
 
@@ -38,13 +41,21 @@ class Classes(Scored):
     @property
     def squared_error(self) -> np.ndarray:
         """From 0 to 2: the sum of the classes' own squared errors."""
-        return self.by_class().sum(axis=1)
+        return self._squared_error.copy()
+
+    @cached_property
+    def _squared_error(self) -> np.ndarray:
+        return self._by_blocks(lambda rows: self.subset(rows).by_class().sum(axis=1))
 
     @property
     def ranked_probability_score(self) -> np.ndarray:
         """From 0 to 1: the squared error of the running sums, over one less than the number of classes."""
-        reached = self._columns >= self.happened[:, None]
-        return squared_error(self.p.cumsum(axis=1), reached).sum(axis=1) / (len(self._columns) - 1)
+
+        def of(rows: slice) -> np.ndarray:
+            reached = self._columns >= self.happened[rows, None]
+            return squared_error(self.p[rows].cumsum(axis=1), reached).sum(axis=1) / (len(self._columns) - 1)
+
+        return self._by_blocks(of)
 
     def by_class(self) -> np.ndarray:
         """The squared error of each record and class."""
@@ -55,9 +66,9 @@ class Classes(Scored):
         """The probability that each record's true class was given."""
         return self.p[np.arange(len(self.p)), self.happened]
 
-    @property
+    @cached_property
     def predicted(self) -> np.ndarray:
-        return top_class(self.p)
+        return self._by_blocks(lambda rows: top_class(self.p[rows]))
 
     def totals(self, sample: Sample) -> Totals:
         given = self.given
@@ -65,19 +76,22 @@ class Classes(Scored):
         surprise = np.zeros(len(given))
         with np.errstate(divide="ignore"):
             surprise[counted] = -np.log(given[counted])
-        is_top = _is_top(self.p)
-        credit = is_top[np.arange(len(given)), self.happened] / is_top.sum(axis=1)  # tied classes share it
         return Totals(
             error=float(sample.weighted(self.squared_error).sum()),
             weight=sample.weight,
             rps=sample.mean(self.ranked_probability_score) if self.ordered else None,
             log_loss=abs(sample.mean(surprise) or 0.0),
-            accuracy=sample.rate(credit),
+            accuracy=sample.rate(self._by_blocks(self._credit)),
             certain_misses=int(np.count_nonzero(np.isinf(surprise))),
         )
 
+    def _credit(self, rows: slice) -> np.ndarray:
+        """1 where the top class happened. Tied classes share it."""
+        is_top = _is_top(self.p[rows])
+        return is_top[np.arange(len(is_top)), self.happened[rows]] / is_top.sum(axis=1)
+
     def promised_error(self) -> np.ndarray:
-        return (self.p * (1 - self.p)).sum(axis=1)
+        return self._by_blocks(lambda rows: (self.p[rows] * (1 - self.p[rows])).sum(axis=1))
 
     def binary(self) -> Binary:
         """Confidence in the top class, against whether it was right."""
@@ -86,7 +100,7 @@ class Classes(Scored):
     def against_the_rest(self, column: int) -> Binary:
         return Binary(np.ascontiguousarray(self.p[:, column]), self.happened == column)
 
-    def subset(self, positions: np.ndarray) -> "Classes":
+    def subset(self, positions: np.ndarray | slice) -> "Classes":
         return replace(self, p=self.p[positions], happened=self.happened[positions], label=self.label[positions])
 
     def events(self, sample: Sample) -> Events:
@@ -111,8 +125,12 @@ class Classes(Scored):
 
     def null_spread(self, other: Scored) -> np.ndarray:
         assert isinstance(other, Classes)
-        gap = self._loss_if() - other._loss_if()
-        return np.sqrt(np.einsum("ij,ij,ij->i", self.p + other.p, gap, gap) / 2)
+
+        def of(rows: slice) -> np.ndarray:
+            gap = self.subset(rows)._loss_if() - other.subset(rows)._loss_if()
+            return np.sqrt(np.einsum("ij,ij,ij->i", self.p[rows] + other.p[rows], gap, gap) / 2)
+
+        return self._by_blocks(of)
 
     def _loss_if(self) -> np.ndarray:
         """What each record's loss would be if each class happened."""
@@ -123,6 +141,11 @@ class Classes(Scored):
             return if_not.sum(axis=1, keepdims=True) + change
         from_there_on = change[:, ::-1].cumsum(axis=1)[:, ::-1]
         return (if_not.sum(axis=1, keepdims=True) + from_there_on) / (len(self._columns) - 1)
+
+    def _by_blocks(self, for_rows: Callable[[slice], np.ndarray]) -> np.ndarray:
+        """A figure for each record, worked out a few rows at a time: a copy of every probability may take gigabytes."""
+        step = max(_BLOCK_CELLS // self.p.shape[1], 1)
+        return np.concatenate([for_rows(slice(start, start + step)) for start in range(0, max(len(self.p), 1), step)])
 
     @property
     def _columns(self) -> np.ndarray:

@@ -120,6 +120,9 @@ def _measures(results: Results, rows: Sequence[_Row]) -> dict[str, tuple[list[Es
     words = wording(results)
     briers = column(lambda within, name: score_intervals(within, name)[0])
     measures = {words.brier: (briers, sheet.scores(each.value for each in briers).format)}
+    if results.setting.ranked_by == "rps":
+        ranked = column(lambda within, name: Estimated(within.totals(name).score))
+        measures[words.short_score] = (ranked, sheet.scores(each.value for each in ranked).format)
     if results.setting.kind != "classes":
         measures["AUC"] = (column(lambda within, name: score_intervals(within, name)[1]), "%.3f")
     measures[f"Slope{words.view}"] = (column(lambda within, name: calibration(within, name).slope), "%.2f")
