@@ -66,7 +66,7 @@ def each_mistake(found: Mistakes, narrowing: Narrowing, count: Container) -> tup
     rows = list(zip(results.ids(found.record).to_pylist(), found.forecast, strict=True))
     main = record_lists.main_mistake_columns(sheet)
     position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
-    listed = f"The most confident {len(rows)} are listed. " if found.is_cut_short else ""
+    listed = f"The worst {len(rows)} are listed. " if found.is_cut_short else ""
     show.quiet(f"{listed}Click a row to see its record below. {what_a_mistake_is()}")
     show.download("These mistakes", "mistakes.csv", everything)
     return int(found.record[position]), str(found.forecast[position])

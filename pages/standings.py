@@ -151,7 +151,7 @@ def worst_mistakes(analysis: Analysis, name: str) -> None:
         show.section("No mistakes")
         show.text("None of their scored forecasts favoured the wrong outcome.")
         return
-    show.section(f"The most confident {len(wrong.record)} of {counted(wrong.total, 'mistake')}")
+    show.section(f"The worst {len(wrong.record)} of {counted(wrong.total, 'mistake')}")
     show.table(record_lists.mistake_sheet(analysis.results, wrong), "Their most confident mistakes")
 
 

@@ -71,7 +71,7 @@ def test_a_mistake_has_what_was_predicted_and_what_was_true():
     analysis = analysis_of(ANIMALS)
     found = mistakes(analysis, Narrowing(), 5)
     assert diagnosis.mistake_headline(analysis.results, found, narrowed=False) == (
-        'The most confident mistake: new said "dog" at 70% for r3, and it was "fox", which it gave 20%.'
+        'The worst mistake: new said "dog" at 70% for r3, and it was "fox", which it gave 20%.'
     )
     row = first_row(record_lists.mistake_sheet(analysis.results, found))
     assert (row["Predicted"], row["True class"], row["Squared error (0 to 2)"]) == ("dog", "fox", "1.1400")

@@ -106,7 +106,7 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
         sheet = record_lists.mistake_sheet(results, found, with_source=True)
         source = sheet.table.column_names[-1]
         kept = sheet.select([*record_lists.leading_mistake_columns(sheet), source])
-        yield f"The most confident {len(found.record):,} of {counted(found.total, 'mistake')}", kept
+        yield f"The {wording(results).worst} {len(found.record):,} of {counted(found.total, 'mistake')}", kept
     elif results.setting.kind == "classes":
         yield f"{wording(results).no_mistake}."
     else:

@@ -20,6 +20,7 @@ from brierboard.reading.quotes import check_quotes, line_at
 from brierboard.reading.short_rows import drops_last_cell, safe_to_pad
 from brierboard.text import counted, listed, quoted
 
+_COLUMN_BLOCK_BYTES = 32_000
 _MOST_LONG_ROWS = 50
 _MOST_SHORT_ROWS = 100_000
 
@@ -141,9 +142,11 @@ def _read(
     source: pa.Buffer, head: Head, has_quotes: bool, on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None
 ) -> pa.Table:
     names = [str(position) for position in range(head.width)]
+    # A wide file gets larger blocks, or each of its many columns would come in many small pieces.
+    block_size = max(4 * limits.CELL_BYTES, head.width * _COLUMN_BLOCK_BYTES)
     return pyarrow.csv.read_csv(
         source,
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=4 * limits.CELL_BYTES),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=block_size),
         pyarrow.csv.ParseOptions(
             delimiter=head.separator,
             newlines_in_values=has_quotes,

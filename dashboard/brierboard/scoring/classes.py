@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from brierboard.scoring.arrays import is_repeated
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.scored import Binary, Events, Scored, Totals, squared_error
 
@@ -45,6 +46,9 @@ class Classes(Scored):
 
     @cached_property
     def _squared_error(self) -> np.ndarray:
+        if is_repeated(self.p) and len(self.p) > len(self._columns):  # a constant has one error for each class
+            each_class = Classes(self.p[: len(self._columns)], self._columns, self._columns)
+            return each_class.squared_error[self.happened]
         return self._by_blocks(lambda rows: self.subset(rows).by_class().sum(axis=1))
 
     @property

@@ -229,7 +229,7 @@ def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> st
     """The most confident mistake in a list, which filters may have `narrowed`."""
     if not found.total:
         return "No mistake passes these filters." if narrowed else f"{wording(results).no_mistake}."
-    subject = "The most confident mistake here" if narrowed else "The most confident mistake"
+    subject = f"The {wording(results).worst} mistake{' here' if narrowed else ''}"
     forecast = short_name(found.forecast[0], results.lineup.names)
     record = shorten(results.ids(found.record[:1])[0].as_py(), 40)
     if found.predicted is not None and found.confidence is not None:

@@ -22,6 +22,7 @@ class Wording:
     probability: str = "Probability"  # the one figure that is shown for a record
     accuracy: str = "Accuracy"
     hindsight: str = "Always saying the YES rate"
+    worst: str = "most confident"  # of mistakes. With classes they go by squared error, which is not just confidence.
     no_mistake: str = "No forecast was on the wrong side of the threshold"
     raw_scores: str = (
         "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
@@ -56,6 +57,7 @@ CLASSES = Wording(
     probability="Probability of the true class",
     accuracy="Top class right",
     hindsight="Always saying how often each class happened",
+    worst="worst",
     no_mistake="No forecast's top class was wrong on a scored record",
     raw_scores=(
         "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
