@@ -38,3 +38,17 @@ def test_a_report_for_sharing_names_no_record_in_its_findings(write, tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "patient" not in page
     assert "name1" not in page
+
+
+def test_the_report_has_the_closer_looks_of_the_pages(tmp_path):
+    result = evaluate(
+        DATA / "contracts" / "prices.csv",
+        DATA / "contracts" / "contracts.csv",
+        plan=DATA / "contracts" / "plan.toml",
+        cost_miss=5,
+        cost_false_alarm=1,
+    )
+    result.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    titles = ["Weak spots", "Through time", "As the deadline nears", "Costs and capacity"]
+    assert [title for title in titles if f"<h2>{title}</h2>" not in page] == []

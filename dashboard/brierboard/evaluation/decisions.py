@@ -8,6 +8,7 @@ import numpy as np
 
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.reliability import is_rare, round_limit
 from brierboard.evaluation.results import Results
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import defined, run_starts
@@ -176,3 +177,8 @@ def _any_tally(results: Results) -> Tally:
     """For the weight of YES and of NO, which every tally has unless each forecast has its own outcomes."""
     assert has_blankets(results)
     return results.tally(results.lineup.names[-1])
+
+
+def threshold_range(results: Results) -> float:
+    """The highest threshold worth drawing. For a rare event, all that matters happens near its rate."""
+    return round_limit(5 * (results.counts.rate or 0.02)) if is_rare(results) else 1.0

@@ -6,7 +6,7 @@ import streamlit as st
 
 from brierboard.evaluation import decisions
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.reliability import is_rare, round_limit
+from brierboard.evaluation.reliability import is_rare
 from brierboard.plan import Plan
 from brierboard.text import listed, percent, short_name
 from brierboard.ui import controls, drill, frame, show
@@ -183,8 +183,7 @@ def _curve(analysis: Analysis, names: list[str]) -> float:
     with show.row():
         chosen = controls.switch("Across thresholds", "curve", titles)
         zoomed = is_rare(results) and controls.view(st.toggle, "Zoom in on low thresholds", "zoom_thresholds", True)
-    rate = results.counts.rate or 0.02
-    top = round_limit(5 * rate) if zoomed else 1.0
+    top = decisions.threshold_range(results) if zoomed else 1.0
     show.figure(results, across_thresholds(analysis, chosen, names, top), "curve")
     return top
 

@@ -34,8 +34,10 @@ from brierboard.views.charts.export import as_svg
 from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
 from brierboard.views.recipe import Evaluated, Recipe
+from brierboard.views.report_parts import closer_looks, cost_part
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.views.tables import standings as standings_tables
+from brierboard.views.tables.validation import validation_note, validation_table
 from brierboard.views.wording import needs_yes_or_no, wording
 from brierboard.work import in_parallel
 
@@ -174,6 +176,8 @@ def _scored_sections(analysis: Analysis, by: Split | None, with_records: bool) -
         "error_charts": [chart for chart in error_charts if chart],
         "mistakes": worst.select(worst.table.column_names[:columns]),
         "segments": [_segment_section(results, split, names) for split in splits],
+        "closer_looks": closer_looks(results, names),
+        "costs": cost_part(analysis, names),
         "thresholds": None if has_classes else _threshold_section(analysis),
         "no_threshold": needs_yes_or_no("A threshold"),
     }
@@ -188,6 +192,8 @@ def _reliability_section(analysis: Analysis, names: list[str]) -> dict[str, Any]
         "note": sentences.top_choice_note(results),
         "advice": in_parallel(lambda name: diagnosis.advice(results, name), names),
         "diagrams": [reliability.diagram(view.results, name, bins, zoom) for name, bins in binned.items()],
+        "figures": validation_table(results, names),
+        "figure_note": validation_note(results),
         "decomposition": tables.decomposition(analysis),
         "contrast": diagnosis.accuracy_and_calibration(analysis),
     }

@@ -1,0 +1,81 @@
+"""The report's closer looks: weak spots, the trend, horizons and costs. Each is None where it does not apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from brierboard.evaluation import over_time
+from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
+from brierboard.evaluation.horizons import has_horizons, horizon_scores, usual_horizons
+from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.weak_spots import weak_spots
+from brierboard.views import decision_sentences, diagnosis, tables
+from brierboard.views.charts import segments as segment_charts
+from brierboard.views.charts.common import Figure
+from brierboard.views.charts.decisions import across_thresholds
+from brierboard.views.sheet import Sheet
+from brierboard.views.wording import wording
+
+
+@dataclass(frozen=True)
+class Part:
+    """A section of the report: under its title, a sentence, charts and a table."""
+
+    title: str
+    sentence: str = ""
+    figures: Sequence[Figure] = ()
+    table: Sheet | None = None
+
+
+def closer_looks(results: Results, names: list[str]) -> list[Part]:
+    """Those that go record by record, for these forecasts."""
+    if not has_records(results):
+        return []
+    parts = [_weak_spots(results), _trend(results, names), _horizons(results, names)]
+    return [part for part in parts if part]
+
+
+def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
+    plan = analysis.plan
+    if analysis.results.setting.kind == "classes" or not has_costs_or_capacity(plan):
+        return None
+    curve = "Expected cost" if costs(plan) else "Workload"
+    figure = across_thresholds(analysis, curve, names, threshold_range(analysis.results))
+    return Part("Costs and capacity", decision_sentences.decision_headline(analysis), [figure])
+
+
+def _weak_spots(results: Results) -> Part | None:
+    """Where the leader loses to the runner-up or, if it is alone, to a baseline."""
+    leader, *others = ranked_forecasts(results)
+    if (rival := next(iter(others), None) or _yardstick(results, beside=leader)) is None:
+        return None
+    search = weak_spots(results, leader, rival)
+    if not search.tried:
+        return None
+    sentence = diagnosis.weak_spot_summary(search, leader, rival, among=results.lineup.names)
+    return Part(
+        "Weak spots", sentence, table=tables.weak_spot_table(search.found, wording(results)) if search.found else None
+    )
+
+
+def _trend(results: Results, names: list[str]) -> Part | None:
+    axis = next(iter(over_time.time_axes(results)), None)
+    rival = _yardstick(results, beside=names[0] if len(names) == 1 else None)
+    if axis is None or rival is None:
+        return None
+    return Part("Through time", figures=[segment_charts.advantage(results, names, rival, axis)])
+
+
+def _horizons(results: Results, names: list[str]) -> Part | None:
+    horizons = tuple(usual_horizons(results)) if has_horizons(results) else ()
+    if not horizons or not (found := horizon_scores(results, horizons)):
+        return None
+    return Part("As the deadline nears", figures=[segment_charts.horizons(results, found, names)])
+
+
+def _yardstick(results: Results, beside: str | None) -> str | None:
+    """The reference, or else the hindsight rate."""
+    return next(
+        (name for name in (results.lineup.reference, results.lineup.hindsight) if name and name != beside), None
+    )
