@@ -192,6 +192,7 @@ def _reliability_section(analysis: Analysis, names: list[str]) -> dict[str, Any]
         "note": sentences.top_choice_note(results),
         "advice": in_parallel(lambda name: diagnosis.advice(results, name), names),
         "diagrams": [reliability.diagram(view.results, name, bins, zoom) for name, bins in binned.items()],
+        "reading": reliability.how_to_read(view.results, names, "Smooth"),
         "figures": validation_table(results, names),
         "figure_note": validation_note(results),
         "decomposition": tables.decomposition(analysis),
