@@ -47,49 +47,52 @@ def listing(found: Mistakes, narrowing: Narrowing) -> None:
     """The list in either form, and the selected record."""
     by_record = False
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = st.container(width="stretch")
+        heading = st.container(horizontal=True, vertical_alignment="center", width="stretch")
         if has_records(results) and len(results.lineup.forecasts) > 1:
             by_record = controls.view(st.toggle, "One row a record", "by_record", default=False)
-    record, forecast = each_record(narrowing, count) if by_record else each_mistake(found, narrowing, count)
+    record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
     if has_records(results):
         relabelling.record_with_offer(analysis, record, forecast)
 
 
-def each_mistake(found: Mistakes, narrowing: Narrowing, count: Container) -> tuple[int, str]:
+def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> tuple[int, str]:
     def everything() -> bytes:
         every_mistake = mistakes(analysis, narrowing, None)
         return as_csv(record_lists.mistake_sheet(results, every_mistake, with_source=True).for_file())
 
-    with count:
+    with heading:
         show.heading(counted(found.total, "mistake"))
     sheet = record_lists.mistake_sheet(results, found)
     rows = list(zip(results.ids(found.record).to_pylist(), found.forecast, strict=True))
     main = record_lists.main_mistake_columns(sheet)
     position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
     listed = f"The worst {len(rows)} are listed. " if found.is_cut_short else ""
-    show.quiet(f"{listed}Click a row to see its record below. {what_a_mistake_is()}")
-    show.download("These mistakes", "mistakes.csv", everything)
+    show.quiet(f"{listed}Click a row to see its record below.")
+    with heading:
+        show.download("These mistakes", "mistakes.csv", everything, type="tertiary")
     return int(found.record[position]), str(found.forecast[position])
 
 
-def each_record(narrowing: Narrowing, count: Container) -> tuple[int, str]:
+def each_record(narrowing: Narrowing, heading: Container) -> tuple[int, str]:
     def everything() -> bytes:
         return as_csv(record_lists.mistaken_record_sheet(results, mistaken_records(analysis, narrowing, None)).table)
 
     found = mistaken_records(analysis, narrowing, drill.ROWS)
-    with count:
+    with heading:
         show.heading(f"{counted(found.total, 'record')} with a mistake")
     rows = [(each, "") for each in results.ids(found.record).to_pylist()]
     sheet = record_lists.mistaken_record_sheet(results, found)
     position = picking.record_table(sheet, rows, "Records with a mistake", SELECTED)
     listed = f"The worst {len(rows)} are listed" if len(rows) < found.total else "The worst come first"
     show.quiet(f"{listed}, by their mean error over all the forecasts. Click a row to see its record below.")
-    show.download("These records", "mistaken-records.csv", everything)
+    with heading:
+        show.download("These records", "mistaken-records.csv", everything, type="tertiary")
     return int(found.record[position]), (narrowing.forecasts or ranked_forecasts(results))[0]
 
 
 def made_and_expected() -> None:
     show.section("More mistakes than it promised?")
+    show.text(what_a_mistake_is())
     show.text("Even a calibrated forecast is sometimes wrong. Far more mistakes than that means overconfidence.")
     show.table(record_lists.mistake_count_sheet(analysis), "Mistakes made and expected")
 

@@ -74,6 +74,7 @@ class Narrowing:
     within: Slice | None = None
     true_class: str | None = None
     predicted_class: str | None = None
+    between: tuple[float, float] | None = None  # the probability of YES, or of the top class
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

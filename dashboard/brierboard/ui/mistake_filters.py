@@ -4,7 +4,6 @@ import streamlit as st
 
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.in_memory.wrong_calls import NarrowingToRange
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Agreement, Kind, Narrowing, Slice
 from brierboard.ui import controls, keys, show
@@ -24,6 +23,9 @@ def chart(analysis: Analysis) -> None:
     ranked = ranked_forecasts(analysis.results)
     names = [name for name in ranked if name in view.get("wrong", ())] or ranked
     drawn = names[: charts.MOST_FORECASTS]
+    if not has_records(analysis.results):
+        show.figure(analysis.results, charts.confidence_and_outcome(analysis, drawn), "calls")
+        return
     # The chart is drawn afresh when the range was set elsewhere, and never in the middle of a drag.
     key = f"calls_{keys.digest(drawn, view.get('range_resets'))}"
     if f"chart_{key}_{keys.work_key()}" not in st.session_state:
@@ -69,10 +71,10 @@ def choose(analysis: Analysis) -> Narrowing:
         within=workspace().view.get("within"),
         true_class=true_class,
         predicted_class=predicted_class,
+        between=_chosen_range(),
     )
     _hidden_filters(analysis, narrowing)
-    between = _chosen_range()
-    return NarrowingToRange(**vars(narrowing), between=between) if between else narrowing
+    return narrowing
 
 
 def _chosen_range() -> tuple[float, float] | None:
@@ -144,7 +146,7 @@ def _hidden_filters(analysis: Analysis, narrowing: Narrowing) -> None:
     """Each filter whose control is out of sight, as a button that removes it."""
     view = workspace().view
     labels = {}
-    if _chosen_range():
+    if narrowing.between:
         low, high = view["range"]
         labels["range"] = f"{charts.axis_title(analysis)} from {low:g}% to {high:g}%"
     if narrowing.confidence:

@@ -10,6 +10,8 @@ from brierboard.ui.session import workspace
 from brierboard.views.sheet import Sheet
 
 Row = tuple[str, str]  # a record's id, and the forecast that the row is about, if any
+_ROWS_IN_VIEW = 6  # few, so that the selected record shows under the list
+_HEIGHT = 265
 
 
 def record_table(sheet: Sheet, rows: Sequence[Row], alt: str, name: str, **options: Any) -> int:
@@ -23,6 +25,7 @@ def record_table(sheet: Sheet, rows: Sequence[Row], alt: str, name: str, **optio
             select(name, rows[clicked[0]])
 
     st.session_state[key] = {"selection": {"rows": [position], "columns": [], "cells": []}}
+    options.setdefault("height", _HEIGHT if len(rows) > _ROWS_IN_VIEW else "content")
     modes = ["single-row", "single-cell"]
     show.table(sheet, alt, key=key, lazy=None, on_select=remember, selection_mode=modes, **options)
     return position

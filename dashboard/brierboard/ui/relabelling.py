@@ -32,8 +32,7 @@ def draw(analysis: Analysis, top_of_page: Container) -> None:
         show.quiet("A confident mistake is often a wrong label. Your corrections never change your files.")
         rows = [(each, "") for each in results.ids(found.record).to_pylist()]
         sheet = record_lists.mistaken_record_sheet(results, found)
-        height = 213 if len(rows) > 5 else "content"
-        position = picking.record_table(sheet, rows, "Records to review", _IN_REVIEW, height=height)
+        position = picking.record_table(sheet, rows, "Records to review", _IN_REVIEW)
         following = rows[position + 1] if position + 1 < len(rows) else None
         record = int(found.record[position])
         _verdicts(analysis, record, following=following, in_queue=True)

@@ -1,26 +1,19 @@
 """Finding a forecast's most confident mistakes among the records."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from brierboard.dataset.conditions import equal_to
 from brierboard.dataset.outcomes import ClassOutcomes
+from brierboard.dataset.search import has_words
 from brierboard.evaluation.in_memory.slices import in_slice
 from brierboard.evaluation.sums import Narrowing, WrongCalls
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.scored import Scored
-from brierboard.work import in_parallel, memo
-
-
-@dataclass(frozen=True, kw_only=True)
-class NarrowingToRange(Narrowing):
-    """Filters that also keep only some probabilities: of YES or, with classes, of the top class."""
-
-    between: tuple[float, float]
+from brierboard.work import memo
 
 
 def wrong_calls(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:
@@ -37,7 +30,7 @@ def wrong_positions(ledger: Ledger, name: str, threshold: float, narrowing: Narr
     kept = wrong.confidence_in_the_wrong_outcome() >= narrowing.confidence
     if narrowing.kind and not isinstance(wrong, Classes):
         kept &= wrong.binary().y == (narrowing.kind == "miss")
-    if isinstance(narrowing, NarrowingToRange):
+    if narrowing.between:
         low, high = narrowing.between
         said = wrong.binary().p
         kept &= (low <= said) & (said <= high)
@@ -88,8 +81,9 @@ def _allowed(ledger: Ledger, threshold: float, narrowing: Narrowing) -> np.ndarr
     if narrowing.within:
         allowed &= in_slice(ledger, narrowing.within)
     if narrowing.column and narrowing.values:
-        cells = pc.utf8_lower(ledger.records.column(narrowing.column, "column").text(ledger.scored_records))
-        allowed &= pc.is_in(cells, pc.utf8_lower(pa.array(narrowing.values))).to_numpy(zero_copy_only=False)
+        column = ledger.records.column(narrowing.column, "column")
+        passes, _ = column.passes(equal_to(column.name, narrowing.values))
+        allowed &= ledger.of_scored(passes)
     if narrowing.search.strip():
         allowed &= _matches(ledger, narrowing.search.strip())
     return allowed
@@ -100,9 +94,4 @@ def _matches(ledger: Ledger, text: str) -> np.ndarray:
     """Whether each word of the text is in the id or in one of the user's cells, whatever its case."""
     scored = ledger.scored_records
     cells = [ledger.records.ids(scored), *(column.text(scored) for column in ledger.records.own_columns)]
-
-    def holding(word: str) -> np.ndarray:
-        found = in_parallel(lambda each: pc.match_substring(each, word, ignore_case=True), cells)
-        return np.logical_or.reduce([each.fill_null(False).to_numpy(zero_copy_only=False) for each in found])
-
-    return np.logical_and.reduce([holding(word) for word in text.split()])
+    return has_words(cells, text)

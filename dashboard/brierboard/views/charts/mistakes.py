@@ -65,7 +65,7 @@ def confidence_and_outcome(
     }
     return Figure(
         title="Confidence against outcome",
-        chart=alt.layer(*layers).properties(height=alt.Step(36 if len(names) == 1 else 24)),
+        chart=alt.layer(*layers).properties(height=alt.Step(36 if len(names) <= 2 else 25)),
         reading=reading,
         numbers=Sheet.of(numbers),
         legend=_CALLS,

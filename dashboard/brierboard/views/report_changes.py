@@ -1,0 +1,36 @@
+"""The report's sections on what a new forecast changed, and on what the corrections did."""
+
+from typing import Any
+
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.changes import changed_records
+from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.releases import planned_release
+from brierboard.evaluation.results import Results
+from brierboard.evaluation.sums import Narrowing, Split
+from brierboard.views import changes, corrections
+from brierboard.views.charts.mistakes import fixed_and_broken
+
+_MOST_RECORDS = 10
+
+
+def change_section(analysis: Analysis, by: Split | None, *, with_records: bool) -> dict[str, Any] | None:
+    """None unless there is a new forecast and an old one."""
+    results = analysis.results
+    if not has_records(results) or (release := planned_release(analysis)) is None:
+        return None
+    broken = changed_records(analysis, release, Narrowing(), _MOST_RECORDS)
+    return {
+        "headline": changes.headline(analysis, release),
+        "detail": changes.detail(analysis, release),
+        "chart": fixed_and_broken(analysis, release, by),
+        "heading": changes.list_heading(release, broken),
+        "table": changes.record_sheet(results, broken, with_text=with_records) if broken.calls.total else None,
+    }
+
+
+def correction_section(results: Results) -> dict[str, Any] | None:
+    """None without corrections."""
+    if (table := corrections.before_and_after(results)) is None:
+        return None
+    return {"title": corrections.TITLE, "table": table, "caution": corrections.CAUTION}
