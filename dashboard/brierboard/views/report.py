@@ -34,6 +34,7 @@ from brierboard.views.charts.export import as_svg
 from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
 from brierboard.views.recipe import Evaluated, Recipe
+from brierboard.views.report_changes import change_section, correction_section
 from brierboard.views.report_parts import closer_looks, cost_part
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.views.tables import standings as standings_tables
@@ -175,6 +176,8 @@ def _scored_sections(analysis: Analysis, by: Split | None, with_records: bool) -
         "error_headline": diagnosis.error_headline(results, names[0]),
         "error_charts": [chart for chart in error_charts if chart],
         "mistakes": worst.select(worst.table.column_names[:columns]),
+        "changes": change_section(analysis, next(iter(splits), None), with_records=with_records),
+        "corrections": correction_section(results),
         "segments": [_segment_section(results, split, names) for split in splits],
         "closer_looks": closer_looks(results, names),
         "costs": cost_part(analysis, names),

@@ -45,7 +45,7 @@ def confidence_and_outcome(
     dots = alt.Chart(frame).mark_circle(opacity=0.8)
     dots = dots.encode(
         x.channel(alt.X, "x"),
-        row_axis(grid=True),
+        row_axis(grid=True).axis(labelLimit=0, ticks=False, domain=False, labelPadding=14, grid=True),
         alt.Size("size:Q", scale=None),
         colour_channel(_CALLS, "call"),
         tooltip=tooltips(name="Forecast", outcome="Outcome", about=x.title, count="Records"),
