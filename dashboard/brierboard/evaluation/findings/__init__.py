@@ -23,7 +23,7 @@ from brierboard.evaluation.results import Results
 from brierboard.text import quoted_list
 from brierboard.work import in_parallel, memo
 
-_MOST_SAID_APART = 2
+_MOST_SAID_APART = 3
 
 # Most serious first: what makes the scores mean something else, then what limits them, then what reading did.
 TITLES = {
