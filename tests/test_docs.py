@@ -60,3 +60,8 @@ def test_the_flag_reference_is_current():
 )
 def test_the_templates_need_no_choices(files, score):
     assert score in run(f"score {files}", DATA / "templates").stdout
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [path.name for path in (ROOT / "docs").glob("*.md") if f"](docs/{path.name})" not in readme] == []
