@@ -57,6 +57,10 @@ def main() -> None:
     median = {size: {key: statistics.median(r[size][key] for r in rounds) for key in rounds[0][size]} for size in SIZES}
     for (records, forecasts), figures in median.items():
         print(f"{records:,} by {forecasts}:", ", ".join(f"{key} {value:.2f}" for key, value in figures.items()))
+    usual = median[SIZES[1]]
+    print(
+        "First visits at 10,000 / Ledger's:", ", ".join(f"{page} {usual[page] / usual['Ledger']:.2f}" for page in PAGES)
+    )
     for top, bottom in ((SIZES[2], SIZES[0]), (SIZES[3], SIZES[1]), (SIZES[4], SIZES[1])):
         print(
             f"{top} / {bottom}:",

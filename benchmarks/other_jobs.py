@@ -1,11 +1,10 @@
 """Classes, standings and moments, as whole processes beside their yardsticks. Linux only."""
 
-import subprocess
 import sys
 from pathlib import Path
 
 import files
-from processes import BRIERBOARD, MILLION, check_agreement, measure, print_ratios, score
+from processes import BRIERBOARD, MILLION, check_agreement, make_files_apart, measure, print_ratios, score
 
 READ = "import sys, pyarrow.csv; pyarrow.csv.read_csv(sys.argv[1])"
 READ_WITH_PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1])"
@@ -34,11 +33,7 @@ def commands() -> dict[str, list[str | Path]]:
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--make"]:
-        commands()
-        return
-    # A child's peak memory starts from its parent's, so the files are made in a process of their own.
-    subprocess.run([sys.executable, __file__, "--make"], check=True)
+    make_files_apart(commands)
     runs = measure(commands())
     check_agreement(runs["10 classes"], runs["script, 10 classes"], figures=7)
     print("\nThe figures agree within 1e-9.")

@@ -2,11 +2,13 @@
 
 import json
 import math
+import multiprocessing
 import os
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,12 +85,16 @@ def commands() -> dict[str, list[str | Path]]:
     }
 
 
+def make_files_apart(make: Callable[[], object]) -> None:
+    """A child's peak memory starts from its parent's, so the files are made in a process of their own."""
+    process = multiprocessing.Process(target=make)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
+
+
 def main() -> None:
-    if sys.argv[1:] == ["--make"]:
-        commands()
-        return
-    # A child's peak memory starts from its parent's, so the files are made in a process of their own.
-    subprocess.run([sys.executable, __file__, "--make"], check=True)
+    make_files_apart(commands)
     runs = measure(commands())
     for size in ("1M", "10M"):
         check_agreement(runs[f"score {size}"], runs[f"script {size}"])

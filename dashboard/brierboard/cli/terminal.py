@@ -21,12 +21,15 @@ from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.text import counted
 from brierboard.views import changes, corrections, diagnosis, record_lists, rules, sentences, standings, tables
+from brierboard.views.sheet import Sheet
+from brierboard.views.tables.segments import segment_rows
 from brierboard.views.tables.standings import CROWD_MISSES, HARDEST, question_table, standings_table
 from brierboard.views.wording import needs_yes_or_no, wording
 
 _MOST_STEPS = 25  # of an isotonic curve, in a table
 _MOST_CLASS_ROWS = 30
 _MOST_QUESTIONS = 5
+_MOST_SEGMENT_ROWS = 120
 _MOST_FORECASTS_BY_CLASS = 4
 
 
@@ -48,12 +51,21 @@ def score_blocks(analysis: Analysis, by: Split | None) -> Iterator[Block]:
     if is_uneven(results):
         yield "Each forecast on its own records (no ranking)", tables.coverage_table(results)
     if by:
-        yield f"By {tables.split_label(by)}", tables.segment_table(results, segments(results, by))
+        yield f"By {tables.split_label(by)}", _segment_sheet(results, by)
         yield words.raw_scores
     if has_costs_or_capacity(analysis.plan) and results.counts.scored:
         rows = decisions(analysis)
         yield ("Decisions", tables.decision_table(rows)) if rows else needs_yes_or_no("A cost or a capacity")
     yield from _findings(results)
+
+
+def _segment_sheet(results: Results, by: Split) -> Sheet:
+    """A row for each segment and forecast, with intervals. Where that would be too long, a row for each segment."""
+    table = segments(results, by)
+    names = ranked_forecasts(results)
+    if 0 < len(table.names) * len(names) <= _MOST_SEGMENT_ROWS:
+        return segment_rows(results, table, names)
+    return tables.segment_table(results, table)
 
 
 def _threshold_blocks(analysis: Analysis) -> Iterator[Block]:

@@ -16,7 +16,7 @@ from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.common import Chart, Figure, legend_labels
 from brierboard.views.charts.labels import chart_labels, compact_count, row_labels
-from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, colour_of, fixed_colour, styles
+from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
 from brierboard.views.sheet import Sheet
 from brierboard.work import memo
 
@@ -159,7 +159,8 @@ def class_diagrams(results: Results, name: str) -> Figure:
     binned = {found.names[number]: classes.class_bins(results, name, int(number), _SMALL_BINS) for number in shown}
     frames = {label: _bin_rows(label, bins) for label, bins in binned.items()}
     titles = chart_labels(found.names, 20)
-    panels = [_small_diagram(frame, titles[label], colour_of(results, name)) for label, frame in frames.items()]
+    colour = styles(results, [name])[name].colour
+    panels = [_small_diagram(frame, titles[label], colour) for label, frame in frames.items()]
     reading = (
         "Each panel is one class against the rest: the probability that it was given, across, and how often it "
         "happened, up. A dot is a bin, with its 95% interval. Under the diagonal, the forecast said too much."
