@@ -17,7 +17,7 @@ results = analysis.results
 def path_to_scored() -> None:
     """How the rows that were read became the scored records, with a drawer for each status."""
     rows = results.setting.rows
-    made = f"{results.counts.total:,} records"
+    made = counted(results.counts.total, "record")
     if (questions := results.counts.all_questions) is not None:
         made = f"{counted(questions, 'question')} with {counted(results.counts.total, 'moment')}, each of them a record"
     show.text(f"{rows:,} rows were read, and make {made}. Open a step to list its records.")
@@ -37,9 +37,13 @@ def the_rules() -> None:
 def the_sums() -> None:
     show.section("The sums")
     if results.setting.kind == "classes":
-        show.text("Each Brier score, from 0 to 2, is the squared error on all the classes, over the total weight.")
+        show.text(
+            "To get a Brier score (0 to 2), add the squared errors on all classes, and divide by the total weight."
+        )
     else:
-        show.text("Each Brier score is its numerator, the squared error on YES and NO records, over the total weight.")
+        show.text(
+            "To get a Brier score, add the squared errors on the YES and NO records, and divide by the total weight."
+        )
     show.table(tables.totals(analysis), "Numerators and denominators")
 
 

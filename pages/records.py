@@ -1,22 +1,27 @@
 """Where does the error come from, record by record?"""
 
+import numpy as np
 import streamlit as st
 
 from brierboard.csv_export import as_csv
-from brierboard.evaluation import errors, over_time
+from brierboard.dataset.status import Status
+from brierboard.evaluation import errors, over_time, record_search
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.records import scored_records
-from brierboard.text import counted, quoted, short_names
-from brierboard.ui import controls, drill, frame, show
-from brierboard.views import diagnosis, record_lists, sentences
+from brierboard.text import counted, quoted, short_name, short_names
+from brierboard.ui import controls, drill, frame, picking, show
+from brierboard.views import diagnosis, record_lists
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import paths
 from brierboard.views.charts import records as charts
+from brierboard.views.wording import record_noun
 
 _QUESTIONS_LISTED = 200
+_RECORDS_LISTED = 1000
+_ROWS_IN_VIEW = 7
 
 analysis = frame.begin()
 results = analysis.results
+noun = record_noun(results)
 
 
 def error_charts(names: list[str]) -> None:
@@ -26,6 +31,9 @@ def error_charts(names: list[str]) -> None:
     with right:
         if figure := charts.concentration(results, names):
             show.figure(results, figure, "concentration")
+
+
+def by_outcome(names: list[str]) -> None:
     if results.setting.kind != "classes":
         show.figure(results, charts.yes_against_no(results, names), "yes_no")
     elif results.setting.shares_classes:
@@ -49,12 +57,12 @@ def record_by_record() -> None:
     with right:
         won, lost = errors.wins(results, one, other)
         labels = short_names([*lineup.names, other])
-        show.text(f"{labels[one]} was closer on {counted(won, 'record')}, and {labels[other]} on {lost:,}.")
+        show.text(f"{labels[one]} was closer on {counted(won, noun)}, and {labels[other]} on {lost:,}.")
         if area and "x" in area and "y" in area:
             positions = errors.with_errors_between(results, [(one, area["x"]), (other, area["y"])])
             drill.scored_records(results, positions, "In your selection", [one, other])
         else:
-            show.quiet("Drag a box on the chart to list the records in it.")
+            show.quiet(f"Drag a box on the chart to list the {noun}s in it.")
 
 
 def one_question(names: list[str]) -> None:
@@ -75,24 +83,63 @@ def one_question(names: list[str]) -> None:
 
 
 def every_record(names: list[str]) -> None:
-    show.section("Every record")
-    sheet = record_lists.all_records_sheet(results, tuple(names))
-    show.table(sheet, "Every scored record, with each forecast's squared error")
-    show.quiet(f"Click a heading to sort by it.\n{sentences.basis(results)}")
-    show.download("All records", "records.csv", every_record_as_csv)
+    """The list, which a search narrows, and the selected record."""
+    show.section(f"Every {noun}")
+    with show.row():
+        search = controls.view(
+            st.text_input, f"Find a {noun}", "find_record", "", placeholder="An id, or words in any order", width=320
+        )
+        worst_for = controls.one_of("Order", "record_order", [*names, ""], format_func=order_words) or None
+        found = record_search.matches(results, search).records
+        label = f"These {noun}s" if search.strip() else f"All {noun}s"
+        show.download(label, "records.csv", lambda: with_every_forecast(found))
+    if not len(found):
+        show.text(f"No {noun} has all those words in its id or its cells.")
+        return
+    listed = record_search.first_matches(results, search, _RECORDS_LISTED, worst_for=worst_for)
+    leader = worst_for or names[0]
+    sheet = record_lists.record_sheet(results, listed, list(dict.fromkeys([leader, *names])))
+    position = picking.record_table(
+        sheet,
+        rows=[(each, "") for each in results.ids(listed).to_pylist()],
+        alt=f"The {noun}s, with each forecast's squared error",
+        name="record",
+        main=record_lists.main_record_columns(results, sheet, leader),
+        height=38 + 35 * min(len(listed), _ROWS_IN_VIEW),
+    )
+    show.quiet(f"{how_many(len(listed), len(found))} Click a row to see it in full below.")
+    selected(int(listed[position]), leader)
 
 
-def every_record_as_csv() -> bytes:
-    """With every forecast, drawn or not."""
-    return as_csv(record_lists.record_sheet(results, scored_records(results), results.lineup.forecasts).table)
+def order_words(name: str) -> str:
+    return f"Worst for {short_name(name, results.lineup.names, 22)}" if name else "As in the file"
+
+
+def how_many(listed: int, found: int) -> str:
+    if listed == found:
+        return f"{counted(found, noun)}."
+    return f"The first {listed:,} of {found:,} {noun}s are listed. The search and the download cover them all."
+
+
+def selected(record: int, forecast: str) -> None:
+    """A record in full or, if it was not scored, the reason."""
+    status = record_search.status_of(results, record)
+    if status == Status.SCORED:
+        drill.one_record(analysis, record, forecast, with_path=False)
+    else:
+        show.callout("note", "unscored", f"This {noun} was not scored: {status.title}.", status.meaning)
+
+
+def with_every_forecast(records: np.ndarray) -> bytes:
+    return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
 
 
 def what_an_error_is() -> str:
     if results.setting.kind != "classes":
-        return "A record's squared error is (probability - outcome)². The Brier score is their mean."
+        return f"A {noun}'s squared error is (probability - outcome)². The Brier score is the mean of those errors."
     text = (
-        "A record's squared error is the sum over its classes of (probability - outcome)², which runs from 0 to 2. "
-        "The Brier score is their mean."
+        f"A {noun}'s squared error is the sum over its classes of (probability - outcome)², which runs from 0 to 2. "
+        "The Brier score is the mean of those errors."
     )
     if results.setting.ordered:
         text += " Unlike the RPS, by which the forecasts are ranked, it ignores the order of the classes."
@@ -105,7 +152,8 @@ with top_of_page:
     show.answer(diagnosis.error_headline(results, names[0]))
     show.text(what_an_error_is())
 error_charts(names)
+every_record(names)
 if over_time.has_paths(results):
     one_question(names)
 record_by_record()
-every_record(names)
+by_outcome(names)

@@ -7,9 +7,8 @@ import streamlit as st
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.evaluation.findings import said_once
-from brierboard.evaluation.mistakes import mistakes
+from brierboard.evaluation.question_mistakes import worst_on_each_question
 from brierboard.evaluation.standings import Standing, Standings
-from brierboard.evaluation.sums import Narrowing
 from brierboard.text import counted, fold
 from brierboard.ui import controls, findings, frame, keys, person, show
 from brierboard.ui.session import workspace
@@ -146,13 +145,18 @@ def one_person(found: Standings, analysis: Analysis, opened: person.Opened) -> N
 
 
 def worst_mistakes(analysis: Analysis, name: str) -> None:
-    wrong = mistakes(analysis, Narrowing(forecasts=(name,)), MOST_MISTAKES)
+    wrong = worst_on_each_question(analysis, name, MOST_MISTAKES)
     if not wrong.total:
         show.section("No mistakes")
         show.text("None of their scored forecasts favoured the wrong outcome.")
         return
-    show.section(f"The worst {len(wrong.record)} of {counted(wrong.total, 'mistake')}")
-    show.table(record_lists.mistake_sheet(analysis.results, wrong), "Their most confident mistakes")
+    how_many = counted(wrong.total, "mistake")
+    show.section(f"The worst {len(wrong.record)} of {how_many}" if wrong.is_cut_short else how_many)
+    if analysis.plan.every:
+        show.quiet("Each question counts once here, at its worst moment.")
+    sheet = record_lists.mistake_sheet(analysis.results, wrong)
+    main = [column for column in record_lists.main_mistake_columns(sheet) if column != "Forecast"]
+    show.table(sheet, "Their most confident mistakes", main=main)
 
 
 standings = frame.begin_standings()

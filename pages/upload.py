@@ -5,13 +5,25 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
-from brierboard.ui import controls, file_forms, file_lines, findings, frame, reading_forms, rule_forms, show, uploads
+from brierboard.ui import (
+    controls,
+    file_forms,
+    file_lines,
+    findings,
+    frame,
+    reading_forms,
+    rule_forms,
+    show,
+    uploads,
+    welcome,
+)
 from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, standings, tables
 
 FIXABLE = ("no-id", "possible-parts", "no-common-records")  # shown beside the answer, with their remedies
+CARDS_IN_A_ROW = 3
 
 space = workspace()
 
@@ -72,9 +84,9 @@ def what_was_read(attempt: Attempt) -> None:
 
 
 def example_cards() -> None:
-    show.section("Examples")
-    for start in range(0, len(examples()), 2):
-        for column, example in zip(st.columns(2), examples()[start : start + 2], strict=False):
+    show.section("Or try an example")
+    for start in range(0, len(examples()), CARDS_IN_A_ROW):
+        for column, example in zip(st.columns(CARDS_IN_A_ROW), examples()[start:], strict=False):
             with column.container(border=True, height="stretch"):
                 st.button(example.title, on_click=space.open_example, args=(example,), icon=":material/play_arrow:")
                 show.quiet(f"{example.about} {example.look_for}")
@@ -91,12 +103,22 @@ def other_ways_in() -> None:
             show.download(path.name, path.name, path.read_bytes, type="tertiary")
 
 
-def welcome() -> None:
-    show.answer("How good are your probability forecasts, really?")
-    show.text(
-        "Drop a table with a column for what happened, and a column of probabilities for each forecast. Or drop "
-        "several files that share an id. Brierboard sends your data nowhere."
-    )
+def ways_in() -> None:
+    uploads.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
+    with show.row():
+        other_ways_in()
+        if space.work.files:
+            file_forms.file_list()
+
+
+def first_visit() -> None:
+    """The ways in, beside a picture of what they lead to. On a phone the picture comes second."""
+    left, right = st.columns(2, gap="large", vertical_alignment="center")
+    with left:
+        welcome.greeting()
+        ways_in()
+    with right:
+        welcome.preview()
 
 
 def open_questions(error: InputError, *, cannot_join: bool) -> None:
@@ -114,13 +136,10 @@ def open_questions(error: InputError, *, cannot_join: bool) -> None:
 
 attempt = space.attempt
 with st.container():
-    if not space.work.files:
-        welcome()
-    uploads.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
-    with show.row():
-        other_ways_in()
-        if space.work.files:
-            file_forms.file_list()
+    if space.work.files:
+        ways_in()
+    else:
+        first_visit()
     frame.notice()
     if attempt.error:
         open_questions(attempt.error, cannot_join=attempt.cannot_join)

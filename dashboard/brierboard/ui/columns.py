@@ -35,7 +35,7 @@ def arranged(sheet: Sheet, width_of: Mapping[str, int], main: Sequence[str] | No
 def _with_a_figure_in_view(sheet: Sheet, names: list[str], width_of: Mapping[str, int]) -> list[str]:
     """The columns, with the first figure moved forward if long names would push it off a phone's screen."""
     figure = next((name for name in names if name in sheet.formats), None)
-    if figure is None or names[0] not in (*NAME_COLUMNS, "Subgroup"):
+    if figure is None or names[0] not in (*NAME_COLUMNS, "Subgroup", "Record", "Question"):
         return names
     leading = _fitting(names[: names.index(figure)], width_of, _BEFORE_A_FIGURE)
     return list(dict.fromkeys([*leading, figure, *names]))

@@ -15,6 +15,7 @@ from brierboard.ui import show
 from brierboard.views import record_lists
 from brierboard.views.charts.catalogue import leading
 from brierboard.views.charts.paths import record_history
+from brierboard.views.wording import record_noun
 
 ROWS = 200
 _MOST_CELLS = 30
@@ -29,18 +30,21 @@ _OUTCOME_WORDS = {
 def scored_records(results: Results, positions: np.ndarray, title: str, names: Sequence[str] = ()) -> None:
     """The scored records at these positions, worst first by the first of `names`."""
     shown = list(dict.fromkeys([*names, *leading(results)]))
-    heading = f"{title}: {counted(len(positions), 'record')}"
+    heading = f"{title}: {counted(len(positions), record_noun(results))}"
     yes = yes_among(results, positions)
     show.heading(heading if yes is None else f"{heading}, {yes:,} YES")
     if len(positions):
         worst = worst_first(results, shown[0], positions, ROWS)
-        show.table(record_lists.record_sheet(results, worst, shown), title)
+        sheet = record_lists.record_sheet(results, worst, shown)
+        main = record_lists.main_record_columns(results, sheet, shown[0])
+        is_of_a_pair = len(names) > 1  # then their errors, which come first, are the point
+        show.table(sheet, title, main=None if is_of_a_pair else main)
         _footer(results, all_scored(results)[positions], which="worst", key=title)
 
 
 def any_records(results: Results, records: np.ndarray, title: str) -> None:
     """Some records, scored or not, in the order given."""
-    show.heading(f"{title}: {counted(len(records), 'record')}")
+    show.heading(f"{title}: {counted(len(records), record_noun(results))}")
     shown = leading(results) or results.lineup.forecasts[:8]
     show.table(record_lists.record_sheet(results, records[:ROWS], shown), title)
     _footer(results, records, which="first", key=title)
@@ -57,7 +61,7 @@ def _footer(results: Results, records: np.ndarray, *, which: str, key: str) -> N
     show.download("These records", "records.csv", everything, key=f"records_{key}")
 
 
-def one_record(analysis: Analysis, record: int, forecast: str) -> None:
+def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: bool = True) -> None:
     """Every forecast for one scored record, with the user's own cells and how its baselines came about.
 
     Where files share a column name, the cell shown is that of the file which `forecast` came from.
@@ -66,8 +70,9 @@ def one_record(analysis: Analysis, record: int, forecast: str) -> None:
     own = record_lists.record_sheet(results, np.array([record]), [], owner=forecast)
     [(name, outcome, *cells)] = own.text_rows()
     named_cells = list(zip(own.table.column_names[2:], cells, strict=True))
+    noun = record_noun(results).capitalize()
     with st.container(border=True):
-        show.heading(f"Record {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
+        show.heading(f"{noun} {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
         left, right = st.columns([5, 2] if results.setting.kind == "classes" else 2)  # classes have a wider table
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
@@ -75,5 +80,5 @@ def one_record(analysis: Analysis, record: int, forecast: str) -> None:
                 show.quiet(line)
         with left:
             show.table(record_lists.one_record_sheet(analysis, record), "Every forecast for this record")
-        if figure := record_history(results, record):
+        if with_path and (figure := record_history(results, record)):
             show.figure(results, figure, "record_history")

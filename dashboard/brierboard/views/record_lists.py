@@ -11,7 +11,7 @@ from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.mistaken_records import MistakenRecords
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
-from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list, scored_records
+from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list
 from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
 from brierboard.text import percent
@@ -19,7 +19,6 @@ from brierboard.views import sheet
 from brierboard.views.recipe import Evaluated
 from brierboard.views.sheet import Figures, Sheet
 from brierboard.views.wording import in_sentence, wording
-from brierboard.work import memo
 
 _MOST_FILES_NAMED = 8
 _MOST_MISTAKE_COLUMNS = 8
@@ -45,9 +44,14 @@ def record_table(results: Results, records: np.ndarray, names: Sequence[str], ow
     return record_sheet(results, records, names, owner).table
 
 
-@memo(1)
-def all_records_sheet(results: Results, names: tuple[str, ...]) -> Sheet:
-    return record_sheet(results, scored_records(results), names)
+def main_record_columns(results: Results, records: Sheet, name: str) -> list[str]:
+    """The columns of a `record_sheet` by how much they matter: one forecast's figures, the text, and the rest."""
+    words = wording(results)
+    figures = ["outcome", in_sentence(words.squared_error), in_sentence(words.probability)]
+    if results.setting.kind == "classes":
+        figures = ["predicted", in_sentence(words.squared_error)]
+    first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures)]
+    return [*first, results.wordiest_column() or "", *records.table.column_names]
 
 
 def ledger_csv(results: Results) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.intervals import runs_narrow
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Paired
 from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
 from brierboard.views.sheet import NAME_LENGTH
@@ -59,6 +60,9 @@ def verdict(results: Results, comparison: Comparison) -> str:
         return f"{a} is better than {b}."
     if result.verdict == "identical":
         return f"{a} and {b} give the same probabilities."
+    if result.verdict == "too-little-evidence" and results.setting.kind == "own":
+        # Their shares of right answers may be far apart, so say what it is that can't be told.
+        return f"Too little evidence to compare the Brier scores of {a} and {b}: {shortage(results, result)}."
     if result.verdict == "too-little-evidence":
         return f"Too little evidence to tell {a} from {b}: {shortage(results, result)}."
     if result.borderline:
@@ -87,8 +91,11 @@ def shortage(results: Results, result: Paired) -> str:
     if what == "uncommon":
         how_many = f"only {counted(count, unit)}" if count else f"no {unit}"
         return f"{how_many} had any outcome but the commonest"
-    whose = " for one of them" if results.setting.kind == "own" else ""
-    return _scarce_outcome(results, what.upper(), count) + whose
+    outcome = what.upper()
+    if results.setting.kind != "own":
+        return _scarce_outcome(results, outcome, count)
+    held = f"has {_scarce_outcome(results, outcome, count)}" if count else f"never has a {outcome}"
+    return f"one of them {held}, and it takes {ENOUGH_GROUPS} to judge its probabilities"
 
 
 def _scarce_outcome(results: Results, outcome: str, count: int) -> str:

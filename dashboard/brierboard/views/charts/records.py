@@ -25,7 +25,7 @@ from brierboard.views.charts.palette import (
     styles,
 )
 from brierboard.views.sheet import Sheet
-from brierboard.views.wording import wording
+from brierboard.views.wording import record_noun, wording
 
 PICKED_AREA = "picked_area"
 _OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
@@ -38,7 +38,7 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
     labels = [f"{low:g} to {high:g}" for low, high in pairwise(error_edges(results))]
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
-    x = Axis("Share of records", PERCENT)
+    x = Axis(f"Share of {record_noun(results)}s", PERCENT)
     bars = alt.Chart(frame).mark_bar()
     bars = bars.encode(
         x.channel(alt.X, "x"),
@@ -49,13 +49,13 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
     )
     columns = [(name, sheet.percents(each)) for name, each in shares.items()]
     if results.setting.kind == "classes":
-        landmarks = "Under 0.5, the top class was right; 2 is certainty in a wrong class."
+        landmarks = "Under 0.5 the top class was right, and at 2 the forecast was certain of a wrong one."
     else:
-        landmarks = "Over 0.25, the forecast leaned the wrong way; over 0.81, by 9 to 1."
+        landmarks = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."
     return Figure(
         title="How errors are spread",
         chart=bars.properties(height=max(300, 54 * len(names))),
-        reading=f"Ranges widen as the error grows. {landmarks}",
+        reading=f"The ranges widen as the error grows. {landmarks}",
         numbers=Sheet.of([(wording(results).squared_error, labels), *columns]),
         legend=legend,
     )
@@ -67,11 +67,12 @@ def concentration(results: Results, names: Sequence[str]) -> Figure | None:
     if not series:
         return None
     legend = styles(results, series)
-    x = Axis("Worst records", PERCENT, domain=(0, 1))
+    noun = record_noun(results)
+    x = Axis(f"Worst {noun}s", PERCENT, domain=(0, 1))
     y = Axis("Share of error", PERCENT, domain=(0, 1))
     chart, numbers = lines(series, legend, x, y)
-    reading = "Records are taken from the worst down. The steeper the start, the more a few records decide the score."
-    return Figure(title="What the worst records hold", chart=chart, reading=reading, numbers=numbers, legend=legend)
+    reading = f"The worst {noun}s come first. The steeper the start, the more a few of them decide the score."
+    return Figure(title=f"What the worst {noun}s hold", chart=chart, reading=reading, numbers=numbers, legend=legend)
 
 
 def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
@@ -91,7 +92,7 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
     columns = {f"From {side}": sheet.scores(each) for side, each in parts.items()}
     reading = "The two parts add up to the Brier score."
     if results.counts.rate is not None:
-        reading += f" YES makes up {percent(results.counts.rate)} of the records."
+        reading += f" YES makes up {percent(results.counts.rate)} of the {record_noun(results)}s."
     return Figure(
         title="YES against NO",
         chart=bars.properties(height=alt.Step(27)),
@@ -104,12 +105,13 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
 def record_by_record(results: Results, one: str, other: str) -> Figure:
     """A dot for each record, or pool of records: one forecast's squared error against another's."""
     points = pair_points(results, one, other)
-    frame = _pair_rows(points)
+    noun = record_noun(results)
+    frame = _pair_rows(points, noun)
     one_label = short_name(one, results.lineup.names, 25)
     other_label = short_name(other, results.lineup.names, 25)
     reading = f"Above the diagonal, {one_label} was closer."
     if len(points.records) > len(points.ids):
-        reading += f" The worst {len(points.ids)} records are exact; the rest are pooled into larger dots."
+        reading += f" The worst {len(points.ids)} {noun}s have a dot each; the rest are pooled into larger dots."
     numbers = Sheet.of(
         [
             ("Record", frame["record"]),
@@ -119,7 +121,7 @@ def record_by_record(results: Results, one: str, other: str) -> Figure:
         ]
     )
     return Figure(
-        title="Record by record",
+        title=f"{noun.capitalize()} by {noun}",
         chart=_pair_dots(results, frame, one_label, other_label),
         reading=reading,
         numbers=numbers,
@@ -128,10 +130,10 @@ def record_by_record(results: Results, one: str, other: str) -> Figure:
     )
 
 
-def _pair_rows(points: PairPoints) -> pd.DataFrame:
+def _pair_rows(points: PairPoints, noun: str) -> pd.DataFrame:
     id_labels = short_names(points.ids)
     exact = [id_labels[each] for each in points.ids]
-    pooled = [f"{counted(count, 'record')} near here" for count in points.records[len(exact) :]]
+    pooled = [f"{counted(count, noun)} near here" for count in points.records[len(exact) :]]
     frame = pd.DataFrame(
         {
             "x": points.first,
