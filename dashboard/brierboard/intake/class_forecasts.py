@@ -12,6 +12,7 @@ from brierboard.intake.class_headers import ClassSet
 from brierboard.intake.class_samples import SLACK
 from brierboard.intake.forecast_column import Complaint, ForecastColumn, read_cells, timed
 from brierboard.intake.join import Join, Link
+from brierboard.intake.option_gaps import OptionGaps, is_divided
 from brierboard.intake.option_rows import BLANK, UNKNOWN, ClassLayout
 from brierboard.intake.repeats import is_newest_first
 from brierboard.intake.scales import ODDS, scale_of
@@ -65,10 +66,10 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
             p -= np.where(np.isinf(top), 0, top)
         np.exp(p, out=p)
     sums = np.einsum("ij->i", p)  # several times as fast as `sum` on short rows
-    is_divided = plan.normalise or kind in ("logit", *ODDS)
-    off = np.flatnonzero(sums == 0 if is_divided else np.abs(sums - 1) > SLACK)
+    divides = is_divided(kind, plan)
+    off = np.flatnonzero(sums == 0 if divides else np.abs(sums - 1) > SLACK)
     p[off] = np.nan
-    if is_divided:
+    if divides:
         p /= sums[:, np.newaxis]
     rows = off if whole.rows is None else whole.rows[off]
     totals = sums[off]
@@ -76,7 +77,7 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
     def total(row: int) -> str:
         return f"and the other classes of its forecast add up to {totals[np.searchsorted(rows, row)]:.6g}, not 1"
 
-    complaint = Complaint(whole.column, rows, total, lambda _: () if is_divided else (_NORMALISE,))
+    complaint = Complaint(whole.column, rows, total, lambda _: () if divides else (_NORMALISE,))
     margins = sums - 1 if kind in ODDS else None
     return replace(whole, p=p, complaints=[*whole.complaints, complaint], margins=margins)
 
@@ -133,6 +134,8 @@ def read_option_rows(
         values = _carried_forward(values, starts_history)
         is_final[:-1] = starts_history[1:]
         values[~is_final & (np.abs(values.sum(axis=1) - 1) > SLACK)] = np.nan  # part of the way through an update
+    if layout.options is not None and not is_divided(kind, plan):
+        complaints.append(_drop_short(values, first_rows, cells, OptionGaps(layout.names, layout.options)))
 
     has_gap = np.isnan(values).any(axis=1)
     bad_rows = np.concatenate([complaint.rows for complaint in complaints])
@@ -147,6 +150,18 @@ def read_option_rows(
     complaints.append(Complaint(column, np.sort(first_rows[is_lacking]), lacking))
     kept = np.flatnonzero(~has_gap)[np.argsort(first_rows[~has_gap])]
     return _adding_up(replace(cells, p=values[kept], rows=first_rows[kept], complaints=complaints), kind, plan)
+
+
+def _drop_short(values: np.ndarray, first_rows: np.ndarray, cells: ForecastColumn, gaps: OptionGaps) -> Complaint:
+    """Blank the entries that lack a usual option and fall short of 1, and complain of them."""
+    records = cells.link.records
+    is_short = gaps.is_short[records[first_rows]] & (values.sum(axis=1) < 1 - SLACK)
+    values[is_short] = np.nan
+
+    def text(row: int) -> str:
+        return f"is part of a forecast that adds up to less than 1 and has {gaps.lacking(records[row])} (add its row)"
+
+    return Complaint(cells.column, np.sort(first_rows[is_short]), text)
 
 
 def _entries(

@@ -8,6 +8,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import RESOLVED, ClassOutcomes, Outcome
 from brierboard.errors import Answer, InputError
 from brierboard.intake.class_headers import plain
+from brierboard.intake.class_numbers import shifted_answer
 from brierboard.intake.faults import bad_cells
 from brierboard.intake.join import Holding, Join, Link, per_record
 from brierboard.intake.option_rows import BLANK, ClassLayout
@@ -116,8 +117,14 @@ def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: Cla
         is_bad &= layout.options[link.records, 0] >= 0  # a record that nobody forecast has no classes to check
         by_row[link.rows_at(np.flatnonzero(~is_bad & (numbers == Outcome.UNREADABLE)))] = Outcome.ABSENT
     at = np.flatnonzero(is_bad)
+    shifted = None
+    if len(at) and link.draft.classes and not layout.of_rows:
+        held = folded_values(column)
+        shifted = shifted_answer(link.draft.classes, set(held) - _unscored(held, layout, plan).keys())
 
     def answers(rows: np.ndarray) -> Iterator[Answer]:
+        if shifted:
+            yield shifted
         values = list(dict.fromkeys(column.text.take(rows[:1000]).to_pylist()))
         if len(values) <= 3 and layout.options is None:
             verb = "is" if len(values) == 1 else "are"
@@ -126,6 +133,8 @@ def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: Cla
     complaint = "is none of this record's options"
     if layout.options is None:
         complaint = f"is an outcome that nothing forecasts: the classes are {quoted_list(layout.names, 12)}"
+    if shifted:
+        complaint += ". Every outcome may be off by one, and leaving these out would then give a wrong score"
     return bad_cells(link.table, column, link.rows_at(at), link.records[at], complaint, answers=answers)
 
 

@@ -67,6 +67,8 @@ class Draft:
         roles |= {role: None for role, columns in self.open_times.items() if columns}
         if not self.get("option") and (self.preset or "option" not in self.roles):
             roles["option"] = self.source.option
+        if len(self.get("predicted")) > 1:  # one for each forecast, which are paired again by their headers
+            roles["predicted"] = None
         roles["class_names"] = tuple(each.typed for each in self.classes) if self.class_sets else None
         roles["outcome_columns"] = names["outcome"] if self.outcome_set else None
         if self.outcome_set:

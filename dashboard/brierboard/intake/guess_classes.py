@@ -95,8 +95,20 @@ def _outcome_classes(drafts: Sequence[Draft], plan: Plan) -> list[ClassName]:
         spelled = _spellings(drafts)
         stated = stated_meanings(spelled, plan)
         happened = [value for value in spelled if stated.get(value, Outcome.YES) <= Outcome.YES]
+        if len(happened) < 2:
+            happened = _spelled_by_headers(drafts, list(spelled), plan) or happened
         names = [value if value.lstrip("-").isdigit() else spelled[value] for value in happened]
     return [ClassName(name, name) for name in names]
+
+
+def _spelled_by_headers(drafts: Sequence[Draft], values: list[str], plan: Plan) -> list[str]:
+    """The outcomes that one set has three or more columns for. "open" and "pending" are then classes."""
+    unscored = {"", *map(fold_value, (*plan.void, *plan.na))}
+    by_key = {plain(value): value for value in values if value not in unscored}
+    if len(by_key) < 3:
+        return []
+    sets = (each for draft in drafts for each in sets_spelling(_candidates(draft), by_key))
+    return next(([by_key[key] for key in each.columns] for each in sets if len(each.columns) > 2), [])
 
 
 def _candidates(draft: Draft) -> list[Column]:

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Question
 from brierboard.intake.answers import forecast_names, no_forecast_answer, percent_answer
 from brierboard.intake.census import Census
 from brierboard.intake.class_columns import class_sets, yes_class
+from brierboard.intake.class_headers import by_name
+from brierboard.intake.class_numbers import numbered_answers
 from brierboard.intake.class_questions import spelled_odds_answers, spelling_answers
 from brierboard.intake.class_words import scale_said
 from brierboard.intake.draft import Draft
+from brierboard.intake.guess_pairs import ask_about_crossed_pairs, ask_about_pairs, take_pairs
 from brierboard.intake.guess_predicted import ask_if_confidence, ask_which_confidence
 from brierboard.intake.outcomes import class_spellings, classes, holds_known_values
 from brierboard.intake.probabilities import (
@@ -21,7 +25,7 @@ from brierboard.intake.probabilities import (
     numbers_of,
     scaled_values,
 )
-from brierboard.intake.scale_offers import fits, scale_answers, unread_scale_answers
+from brierboard.intake.scale_offers import fits, likely_scales, scale_answers, unread_scale_answers
 from brierboard.intake.scales import scale_of
 from brierboard.intake.submissions import ask_which_is_submitted
 from brierboard.intake.unread_forecasts import named_otherwise
@@ -31,6 +35,8 @@ from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import as_flags, find_name, listed, quoted, quoted_list
 from brierboard.work import in_parallel
+
+_LIST_OF_NUMBERS = r"^[\w.]*[\[({]+\s*-?\.?\d[\d.eE+-]*[,;\s]+-?\.?\d"
 
 
 def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
@@ -43,9 +49,13 @@ def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
             questions += ask_which_confidence(draft)
             if draft.get("option"):
                 continue
+            take_pairs(draft, drafts, plan)
             if not draft.get("predicted"):
                 questions += _settle_classes(draft, drafts, plan)
-            questions += ask_if_confidence(draft, drafts, plan)
+            questions += ask_about_pairs(draft, drafts, plan) or ask_if_confidence(draft, drafts, plan)
+        else:
+            take_pairs(draft, drafts, plan)
+    questions = questions or [question for draft in drafts for question in ask_about_crossed_pairs(draft)]
     for draft in drafts:
         if not draft.class_sets:
             questions += _ask_about_scale(draft, drafts, plan)
@@ -124,10 +134,18 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
             for name in names[:12]
         ]
         rivals = Answer("They are separate forecasts", {"forecast": forecast_names(drafts)})
+        members = [columns[position] for position in positions]
+        asked = "Which is the probability of YES?"
+        if len(members) > 2 and len(spelled) > 2 and not (plan.yes or plan.no):
+            asked = (
+                f"But their headers don't spell the outcomes ({quoted_list(by_name(spelled), 12)}). "
+                "Which class is each column for?"
+            )
+        mappings = numbered_answers(draft, members, spelled, plan)
         yield Question(
             f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, or nearly, so they look like the classes "
-            "of one forecast. Which is the probability of YES?",
-            (*spelling_answers([columns[position] for position in positions], spelled), *answers, rivals),
+            f"of one forecast. {asked}",
+            (*mappings, *spelling_answers(members, spelled), *answers, rivals),
         )
 
 
@@ -173,7 +191,8 @@ def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
         for column in draft.free():
             if column.named and column.is_numeric and not vocabulary.says_id(column.name):
                 census = Census.of(draft, column, plan)
-                if census.filled:
+                is_in_range = 10 * (census.ends + census.between + census.like_percent) >= 9 * census.filled
+                if census.filled and (is_in_range or not _is_signed(column, plan)):
                     usable.append((column.name, census))
     plain = [name for name, census in usable if census.ends + census.between and not census.like_percent]
     percents = [name for name, census in usable if census.like_percent and census.mostly_to_100]
@@ -183,12 +202,33 @@ def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
         choices.append(percents)
     for names in choices:
         answers.append(Answer(f"{quoted_list(names, 12)}, in percent", {"forecast": names, "percent": True}))
-    answers += unread_scale_answers(drafts, plan)
+    on_scales = unread_scale_answers(drafts, plan)
+    is_scale_said = any(scale_said(column.name) for draft in drafts for column in draft.free())
+    answers = [*on_scales, *answers] if is_scale_said else [*answers, *on_scales]
     answers = [*spelled_odds_answers(drafts, plan), *answers]
     if not answers and (question := ask_which_is_submitted(drafts, plan)):
         return question
     return Question(
         f"No column of {listed([draft.table.name for draft in drafts])} looks like probabilities from 0 to 1. "
-        "Name the forecast column, or add the file that has it.",
+        f"{_list_hint(drafts) or 'Name the forecast column, or add the file that has it.'}",
         tuple(answers) or (Answer("Name the forecast column", typed="--forecast COLUMN"),),
     )
+
+
+def _is_signed(column: Column, plan: Plan) -> bool:
+    """Whether a column has many values below 0, as logits do. One value, such as -1, may only stand for missing."""
+    values = numbers_of(column, plan.na).values
+    return len(np.unique(values[values < 0])) > 1 and bool(likely_scales(column, plan))
+
+
+def _list_hint(drafts: Sequence[Draft]) -> str:
+    """What to do about a column that has a list of numbers in each cell, if there is one."""
+    for draft in drafts:
+        for column in draft.free():
+            lists = pc.sum(pc.match_substring_regex(column.sample, _LIST_OF_NUMBERS), min_count=0).as_py()
+            if 2 * lists > len(column.sample):
+                return (
+                    f"{quoted(column.name)} has a list of numbers in each cell. Split it into a column for each class, "
+                    f"headed by the class, as in {quoted(f'{column.name}_0')} and {quoted(f'{column.name}_1')}."
+                )
+    return ""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from brierboard.errors import Answer, Question
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import header_hint
-from brierboard.intake.outcome_sets import columns_spelling
+from brierboard.intake.outcome_sets import columns_spelling, rivals_of_top_class
 from brierboard.intake.outcomes import classes, holds_known_values
 from brierboard.intake.own_outcomes import own_outcome_answers
 from brierboard.plan import Plan
@@ -14,6 +16,7 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import fold, quoted, quoted_list
 
 _MOST_ANSWERS = 8
+_ENOUGH_CHANGES = 30  # of outcome from one row to the next: too many for two files to share by chance
 _FOOTBALL_RESULTS = {"ftr", "fthg", "ftag"}  # the full-time result and goals, as football-data.co.uk heads them
 
 
@@ -37,6 +40,11 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     if len(_names(chosen)) != 1:
         spelled = [column for column in columns if columns_spelling(column, drafts)]
         yield _which_outcome(drafts, _names(chosen or [*spelled, *rivals]))
+        return
+    if not vocabulary.says_outcome(chosen[0].name) and (truths := rivals_of_top_class(chosen[0], columns, drafts)):
+        question = _which_outcome(drafts, _names([*truths, *chosen]))
+        doubt = f"{quoted(chosen[0].name)} always names a forecast's top class, so it may be the prediction."
+        yield Question(f"{question.text} {doubt}", question.answers)
         return
     for draft in drafts:
         draft.roles.setdefault("outcome", [column for column in draft.free() if column in chosen])
@@ -93,6 +101,8 @@ def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Ques
         id_like = [name for name in shared if vocabulary.says_id(name)]
     if must_join and not id_like:
         id_like = [name for name in shared if any(_could_name_records(table, name) for table in tables)]
+    if must_join and not id_like:
+        id_like = _proven_row_numbers(drafts)[:1]
     id_name = "id"
     if len(id_like) == 1 and not all(table.find("id") for table in tables):
         id_name = id_like[0]
@@ -194,6 +204,25 @@ def _shared_names(drafts: Sequence[Draft], tables: Sequence[Table]) -> list[str]
         for column in drafts[0].free() + drafts[0].get("id")
         if column.named and not vocabulary.says_row_number(column.name) and all(t.find(column.name) for t in tables)
     ]
+
+
+def _proven_row_numbers(drafts: Sequence[Draft]) -> list[str]:
+    """The columns such as `idx` that do name records, since they and the outcomes are the same in every file."""
+    if any(len(draft.get("outcome")) != 1 for draft in drafts):
+        return []
+    first, *others = drafts
+    outcome = first.get("outcome")[0]
+    if not all(draft.get("outcome")[0].text.equals(outcome.text) for draft in others):
+        return []
+    if np.count_nonzero(np.diff(outcome.coded.codes)) < max(_ENOUGH_CHANGES, len(outcome.coded.values)):
+        return []  # folds that are sorted by class have the same outcomes too
+    names = []
+    for column in first.free():
+        if column.named and vocabulary.says_row_number(column.name) and _could_name_records(first.table, column.name):
+            copies = [draft.table.find(column.name) for draft in others]
+            if all(copy and copy.text.equals(column.text) for copy in copies):
+                names.append(column.name)
+    return names
 
 
 def _could_name_records(table: Table, name: str) -> bool:

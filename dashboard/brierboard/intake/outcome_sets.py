@@ -9,7 +9,7 @@ from brierboard.errors import Answer, Question
 from brierboard.intake.class_headers import ClassSet, plain, set_of, sets_spelling
 from brierboard.intake.class_samples import adds_up, may_be_class_column, sample_of
 from brierboard.intake.draft import Draft
-from brierboard.intake.outcomes import classes, holds_known_values, known_meanings
+from brierboard.intake.outcomes import classes, folded_values, holds_known_values, known_meanings
 from brierboard.intake.probabilities import sample_rows
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
@@ -126,3 +126,29 @@ def columns_spelling(column: Column, drafts: Sequence[Draft]) -> list[Column]:
         return []
     sets = (each for draft in drafts for each in sets_spelling(draft.free(), keys))
     return [member for each in sets if len(each.columns) == len(keys) for member in each.columns.values()]
+
+
+def rivals_of_top_class(label: Column, columns: Sequence[Column], drafts: Sequence[Draft]) -> list[Column]:
+    """The other columns that hold the same classes, where `label` only repeats a forecast's top class."""
+    others = [c for c in columns if c is not label and not c.holds_fractions and not vocabulary.says_predicted(c.name)]
+    spelling = set(columns_spelling(label, drafts)) if others else set()
+    if not spelling:
+        return []
+    rivals = [c for c in others if c not in spelling and spelling.intersection(columns_spelling(c, drafts))]
+    rivals = [column for column in rivals if not column.text.equals(label.text)]
+    home = next(draft for draft in drafts if label in draft.free())
+    return rivals if rivals and _is_top_class(label, home) else []
+
+
+def _is_top_class(label: Column, draft: Draft) -> bool:
+    """Whether some set of the file's columns is highest for this label's class, on every row of a sample."""
+    rows = sample_rows(draft.table.rows)
+    keys = [plain(value) for value in folded_values(label)]
+    for each in sets_spelling(draft.free(), set(keys)):
+        positions = {key: at for at, key in enumerate(each.columns)}
+        named = np.array([positions.get(key, -1) for key in keys])[label.coded.codes[rows]]
+        values = np.column_stack([column.numbers.values[rows] for column in each.columns.values()])
+        usable = np.flatnonzero((named >= 0) & ~np.isnan(values).any(axis=1))
+        if len(usable) and (values[usable, named[usable]] == values[usable].max(axis=1)).all():
+            return True
+    return False

@@ -15,6 +15,7 @@ from brierboard.intake.answers import for_file
 from brierboard.intake.draft import Draft
 from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.intake.stacking import PART_COLUMN, headers
+from brierboard.intake.submissions import SolutionQuestion
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
@@ -83,9 +84,14 @@ def offer_note(offer: StackOffer) -> Finding:
 
 
 def with_offer(questions: Sequence[Question], offer: StackOffer) -> tuple[Question, ...]:
-    """The offer first. Files that can't be joined raise every other question once each, so those can wait."""
+    """The offer first, unless a file may be a competition's solution.
+
+    Files that can't be joined raise every other question once each, so those can wait.
+    """
     about_joining: Sequence[Question] = [question for question in questions if isinstance(question, JoinQuestion)]
-    return (offer, *(about_joining or questions))
+    asked = about_joining or questions
+    about_solution = [question for question in asked if isinstance(question, SolutionQuestion)]
+    return (*about_solution, offer, *(question for question in asked if question not in about_solution))
 
 
 def _alike_sets(drafts: Sequence[Draft], plan: Plan) -> list[list[Draft]]:
@@ -118,7 +124,19 @@ def _are_alike(one: Draft, other: Draft, plan: Plan) -> bool:
 
 def _is_same_kind(one: Draft, other: Draft, plan: Plan) -> bool:
     """Whether both bring forecasts, both outcomes, or both all. Before that is known, only their headers tell."""
+    if bool(one.get("outcome")) == bool(other.get("outcome")) and _lacks_a_class(one, other):
+        return True
     return _brings(one) == _brings(other) if any(_brings(one)) else _are_alike(one, other, plan)
+
+
+def _lacks_a_class(one: Draft, other: Draft) -> bool:
+    """Whether either file has only some of the columns of a set that the other has."""
+    for whole, partial in ((one, other), (other, one)):
+        for each in whole.class_sets:
+            held = [column for column in each.columns.values() if partial.table.find(column.name)]
+            if 0 < len(held) < len(each.columns):
+                return True
+    return False
 
 
 def _brings(draft: Draft) -> tuple[bool, bool]:
@@ -183,13 +201,15 @@ def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Question | None:
     differences = [_lacks(other.table, one.table, plan), _lacks(one.table, other.table, plan)]
     concerned = [draft for draft in plain if any(draft is each for pair in strays for each in pair)]
     answers = [Answer("Don't stack them", {"stack": None}, typed="drop --stack")]
-    if _are_alike(one, other, plan) and _can_do_without(concerned, plan):
+    remedy = "Give them the same headers, in any order."
+    if _lacks_a_class(one, other):
+        remedy += " Where a class was ruled out, add its column with a probability of 0."
+    elif _are_alike(one, other, plan) and _can_do_without(concerned, plan):
         extra = _not_shared(concerned, plan)
         answers.insert(0, Answer("Stack the columns that they share", {"ignore": [*plan.ignore, *extra]}))
     kind = Question if _are_alike(one, other, plan) else JoinQuestion
     return kind(
-        f"{' '.join(filter(None, differences))} Only files with the same columns can be stacked (--stack). "
-        "Give them the same headers, in any order.",
+        f"{' '.join(filter(None, differences))} Only files with the same columns can be stacked (--stack). {remedy}",
         tuple(answers),
     )
 

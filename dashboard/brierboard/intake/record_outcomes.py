@@ -193,13 +193,14 @@ def _was_it_right(joined: Join, truths: Sequence[Holder], labels: Sequence[Holde
     numbered: dict[str, int] = {value: len(Outcome) + at for at, value in enumerate(values)} | unscored
     holdings = [(link, column, _by_row(column, numbered, np.int32)) for link, column in truths]
     truth, faults = per_record(joined, holdings, Outcome.ABSENT, "outcome")
-    labelled = {link: _by_row(column, numbered, np.int32) for link, column in labels}
+    by_column = {column: _by_row(column, numbered, np.int32) for _, column in labels}
+    labelled = {link: by_column[column] for link, column in labels}
     if unlabelled := [link for link in joined.links if link.draft.get("forecast") and link not in labelled]:
         raise InputError(f"{unlabelled[0].table.name} has no predicted label, but another file has. Score them apart.")
     rightness = []
     for link, column in labels:
-        right = labelled[link] == truth[link.records]
-        rightness.append((link, column, np.where(labelled[link] < len(Outcome), Outcome.UNRESOLVED, right)))
+        right = by_column[column] == truth[link.records]
+        rightness.append((link, column, np.where(by_column[column] < len(Outcome), Outcome.UNRESOLVED, right)))
     if plan.own_outcomes:
         for link, _, by_row in rightness:
             np.copyto(by_row, truth[link.records], where=truth[link.records] < len(Outcome))

@@ -10,6 +10,7 @@ from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
 from brierboard.intake.late_guard import time_warnings
 from brierboard.intake.merged_people import forecaster_findings
+from brierboard.intake.option_gaps import gap_warnings
 from brierboard.intake.presets import UNNAMED
 from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_outcomes import RecordOutcomes
@@ -29,6 +30,7 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
         yield from _scale(series, plan)
         yield from _export_quirks(series)
     yield from _margins(forecasts, plan)
+    yield from gap_warnings(joined, outcomes.layout, plan)
     for link in joined.links:
         yield from _possible_scales(link, plan)
         yield from _rows(link, forecasts)

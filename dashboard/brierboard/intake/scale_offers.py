@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from brierboard.errors import Answer, Finding, Question
+from brierboard.intake.class_headers import plain, sets_spelling
 from brierboard.intake.class_words import scale_said
 from brierboard.intake.draft import Draft
+from brierboard.intake.outcomes import class_spellings
 from brierboard.intake.probabilities import numbers_of, sample_rows
 from brierboard.intake.scales import TITLES, as_probabilities, is_valid, names_of, on_scale, scale_of
 from brierboard.plan import Plan
@@ -100,15 +102,24 @@ def unread_scale_answers(drafts: Sequence[Draft], plan: Plan) -> list[Answer]:
             if column.named and is_figures and not vocabulary.says_id(column.name):
                 for kind in likely_scales(column, plan):
                     by_kind.setdefault(kind, {})[column.name] = None
+    of_classes = _headed_class_columns(drafts)
     answers = []
     for kind, found in by_kind.items():
         # These are left to be guessed, so that the classes of one forecast are not taken for rivals.
         headed = [name for name in found if scale_said(name) or vocabulary.says_probability(name)]
         if len(headed) > 1:
             answers.append(Answer(f"{quoted_list(headed, 12)}, as {TITLES[kind]}", {"scale": [kind]}))
-        for name in list(found)[:3]:
+        # One class's logit means nothing without the others.
+        for name in [name for name in found if kind != "logit" or name not in of_classes or len(headed) < 2][:3]:
             answers.append(Answer(f"{quoted(name)}, as {TITLES[kind]}", {"forecast": [name], "scale": [kind]}))
     return answers
+
+
+def _headed_class_columns(drafts: Sequence[Draft]) -> set[str]:
+    """The columns whose headers say a scale and spell an outcome, as `logit_0` and `logit_1` do."""
+    keys = set(map(plain, class_spellings(column for draft in drafts for column in draft.get("outcome"))))
+    sets = [each for draft in drafts for each in sets_spelling(draft.free(), keys) if scale_said(each.stem)]
+    return {column.name for each in sets for column in each.columns.values()}
 
 
 def ask_about_idle_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:

@@ -17,6 +17,10 @@ from brierboard.text import as_flags, listed, quoted
 _MOST_ANSWERS = 8
 
 
+class SolutionQuestion(Question):
+    """A question about which file holds the outcomes."""
+
+
 def tell_submissions_apart(drafts: Sequence[Draft], plan: Plan) -> None:
     """Of columns with one name, that of known values is the outcome, and those of probabilities are forecasts."""
     if len(drafts) == 1:
@@ -57,7 +61,7 @@ def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Question | No
         changes = _as_solution(draft.table, name, tables, plan)
         typed = as_flags({"outcome": f"{draft.table.name}:{name}"})
         answers.append(Answer(f"{draft.table.name} is the solution", changes, typed=typed))
-    return Question(
+    return SolutionQuestion(
         f"{listed([draft.table.name for draft in holders])} each have what could be outcomes in "
         f"{quoted(holders[0].get('outcome')[0].name)}. Which is the solution? The rest will be scored as forecasts. "
         "If all hold outcomes, keep one, beside a file of forecasts.",

@@ -98,6 +98,7 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     questions += guess_ids(used, beside)
     guess_times(used)
     about_classes = [] if about_outcome else _settle_classes(used, plan)
+    waits_for_outcome = bool(about_outcome) and _may_hold_classes(used)  # before a guess takes the class columns
     about_forecasts = guess_forecasts(used, plan)
     for draft in used:
         questions += fatebook.offer_question(draft)
@@ -109,7 +110,7 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
         about_forecasts = list(ask_about_options(used, plan)) or about_forecasts
         about_forecasts += ask_about_class_scales(used, plan)
         about_forecasts = about_forecasts or [*ask_about_class_choices(used, plan), *ask_about_idle_scales(used, plan)]
-    elif _may_hold_classes(used):
+    elif waits_for_outcome:
         about_forecasts = []
     note_open_times(used)
     settle_fates(used, plan)

@@ -100,6 +100,16 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Finding]:
         yield Finding("too-good", "warning", summary, name)
 
 
+def always_right(results: Results, subject: Subject) -> Iterator[Finding]:
+    """Is its top class the outcome on every one of many records?"""
+    if not subject.no and subject.yes >= 2 * _ENOUGH:
+        summary = (
+            f"The top class of {quoted(subject.name)} is the outcome on all {subject.yes:,} records. Check that the "
+            "outcome column holds the true class and not the predicted one, and that it did not leak into the forecast."
+        )
+        yield Finding("too-good", "warning", summary, subject.name)
+
+
 def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Finding]:
     name = subject.name
     tally = subject.tally
