@@ -17,6 +17,7 @@ _ANSWER = {"answer", "ans", "response", "choice", "label", "class", "pred", "pre
 _CONFIDENCE = {"conf", "confidence", "certainty", "score", "confianza"}
 _PROBABILITY = {"p", "prob", "proba", "probability"}
 _ROLE_WORDS = _ANSWER | _CONFIDENCE | _PROBABILITY
+_MOST_ANSWERS = 3
 _WITHOUT_NAMES = "--own-outcomes, and drop --predicted and --forecast"
 
 Pairs = dict[Column, Column]  # each confidence, and the answer that it is in
@@ -49,6 +50,7 @@ def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[Q
     paired = listed([f"{quoted(column.name)} in {quoted(label.name)}" for column, label in pairs.items()])
     answers = (
         Answer("Score each confidence against its own answer", changes),
+        *(_alone(column, label) for column, label in list(pairs.items())[:_MOST_ANSWERS]),
         Answer("They are probabilities of YES", {"predicted": ""}, as_flags({"forecast": names})),
     )
     text = f"{draft.table.name}: is each forecast the confidence in an answer ({paired}), or the probability of YES?"
@@ -74,9 +76,14 @@ def ask_about_crossed_pairs(draft: Draft) -> Iterator[Question]:
         "rename them.",
         (
             Answer("Score each confidence against its own answer", everything, typed=_WITHOUT_NAMES),
-            Answer(f"Score {quoted(confidence)} against {quoted(own)}", {"forecast": [confidence], "predicted": own}),
+            _alone(crossed[0], pairs[crossed[0]]),
         ),
     )
+
+
+def _alone(confidence: Column, label: Column) -> Answer:
+    changes = {"predicted": label.name, "forecast": [confidence.name]}
+    return Answer(f"Score only {quoted(confidence.name)}, as confidence in {quoted(label.name)}", changes)
 
 
 def _truths(drafts: Sequence[Draft]) -> list[Column]:
