@@ -28,3 +28,24 @@ def test_the_table_holds_everyone_whatever_is_printed(tmp_path):
     assert "The first 2 of 6" in printed
     assert "picker" not in printed
     assert len(list(csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines()))) == 6
+
+
+def test_a_ledgers_crowd_is_no_contestant(tmp_path):
+    run(f"score easy-and-hard.csv --combine mean --ledger {tmp_path / 'ledger.csv'}", CASES)
+    from_ledger = brierboard.standings(tmp_path / "ledger.csv").standings
+    from_files = brierboard.standings(CASES / "easy-and-hard.csv").standings
+    pd.testing.assert_frame_equal(from_ledger, from_files)
+
+
+def test_a_ledger_of_moments_says_that_it_counts_them(tmp_path):
+    run(f"score updates.csv --every 1d --ledger {tmp_path / 'ledger.csv'}", CASES)
+    assert "ledger-of-moments" in [
+        each["code"] for each in brierboard.standings(tmp_path / "ledger.csv").to_dict()["findings"]
+    ]
+
+
+def test_mistakes_where_no_record_is_shared_are_no_all_clear():
+    assert "No record is scored" in run("mistakes two-leagues.csv", CASES).stdout
+    refused = run("mistakes two-leagues.csv --candidate ana --against ben", CASES)
+    assert refused.exit_code == 2
+    assert "--only ana --only ben" in refused.stderr

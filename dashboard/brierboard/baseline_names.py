@@ -1,6 +1,9 @@
 """What the baselines are called, and which one a typed word or number stands for."""
 
+from typing import get_args
+
 from brierboard.plan import parse_share
+from brierboard.plan.values import CombiningMethod
 from brierboard.text import find_name, fold
 
 TRAINING = "Training rate"
@@ -23,6 +26,10 @@ def constant_name(p: float) -> str:
 
 def crowd_name(method: str) -> str:
     return f"Crowd ({method})"
+
+
+def is_crowd_name(name: str) -> bool:
+    return name in map(crowd_name, get_args(CombiningMethod))
 
 
 def as_constant(text: str) -> float | None:

@@ -119,6 +119,8 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
         source = sheet.table.column_names[-1]
         kept = sheet.select([*record_lists.leading_mistake_columns(sheet), source])
         yield f"The {wording(results).worst} {len(found.record):,} of {counted(found.total, 'mistake')}", kept
+    elif not results.counts.scored:
+        yield "No record is scored, so there are no mistakes to list. Choose forecasts that share some (--only)."
     elif results.setting.kind == "classes":
         yield f"{wording(results).no_mistake}."
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from brierboard.dataset.binary_views import view_answers
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.analysis import Analysis, paired
-from brierboard.evaluation.drift import drift
+from brierboard.evaluation.drift import drift, undated
 from brierboard.evaluation.findings.training import overlap
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
@@ -24,6 +24,7 @@ _FIGURES = {
     "max_brier": "brier", "min_skill": "skill", "min_precision": "precision", "min_recall": "recall",
     "max_flagged": "flagged",
 }  # fmt: skip
+_MOST_UNDATED = 0.02  # with more, a decline could hide among the records that have no time
 _ROUNDING = 1e-12  # a figure that is exactly on its limit passes
 
 
@@ -37,6 +38,7 @@ class Criterion:
     passed: bool
     rival: str | None = None
     comparison: Paired | None = None
+    undated: int = 0  # scored records that a criterion about time could not place
 
 
 @dataclass(frozen=True)
@@ -120,10 +122,13 @@ def _steadiness(results: Results, candidate: str) -> Criterion:
     records = ledger_of(results).records
     if not records.role_names("time", "resolved", "deadline"):
         require_times(records, "Telling whether a forecast is getting worse", {"not_getting_worse": None}, "time")
-    change = drift(results, candidate) if results.counts.scored else None
-    if change is None:
+    if not (scored := results.counts.scored):
         return Criterion("not-getting-worse", 0, None, False)
-    return Criterion("not-getting-worse", change.limit, change.rise, not change.is_getting_worse)
+    change = drift(results, candidate)
+    left_out = undated(results, candidate)
+    if change is None or left_out > _MOST_UNDATED * scored:
+        return Criterion("not-getting-worse", 0, None, False, undated=left_out)
+    return Criterion("not-getting-worse", change.limit, change.rise, not change.is_getting_worse, undated=left_out)
 
 
 def _limit(field: str, limit: float, value: float | None) -> Criterion:

@@ -71,6 +71,11 @@ def find_release(analysis: Analysis, against: str) -> Release:
         raise unknown_name(str(wanted), "candidate", forecasts)
     if new == old:
         raise InputError(f"{quoted(new)} can't be set against itself (--against). Name another forecast.")
+    if not analysis.results.counts.scored:
+        pair = [Answer("Compare just these two", {"only": [new, old]})] if len(forecasts) > 2 else []
+        raise InputError(
+            f"No scored record is shared by every forecast, so {quoted(new)} can't be set against {quoted(old)}.", *pair
+        )
     return Release(new, old)
 
 

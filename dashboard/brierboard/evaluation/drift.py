@@ -25,6 +25,12 @@ def drift(results: Results, name: str) -> Drift | None:
     return measure_drift(ledger.scored(name).subset(positions), times[positions], ledger.sample.subset(positions))
 
 
+def undated(results: Results, name: str) -> int:
+    """How many scored records `drift` can't place in time."""
+    times = _times(ledger_of(results), name)
+    return results.counts.scored if times is None else int(np.count_nonzero(np.isnat(times)))
+
+
 def _times(ledger: Ledger, name: str) -> np.ndarray | None:
     """When each scored record was forecast; failing that when it resolved, or was due."""
     pick = ledger.pick_of(name)

@@ -137,8 +137,19 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
         too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
         setting=setting,
         plan=plan,
-        notes=(*contest.dataset.notes, *offer_to_average(contest.dataset, plan)),
+        notes=(*contest.dataset.notes, *offer_to_average(contest.dataset, plan), *_stored_moments(dataset)),
     )
+
+
+def _stored_moments(dataset: Dataset) -> list[Finding]:
+    """A ledger that was written with `--every` has a record for each moment, and no longer tells its questions."""
+    if dataset.carried is None or " @ " not in dataset.records.ids(np.array([0]))[0].as_py():
+        return []
+    summary = (
+        "This ledger's records are moments in the lives of questions, and each is counted here as a question, by "
+        "--min-records too. For the right counts, take the standings from the original files, with --every."
+    )
+    return [Finding("ledger-of-moments", "warning", summary)]
 
 
 def _entries(contest: Contest) -> Entries:

@@ -1,9 +1,10 @@
 """A contest: every forecaster on the records that they answered, however few those are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from brierboard.baseline_names import is_crowd_name
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.status import Status
@@ -44,7 +45,7 @@ class Contest:
 def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     """Everyone read takes part, under the plan's filters, weights and time rules. Nothing stands in for anyone."""
     plan = plan.changed(missing=None)
-    dataset = derived(dataset.as_read or dataset, plan.changed(combine=None))
+    dataset = derived(_without_stored_crowds(dataset.as_read or dataset), plan.changed(combine=None))
     count = dataset.records.count
     people = list(dataset.people())
     status, faults = filtered(dataset, plan)
@@ -71,6 +72,14 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
             "A record needs an outcome and a forecast made in time."
         )
     return contest
+
+
+def _without_stored_crowds(dataset: Dataset) -> Dataset:
+    """An uploaded ledger holds its crowds as forecasts like any other, but they are no contestants."""
+    if dataset.carried is None:
+        return dataset
+    people = {name: forecast for name, forecast in dataset.forecasts.items() if not is_crowd_name(name)}
+    return replace(dataset, forecasts=people) if 0 < len(people) < len(dataset.forecasts) else dataset
 
 
 def _answers(pick: Pick, dataset: Dataset, is_scored: np.ndarray) -> Answers:

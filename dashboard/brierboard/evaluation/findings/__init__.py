@@ -67,6 +67,7 @@ TITLES = {
     "own-outcomes": "Each forecast has its own outcomes",
     "overround": "The odds hold a margin",
     "no-reference": "No reference, so no skill",
+    "ledger-of-moments": "Moments are counted as questions",
     "updates": "Only one forecast of each record counts",
     "certain-and-wrong": "Certain, and wrong",
     "predicted-label": "Confidence in a predicted label",

@@ -19,6 +19,8 @@ def corrected_outcomes(results: Results) -> Iterator[Finding]:
     found = [each for each in effects(results) if each.records]
     flattered = [each.name for each in found if each.is_flattered]
     sentences = [_what_changed(corrections), *(_effect(results, each) for each in found[:_MOST_FORECASTS])]
+    if results.counts.questions is not None:
+        sentences.append("A correction holds for every moment of its question.")
     if flattered:
         sentences.append(f"Every correction favours {quoted_list(flattered)}.")
     yield Finding(_CODE, "warning" if flattered else "note", " ".join([*sentences, _CAUTION]))
@@ -41,9 +43,10 @@ def _what_changed(corrections: Corrections) -> str:
 
 
 def _effect(results: Results, effect: Effect) -> str:
+    unit = "record" if results.counts.questions is None else "moment"
     before = figure(brier_uncorrected(results, effect.name))
     after = figure(results.totals(effect.name).brier)
     return (
         f"The Brier score of {quoted(effect.name)} goes from {before} to {after}; it had been wrong on "
-        f"{effect.on_mistakes:,} of the {counted(effect.records, 'corrected record')}."
+        f"{effect.on_mistakes:,} of the {counted(effect.records, f'corrected {unit}')}."
     )

@@ -67,9 +67,7 @@ def _criterion_figure(each: Criterion) -> str:
 
 def _criterion_note(results: Results, each: Criterion) -> str:
     if each.name == "not-getting-worse":
-        if each.value is None:
-            return "Too few records with a time to tell, which never passes."
-        return "The figure is the recent rise in excess error."
+        return _steadiness_note(each)
     if each.comparison is None:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
@@ -78,3 +76,12 @@ def _criterion_note(results: Results, each: Criterion) -> str:
     if results.setting.kind == "classes":
         return f"{verdict}. Upper end of the difference in {wording(results).short_score}."
     return f"{verdict}. The figure is the upper end of the difference."
+
+
+def _steadiness_note(each: Criterion) -> str:
+    undated = f"{counted(each.undated, 'record has', 'records have')} no time. " if each.undated else ""
+    if each.value is not None:
+        return f"{undated}The figure is the recent rise in excess error."
+    if undated:
+        return f"{undated}It can't be told, so it fails."
+    return "Too little evidence: early and late each need 10 records or groups."
