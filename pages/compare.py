@@ -76,7 +76,8 @@ def leaderboard() -> None:
     """The scores, as bars and as a table, and the choices that add to them."""
     show.figure(results, compare.leaderboard(analysis), "leaderboard")
     show.table(tables.leaderboard(analysis), "The leaderboard")
-    show.quiet(sentences.record_count(results))
+    if results.counts.scored < results.counts.total or results.counts.filled:
+        show.quiet(sentences.record_count(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
     with show.row():
         if results.setting.kind != "classes":
@@ -125,7 +126,7 @@ def pairs() -> None:
     comparison = head_to_head(results, one, other)
     show.heading(sentences.verdict(results, comparison))
     difference = sentences.difference(comparison, among=results.lineup.names, words=wording(results))
-    show.text(f"{difference} This takes the pair as named before you saw the scores.")
+    show.text(f"{difference} This assumes that you chose the pair before you saw the scores.")
     show.figure(results, compare.differences(results, [comparison]), "head_to_head")
     if listed := comparisons(results):
         show.heading("The comparisons behind the verdict")
@@ -136,7 +137,7 @@ def threshold_figures() -> None:
     view = binary_view.pick(analysis)
     show.text(
         f"These judge yes-or-no calls at a threshold of {analysis.plan.threshold:g}, and ignore how sure a forecast "
-        "was. They are no probability scores."
+        "was. So they don't measure how good its probabilities are."
     )
     show.table(tables.at_threshold(view), "Figures at the threshold")
     frame.link("decisions", "Choose a threshold")
@@ -146,7 +147,7 @@ def own_records() -> None:
     """Each forecast on all the records that it has, where those differ."""
     if is_uneven(results):
         show.section("Each forecast on its own records")
-        show.text("These scores rest on different records, so they are no ranking.")
+        show.text("These scores rest on different records, so don't rank the forecasts by them.")
         show.table(tables.coverage_table(results), "Coverage")
 
 

@@ -9,6 +9,7 @@ from brierboard.text import counted
 from brierboard.ui import command, controls, drill, frame, show
 from brierboard.ui.places import RECOMPUTE
 from brierboard.views import record_lists, rules, sentences, tables
+from brierboard.views.wording import wording
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
@@ -20,7 +21,7 @@ def path_to_scored() -> None:
     made = counted(results.counts.total, "record")
     if (questions := results.counts.all_questions) is not None:
         made = f"{counted(questions, 'question')} with {counted(results.counts.total, 'moment')}, each of them a record"
-    show.text(f"{rows:,} rows were read, and make {made}. Open a step to list its records.")
+    show.text(f"{rows:,} rows were read, and make {made}. Open a line below to list its records.")
     for status, count in results.counts.by_status.items():
         sign = "=" if status == Status.SCORED else "−"
         if drawer := controls.drawer(f"**{sign} {count:,} {status.title}.** {status.meaning}", f"step_{status.key}"):
@@ -36,14 +37,8 @@ def the_rules() -> None:
 
 def the_sums() -> None:
     show.section("The sums")
-    if results.setting.kind == "classes":
-        show.text(
-            "To get a Brier score (0 to 2), add the squared errors on all classes, and divide by the total weight."
-        )
-    else:
-        show.text(
-            "To get a Brier score, add the squared errors on the YES and NO records, and divide by the total weight."
-        )
+    errors = "all the classes" if results.setting.kind == "classes" else "the YES and NO records"
+    show.text(f"To get a {wording(results).brier}, add the squared errors on {errors}, and divide by the total weight.")
     show.table(tables.totals(analysis), "Numerators and denominators")
 
 

@@ -49,7 +49,7 @@ def listing(found: Mistakes, narrowing: Narrowing) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container(horizontal=True, vertical_alignment="center", width="stretch")
         if has_records(results) and len(results.lineup.forecasts) > 1:
-            by_record = controls.view(st.toggle, "One row a record", "by_record", default=False)
+            by_record = controls.view(st.toggle, "One row per record", "by_record", default=False)
     record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
     if has_records(results):
         relabelling.record_with_offer(analysis, record, forecast)

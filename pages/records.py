@@ -17,7 +17,6 @@ from brierboard.views.wording import record_noun
 
 _QUESTIONS_LISTED = 200
 _RECORDS_LISTED = 1000
-_ROWS_IN_VIEW = 7
 
 analysis = frame.begin()
 results = analysis.results
@@ -105,7 +104,6 @@ def every_record(names: list[str]) -> None:
         alt=f"The {noun}s, with each forecast's squared error",
         name="record",
         main=record_lists.main_record_columns(results, sheet, leader),
-        height=38 + 35 * min(len(listed), _ROWS_IN_VIEW),
     )
     show.quiet(f"{how_many(len(listed), len(found))} Click a row to see it in full below.")
     selected(int(listed[position]), leader)

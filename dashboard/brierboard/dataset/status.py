@@ -35,8 +35,8 @@ _WORDS = {
     Status.FILTERED: ("filtered out", "A filter leaves it out."),
     Status.INVALID: ("unreadable", "One of its cells can't be read."),
     Status.NO_OUTCOME: ("with no outcome", "Its id is missing from the outcomes file."),
-    Status.VOID: ("void", "It was cancelled, or its outcome is marked void. That is never a NO."),
-    Status.UNRESOLVED: ("unresolved", "Its outcome is not known yet. That is never a NO."),
+    Status.VOID: ("void", "It was cancelled, or its outcome is marked void. We never count that as a NO."),
+    Status.UNRESOLVED: ("unresolved", "Its outcome is not known yet. We never count that as a NO."),
     Status.CLOSED_BEFORE_HORIZON: (
         "closed before the horizon",
         "It had already resolved at the cut, or had no moment to score.",
@@ -44,5 +44,5 @@ _WORDS = {
     Status.LATE: ("forecast too late", "A compared forecast has entries for it, but none that stood in time."),
     Status.NO_FORECAST: ("lacking a forecast", "A compared forecast has no entry for it."),
     Status.CALIBRATION: ("set aside for calibration", "It was used to fit a recalibration."),
-    Status.SCORED: ("scored", "It counts, for every forecast and baseline."),
+    Status.SCORED: ("scored", "It counts for every forecast and baseline."),
 }

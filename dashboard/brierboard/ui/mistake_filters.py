@@ -38,7 +38,7 @@ def chart(analysis: Analysis) -> None:
         st.session_state["range_dragged"] = dragged
         view["range"] = dragged or _WHOLE_RANGE
     which = f" The best {len(drawn)} of {len(names):,} forecasts are drawn." if len(drawn) < len(names) else ""
-    show.quiet(f"{figure.reading}{which} Drag across it to narrow the list.")
+    show.quiet(f"{figure.reading}{which} Drag across the chart to narrow the list.")
 
 
 def choose(analysis: Analysis) -> Narrowing:

@@ -24,7 +24,7 @@ from brierboard.text import find_name
 from brierboard.ui import binary_view, controls, show, unapplied
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import few_values, shown_dataset
-from brierboard.views import sentences
+from brierboard.views import sentences, standings
 from brierboard.views.glossary import TERMS
 
 _OPERATOR_WORDS = dict(zip(OPERATORS, ["is", "is not", "under", "at most", "over", "at least"], strict=True))
@@ -41,8 +41,7 @@ def draw() -> None:
         return
     with st.sidebar:
         show.heading("Brierboard")
-        label = "Side by side: " if space.shown.opens_on_standings else ""
-        show.quiet(f"{space.shown.work.title}\n{label}{sentences.record_count(analysis.results)}")
+        show.quiet(f"{space.shown.work.title}\n{_what_is_scored(analysis)}")
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
             return
@@ -52,6 +51,14 @@ def draw() -> None:
         _new_filter(analysis.results.plan)
         _chosen_filters()
         _hand_on(analysis)
+
+
+def _what_is_scored(analysis: Analysis) -> str:
+    """What the standings rest on, where they come first, and otherwise the count of records."""
+    shown = workspace().shown
+    if shown.standings and shown.opens_on_standings:
+        return f"{standings.basis(shown.standings)}."
+    return sentences.record_count(analysis.results)
 
 
 def _for_standings(found: Standings) -> None:

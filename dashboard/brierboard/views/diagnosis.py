@@ -19,7 +19,7 @@ from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
 from brierboard.views.tables.calibration import with_interval
 from brierboard.views.tables.segments import split_columns
-from brierboard.views.wording import in_sentence, wording
+from brierboard.views.wording import in_sentence, record_noun, wording
 from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
@@ -215,14 +215,15 @@ def error_headline(results: Results, name: str) -> str:
     label = short_name(name, results.lineup.names)
     if spread is None:
         return f"{label} made no error."
+    noun = record_noun(results)
     if results.counts.scored >= 20:
         held = percent(float(spread.error[spread.weight == 0.1][0]))
-        return f"The worst tenth of the records holds {held} of the error of {label}."
+        return f"{label} makes {held} of its error on the worst tenth of the {noun}s."
     if results.setting.kind == "classes":
         held = percent(float(np.interp(0.5, spread.weight, spread.error)))
-        return f"The worse half of the records holds {held} of the error of {label}."
+        return f"{label} makes {held} of its error on the worse half of the {noun}s."
     own = results.tally(name)
-    return f"YES records hold {percent(own.error_yes / own.error)} of the error of {label}."
+    return f"{label} makes {percent(own.error_yes / own.error)} of its error on the YES {noun}s."
 
 
 def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> str:

@@ -25,8 +25,8 @@ class Wording:
     worst: str = "most confident"  # of mistakes. With classes they go by squared error, which is not just confidence.
     no_mistake: str = "No forecast was on the wrong side of the threshold"
     raw_scores: str = (
-        "Raw scores of segments with different YES rates can't be compared: a rarer event scores lower with no more "
-        "insight. Compare forecasts within a segment, or read skill."
+        "Raw scores of segments with different YES rates can't be compared: a rarer event gets a lower score even "
+        "from a forecast that knows no more. Compare forecasts within a segment, or go by skill."
     )
 
     # For what is drawn from a tally: reliability and the decomposition. With classes that is the top choice.
@@ -61,7 +61,7 @@ CLASSES = Wording(
     no_mistake="No forecast's top class was wrong on a scored record",
     raw_scores=(
         "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
-        "are lower with no more insight. Compare forecasts within a segment, or read skill."
+        "are lower even for a forecast that knows no more. Compare forecasts within a segment, or go by skill."
     ),
     view=" (top choice)",
     view_score="top-choice Brier score",

@@ -61,7 +61,7 @@ def _about_baselines(results: Results) -> str:
         return "Baselines have no bar, since they score differently on each forecast's own outcomes."
     if results.lineup.hindsight is None:
         return "The grey bar is a baseline."
-    return "Grey bars are baselines; the hindsight rate uses the answers."
+    return "Grey bars are baselines. The hindsight rate is worked out from the answers."
 
 
 def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
@@ -93,11 +93,11 @@ def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
     """The lead in each comparison, with its interval. All the rows have the same `a`."""
     leader = short_name(rows[0].a, results.lineup.names, 30)
     reading = (
-        f"How far {leader} is ahead of each, with a 95% interval. An interval that crosses 0 leaves room for no lead."
+        f"How far {leader} is ahead of each, with a 95% interval. Where that crosses 0, there may be no lead at all."
     )
     tries = max(each.tries for each in rows)
     if tries > 1:
-        reading += f" The intervals allow for the leader being picked among {tries:,} pairs."
+        reading += f" The intervals are widened because the leader was picked after comparing {tries:,} pairs."
     if len(rows) > 1:
         reading += _shown_of(results, len(rows) + 1)
     return Figure(

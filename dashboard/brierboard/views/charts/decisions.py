@@ -39,12 +39,12 @@ CURVES = {
     "Murphy diagram": ThresholdCurve(
         "murphy",
         Axis("Elementary score"),
-        "Lower is better, for someone whose costs imply that threshold. Twice its whole area is the Brier score.",
+        "Lower is better, if your costs imply that threshold. The Brier score is twice the area under the curve.",
     ),
     "Net benefit": ThresholdCurve(
         "net_benefit",
         Axis("Net benefit"),
-        "Higher is better: hits a record, less false alarms at the odds that the threshold implies.",
+        "Higher is better. Net benefit is hits per record, less false alarms weighted by the threshold's odds.",
     ),
 }
 
@@ -62,7 +62,7 @@ def across_thresholds(analysis: Analysis, title: str, names: Sequence[str], top:
     chart, numbers = lines(series, legend, x, y)
     reading = curve.reading
     if curve.attribute == "cost" and blankets:
-        reading += " A forecast is of use where it runs under both grey lines."
+        reading += " A forecast is worth using where it runs under both grey lines."
     if plan.threshold <= top:
         chart += rule_at(plan.threshold)
         reading += " The upright line is the chosen threshold."

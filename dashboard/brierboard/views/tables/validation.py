@@ -63,7 +63,7 @@ def table_format(extension: str) -> str:
 def validation_note(results: Results, by: Split | None = None) -> str:
     """How to read the table."""
     notes = [
-        "Brackets hold 95% intervals. There are none with fewer than 10 records or groups of either outcome.",
+        "Brackets hold 95% intervals. These need at least 10 records or groups of each outcome.",
         "A calibrated forecast has a slope of 1, an intercept of 0, and observed over expected (O/E) of 1.",
     ]
     if results.setting.kind == "classes":
