@@ -35,6 +35,8 @@ class Source(ABC):
         self.named = dict(zip(self.names, map(bool, headers), strict=True))
         self.lock = threading.RLock()  # a connection serves one thread at a time
         self.on_scan: OnScan = lambda doing: None
+        self.scans = 0
+        self.bytes_returned = 0
         self._readings: dict[str, str] = {}
 
     @abstractmethod
@@ -87,7 +89,10 @@ class Source(ABC):
 
     def collect(self, frame: Frame, doing: str) -> pa.Table:
         self.on_scan(doing)
-        return self._collect(frame)
+        table = self._collect(frame)
+        self.scans += 1
+        self.bytes_returned += table.nbytes
+        return table
 
     def sums(self, frame: Frame, doing: str, reductions: Mapping[str, nw.Expr]) -> dict[str, Any]:
         """Several reductions to one value each, in one scan."""
