@@ -103,7 +103,11 @@ def on_spark(folder: Path, rows: int) -> None:
 
     os.environ.setdefault("SPARK_HOME", pyspark.__path__[0])
     os.environ.setdefault("SPARK_SCALA_VERSION", "2.13")
-    settings = {"spark.sql.shuffle.partitions": "4", "spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
+    settings = {
+        "spark.sql.shuffle.partitions": "4",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
     settings |= {"spark.local.dir": str(folder), "spark.driver.host": "127.0.0.1"}
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ.setdefault("SPARK_WORKER_DIR", str(folder))

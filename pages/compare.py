@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.evaluation.analysis import ranked_forecasts, ranking
 from brierboard.evaluation.comparisons import comparisons, fragility, head_to_head
 from brierboard.evaluation.findings import findings as findings_of
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.reliability import is_rare
 from brierboard.evaluation.scores import is_uneven
 from brierboard.text import short_name
@@ -41,7 +42,8 @@ def verdict() -> None:
             show.figure(results, figures[position], f"verdict_{position}")
     show.text(sentences.strength_of_evidence(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_VERDICT], "verdict")
-    if (found := fragility(results)) and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
+    found = fragility(results) if has_records(results) else None
+    if found and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
         with drawer:
             drill.scored_records(
                 results, found.positions, "Without these the top two swap", [found.rival, found.leader]
@@ -79,10 +81,11 @@ def leaderboard() -> None:
     if results.counts.scored < results.counts.total or results.counts.filled:
         show.quiet(sentences.record_count(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
-    with show.row():
-        if results.setting.kind != "classes":
-            rule_forms.constants_picker()
-        rule_forms.group_picker(shown_dataset(), "page_group")
+    if has_records(results):
+        with show.row():
+            if results.setting.kind != "classes":
+                rule_forms.constants_picker()
+            rule_forms.group_picker(shown_dataset(), "page_group")
     names_in_full()
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from brierboard.dataset.status import Status
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.records import with_status
 from brierboard.loading.command import PLAN_FILE
 from brierboard.text import counted
@@ -25,7 +26,7 @@ def path_to_scored() -> None:
     for status, count in results.counts.by_status.items():
         sign = "=" if status == Status.SCORED else "−"
         if drawer := controls.drawer(f"**{sign} {count:,} {status.title}.** {status.meaning}", f"step_{status.key}"):
-            with drawer:
+            with drawer, show.unless_only_sums():
                 drill.any_records(results, with_status(results, status), status.title.capitalize())
 
 
@@ -44,6 +45,9 @@ def the_sums() -> None:
 
 def check_it() -> None:
     show.section("Check it")
+    if not has_records(results):
+        show.text("The ledger has a row for each record, and a summary holds only their sums and the worst.")
+        return
     each = "record, forecast and class" if results.setting.kind == "classes" else "record and forecast"
     show.text(
         f"The ledger has a row for each {each}. The script recomputes the scores from it with nothing but "

@@ -67,7 +67,7 @@ def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> t
     main = record_lists.main_mistake_columns(sheet)
     position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
     listed = f"The worst {len(rows)} are listed. " if found.is_cut_short else ""
-    show.quiet(f"{listed}Click a row to see its record below.")
+    show.quiet(f"{listed}Click a row to see its record below." if has_records(results) else listed)
     with heading:
         show.download("These mistakes", "mistakes.csv", everything, type="tertiary")
     return int(found.record[position]), str(found.forecast[position])

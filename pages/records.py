@@ -7,6 +7,7 @@ from brierboard.csv_export import as_csv
 from brierboard.dataset.status import Status
 from brierboard.evaluation import errors, over_time, record_search
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.text import counted, quoted, short_name, short_names
 from brierboard.ui import controls, drill, frame, picking, show
 from brierboard.views import diagnosis, record_lists
@@ -150,8 +151,11 @@ with top_of_page:
     show.answer(diagnosis.error_headline(results, names[0]))
     show.text(what_an_error_is())
 error_charts(names)
-every_record(names)
-if over_time.has_paths(results):
-    one_question(names)
-record_by_record()
+if has_records(results):
+    every_record(names)
+    if over_time.has_paths(results):
+        one_question(names)
+    record_by_record()
+else:
+    show.quiet("A list would need every record, and a summary holds only the worst. See those on Mistakes.")
 by_outcome(names)

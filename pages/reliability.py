@@ -59,8 +59,9 @@ def diagrams(names: list[str], drawing: Drawing) -> None:
         for name, index in clicked.items():
             if index is not None:
                 bins = drawing.bins[name]
-                positions = reliability.in_bin(results, name, bins, index)
-                drill.scored_records(results, positions, f"{name}, {tables.bin_label(bins, index)}", [name])
+                with show.unless_only_sums():
+                    positions = reliability.in_bin(results, name, bins, index)
+                    drill.scored_records(results, positions, f"{name}, {tables.bin_label(bins, index)}", [name])
 
 
 def diagram(name: str, names: list[str], drawing: Drawing) -> int | None:

@@ -7,6 +7,7 @@ from brierboard.errors import InputError
 from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.records import find_record, scored_records
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
@@ -31,6 +32,8 @@ names = frame.drawn_forecasts(analysis)
 def splits() -> list[str]:
     """Every way to split the records, the most telling first."""
     offered = list(usable_splits(results))
+    if not has_records(results):
+        return offered
     for column in shown_dataset().records.steady_columns:
         if column.contents.is_dates:
             offered += [f"{column.name}:{period}" for period in ("month", *PERIODS)]
@@ -55,7 +58,8 @@ def by_segment() -> None:
     if not (offered := splits()):
         with top_of_page:
             show.answer("There is no column to split the records by.")
-        show.text("Add a column such as a category, a region or a date to your file, and it will show here.")
+        advice = "Add a column such as a category, a region or a date to your file, and it will show here."
+        show.text(advice if has_records(results) else "This summary was saved with no split. Save it again with one.")
         return
     by, drawn = pick_split(offered)
     try:
@@ -77,7 +81,7 @@ def pick_split(offered: list[str]) -> tuple[Split, list[str]]:
     with show.row():
         first = controls.one_of("Split by", "by", offered, format_func=tables.split_label)
         others = [each for each in offered if split_columns(each) != split_columns(first)]
-        if not others:
+        if not others or not has_records(results):
             return first, names
         second = controls.one_of(
             "And by", "and_by", ["", *others], format_func=lambda by: tables.split_label(by) or "Nothing else"
@@ -165,6 +169,9 @@ def closer_look() -> None:
 
 
 by_segment()
-with top_of_page:
-    declining()
-closer_look()
+if has_records(results):
+    with top_of_page:
+        declining()
+    closer_look()
+else:
+    show.quiet("Weak spots and changes through time need every record, and a summary holds only their sums.")

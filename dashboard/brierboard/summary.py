@@ -3,7 +3,7 @@
 import weakref
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from brierboard.api import By, Evaluation, PathLike
 from brierboard.engine.analysis import analyse
@@ -17,15 +17,17 @@ from brierboard.output import write_file
 from brierboard.plan import Plan
 
 
-def summarise(source: Any, *, plan: Plan | PathLike | None = None, **choices: Any) -> "Summary":
+def summarise(
+    source: Any, *, engine: Literal["duckdb", "spark"] = "duckdb", plan: Plan | PathLike | None = None, **choices: Any
+) -> "Summary":
     """Score a table of any size where it lies: a DuckDB relation, a Spark DataFrame, or paths, folders and globs.
 
-    Paths are read by DuckDB. Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and
-    for a choice that an engine can't follow.
+    Paths are read by `engine`. Other keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad
+    input, and for a choice that an engine can't follow.
     """
     inputs = engine_inputs(source, plan, choices)
     with ExitStack() as stack:
-        analysis = stack.enter_context(analyse(source, inputs.choices))
+        analysis = stack.enter_context(analyse(source, inputs.choices, engine=engine))
         return Summary(analysis, inputs, stack.pop_all())
 
 

@@ -11,21 +11,26 @@ from brierboard.errors import InputError, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.loading.pipeline import check_pairs
 from brierboard.plan import Plan
+from brierboard.text import quoted, quoted_list
 
 if TYPE_CHECKING:
     from brierboard.engine.source import Source
 
+_MODULES = {"duckdb": "duckdb", "spark": "pyspark"}  # by engine, which is also the name of its extra
+
 
 @contextmanager
-def analyse(source: Any, choices: Plan, *, on_scan: Callable[[str], object] | None = None) -> Iterator[Analysis]:
+def analyse(
+    source: Any, choices: Plan, *, engine: str = "duckdb", on_scan: Callable[[str], object] | None = None
+) -> Iterator[Analysis]:
     """`source` is a path, a folder, a glob, a list of those, a DuckDB relation or a Spark DataFrame.
 
     Some sums are worked out only when asked for, so use the analysis within the block. Leaving it removes whatever
-    was spilled to disk. `on_scan` is told what each scan is for, before it starts.
+    was spilled to disk. `engine` reads paths. `on_scan` is told what each scan is for, before it starts.
     """
     refuse(unsupported(choices))
     check_pairs(choices)
-    with _opened(source) as table:
+    with _opened(source, engine) as table:
         from brierboard.engine.build import build_results  # needs narwhals, which comes with either extra
 
         if on_scan:
@@ -34,29 +39,32 @@ def analyse(source: Any, choices: Plan, *, on_scan: Callable[[str], object] | No
         yield Analysis(results, results.rules.first.plan, choices, table.files, engine=table.engine)
 
 
-def _opened(source: Any) -> AbstractContextManager["Source"]:
+def _opened(source: Any, engine: str) -> AbstractContextManager["Source"]:
+    if engine not in _MODULES:
+        raise InputError(f"There is no engine {quoted(str(engine))}. Name {quoted_list(list(_MODULES), last='or')}.")
     library = type(source).__module__.lstrip("_").partition(".")[0]
-    if library == "pyspark" and type(source).__name__ == "DataFrame":
-        _require("pyspark", "spark")
-        from brierboard.engine.spark import SparkTable
-
-        return nullcontext(SparkTable(source))
+    is_table = (library, type(source).__name__) in (("pyspark", "DataFrame"), ("duckdb", "DuckDBPyRelation"))
     paths = list(source) if isinstance(source, list | tuple) else [source]
-    is_relation = type(source).__name__ == "DuckDBPyRelation"
-    if not is_relation and not all(isinstance(path, str | os.PathLike) for path in paths):
+    if is_table:
+        engine = "spark" if library == "pyspark" else "duckdb"
+    elif not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError(
             f"A {library} {type(source).__name__} can't be summarised. Give paths, a DuckDB relation or a Spark "
             "DataFrame. For a table in memory, use `evaluate`."
         )
-    _require("duckdb", "duckdb")
+    _require_extra(engine)
+    if engine == "spark":
+        from brierboard.engine.spark import SparkTable, read_parquet
+
+        return nullcontext(SparkTable(source) if is_table else read_parquet(paths))
     from brierboard.engine.duck import Relation, open_files
 
-    return nullcontext(Relation(source)) if is_relation else open_files(paths)
+    return nullcontext(Relation(source)) if is_table else open_files(paths)
 
 
-def _require(module: str, extra: str) -> None:
-    for each in (module, "narwhals"):
-        if find_spec(each) is None:
+def _require_extra(engine: str) -> None:
+    for module in (_MODULES[engine], "narwhals"):
+        if find_spec(module) is None:
             raise InputError(
-                f'This engine needs {each}, which is not installed. Add it with: pip install "brierboard[{extra}]"'
+                f'This engine needs {module}, which is not installed. Add it with: pip install "brierboard[{engine}]"'
             )

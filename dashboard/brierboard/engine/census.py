@@ -15,7 +15,7 @@ from brierboard.engine.expressions import all_of, any_of, count, holds
 from brierboard.engine.filters import filters_of
 from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.labels import labelling
-from brierboard.engine.source import POSITION, Source
+from brierboard.engine.source import LOOKING_FOR_REPEATS, POSITION, Source
 from brierboard.errors import Answer, InputError, Question, refuse
 from brierboard.reading.typed_column import as_text
 from brierboard.text import counted, quoted, quoted_list
@@ -180,8 +180,10 @@ def refuse_repeated_ids(rules: RowRules) -> None:
         return
     keys = {f"id{at}": source.value(name) for at, name in enumerate(names)}
     rows = source.select(keys, rules.filters.passes & ~cells.blank_ids(source, names).rows)
+    if source.are_surely_distinct(rows):
+        return
     repeated = rows.group_by(*keys).agg(rows=nw.len()).filter(nw.col("rows") > 1)
-    number = source.sums(repeated, "Looking for repeated ids", {"ids": nw.len()})["ids"]
+    number = source.sums(repeated, LOOKING_FOR_REPEATS, {"ids": nw.len()})["ids"]
     if not number:
         return
     example = source.collect(repeated.sort(*keys).head(1), "Finding an example")

@@ -12,12 +12,22 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.engine import files as on_disk
-from brierboard.engine.source import ISO_DATE, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source, Unread
+from brierboard.engine.source import (
+    ISO_DATE,
+    LOOKING_FOR_REPEATS,
+    POSITION,
+    SPACES,
+    ZONED_TIME,
+    Frame,
+    Reading,
+    Source,
+    Unread,
+)
 from brierboard.errors import InputError
 from brierboard.text import counted
 
 MEMORY_LIMIT = "1GB"  # past this, DuckDB spills to disk
-_BYTES_A_THREAD = 1 << 27
+_MOST_THREADS = 4  # each has tallies of its own, and all must fit in that
 _ROW_BITS = 40  # a position is a file's number, followed by a row's
 _IN_ORDER = "row_number() over () - 1"
 _BY_FILE = f"(file_index::bigint << {_ROW_BITS}) + file_row_number"
@@ -34,7 +44,7 @@ class Relation(Source):
         self._adopt(relation, _IN_ORDER)
 
     def _adopt(self, relation: duckdb.DuckDBPyRelation, position: str) -> None:
-        numbered = [f"#{number + 1} as c{number}" for number in range(len(relation.columns))]
+        numbered = [f"{_column(at + 1, str(kind))} as c{at}" for at, kind in enumerate(relation.types)]
         self._rows = relation.select(", ".join(numbered))
         self._located = relation.select(", ".join([*numbered, f"{position} as {POSITION}"]))
         self._schema = nw.from_native(self._rows).collect_schema()
@@ -73,6 +83,20 @@ class Relation(Source):
         frame: Frame = nw.from_native(rows)
         return frame
 
+    def are_surely_distinct(self, keys: Frame) -> bool:
+        """Whole numbers set a bit each, 64 to a word. Other keys are hashed, which is less to spill."""
+        rows = keys.to_native()
+        kinds = keys.collect_schema().dtypes()
+        if len(kinds) == 1 and kinds[0] in (nw.Int32, nw.Int64):
+            (key,) = keys.columns
+            bits = f"bit_count(bit_or(1::ubigint << ({key} & 63)::ubigint))"
+            repeats = rows.aggregate(f"count(*) - {bits} as repeats", f"{key} >> 6").aggregate(
+                "max(repeats) as repeats"
+            )
+        else:
+            repeats = rows.aggregate(f"count(*) - count(distinct hash({', '.join(keys.columns)})) as repeats")
+        return not self.collect(nw.from_native(repeats), LOOKING_FOR_REPEATS)["repeats"][0].as_py()
+
     def _collect(self, frame: Frame) -> pa.Table:
         with plain_errors(self.name):
             return frame.collect(backend="pyarrow").to_native()
@@ -110,7 +134,7 @@ class Files(Relation):
             relation = connection.read_parquet(
                 [_literally(path) for path in scanned],
                 union_by_name=True,  # so that a column of whole numbers in one file does not round another's
-                hive_partitioning=len(paths) > 1 and not self._is_copied and _are_partitions(self._parts),
+                hive_partitioning=len(paths) > 1 and not self._is_copied and on_disk.are_partitions(self._parts),
             )
         if not self._is_copied:
             headers = [*headers, *relation.columns[len(headers) :]]
@@ -130,6 +154,14 @@ class Files(Relation):
         if self._is_copied and reading == "number":
             return f"c{len(self.names) + self.names.index(name)}"
         return super()._sql(reading, name)
+
+
+def _column(number: int, kind: str) -> str:
+    """A float passes through a function that changes nothing, but hides its range from the planner.
+
+    The ranges in a Parquet file leave out NaN. Trusting them, DuckDB would take `p <= 1` to hold for every row.
+    """
+    return f"nextafter(#{number}, #{number})" if kind in ("DOUBLE", "FLOAT") else f"#{number}"
 
 
 def _copy_csv(
@@ -160,12 +192,6 @@ def _literally(path: Path) -> str:
     return glob.escape(str(path.absolute()))
 
 
-def _are_partitions(parts: Sequence[str]) -> bool:
-    """Whether the files lie in folders such as `region=north`, which stand for a column."""
-    keys = {tuple(folder.partition("=")[0] for folder in part.split("/")[:-1] if "=" in folder) for part in parts}
-    return len(keys) == 1 and bool(keys.pop())
-
-
 def _as_given(given: Sequence[on_disk.PathLike], paths: Sequence[Path]) -> list[Unread]:
     """Each path, folder or glob with its size, by the name that finds it from the folder that holds them all."""
     each = [Path(one).expanduser() for one in given]
@@ -183,8 +209,9 @@ def open_files(given: Sequence[on_disk.PathLike]) -> Iterator[Files]:
         raise _no_room(str(error)) from None
     with folder as spill, duckdb.connect(config=settings(Path(spill))) as connection:
         connection.execute("set enable_progress_bar = false")
+        connection.execute("set perfect_ht_threshold = 22")  # bits: a tally to six decimals is then a plain array
         (threads,) = connection.sql("select current_setting('threads')").fetchall()[0]
-        connection.execute("set threads = ?", [min(threads, (1 << 30) // _BYTES_A_THREAD)])
+        connection.execute("set threads = ?", [min(threads, _MOST_THREADS)])
         try:
             yield Files(connection, given, Path(spill))
         finally:

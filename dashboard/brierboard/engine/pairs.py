@@ -31,20 +31,27 @@ def pair_sums(
     loss = {name: f"loss{at}" for at, name in enumerate(names)}
     by_record = {loss[name]: rows.weighted(square(said[name].p - Y)) for name in names}
     sums = {key: each for name in names for key, each in _extent(loss[name]).items()}
+    rests = {f"rest_{loss[name]}": _rest(loss[name], said[name].error) for name in names}
+    quotients = {}
+    shifts = {}
     for at, (a, b) in enumerate(pairs):
         by_record |= _of_records(rows, mass, said[a].p, said[b].p, at)
         gap = nw.col(loss[a]) - nw.col(loss[b])
         difference = (said[a].error - said[b].error) / mass.weight
         sums[f"gap{at}"] = gap.sum()
-        sums[f"shifts{at}"] = square(shift_of_mean(gap, difference, mass.weight)).sum()
-        sums[f"ratio{at}"] = _log_shifts(_rest(loss[a], said[a].error), _rest(loss[b], said[b].error))
+        quotients[f"ratio{at}"] = nw.col(f"rest_{loss[a]}") / nw.col(f"rest_{loss[b]}")
+        shifts[f"ratio{at}"] = nw.col(f"ratio{at}").log()
+        shifts[f"shifts{at}"] = shift_of_mean(gap, difference, mass.weight)
         sums[f"floor{at}"] = nw.col(f"floor{at}").sum()
         sums[f"surprises{at}"] = count(nw.col(f"surprises{at}") > 0.0)
         sums[f"differs{at}"] = nw.col(f"differs{at}").max()
         if rows.group is not None:
             sums[f"group_floor{at}"] = square(nw.col(f"spread{at}")).sum()
     groups = rows.by_group(rows.frame(), by_record)
-    found = rows.source.sums(groups, "Comparing the forecasts", sums)
+    # Step by step, since an engine works out a part afresh wherever an expression uses it.
+    steps = groups.with_columns(**rests).with_columns(**quotients).with_columns(**shifts)
+    sums |= {key: square(nw.col(key)).sum() for key in shifts}
+    found = rows.source.sums(steps, "Comparing the forecasts", sums)
 
     def of_pair(at: int, a: str, b: str) -> PairSums:
         surprises = int(found[f"surprises{at}"])
@@ -81,13 +88,17 @@ def _of_records(rows: ScoredRows, mass: Mass, a: nw.Expr, b: nw.Expr, at: int) -
     both = a + b
     weight = 1.0 / mass.weight if rows.weight is None else WEIGHT / mass.weight
     floor = both * (2.0 - both) * square((a - b) * weight)
-    is_surprise = ((a - 0.5) * (Y - 0.5) <= 0.0) | ((b - 0.5) * (Y - 0.5) <= 0.0)
     columns = {
         f"floor{at}": floor,
-        f"surprises{at}": rows.weighted(as_number(is_surprise)),
+        f"surprises{at}": rows.weighted(_surprise(a) + _surprise(b)),
         f"differs{at}": rows.weighted((a - b).abs()),
     }
     return columns if rows.group is None else columns | {f"spread{at}": floor.sqrt()}
+
+
+def _surprise(p: nw.Expr) -> nw.Expr:
+    """1 where what happened was given an even chance, or less."""
+    return as_number((p - 0.5) * (Y - 0.5) <= 0.0)
 
 
 def _extent(column: str) -> dict[str, nw.Expr]:

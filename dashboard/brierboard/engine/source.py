@@ -15,6 +15,7 @@ Frame: TypeAlias = nw.LazyFrame[Any]
 Reading = Literal["text", "number", "micros", "month"]
 OnScan = Callable[[str], object]
 
+LOOKING_FOR_REPEATS = "Looking for repeated ids"
 POSITION = "position"
 SPACES = " \t\r\n\u00a0"
 ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
@@ -58,6 +59,10 @@ class Source(ABC):
     @abstractmethod
     def _collect(self, frame: Frame) -> pa.Table:
         """Run a query. The engine's own errors become plain messages."""
+
+    def are_surely_distinct(self, keys: Frame) -> bool:
+        """A shortcut, where the engine has one. False may also mean "can't tell"."""
+        return False
 
     def alias(self, name: str) -> str:
         return f"c{self.names.index(name)}"

@@ -1,12 +1,17 @@
-"""Spark as the engine, for a DataFrame that a program hands us. Its session stays the caller's."""
+"""Spark as the engine, for a DataFrame or for Parquet files. The session is never stopped here."""
 
-from collections.abc import Mapping
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import narwhals as nw
 import pyarrow as pa
 from pyspark.errors import PySparkException
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 
+from brierboard.engine import files as on_disk
 from brierboard.engine.source import ISO_DATE, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
 from brierboard.errors import InputError
 
@@ -63,12 +68,58 @@ class SparkTable(Source):
     def _collect(self, frame: Frame) -> pa.Table:
         try:
             return frame.to_native().toArrow()
-        except Exception as error:  # a failed job comes as Py4J's error, or as one of Spark's own
-            if "No space left on device" in str(error):
-                raise InputError(
-                    "Spark's disk for temporary files is full. Free some room, or name another in spark.local.dir."
-                ) from None
-            if isinstance(error, PySparkException) or type(error).__module__.startswith("py4j"):
-                said = " ".join(str(error).splitlines()[:2])[:400]
-                raise InputError(f"Spark could not scan {self.name}: {said}") from error
-            raise
+        except Exception as error:
+            raise _plain(error, self.name) from error.__cause__
+
+
+def read_parquet(given: Sequence[on_disk.PathLike]) -> SparkTable:
+    """Files that every executor sees under the same path, on the running session or else on a new one."""
+    _require_java()
+    paths = on_disk.find_files(given)
+    names = on_disk.short_names(paths)
+    if others := [path for path in paths if not on_disk.is_parquet(path)]:
+        raise InputError(f"{others[0]} is not a Parquet file. Read it with Spark yourself, and give the DataFrame.")
+    on_disk.require_same_columns(names, [on_disk.parquet_shape(path)[0] for path in paths])
+    reader = start_session({}).read.option("mergeSchema", "true")
+    if on_disk.are_partitions(names):
+        reader = reader.option("basePath", _literally(paths[0].absolute().parents[names[0].count("/")]))
+    try:
+        return SparkTable(reader.parquet(*(_literally(path.absolute()) for path in paths)))
+    except Exception as error:
+        raise _plain(error, "these files") from error.__cause__
+
+
+def start_session(settings: Mapping[str, str]) -> SparkSession:
+    _require_java()
+    builder = SparkSession.builder
+    for key, value in settings.items():
+        builder = builder.config(key, value)
+    try:
+        return builder.getOrCreate()
+    except PySparkException as error:
+        raise InputError(f"Spark did not start: {error} It needs Java 17 or newer.") from None
+
+
+def _require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which("java", path=str(Path(home) / "bin") if home else None):
+        raise InputError(
+            "Spark needs Java 17 or newer, and there is none on the PATH or in JAVA_HOME. "
+            "Install it, as with `apt install default-jre-headless`, or use DuckDB, which needs none."
+        )
+
+
+def _literally(path: Path) -> str:
+    """Spark takes every path for a glob."""
+    return re.sub(r"([][{}*?])", r"\\\1", path.as_posix())
+
+
+def _plain(error: Exception, name: str) -> Exception:
+    """A failed job comes as Py4J's error, or as one of Spark's own. Any other is our fault, and stays as it is."""
+    if "No space left on device" in str(error):
+        return InputError(
+            "Spark's disk for temporary files is full. Free some room, or name another in spark.local.dir."
+        )
+    if isinstance(error, PySparkException) or type(error).__module__.startswith("py4j"):
+        return InputError(f"Spark could not scan {name}: {' '.join(str(error).splitlines()[:2])[:400]}")
+    return error

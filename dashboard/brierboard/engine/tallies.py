@@ -14,6 +14,7 @@ from brierboard.scoring.tally import Tally
 
 MOST_DISTINCT = 2_000_000
 DECIMALS = 6
+_HALF_STEPS = 2 * 10**DECIMALS
 _TALLYING = "Tallying the probabilities"
 
 
@@ -26,9 +27,13 @@ class Tallied:
 
 
 def tally_all(rows: ScoredRows, mass: Mass) -> dict[str, Tallied]:
-    exact = {name: _exact(rows, mass, name) for name in rows.forecasts}
-    sums = _exact_sums(rows, mass, [name for name, tallied in exact.items() if tallied is None])
-    return {name: tallied or _rounded(rows, name, sums[name]) for name, tallied in exact.items()}
+    found = {name: _tallied(rows, mass, name) for name in rows.forecasts}
+    inexact = [name for name, (_, is_exact) in found.items() if not is_exact]
+    tallies = {name: tallied for name, (tallied, _) in found.items()}
+    for name, sums in _exact_sums(rows, mass, inexact).items():
+        tally = RoundedTally(**vars(tallies[name].tally), exact=sums, decimals=DECIMALS)
+        tallies[name] = Tallied(tally, tallies[name].cell)
+    return tallies
 
 
 def constant_tally(p: float, mass: Mass) -> Tally:
@@ -36,27 +41,32 @@ def constant_tally(p: float, mass: Mass) -> Tally:
     return Tally(*(np.array([float(each)]) for each in figures))
 
 
-def _exact(rows: ScoredRows, mass: Mass, name: str) -> Tallied | None:
-    """None if it has too many distinct probabilities. The first rows usually show that, and spare a vast GROUP BY."""
-    if mass.records > MOST_DISTINCT:
-        first = rows.frame().select(p=rows.p(name)).head(MOST_DISTINCT + MOST_DISTINCT // 4)
-        if rows.source.sums(first.group_by("p").agg(nw.len()), _TALLYING, {"cells": nw.len()})["cells"] > MOST_DISTINCT:
-            return None
-    cells = _cells(rows, rows.p(name), MOST_DISTINCT + 1)
-    if cells.num_rows > MOST_DISTINCT:
-        return None
-    return Tallied(Tally(*_arrays(cells, 1.0)), rows.p(name))
-
-
-def _rounded(rows: ScoredRows, name: str, sums: ExactSums) -> Tallied:
-    """As `scoring.rounded_tally.half_steps`."""
+def _tallied(rows: ScoredRows, mass: Mass, name: str) -> tuple[Tallied, bool]:
+    """A tally, and whether it is exact. A long table is first tallied by whole numbers, which is far quicker."""
     p = rows.p(name)
+    if mass.records <= MOST_DISTINCT:
+        return Tallied(Tally(*_arrays(_cells(rows, p, MOST_DISTINCT), 1.0)), p), True
+    cell = _half_steps(p)
+    cells = _cells(rows, cell, _HALF_STEPS + 1)
+    by_steps = Tallied(Tally(*_arrays(cells, _HALF_STEPS)), cell)
+    if not (cells["cell"].to_numpy() % 2).any():  # no probability has more decimals
+        return by_steps, True
+    # The first rows usually show that there are too many, and spare a vast GROUP BY.
+    first = rows.frame().select(p=p).head(MOST_DISTINCT + MOST_DISTINCT // 4)
+    if rows.source.sums(first.group_by("p").agg(nw.len()), _TALLYING, {"cells": nw.len()})["cells"] > MOST_DISTINCT:
+        return by_steps, False
+    cells = _cells(rows, p, MOST_DISTINCT + 1)
+    if cells.num_rows > MOST_DISTINCT:
+        return by_steps, False
+    return Tallied(Tally(*_arrays(cells, 1.0)), p), True
+
+
+def _half_steps(p: nw.Expr) -> nw.Expr:
+    """As `scoring.rounded_tally.half_steps`."""
     nearest = scaled_to_whole(p, DECIMALS)
     on_grid = nearest / 10.0**DECIMALS
-    cell = nearest * 2.0 + as_number(p > on_grid) - as_number(p < on_grid)
-    half_steps = 2 * 10**DECIMALS
-    p_of_cell, yes, no, yes_count, no_count = _arrays(_cells(rows, cell, half_steps + 1), half_steps)
-    return Tallied(RoundedTally(p_of_cell, yes, no, yes_count, no_count, sums, DECIMALS), cell)
+    steps = (nearest * 2.0 + as_number(p > on_grid) - as_number(p < on_grid)).cast(nw.Int32)
+    return steps % (_HALF_STEPS + 1)  # changes nothing, but shows DuckDB that an array can hold the cells
 
 
 def _cells(rows: ScoredRows, cell: nw.Expr, most: int) -> pa.Table:

@@ -9,6 +9,7 @@ from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.summed import SummedResults
 from brierboard.evaluation.sums import Slice
 from brierboard.work import memo
 
@@ -22,6 +23,8 @@ _PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "quarter": 91}
 @memo()
 def usable_splits(results: Results) -> list[str]:
     """The natural split of each column that has one value a record: a few categories first, then the rest."""
+    if isinstance(results, SummedResults):
+        return [split for split in results.splits() if isinstance(split, str)]
     ledger = ledger_of(results)
     sizes = {}
     for split in filter(None, map(natural_split, ledger.records.steady_columns)):

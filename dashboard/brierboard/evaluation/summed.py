@@ -102,7 +102,7 @@ class SummedResults(Results):
         try:
             return [self.listed_records[record] for record in records.tolist()]
         except KeyError:
-            raise NeedsRecords("This needs every record, and only the worst are here.") from None
+            raise NeedsRecords() from None
 
 
 def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarray:

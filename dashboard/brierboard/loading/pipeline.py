@@ -55,7 +55,7 @@ class Pipeline:
     def read(self, files: Sequence[SourceFile], choices: Plan) -> Reading:
         """The files' tables, and what each column is."""
         if any(map(is_summary, files)):
-            raise NeedsRecords("This needs every record, and a summary holds only their sums.")
+            raise NeedsRecords
         limits.check("This evaluation", len(files), limits.FILES, "files")
         side = side_files(files, choices)
         main = [file for file in files if file not in side.values()]

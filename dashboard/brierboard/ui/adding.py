@@ -83,8 +83,8 @@ def add_tables(
     new = edits.distinctly_named(new)
     if not old.files:
         return Step(Work(tuple(new), plan or old.choices))
-    if old.example:
-        return Step(Work(tuple(new), plan or Plan()))
+    if old.example or old.is_summary:
+        return start_afresh(old, Work(tuple(new), plan or Plan()))
     if {file.name for file in new} & {file.name for file in old.files}:
         return _replace_namesakes(present, new, plan)
     if plan is None and _are_more_parts(present, new):

@@ -11,6 +11,7 @@ from brierboard.evaluation.standings import Standings, standings_beside
 from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import Plan
+from brierboard.reading.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import listed
 from brierboard.ui.places import Example
@@ -23,6 +24,10 @@ class Work:
     files: tuple[SourceFile, ...] = ()
     choices: Plan = field(default_factory=Plan)
     example: Example | None = None
+
+    @cached_property
+    def is_summary(self) -> bool:
+        return any(map(is_summary, self.files))
 
     @property
     def title(self) -> str:
@@ -81,8 +86,9 @@ def try_work(work: Work, pipeline: Pipeline) -> Attempt:
     if not work.files:
         return attempt
     try:
-        attempt.reading = pipeline.read(work.files, work.choices)
-        attempt.dataset = pipeline.dataset(attempt.reading, work.choices)
+        if not work.is_summary:
+            attempt.reading = pipeline.read(work.files, work.choices)
+            attempt.dataset = pipeline.dataset(attempt.reading, work.choices)
         try:
             attempt.analysis = pipeline.run(work.files, work.choices)
         except TooManyToCompare:

@@ -109,7 +109,7 @@ def tabs(key: str, parts: Mapping[str, Callable[..., None]], *arguments: Any) ->
     titles = list(parts)
     title = held[key] if held.get(key) in titles else titles[0]
     containers = bound(st.tabs, titles, key, title, lambda new: held.update({key: new}))
-    with containers[titles.index(title)]:
+    with containers[titles.index(title)], show.unless_only_sums():
         parts[title](*arguments)
 
 

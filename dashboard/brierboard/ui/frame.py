@@ -49,7 +49,8 @@ def run(page: Any) -> None:
         with floating:
             unapplied.notice()
         try:
-            page.run()
+            with show.unless_only_sums():
+                page.run()
             _link_to_next(page.title.lower())
         except InputError as error:
             questions(error, "page")

@@ -38,7 +38,8 @@ def chart(analysis: Analysis) -> None:
         st.session_state["range_dragged"] = dragged
         view["range"] = dragged or _WHOLE_RANGE
     which = f" The best {len(drawn)} of {len(names):,} forecasts are drawn." if len(drawn) < len(names) else ""
-    show.quiet(f"{figure.reading}{which} Drag across the chart to narrow the list.")
+    drag = " Drag across the chart to narrow the list." if has_records(analysis.results) else ""
+    show.quiet(f"{figure.reading}{which}{drag}")
 
 
 def choose(analysis: Analysis) -> Narrowing:
@@ -52,9 +53,9 @@ def choose(analysis: Analysis) -> Narrowing:
         kind = None if results.setting.kind == "classes" else _KINDS[controls.switch("Kind", "kind", list(_KINDS))]
         true_class = _choose_class(results, "True class", "true_class")
         predicted_class = _choose_class(results, "Predicted", "predicted_class")
-        search = controls.view(st.text_input, "Search", "search", default="", placeholder="Any text or id", width=190)
         if not has_records(results):
-            return Narrowing(forecasts=tuple(chosen), kind=kind, search=search)
+            return Narrowing(forecasts=tuple(chosen), kind=kind)
+        search = controls.view(st.text_input, "Search", "search", default="", placeholder="Any text or id", width=190)
         with st.popover("More filters", icon=":material/tune:", key="more_filters"):
             _range_slider(analysis)
             confidence = _choose_confidence(results)

@@ -5,6 +5,7 @@ import streamlit as st
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, brier_of
 from brierboard.evaluation.comparisons import head_to_head
+from brierboard.evaluation.in_memory.results import NeedsRecords, has_records
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, short_name
 from brierboard.ui import binary_view, controls, show, uploads
@@ -22,6 +23,8 @@ def draw(analysis: Analysis) -> None:
         "Recalibrating maps each probability to how often it came true. The mapping is fitted on records that are "
         "then scored for no forecast, and the result joins the comparison as one more forecast."
     )
+    if not has_records(analysis.results):
+        raise NeedsRecords
     if binary_view.is_only_on_show():
         show.text(
             "A mapping takes one probability for each record. So once you choose a method, every page scores the view "

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from brierboard.errors import InputError
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.splits import slice_positions
@@ -31,7 +32,7 @@ def chart_and_records(results: Results, table: Segments, names: Sequence[str]) -
     # A pick from the list gives the chart a new key, which clears what was clicked in it.
     key = f"by_{keys.digest(table.by, names, st.session_state.get('segment_picks'))}"
     _follow_click(table, key, show.figure(results, figure, key, pick=PICKED_SEGMENT))
-    if part := _picker(table):
+    if has_records(results) and (part := _picker(table)):
         drill.scored_records(results, slice_positions(results, part), tables.slice_label(part.by, part.label), names)
 
 

@@ -1,7 +1,8 @@
 """Putting text, tables and charts on the page. Users' text never meets Markdown, which would fetch its images."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from html import escape
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from brierboard.csv_export import as_csv
+from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.ui import columns, names
 from brierboard.ui.downloads import button as download
@@ -25,6 +27,15 @@ from brierboard.views.sheet import WORDED, Sheet
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
 _ONLY_IN_A_VIEW = ("Miscalibration", "Discrimination", "Uncertainty", "ECE")  # which need not be the top choice
+
+
+@contextmanager
+def unless_only_sums() -> Iterator[None]:
+    """For a part that needs every record. With a summary, a sentence says so in its place."""
+    try:
+        yield
+    except NeedsRecords as error:
+        quiet(without_flags(str(error)))
 
 
 def answer(sentence: str, about: Results | str | None = None) -> None:

@@ -45,6 +45,10 @@ def draw() -> None:
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
             return
+        if space.work.is_summary:
+            show.quiet("This is a summary, so its forecasts, its reference and its filters are fixed.")
+            _hand_on(analysis)
+            return
         binary_view.way_back(analysis)
         _forecasts(analysis.results)
         reference_picker(analysis.results, "reference")

@@ -157,7 +157,10 @@ def _confusion(analysis: Analysis) -> None:
             _cell_button(decision, "misses", "Not flagged, and YES")
             _cell_button(decision, "rejections", "Not flagged, and NO")
     if opened := workspace().view.get("cell"):
-        drill.scored_records(analysis.results, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name])
+        with show.unless_only_sums():
+            drill.scored_records(
+                analysis.results, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name]
+            )
 
 
 def _cell_button(decision: decisions.Decision, cell: str, meaning: str) -> None:

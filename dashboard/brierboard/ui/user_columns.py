@@ -2,6 +2,7 @@
 
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.dataset import Dataset
+from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.ui.session import workspace
 
 _MOST_VALUES = 300
@@ -10,7 +11,8 @@ _MOST_VALUES = 300
 def shown_dataset() -> Dataset:
     """The dataset behind the results on show."""
     dataset = workspace().shown.dataset
-    assert dataset is not None  # results are made from one
+    if dataset is None:  # only a summary gives results without one
+        raise NeedsRecords
     return dataset
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from brierboard.errors import InputError
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.splits import usable_splits
 from brierboard.ui import controls, frame, show
@@ -34,7 +35,7 @@ def draw(results: Results, names: list[str]) -> None:
 
 def _subgroups_picker(results: Results) -> str | None:
     """The column that the visitor splits the table by, if any."""
-    if not (offered := usable_splits(results)):
+    if not has_records(results) or not (offered := usable_splits(results)):
         return None
     chosen: str = controls.one_of("Subgroups by", "validation_by", ["", *offered], format_func=_describe)
     return chosen or None

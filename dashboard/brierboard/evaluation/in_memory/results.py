@@ -126,6 +126,11 @@ def totals_of(forecast: Scored, sample: Sample) -> Totals:
 class NeedsRecords(InputError):
     """What was asked for goes record by record, and these results hold only sums."""
 
+    def __init__(
+        self, text: str = "This part needs every record, and a summary holds only sums and the worst."
+    ) -> None:
+        super().__init__(text)
+
 
 def has_records(results: Results) -> bool:
     return isinstance(results, LedgerResults)
@@ -134,5 +139,5 @@ def has_records(results: Results) -> bool:
 def ledger_of(results: Results) -> Ledger:
     """The ledger, for the few results that go record by record."""
     if not isinstance(results, LedgerResults):
-        raise NeedsRecords("This needs every record, and only their sums are here. Open the files themselves.")
+        raise NeedsRecords
     return results.ledger

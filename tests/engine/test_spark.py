@@ -1,0 +1,79 @@
+"""The same reductions on a real, local Spark session."""
+
+import os
+import shutil
+
+import pandas as pd
+import pytest
+
+from both_ways import assert_same, awkward, everything
+from brierboard import InputError, Plan, summarise
+from brierboard.engine.analysis import analyse
+from brierboard.engine.spark import start_session
+from support import analysis_of, briers
+
+HAS_JAVA = bool(shutil.which("java") or os.environ.get("JAVA_HOME"))
+needs_java = pytest.mark.skipif(not HAS_JAVA and not os.environ.get("CI"), reason="Spark needs Java, which is absent")
+# PySpark leaves its own sockets and its Java process for the garbage collector.
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    settings = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # a quick start matters most
+        "spark.local.dir": str(tmp_path_factory.mktemp("spark")),
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.session.timeZone": "Asia/Tokyo",  # which must move no date
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    with start_session(settings) as session:
+        yield session
+
+
+@needs_java
+def test_spark_says_what_memory_says(spark, tmp_path):
+    path = tmp_path / "records.parquet"
+    awkward(1, 300).rename(columns={"b": "b.`2`"}).to_parquet(path, coerce_timestamps="us")
+    choices = {"forecast": ["a", "b.`2`"], "weight": "weight", "group": "site", "reference": "b.`2`"}
+    choices |= {"where": ["seen >= 2024-11-20", "kind != it's"], "candidate": "a", "min_skill": 0}
+    by = ("kind", "seen:month")
+    with analyse(spark.read.parquet(str(path)), Plan(**choices)) as analysis:
+        said = everything(analysis, by)
+    wanted = everything(analysis_of(path, **choices), by)
+    for each in (said, wanted):  # a DataFrame has no file and no row numbers
+        each["score"]["plan"]["sources"][0].pop("file")
+        for mistake in each["mistakes"]["mistakes"]:
+            mistake.pop("source")
+    assert_same(said, wanted)
+
+
+@needs_java
+def test_bad_cells_on_spark(spark):
+    cells = "('a', 1, '0.8'), ('b', 0, '0.2'), ('c', 1, '0.8'), ('d', 0, 'oops'), ('e', 1, '1.5'), ('f', 1, 'NaN')"
+    frame = spark.sql(f"select * from values {cells} as t(id, outcome, p)")
+    with pytest.raises(InputError, match=r'(?s)column "p": "oops" is not a probability.*2 such cells.*"NaN"'):
+        summarise(frame, forecast="p")
+    summary = summarise(frame, forecast="p", skip_invalid=True)
+    assert (briers(summary), summary.records["excluded"]) == (pytest.approx({"p": 0.04}), {"invalid": 3})
+
+
+def test_missing_java(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    with pytest.raises(InputError, match="Spark needs Java"):
+        summarise(tmp_path / "records.parquet", engine="spark")
+
+
+@needs_java
+def test_spark_reads_partitioned_files(spark, tmp_path):
+    for region, p in (("north", 0.9), ("south", 0.7)):
+        (tmp_path / "log[1]" / f"region={region}").mkdir(parents=True)
+        pd.DataFrame({"outcome": [1], "p": [p]}).to_parquet(tmp_path / "log[1]" / f"region={region}" / "part.parquet")
+    summary = summarise(tmp_path / "log[1]", engine="spark", where="region = south")
+    assert briers(summary) == pytest.approx({"p": 0.09})
