@@ -2,6 +2,7 @@
 
 import gc
 import re
+import signal
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -153,3 +154,11 @@ def test_many_distinct_probabilities_are_rounded(monkeypatch, choices):
     assert summary.reliability().records.tolist() == whole.reliability().records.tolist()
     for name in "abc":
         assert score_of(summary, name).auc_low == pytest.approx(score_of(whole, name).auc_low, abs=1e-4)
+
+
+def test_a_request_to_stop_leaves_nothing_behind(temporary, monkeypatch):
+    monkeypatch.setattr(
+        printing, "progress", contextmanager(lambda: (yield lambda _: signal.raise_signal(signal.SIGTERM)))
+    )
+    assert run("score two-classifiers.csv --engine duckdb").exit_code == 130
+    assert list(temporary.iterdir()) == []

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import asdict
 
 import pandas as pd
 import pytest
@@ -10,6 +11,9 @@ from both_ways import assert_same, awkward, everything
 from brierboard import InputError, Plan, summarise
 from brierboard.engine.analysis import analyse
 from brierboard.engine.spark import start_session
+from brierboard.evaluation import as_json
+from brierboard.evaluation.intervals import calibration
+from brierboard.evaluation.reliability import bins
 from support import analysis_of, briers
 
 HAS_JAVA = bool(shutil.which("java") or os.environ.get("JAVA_HOME"))
@@ -36,6 +40,13 @@ def spark(tmp_path_factory):
         yield session
 
 
+def briefly(analysis, by):
+    """With one forecast's calibration, since each query takes Spark about a second to plan."""
+    results = analysis.results
+    own = {"figures": asdict(calibration(results, "a")), "bins": bins(results, "a", 4, "width").rate_low.tolist()}
+    return everything(analysis, by, calibration=False) | as_json.strict(own)
+
+
 @needs_java
 def test_spark_says_what_memory_says(spark, tmp_path):
     path = tmp_path / "records.parquet"
@@ -44,8 +55,8 @@ def test_spark_says_what_memory_says(spark, tmp_path):
     choices |= {"where": ["seen >= 2024-11-20", "kind != it's"], "candidate": "a", "min_skill": 0}
     by = ("kind", "seen:month")
     with analyse(spark.read.parquet(str(path)), Plan(**choices)) as analysis:
-        said = everything(analysis, by)
-    wanted = everything(analysis_of(path, **choices), by)
+        said = briefly(analysis, by)
+    wanted = briefly(analysis_of(path, **choices), by)
     for each in (said, wanted):  # a DataFrame has no file and no row numbers
         each["score"]["plan"]["sources"][0].pop("file")
         for mistake in each["mistakes"]["mistakes"]:

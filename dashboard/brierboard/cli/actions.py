@@ -2,15 +2,15 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 from brierboard.cli import printing, terminal
-from brierboard.cli.endings import FAILED_CHECK
+from brierboard.cli.endings import FAILED_CHECK, clearing_up_when_terminated
 from brierboard.cli.options import typed_choices
 from brierboard.cli.printing import Block
 from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
@@ -122,15 +122,16 @@ def _answer(values: Values, make: Callable[[Analysis], as_json.Data | Iterable[B
     return analysis
 
 
-def _analysed(
-    values: Values, inputs: Inputs, say: Callable[[str], None], outputs: Outputs
-) -> AbstractContextManager[Analysis]:
+@contextmanager
+def _analysed(values: Values, inputs: Inputs, say: Callable[[str], None], outputs: Outputs) -> Iterator[Analysis]:
     """The analysis, for use within a block: an engine scans the files as it is asked, and then clears up."""
     if not values["engine"]:
-        return nullcontext(evaluate_or_save_plan(inputs, outputs))
+        yield evaluate_or_save_plan(inputs, outputs)
+        return
     from brierboard.engine.analysis import analyse
 
-    return analyse(values["files"], inputs.choices, on_scan=say)
+    with clearing_up_when_terminated(), analyse(values["files"], inputs.choices, on_scan=say) as analysis:
+        yield analysis
 
 
 def _refuse_with_engine(values: Values, **flags: object) -> None:

@@ -58,6 +58,16 @@ def ending_at_once_on_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@contextmanager
+def clearing_up_when_terminated() -> Iterator[None]:
+    """Take a scheduler's request to stop for Ctrl-C, so that temporary files are removed on the way out."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 def _ending(error: BaseException) -> tuple[int, str | None]:
     """The status for an error, and what to say."""
     if isinstance(error, KeyboardInterrupt | click.Abort):

@@ -56,7 +56,7 @@ def build_results(source: Source, choices: Plan) -> EngineResults:
         rules=rules,
         rows=rows,
         mass=mass,
-        is_uneven=census.eligible != mass.records,
+        eligible=None if census.eligible == mass.records else replace(rows, keep=(rules.is_eligible(census),)),
     )
     notes += [*findings.notes(results, census), *map(empty_note, empty)]
     return results
@@ -86,7 +86,7 @@ def _scored_rows(rules: RowRules, census: Census) -> ScoredRows:
     """Without the tests that the census showed to be idle, which every later scan would pay for."""
     return ScoredRows(
         source=rules.source,
-        keep=() if list(census.by_status) == [Status.SCORED] else (rules.is_scored,),
+        keep=() if list(census.by_status) == [Status.SCORED] else (rules.is_scored(census),),
         is_yes=rules.is_yes,
         weight=rules.weight if census.is_weighted else None,
         group=rules.group.key if rules.group else None,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import narwhals as nw
 
@@ -52,14 +51,13 @@ class RowRules:
     def faults(self) -> list[BadCells]:
         return [*self.record_faults, *(fault for each in self.forecasts.values() for fault in each.faults)]
 
-    @cached_property
-    def is_eligible(self) -> nw.Expr:
-        """It would be scored if every compared forecast covered it."""
-        return self.filters.passes & self.is_resolved & ~any_of(fault.rows for fault in self.record_faults)
+    def is_eligible(self, census: "Census") -> nw.Expr:
+        """It would be scored if every compared forecast covered it. Faults that no row has are not tested again."""
+        found = [fault.rows for fault, number in zip(self.record_faults, census.bad, strict=False) if number]
+        return self.filters.passes & self.is_resolved & ~any_of(found)
 
-    @cached_property
-    def is_scored(self) -> nw.Expr:
-        return self.is_eligible & all_of(each.present for each in self.forecasts.values())
+    def is_scored(self, census: "Census") -> nw.Expr:
+        return self.is_eligible(census) & all_of(each.present for each in self.forecasts.values())
 
 
 @dataclass(frozen=True, kw_only=True)

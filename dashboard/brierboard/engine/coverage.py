@@ -1,7 +1,5 @@
 """Each forecast on its own records, where the forecasts cover different ones."""
 
-from dataclasses import replace
-
 import narwhals as nw
 
 from brierboard.engine.census import RowRules
@@ -13,13 +11,13 @@ from brierboard.scoring.brier import skill
 
 
 def coverage(rows: ScoredRows, rules: RowRules, lineup: Lineup) -> list[Coverage]:
-    """As `evaluation.in_memory.coverage`, in one scan."""
+    """As `evaluation.in_memory.coverage`, in one scan of the `rows` that would be scored if all covered them."""
     names = list(rules.forecasts)
     flags = {f"has{at}": each.present for at, each in enumerate(rules.forecasts.values())}
     flags |= {f"bad{at}": ~all_of(~f.rows for f in each.faults) for at, each in enumerate(rules.forecasts.values())}
     has = {name: nw.col(f"has{at}") for at, name in enumerate(names)}
     reference = lineup.reference
-    sums = {}
+    sums: dict[str, nw.Expr] = {}
     for at, name in enumerate(names):
         others_have = all_of(flag for other, flag in has.items() if other != name)
         own = {
@@ -35,8 +33,7 @@ def coverage(rows: ScoredRows, rules: RowRules, lineup: Lineup) -> list[Coverage
             own["unmatched"] = as_number(~has[str(reference)])
         sums |= {f"{key}{at}": nw.when(has[name]).then(each).sum() for key, each in own.items()}
         sums[f"costs{at}"] = count(others_have & ~has[name] & ~nw.col(f"bad{at}"))
-    eligible = replace(rows, keep=(rules.is_eligible,))
-    found = rows.source.sums(eligible.frame(flags), "Scoring each forecast on its own records", sums)
+    found = rows.source.sums(rows.frame(flags), "Scoring each forecast on its own records", sums)
 
     def of_forecast(at: int, name: str) -> Coverage:
         weight = found[f"weight{at}"]
@@ -44,7 +41,9 @@ def coverage(rows: ScoredRows, rules: RowRules, lineup: Lineup) -> list[Coverage
         reference_brier = None
         if weight and reference in lineup.baselines:
             yes = found[f"yes_weight{at}"]
-            constant = yes / weight if lineup.reference_is_hindsight else lineup.baselines[str(reference)].constant
+            constant = yes / weight
+            if not lineup.reference_is_hindsight:
+                constant = lineup.baselines[str(reference)].constant
             reference_brier = (yes * (1 - constant) ** 2 + found[f"no_weight{at}"] * constant**2) / weight
         elif weight and reference and not found[f"unmatched{at}"]:
             reference_brier = found[f"reference{at}"] / weight

@@ -97,6 +97,8 @@ def csv_headers(file: Path) -> list[str]:
     left_out = [line for line in table.skipped if is_whole or line < table.lines[-1]]
     if table.header_line != 1 or left_out:
         raise InputError(f"{file}, line {min(left_out, default=1)} is neither the header nor a record. {NOT_CLEAN}")
+    if table.remarks:
+        raise InputError(f"{file} takes more than plain reading. {table.remarks[0]} {NOT_CLEAN}")
     return [column.name if column.named else "" for column in table.columns.values()]
 
 

@@ -55,7 +55,7 @@ class EngineResults(SummedResults):
     rules: RowRules
     rows: ScoredRows
     mass: Mass
-    is_uneven: bool  # some forecast covers other records than those that are scored
+    eligible: ScoredRows | None  # the rows that some forecasts cover, where those are more than the scored ones
     _pairs: dict[tuple[str, str], PairSums] = field(default_factory=dict, init=False)
 
     @_once
@@ -144,16 +144,13 @@ class EngineResults(SummedResults):
         by_status = {Status.FILTERED: self.counts.total - mass.records, Status.SCORED: mass.records}
         counts = counts_of(rows, mass, {status: count for status, count in by_status.items() if count})
         lineup = with_hindsight(self.lineup, mass)
-        return replace(self, rows=rows, mass=mass, counts=counts, lineup=lineup, is_uneven=False)
-
-    def coverage(self) -> list[Coverage]:
-        if self.is_uneven:
-            return self._on_their_own_records()
-        return [on_the_common_records(self, name) for name in self.lineup.forecasts]
+        return replace(self, rows=rows, mass=mass, counts=counts, lineup=lineup, eligible=None)
 
     @_once
-    def _on_their_own_records(self) -> list[Coverage]:
-        return coverage.coverage(self.rows, self.rules, self.lineup)
+    def coverage(self) -> list[Coverage]:
+        if self.eligible:
+            return coverage.coverage(self.eligible, self.rules, self.lineup)
+        return [on_the_common_records(self, name) for name in self.lineup.forecasts]
 
     @_once
     def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:

@@ -114,7 +114,8 @@ def _of_one_column(labels: Labelling, keys: list[str], examples: pa.ChunkedArray
     examples = examples.take(pa.array(list(rows.values()), pa.int64()))
     names = pa.array(labels.name(examples), pa.string())
     if labels.ordered:
-        order, ordered = np.argsort(examples.to_numpy()), True
+        order = np.argsort(examples.to_numpy())
+        ordered = True
     else:
         order, ordered = label_order(names)
     distinct = list(rows)

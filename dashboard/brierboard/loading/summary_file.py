@@ -198,7 +198,8 @@ def _segments_of(by: Any, sums: SegmentSums) -> _Segments:
 
 def _results_of(sums: _Sums, tallies: dict[str, Tally], plan: Plan) -> StoredResults:
     by_status = {_STATUSES[key]: count for key, count in sums.statuses.items()}
-    setting = {key: sums.setting[key] for key in _SETTING} | {"id_columns": tuple(sums.setting["id_columns"])}
+    setting: dict[str, Any] = {key: sums.setting[key] for key in _SETTING}
+    setting["id_columns"] = tuple(setting["id_columns"])
     return StoredResults(
         plan=plan,
         counts=TypeAdapter(Counts).validate_python({**sums.counts, "by_status": by_status}),

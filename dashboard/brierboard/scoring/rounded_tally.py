@@ -60,4 +60,5 @@ def rounded(tally: Tally, decimals: int) -> RoundedTally:
     )
     log_loss = 0.0 if tally.certain_misses else tally.log_loss
     exact = ExactSums(error_yes=tally.error_yes, error_no=tally.error_no, mean=tally.mean, log_loss=log_loss)
-    return RoundedTally(steps[starts] / (2 * 10**decimals), yes, no, yes_count, no_count, exact, decimals)
+    p = steps[starts] / (2 * 10**decimals)
+    return RoundedTally(p, yes, no, yes_count, no_count, exact=exact, decimals=decimals)
