@@ -47,7 +47,7 @@ def matching(found: Standings, search: str) -> list[Standing]:
 def chart(found: Standings, marked: Sequence[Standing]) -> None:
     figure = standings_chart(found, marked)
     picked = show.figure(None, figure, fresh_key("standings"), pick=PICKED_PERSON, explain=False)
-    show.quiet(f"{figure.reading} Click a dot to open that person.")
+    show.quiet(f"{figure.reading} Click a dot for a closer look.")
     if picked:
         open_person(found, picked[0]["name"])
 
@@ -76,7 +76,7 @@ def table(found: Standings, rows: Sequence[Standing], search: str) -> None:
         show.text("No name holds that text.")
         return
     listed = rows[:MOST_LISTED]
-    show.quiet("Click a name to open that person: their reliability, their mistakes and a head-to-head.")
+    show.quiet("Click a name to see that forecaster's reliability, their mistakes and a head-to-head.")
     event = show.table(
         tables.standings_table(found, listed, narrow=True),
         "The standings",

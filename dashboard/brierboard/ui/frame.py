@@ -113,7 +113,8 @@ def begin(*, needs_ranking: bool = True) -> Analysis:
             link("compare", "Go to Compare")
         raise _NothingToShow
     if shown.opens_on_standings:
-        with show.callout("note", "standings", body="These forecasters answered different questions."):
+        with st.container(key="callout_note_standings", horizontal=True, vertical_alignment="center"):
+            show.text("These forecasters answered different questions.")
             link("standings", "Standings rank them on all their answers")
     return analysis
 

@@ -20,11 +20,11 @@ from brierboard.loading.command import report_page, standings_page
 from brierboard.plan import Plan
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import find_name
+from brierboard.text import counted, find_name
 from brierboard.ui import binary_view, controls, show, unapplied
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import few_values, shown_dataset
-from brierboard.views import sentences, standings
+from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
 
 _OPERATOR_WORDS = dict(zip(OPERATORS, ["is", "is not", "under", "at most", "over", "at least"], strict=True))
@@ -58,10 +58,10 @@ def draw() -> None:
 
 
 def _what_is_scored(analysis: Analysis) -> str:
-    """What the standings rest on, where they come first, and otherwise the count of records."""
+    """The size of the field, where standings come first, and otherwise the count of records."""
     shown = workspace().shown
-    if shown.standings and shown.opens_on_standings:
-        return f"{standings.basis(shown.standings)}."
+    if shown.opens_on_standings and (found := shown.standings):
+        return f"{counted(len(found.rows), 'forecaster')} and {counted(found.questions, 'question')}."
     return sentences.record_count(analysis.results)
 
 

@@ -124,7 +124,7 @@ def calibration_headline(results: Results, names: list[str]) -> str:
     """Which of the forecasts that are drawn stray from their own probabilities."""
     text = _calibration_of(results, names)
     if len(names) < len(results.lineup.forecasts):
-        return f"Of the {len(names)} drawn: {text}"
+        return f"{text.removesuffix('.')} ({len(names)} of {len(results.lineup.forecasts):,} forecasts drawn)."
     return text
 
 

@@ -50,8 +50,11 @@ def main_record_columns(results: Results, records: Sheet, name: str) -> list[str
     figures = ["outcome", in_sentence(words.squared_error), in_sentence(words.probability)]
     if results.setting.kind == "classes":
         figures = ["predicted", in_sentence(words.squared_error)]
-    first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures)]
-    return [*first, results.wordiest_column() or "", *records.table.column_names]
+    first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures), results.wordiest_column() or ""]
+    columns = [*first, *records.table.column_names]
+    if results.setting.kind == "own":
+        return [each for each in columns if each != "Outcome"]  # each forecast has a column for its own
+    return columns
 
 
 def ledger_csv(results: Results) -> Iterator[bytes]:

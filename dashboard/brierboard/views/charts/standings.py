@@ -19,7 +19,7 @@ from brierboard.views.wording import wording
 PICKED_PERSON = "picked_person"
 _TOP = 12
 _MOST_MARKED = 8
-_NAME_LENGTH = 16  # so that a phone has room for the intervals
+_NAME_LENGTH = 22  # so that a phone has room for the intervals
 
 
 def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure:

@@ -14,7 +14,7 @@ from brierboard.views.wording import wording
 
 HARDEST = "The hardest questions"
 CROWD_MISSES = "Where the crowd was most wrong"
-_NARROW_NAME = 20
+_NARROW_NAME = 27
 
 
 def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *, narrow: bool = False) -> Sheet:
