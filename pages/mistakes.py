@@ -47,7 +47,7 @@ def listing(found: Mistakes, narrowing: Narrowing) -> None:
     """The list in either form, and the selected record."""
     by_record = False
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading = st.container(horizontal=True, vertical_alignment="center", width="stretch")
+        heading = st.container(horizontal=True, vertical_alignment="center", key="list_heading")
         if has_records(results) and len(results.lineup.forecasts) > 1:
             by_record = controls.view(st.toggle, "One row per record", "by_record", default=False)
     record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)

@@ -91,7 +91,7 @@ def _forecasts(results: Results) -> None:
             value=[name for wanted in space.choices.only if (name := find_name(wanted, names))],
             write=lambda new: space.choose(only=new),
             options=names,
-            placeholder=f"All {len(names):,}",
+            placeholder="Both" if len(names) == 2 else f"All {len(names):,}",
         )
 
 

@@ -277,7 +277,7 @@ def best_by_threshold(ranges: list[tuple[str, float, float]], among: Sequence[st
 def weak_spot_summary(search: Search, name: str, rival: str, among: Sequence[str] = ()) -> str:
     """How many slices were searched, and on how many the forecast clearly loses."""
     if not search.tried:
-        return "There is no slice to search: that takes a column with 20 or more records to a value, range or period."
+        return "There is no slice to search. That takes a column in which 20 or more records share a value or range."
     labels = short_names([*among, name, rival])
     columns = listed(list(short_names(split_period(by)[0] for by in search.splits).values()))
     tried = f"{counted(search.tried, 'slice')} by {columns} {'was' if search.tried == 1 else 'were'} tried."

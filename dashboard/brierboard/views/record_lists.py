@@ -18,7 +18,7 @@ from brierboard.text import percent
 from brierboard.views import sheet
 from brierboard.views.recipe import Evaluated
 from brierboard.views.sheet import Figures, Sheet
-from brierboard.views.wording import in_sentence, wording
+from brierboard.views.wording import CLASSES, in_sentence, wording
 
 _MOST_FILES_NAMED = 8
 _MOST_MISTAKE_COLUMNS = 8
@@ -108,7 +108,8 @@ def leading_mistake_columns(mistakes: Sheet) -> list[str]:
 def main_mistake_columns(mistakes: Sheet) -> list[str]:
     """The columns of a `mistake_sheet` that a page shows at first: what was said, what happened, and the text."""
     names = mistakes.table.column_names
-    return names[: names.index("Share of error") - 1]
+    leading = names[: names.index("Share of error") - 1]
+    return [name for name in leading if name != CLASSES.probability]  # which would leave no room for the text
 
 
 def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:

@@ -162,8 +162,8 @@ def class_diagrams(results: Results, name: str) -> Figure:
     colour = styles(results, [name])[name].colour
     panels = [_small_diagram(frame, titles[label], colour) for label, frame in frames.items()]
     reading = (
-        "Each panel is one class against the rest: the probability that it was given, across, and how often it "
-        "happened, up. A dot is a bin, with its 95% interval. Under the diagonal, the forecast said too much."
+        "Each panel shows how often one class happened, against the probability that it was given. "
+        "A dot is a bin, with its 95% interval. Under the diagonal, the forecast was too high."
     )
     return Figure(
         title=f"Reliability of {short_name(name, results.lineup.names, 30)}, class by class",
