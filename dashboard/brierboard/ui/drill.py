@@ -73,7 +73,7 @@ def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: boo
     noun = record_noun(results).capitalize()
     with st.container(border=True):
         show.heading(f"{noun} {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
-        left, right = st.columns(2 if results.setting.kind == "binary" else [5, 2])  # the others have a wider table
+        left, right = st.columns([3, 2] if results.setting.kind == "binary" else [5, 2])  # for a wider table
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
             for line in record_lists.history_account(results, record):

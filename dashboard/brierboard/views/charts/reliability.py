@@ -26,6 +26,7 @@ from brierboard.views.charts.palette import (
     GREY,
     styles,
 )
+from brierboard.views.wording import record_noun
 from brierboard.work import memo
 
 PICKED_BIN = "picked_bin"
@@ -208,7 +209,7 @@ def _histogram(results: Results, name: str, colour: str, zoom: Zoom) -> Chart:
     edges, shares = reliability.histogram(results, name, zoom)
     frame = pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0})
     frame["range"] = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
-    y = Axis("Records", ".0%")
+    y = Axis(f"{record_noun(results).capitalize()}s", ".0%")
     return (
         alt.Chart(frame[frame["y"] > 0])
         .mark_rect(color=colour, opacity=0.6)
