@@ -143,7 +143,8 @@ with st.container():
     frame.notice()
     if attempt.error:
         open_questions(attempt.error, cannot_join=attempt.cannot_join)
-    file_forms.answers_given()
+    if not space.work.is_summary:  # whose choices can't be taken back
+        file_forms.answers_given()
 with st.container():
     if space.shown.standings and space.shown.opens_on_standings:
         show.answer(standings.headline(space.shown.standings))
