@@ -57,6 +57,7 @@ def release(visitor: Visitor) -> None:
     visitor.go("Mistakes")
     visitor.click("What changed", role="tab")
     visitor.select("Old forecast", "naive_bayes")
+    visitor.select("New forecast", "logistic")
 
 
 SCENES: dict[str, Callable[[Visitor], None]] = {
