@@ -14,7 +14,7 @@ from brierboard.engine.spark import start_session
 from brierboard.evaluation import as_json
 from brierboard.evaluation.intervals import calibration
 from brierboard.evaluation.reliability import bins
-from support import analysis_of, briers
+from support import CASES, analysis_of, briers
 
 HAS_JAVA = bool(shutil.which("java") or os.environ.get("JAVA_HOME"))
 needs_java = pytest.mark.skipif(not HAS_JAVA and not os.environ.get("CI"), reason="Spark needs Java, which is absent")
@@ -80,7 +80,7 @@ def test_missing_java(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("JAVA_HOME", raising=False)
     with pytest.raises(InputError, match="Spark needs Java"):
-        summarise(tmp_path / "records.parquet", engine="spark")
+        summarise(CASES / "two-classifiers.csv", engine="spark")
 
 
 @needs_java

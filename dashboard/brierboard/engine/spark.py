@@ -82,7 +82,7 @@ def read_parquet(given: Sequence[on_disk.PathLike]) -> SparkTable:
     on_disk.require_same_columns(names, [on_disk.parquet_shape(path)[0] for path in paths])
     reader = start_session({}).read.option("mergeSchema", "true")
     if on_disk.are_partitions(names):
-        reader = reader.option("basePath", _literally(paths[0].absolute().parents[names[0].count("/")]))
+        reader = reader.option("basePath", paths[0].absolute().parents[names[0].count("/")].as_posix())
     try:
         return SparkTable(reader.parquet(*(_literally(path.absolute()) for path in paths)))
     except Exception as error:
