@@ -110,7 +110,6 @@ def on_spark(folder: Path, rows: int) -> None:
     }
     settings |= {"spark.local.dir": str(folder), "spark.driver.host": "127.0.0.1"}
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    os.environ.setdefault("SPARK_WORKER_DIR", str(folder))
     with SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate() as session:
         session.sparkContext.setLogLevel("ERROR")
         for size in (rows, 4 * rows):
