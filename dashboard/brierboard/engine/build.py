@@ -7,7 +7,14 @@ import numpy as np
 
 from brierboard.dataset.status import Status
 from brierboard.engine import findings
-from brierboard.engine.census import Census, RowRules, refuse_bad_cells, refuse_repeated_ids, take_census
+from brierboard.engine.census import (
+    Census,
+    RowRules,
+    refuse_bad_cells,
+    refuse_late_surprises,
+    refuse_repeated_ids,
+    take_census,
+)
 from brierboard.engine.first_rows import FirstRows, read_first_rows
 from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.scored import ScoredRows, weigh
@@ -33,6 +40,7 @@ def build_results(source: Source, choices: Plan) -> EngineResults:
     if empty := [name for name in census.empty if name != cast.reference_forecast]:
         rules = RowRules(source, first, _without(source, compared, empty))
         census = take_census(rules)
+    refuse_late_surprises(rules, census, choices)
     refuse_bad_cells(rules, census)
     _require_something_to_score(rules, census)
     refuse_repeated_ids(rules)

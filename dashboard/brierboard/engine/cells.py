@@ -38,6 +38,7 @@ class ForecastCells:
     p: nw.Expr  # meaningful only where `present`; rounding noise is still in it
     present: nw.Expr
     snapped: nw.Expr  # just outside 0 to 1
+    like_percent: nw.Expr  # over 1, and at most 100
     faults: tuple[BadCells, ...]
 
 
@@ -54,7 +55,13 @@ def forecast_cells(source: Source, first: FirstRows, name: str) -> ForecastCells
     if "nan" not in map(fold_value, plan.na):
         answer = Answer("NaN stands for missing", {"na": [*plan.na, "NaN"]})
         faults.append(BadCells(name, is_nan, "is not a probability, but what a failed calculation leaves", (answer,)))
-    return ForecastCells(p=p, present=present, snapped=present & holds((p < 0.0) | (p > 1.0)), faults=tuple(faults))
+    return ForecastCells(
+        p=p,
+        present=present,
+        snapped=present & holds((p < 0.0) | (p > 1.0)),
+        like_percent=holds((p > 1 + NOISE) & (p <= 100.0)) & ~is_marked,
+        faults=tuple(faults),
+    )
 
 
 def _tidied(computed: nw.Expr) -> nw.Expr:

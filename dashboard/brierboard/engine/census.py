@@ -16,8 +16,11 @@ from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.labels import labelling
 from brierboard.engine.source import LOOKING_FOR_REPEATS, POSITION, Source
 from brierboard.errors import Answer, InputError, Question, refuse
+from brierboard.plan import Plan
 from brierboard.reading.typed_column import as_text
 from brierboard.text import counted, quoted, quoted_list
+
+_MOST_STRAYS = 0.01  # the share of rows that may look like percents, and still be taken for errors
 
 
 class RowRules:
@@ -71,6 +74,7 @@ class Census:
     has_blank_groups: bool
     bad: Sequence[int]  # beside `RowRules.faults`, among the rows that pass the filters
     snapped: Mapping[str, int]  # by forecast
+    like_percent: Mapping[str, int]  # by forecast
     empty: Sequence[str]  # forecasts with no cell on any row that passes
     idle_filters: Sequence[str]  # those that name text which no cell holds
     late_columns: Sequence[str]  # blank in the first rows, but not later
@@ -88,6 +92,7 @@ def take_census(rules: RowRules) -> Census:
         **{f"bad{at}": fault.rows for at, fault in enumerate(rules.faults)},
         **{f"present{at}": each.present for at, each in enumerate(rules.forecasts.values())},
         **{f"snapped{at}": each.snapped for at, each in enumerate(rules.forecasts.values())},
+        **{f"percent{at}": each.like_percent for at, each in enumerate(rules.forecasts.values())},
         **{f"named{at}": rows for at, rows in enumerate(rules.filters.named_text.values())},
         **{f"filled{at}": ~cells.is_blank(source, name) for at, name in enumerate(unseen)},
     }
@@ -107,6 +112,7 @@ def take_census(rules: RowRules) -> Census:
         has_blank_groups=bool(counts["no_group"]),
         bad=bad,
         snapped={name: counts[f"snapped{at}"] for at, name in enumerate(rules.forecasts)},
+        like_percent={name: counts[f"percent{at}"] for at, name in enumerate(rules.forecasts)},
         empty=[
             name
             for at, (name, each) in enumerate(rules.forecasts.items())
@@ -126,7 +132,7 @@ def _counted(rules: RowRules, flags: Mapping[str, nw.Expr]) -> dict[str, nw.Expr
     is_sound = passes & ~any_of(bad)
     is_eligible = passes & resolved & ~any_of(bad[: len(rules.record_faults)])
     return {
-        **{key: nw.col(key) & passes for key in flags if key.startswith(("bad", "present"))},
+        **{key: nw.col(key) & passes for key in flags if key.startswith(("bad", "present", "percent"))},
         **{key: nw.col(key) for key in flags if key.startswith(("passes", "snapped", "named", "filled", "no_group"))},
         "not_one": is_eligible & nw.col("not_one"),
         "eligible": is_eligible,
@@ -144,6 +150,26 @@ def _blank_at_first(first: FirstRows) -> list[str]:
     if first.total <= FIRST_ROWS:
         return []
     return [column.name for column in first.draft.free() if column.named and not len(column.sample)]
+
+
+def refuse_late_surprises(rules: RowRules, census: Census, choices: Plan) -> None:
+    """Ask about what the first rows could not show, and intake would have asked about or scored."""
+    first = rules.first
+    if census.late_columns and not (choices.forecast or first.draft.source.forecast):
+        known = [column.name for column in first.draft.get("forecast")]
+        raise InputError(
+            f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, but "
+            "later rows have values, so it may be a forecast that started late. Is it?",
+            Answer("It is a forecast too", {"forecast": [*known, *census.late_columns]}),
+            Answer("It is not", {"ignore": [*choices.ignore, *census.late_columns]}),
+        )
+    for name, number in census.like_percent.items():
+        if first.total > FIRST_ROWS and number > _MOST_STRAYS * first.total and first.draft.source.percent is None:
+            raise InputError(
+                f"{rules.source.name}: {quoted(name)} starts with probabilities, but {counted(number, 'later value')} "
+                "lie between 1 and 100. If it turns to percents, its small ones would be misread. Give it one scale.",
+                Answer("They are errors", {"percent": False}),
+            )
 
 
 def refuse_bad_cells(rules: RowRules, census: Census) -> None:

@@ -130,11 +130,12 @@ class Files(Relation):
         if self._is_copied and [on_disk.count_lines(path) - 1 for path in paths] == self._counts:
             self.place = "line"
         name = self._parts[0] if len(paths) == 1 else f"{self._parts[0]} and {counted(len(paths) - 1, 'more file')}"
+        has_partitions = len(paths) > 1 and not self._is_copied and on_disk.are_partitions(self._parts, headers)
         with plain_errors(name):
             relation = connection.read_parquet(
                 [_literally(path) for path in scanned],
                 union_by_name=True,  # so that a column of whole numbers in one file does not round another's
-                hive_partitioning=len(paths) > 1 and not self._is_copied and on_disk.are_partitions(self._parts),
+                hive_partitioning=has_partitions,
             )
         if not self._is_copied:
             headers = [*headers, *relation.columns[len(headers) :]]

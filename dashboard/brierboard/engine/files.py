@@ -60,10 +60,12 @@ def short_names(files: Sequence[Path]) -> list[str]:
     return [file.absolute().relative_to(folder).as_posix() for file in files]
 
 
-def are_partitions(parts: Sequence[str]) -> bool:
-    """Whether the files lie in folders such as `region=north`, which stand for a column."""
+def are_partitions(parts: Sequence[str], headers: Sequence[str]) -> bool:
+    """Whether the files lie in folders such as `region=north`, which stand for a column that they don't hold."""
     keys = {tuple(folder.partition("=")[0] for folder in part.split("/")[:-1] if "=" in folder) for part in parts}
-    return len(keys) == 1 and bool(keys.pop())
+    if len(keys) != 1 or not (shared := keys.pop()):
+        return False
+    return {key.lower() for key in shared}.isdisjoint(map(str.lower, headers))
 
 
 def is_parquet(file: Path) -> bool:

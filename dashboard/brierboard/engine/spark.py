@@ -79,9 +79,10 @@ def read_parquet(given: Sequence[on_disk.PathLike]) -> SparkTable:
     names = on_disk.short_names(paths)
     if others := [path for path in paths if not on_disk.is_parquet(path)]:
         raise InputError(f"{others[0]} is not a Parquet file. Read it with Spark yourself, and give the DataFrame.")
-    on_disk.require_same_columns(names, [on_disk.parquet_shape(path)[0] for path in paths])
+    headers = [on_disk.parquet_shape(path)[0] for path in paths]
+    on_disk.require_same_columns(names, headers)
     reader = start_session({}).read.option("mergeSchema", "true")
-    if on_disk.are_partitions(names):
+    if on_disk.are_partitions(names, headers[0]):
         reader = reader.option("basePath", paths[0].absolute().parents[names[0].count("/")].as_posix())
     try:
         return SparkTable(reader.parquet(*(_literally(path.absolute()) for path in paths)))

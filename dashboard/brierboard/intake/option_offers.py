@@ -147,6 +147,8 @@ def _holds_values_of(option: Column, outcome: Column) -> bool:
         return False
     names = classes(map(fold_value, outcome.sample.to_pylist()))
     options = set(map(fold_value, pc.unique(option.run(0, _ROWS)).to_pylist()))
+    if outcome.is_numeric and len(options) > 10 * len(names):  # any long run of numbers holds 0, 1 and 2
+        return False
     return 2 * len(names & options) > len(names)
 
 

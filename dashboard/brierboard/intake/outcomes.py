@@ -19,6 +19,7 @@ PAIRS = (
 _VOID = frozenset(["void", "cancelled", "canceled", "annulled", "ambiguous", "anulado", "cancelado"])
 _UNRESOLVED = MISSING | {"pending", "open", "unresolved", "pendiente", "abierto"}
 _SI = ("sí", "si")  # typed with and without its accent, often in one column
+_BOOLEANS = {"1": Outcome.YES, "true": Outcome.YES, "0": Outcome.NO, "false": Outcome.NO}
 _MOST_BUTTONS = 6
 
 
@@ -151,6 +152,8 @@ def _by_known_pair(
     rest: list[str], stated: Mapping[str, Outcome], counts: Counter[str], plan: Plan
 ) -> dict[str, Outcome]:
     """The known pair that fits the most rows and goes against nothing that the user said."""
+    if not (plan.yes or plan.no) and set(rest) <= set(_BOOLEANS):  # as when one stacked file has each spelling
+        return {value: _BOOLEANS[value] for value in rest}
     named_yes = set(map(fold_value, plan.yes))
     pairs = [
         (yes, no)

@@ -86,4 +86,9 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _unopened(path: Path, error: OSError) -> InputError:
+    if path.is_dir():
+        return InputError(
+            f"{path} is a folder. Name the files in it, with --stack if they are parts of one table, "
+            "or read it whole with --engine duckdb."
+        )
     return InputError(f"{path} can't be opened: {error.strerror}. Check the path.")

@@ -52,7 +52,7 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
     words = wording(results)
     reference = results.lineup.reference
     segment = np.repeat(np.arange(len(table.names)), len(names))
-    notes = [segment_note(table, at) for at in segment]
+    notes = [segment_note(table, at) for at in segment.tolist()]
 
     def in_rows(for_each_name: Sequence[np.ndarray]) -> np.ndarray:
         return np.column_stack(for_each_name).ravel()
