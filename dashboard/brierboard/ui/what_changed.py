@@ -27,7 +27,8 @@ def _choose_release(analysis: Analysis) -> Release:
     likely = likely_release(analysis)
     names = list(dict.fromkeys([likely.old, likely.new, *analysis.results.lineup.forecasts]))
     old = controls.one_of("Old forecast", "old_forecast", names, width=200)
-    new = controls.one_of("New forecast", "new_forecast", [name for name in names if name != old], width=200)
+    others = [name for name in dict.fromkeys([likely.new, *names]) if name != old]
+    new = controls.one_of("New forecast", "new_forecast", others, width=200)
     return Release(new, old)
 
 

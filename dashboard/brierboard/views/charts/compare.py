@@ -44,7 +44,8 @@ def leaderboard(analysis: Analysis) -> Figure:
     worst = rows[-1].score
     # For a rare event, Always 50% would squash every other bar.
     in_full = [name for name in [*best, lineup.best_constant] if name in table]
-    top = min(worst, 2.5 * max(table[name].score for name in in_full)) or 1
+    cut = 2.5 * max(table[name].score for name in in_full)
+    top = (cut if worst > 1.4 * cut else worst) or 1  # a bar that the axis has room for is drawn whole
     reading = f"Shorter is better. {_about_baselines(results)}"
     if worst > top:
         reading += " A bar marked ▸ is cut short."
