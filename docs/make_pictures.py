@@ -1,15 +1,19 @@
-"""Take the manual's pictures from the example data, which is seeded. It needs Chromium and the `dev` extra.
+"""Take the manual's pictures from the example data, which is seeded. It needs Chromium and the `dev` and `duckdb` extras.
 
 `python docs/make_pictures.py` takes them all, and `python docs/make_pictures.py markets` takes just that one.
 """
 
 import io
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import duckdb
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
+
+from brierboard import summarise
 
 DOCS = Path(__file__).resolve().parent
 ANSWERS = DOCS.parent / "data" / "answers"
@@ -20,6 +24,13 @@ from browser import CHROMIUM, Visitor, serving  # noqa: E402
 WIDTH = 1366
 HEIGHT = 768
 DRAWING_MS = 2_500  # the browser draws the charts after the server has finished
+
+# Five million synthetic records. Hashes stand in for random numbers, so that every run gives the same ones.
+LOG = """
+    select hash(range, 1) % 1000 < 1000 * chance as outcome,
+        chance + hash(range, 2) % 50 / 1000 as model_new, chance / 2 + hash(range, 3) % 200 / 1000 as model_old
+    from (select range, round(0.75 * pow(hash(range) % 1000 / 1000, 2), 3) as chance from range(5000000))
+"""
 
 
 def compare(visitor: Visitor) -> None:
@@ -60,6 +71,15 @@ def release(visitor: Visitor) -> None:
     visitor.select("New forecast", "logistic")
 
 
+def engines(visitor: Visitor) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "log.brierboard"
+        with summarise(duckdb.sql(LOG), reference="25%") as summary:
+            summary.save(path)
+        visitor.upload(path)
+        visitor.go("Compare")
+
+
 SCENES: dict[str, Callable[[Visitor], None]] = {
     "compare": compare,
     "mistakes": mistakes,
@@ -68,6 +88,7 @@ SCENES: dict[str, Callable[[Visitor], None]] = {
     "standings": standings,
     "markets": markets,
     "release": release,
+    "engines": engines,
 }
 
 
