@@ -13,7 +13,7 @@ import files
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browser import CHROMIUM, PAGES, Visitor, serving
 
-SIZES = [(1_000, 5), (10_000, 5), (100_000, 5), (1_000_000, 5), (10_000, 200)]
+SIZES = [(10_000, 5), (1_000_000, 5), (10_000, 200)]
 DRAWN = "[...document.querySelectorAll('.vega-embed')].every(chart => chart.querySelector('svg, canvas'))"
 
 
@@ -57,11 +57,11 @@ def main() -> None:
     median = {size: {key: statistics.median(r[size][key] for r in rounds) for key in rounds[0][size]} for size in SIZES}
     for (records, forecasts), figures in median.items():
         print(f"{records:,} by {forecasts}:", ", ".join(f"{key} {value:.2f}" for key, value in figures.items()))
-    usual = median[SIZES[1]]
+    usual = median[SIZES[0]]
     print(
         "First visits at 10,000 / Ledger's:", ", ".join(f"{page} {usual[page] / usual['Ledger']:.2f}" for page in PAGES)
     )
-    for top, bottom in ((SIZES[2], SIZES[0]), (SIZES[3], SIZES[1]), (SIZES[4], SIZES[1])):
+    for top, bottom in ((SIZES[1], SIZES[0]), (SIZES[2], SIZES[0])):
         print(
             f"{top} / {bottom}:",
             ", ".join(f"{key} {median[top][key] / median[bottom][key]:.2f}" for key in median[top]),

@@ -95,7 +95,9 @@ def make_files_apart(make: Callable[[], object]) -> None:
 
 def main() -> None:
     make_files_apart(commands)
-    runs = measure(commands())
+    long = {name: words for name, words in commands().items() if name.endswith("10M")}
+    runs = measure({name: words for name, words in commands().items() if name not in long})
+    runs |= measure(long, rounds=1)  # they are long enough to even out by themselves
     for size in ("1M", "10M"):
         check_agreement(runs[f"score {size}"], runs[f"script {size}"])
     print("\nThe figures agree within 1e-9.")

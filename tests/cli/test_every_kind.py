@@ -86,7 +86,7 @@ def test_every_command(folder, kind, rules):
         if kind in WITH_CLASSES:
             assert re.search("0 to 2|Its scores run from 0 to 1", text.stdout)
         else:
-            assert "0 to 2" not in text.stdout
+            assert not re.search(r"\b(?<!\.)0 to 2\b(?!\.\d)", text.stdout)  # an interval may be 0.50 to 2.02
 
 
 @pytest.mark.parametrize(

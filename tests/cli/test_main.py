@@ -21,7 +21,7 @@ def test_score_imports_neither_altair_nor_streamlit():
         ("score file.csv --ledger file.csv", "also an input"),
         ("report file.csv -o no/where.html", "can't be written"),
         ("score absent.csv", "can't be opened"),
-        ("score .", "can't be opened"),
+        ("score .", "is a folder"),
         ("scroe file.csv", "No such command"),
         ("reliability file.csv --bins 0", "--bins"),
         ("mistakes file.csv --top 0", "--top"),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from brierboard import limits
@@ -159,8 +158,9 @@ def _microseconds(step: str) -> int:
 
 def _moment_records(questions: Records, life: Life) -> Records:
     ids = questions.ids(np.arange(questions.count)).take(life.question)
-    which, distinct = pd.factorize(life.at.view(np.int64))  # writing out a time is slow, and questions share many
-    timed = pc.binary_join_element_wise(ids, format_times(distinct.view(MOMENT)).take(which), " @ ")
+    times = pc.dictionary_encode(life.at.view(np.int64))  # writing out a time is slow, and questions share many
+    written = format_times(times.dictionary.to_numpy().view(MOMENT))
+    timed = pc.binary_join_element_wise(ids, written.take(times.indices), " @ ")
     outcomes = questions.outcomes.for_records(life.question)
     return replace(
         questions,
