@@ -79,5 +79,5 @@ def test_case_also_prints_as_text(case):
         assert_refused(result, case["or_refused"])
         return
     assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
-    assert "scored" in result.stdout
+    assert ("ranked" if case["run"].startswith("standings") else "scored") in result.stdout
     assert "nan" not in result.stdout.lower().split()

@@ -35,7 +35,7 @@ def test_with_many_forecasts_the_charts_over_time_draw_the_visitors_pick_or_say_
     space.view |= {"segments_tab": "By horizon", "drawn": ["team_0", "team_1"]}
     legend = text_of(app.switch_page(str(page_file("segments"))).run()).split("Score against horizon")[1]
     assert [team for team in range(10) if f"team_{team}" in legend] == [0, 1]
-    assert "the first 8 of 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())
+    assert "8 of the 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())
 
 
 def test_the_list_opens_a_cell_of_the_heat_map(write):
