@@ -1,12 +1,19 @@
+import gc
 import os
 
-import numpy as np
 import pytest
 from hypothesis import settings
+
+# Two workers fill two cores, and OpenBLAS's idle threads would spin beside them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The same examples on every run and every machine, however slow it is.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries' objects live to the end, so no collection need walk them
 
 
 @pytest.fixture
@@ -24,6 +31,8 @@ def write(tmp_path):
 
 @pytest.fixture(params=range(5))
 def rng(request):
+    import numpy as np  # after the setting above
+
     return np.random.default_rng(request.param)
 
 
@@ -36,4 +45,4 @@ def chromium():
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])

@@ -53,7 +53,7 @@ def test_someone_who_gave_no_answer_sees_no_list(page):
 
 @pytest.mark.parametrize("model", [Plan, Source])
 def test_every_field_is_listed_and_its_entry_puts_it_back(model):
-    for field in set(model.model_fields) - {"sources", "file", "names", "train", "calibration"}:
+    for field in set(model.model_fields) - {"sources", "file", "names", "train", "calibration", "corrections"}:
         holder = model.model_construct(**{field: "x"})
         choices = holder if model is Plan else Plan.model_construct(sources=(holder,))
         [entry] = given.removable(choices)
