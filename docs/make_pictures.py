@@ -1,4 +1,4 @@
-"""Take the manual's pictures from the example data, which is seeded. It needs Chromium and the `dev` and `duckdb` extras.
+"""Take the manual's pictures from seeded example data. It needs Chromium, and the `dev` and `duckdb` extras.
 
 `python docs/make_pictures.py` takes them all, and `python docs/make_pictures.py markets` takes just that one.
 """
