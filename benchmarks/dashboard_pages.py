@@ -1,4 +1,4 @@
-"""The seven result pages in Chromium, as the records and the forecasts grow."""
+"""The seven result pages in Chromium, as the records grow. An argument sets the number of rounds."""
 
 import statistics
 import sys
@@ -13,7 +13,8 @@ import files
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browser import CHROMIUM, PAGES, Visitor, serving
 
-SIZES = [(10_000, 5), (1_000_000, 5), (10_000, 200)]
+SIZES = [(10_000, 5), (1_000_000, 5)]
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 DRAWN = "[...document.querySelectorAll('.vega-embed')].every(chart => chart.querySelector('svg, canvas'))"
 
 
@@ -53,7 +54,7 @@ def main() -> None:
     with serving() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         tour(browser, address, files.wide(100))  # the server's imports are no part of any size's cost
-        rounds = [{size: tour(browser, address, files.wide(*size)) for size in SIZES} for _ in range(3)]
+        rounds = [{size: tour(browser, address, files.wide(*size)) for size in SIZES} for _ in range(ROUNDS)]
     median = {size: {key: statistics.median(r[size][key] for r in rounds) for key in rounds[0][size]} for size in SIZES}
     for (records, forecasts), figures in median.items():
         print(f"{records:,} by {forecasts}:", ", ".join(f"{key} {value:.2f}" for key, value in figures.items()))
@@ -61,11 +62,8 @@ def main() -> None:
     print(
         "First visits at 10,000 / Ledger's:", ", ".join(f"{page} {usual[page] / usual['Ledger']:.2f}" for page in PAGES)
     )
-    for top, bottom in ((SIZES[1], SIZES[0]), (SIZES[2], SIZES[0])):
-        print(
-            f"{top} / {bottom}:",
-            ", ".join(f"{key} {median[top][key] / median[bottom][key]:.2f}" for key in median[top]),
-        )
+    large = median[SIZES[1]]
+    print("1 million / 10,000:", ", ".join(f"{key} {large[key] / usual[key]:.2f}" for key in usual))
 
 
 if __name__ == "__main__":
