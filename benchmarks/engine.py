@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +18,10 @@ import pyarrow as pa
 import pyarrow.parquet
 from scipy.special import expit
 
-MILLION = 1_000_000
+import processes
+from processes import MILLION
+
 FORECASTS = 5
-
-
-@dataclass(frozen=True)
-class Run:
-    """What one process took, and what it printed."""
-
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-    printed: dict
 
 
 def write(path: Path, rows: int, decimals: int) -> None:
@@ -63,15 +54,8 @@ def make(folder: Path, rows: int, decimals: int) -> Path:
     return path
 
 
-def score(title: str, path: Path, *flags: str) -> Run:
-    words = [sys.executable, "-m", "brierboard", "score", path, "--json", *flags]
-    start = time.perf_counter()
-    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
-    run = Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, json.loads(printed))
+def score(title: str, path: Path, *flags: str) -> processes.Run:
+    run = processes.run(processes.score(path, *flags))
     print(f"{title}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} s of CPU, {run.megabytes:,.0f} MB", flush=True)
     return run
 
@@ -80,7 +64,7 @@ def on_duckdb(folder: Path, rows: int, decimals: int) -> None:
     small = make(folder, rows, decimals)
     in_memory = score(f"in memory, {rows:,} rows", small)
     short = score(f"DuckDB, {rows:,} rows", small, "--engine", "duckdb")
-    for ours, theirs in zip(short.printed["scores"], in_memory.printed["scores"], strict=True):
+    for ours, theirs in zip(json.loads(short.printed)["scores"], json.loads(in_memory.printed)["scores"], strict=True):
         assert math.isclose(ours["brier"], theirs["brier"], abs_tol=1e-9)
         assert math.isclose(ours["auc"], theirs["auc"], abs_tol=1e-9 if decimals <= 6 else 1e-6)
     long = score(f"DuckDB, {10 * rows:,} rows", make(folder, 10 * rows, decimals), "--engine", "duckdb")

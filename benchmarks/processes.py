@@ -17,6 +17,7 @@ import files
 MILLION = 1_000_000
 BRIERBOARD = [sys.executable, "-m", "brierboard"]
 FLOOR = "import sys, pyarrow.csv; pyarrow.csv.read_csv(sys.argv[1])"
+_FIGURES = ("seconds", "cpu_seconds", "megabytes")
 HISTORY = ["--horizon", "1d", "--category", "category", "--reference", "history-by-category"]
 
 
@@ -25,6 +26,7 @@ class Run:
     """What one process took, and what it printed."""
 
     seconds: float
+    cpu_seconds: float
     megabytes: float
     printed: bytes
 
@@ -36,7 +38,7 @@ def run(words: list[str | Path]) -> Run:
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, words
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, printed)
+    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, printed)
 
 
 def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str, Run]:
@@ -44,11 +46,9 @@ def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str,
     turns = [{name: run(words) for name, words in commands.items()} for _ in range(rounds)]
     runs = {}
     for name in commands:
-        seconds, megabytes = (
-            statistics.median(getattr(t[name], key) for t in turns) for key in ("seconds", "megabytes")
-        )
-        runs[name] = Run(seconds, megabytes, turns[0][name].printed)
-        print(f"{name}: {seconds:.2f} s, {megabytes:,.0f} MB")
+        medians = [statistics.median(getattr(turn[name], key) for turn in turns) for key in _FIGURES]
+        runs[name] = Run(*medians, printed=turns[0][name].printed)
+        print(f"{name}: {runs[name].seconds:.2f} s, {runs[name].megabytes:,.0f} MB")
     return runs
 
 

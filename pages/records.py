@@ -1,9 +1,7 @@
 """Where does the error come from, record by record?"""
 
-import numpy as np
 import streamlit as st
 
-from brierboard.csv_export import as_csv
 from brierboard.dataset.status import Status
 from brierboard.evaluation import errors, over_time, record_search
 from brierboard.evaluation.analysis import ranked_forecasts
@@ -92,7 +90,7 @@ def every_record(names: list[str]) -> None:
         worst_for = controls.one_of("Order", "record_order", [*names, ""], format_func=order_words) or None
         found = record_search.matches(results, search).records
         label = f"These {noun}s" if search.strip() else f"All {noun}s"
-        show.download(label, "records.csv", lambda: with_every_forecast(found))
+        show.download(label, "records.csv", lambda: drill.records_csv(results, found))
     if not len(found):
         show.text(f"No {noun} has all those words in its id or its cells.")
         return
@@ -127,10 +125,6 @@ def selected(record: int, forecast: str) -> None:
         drill.one_record(analysis, record, forecast, with_path=False)
     else:
         show.callout("note", "unscored", f"This {noun} was not scored: {status.title}.", status.meaning)
-
-
-def with_every_forecast(records: np.ndarray) -> bytes:
-    return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
 
 
 def what_an_error_is() -> str:

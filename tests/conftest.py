@@ -46,3 +46,22 @@ def chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def address():
+    from browser import serving
+
+    with serving() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def visitor(chromium, address):
+    """A browser at an empty workspace. It must reach no other host, and meet no script error."""
+    from browser import Visitor
+
+    visitor = Visitor(chromium, address)
+    yield visitor
+    visitor.context.close()
+    assert (visitor.outside, visitor.script_errors) == ([], [])

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -14,20 +13,6 @@ from support import CASES, DATA, briers, real, simulated
 
 MARKUP = "<img src=http://a.invalid/x.png> ![x](http://a.invalid/y.png) *b* :smile:"
 NAME = "<b>![](http://a.invalid)"
-
-
-@pytest.fixture(scope="module")
-def address():
-    with serving() as (address, _):
-        yield address
-
-
-@pytest.fixture
-def visitor(chromium, address):
-    visitor = Visitor(chromium, address)
-    yield visitor
-    visitor.context.close()
-    assert (visitor.outside, visitor.script_errors) == ([], [])
 
 
 def test_upload_read_filter_and_reload(visitor, chromium, address, tmp_path):

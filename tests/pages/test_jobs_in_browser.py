@@ -5,23 +5,9 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from browser import Visitor, serving
 from support import real
 
 RESULTS = ["H", "D", "A"]
-
-
-@pytest.fixture(scope="module")
-def address():
-    with serving() as (address, _):
-        yield address
-
-
-@pytest.fixture
-def visitor(chromium, address):
-    visitor = Visitor(chromium, address)
-    yield visitor
-    visitor.context.close()
 
 
 def saved(frame, path):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from brierboard.plan import Plan
 from brierboard.reading.saved import reopen
 from brierboard.reading.source_file import SourceFile
-from browser import ROOT, Visitor, serving
+from browser import ROOT, Visitor
 
 # The squared errors are 0.01, 0.04, 0.49 and 0.64: a Brier score of 0.295, and of 0.025 in the north.
 TABLE = (
@@ -20,19 +20,10 @@ TABLE = (
 )
 
 
-@pytest.fixture(scope="module")
-def address():
-    with serving() as (address, _):
-        yield address
-
-
 @pytest.fixture
-def visitor(chromium, address, write):
-    visitor = Visitor(chromium, address)
+def visitor(visitor, write):
     visitor.upload(write(TABLE, "my trees.csv"))
-    yield visitor
-    visitor.context.close()
-    assert (visitor.outside, visitor.script_errors) == ([], [])
+    return visitor
 
 
 def open_acceptance(visitor):

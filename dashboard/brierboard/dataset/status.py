@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 
 class Status(IntEnum):
     """What became of a record. A lower number comes first."""
@@ -46,3 +48,8 @@ _WORDS = {
     Status.CALIBRATION: ("set aside for calibration", "It was used to fit a recalibration."),
     Status.SCORED: ("scored", "It counts for every forecast and baseline."),
 }
+
+
+def count_statuses(statuses: np.ndarray) -> dict[Status, int]:
+    """How many records have each status that occurs."""
+    return {status: count for status in Status if (count := int(np.count_nonzero(statuses == status)))}

@@ -49,9 +49,6 @@ class Relation(Source):
         self._located = relation.select(", ".join([*numbered, f"{position} as {POSITION}"]))
         self._schema = nw.from_native(self._rows).collect_schema()
 
-    def kind(self, name: str) -> nw.dtypes.DType:
-        return self._schema[self.alias(name)]
-
     def where(self, position: int) -> tuple[str, int | None]:
         return self.name, position + 1
 

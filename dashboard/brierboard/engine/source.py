@@ -26,6 +26,7 @@ class Source(ABC):
     """The user's table. Its columns go by their numbers, as c0, c1 and so on, so that no header enters a query."""
 
     engine: str
+    _schema: nw.Schema  # by alias; each engine sets it
     place = "row"  # what the user's editor calls a line
 
     def __init__(self, name: str, headers: Sequence[str], files: Sequence[SourceFile] = ()) -> None:
@@ -40,9 +41,9 @@ class Source(ABC):
         self.bytes_returned = 0
         self._readings: dict[str, str] = {}
 
-    @abstractmethod
     def kind(self, name: str) -> nw.dtypes.DType:
         """The type that a column is stored in."""
+        return self._schema[self.alias(name)]
 
     @abstractmethod
     def where(self, position: int) -> tuple[str, int | None]:

@@ -31,9 +31,6 @@ class SparkTable(Source):
         self._types = dict(self._rows.dtypes)
         self._schema = nw.from_native(self._rows).collect_schema()
 
-    def kind(self, name: str) -> nw.dtypes.DType:
-        return self._schema[self.alias(name)]
-
     def where(self, position: int) -> tuple[str, int | None]:
         return self.name, None
 

@@ -13,6 +13,7 @@ from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
 from brierboard.scoring.arrays import ratio
 from brierboard.scoring.own_intervals import t_quantile
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
+from brierboard.scoring.paired import LARGEST_EXPONENT
 from brierboard.work import memo
 
 T = TypeVar("T")
@@ -107,5 +108,6 @@ def _factor(log_error: np.ndarray, own: SegmentFigures, sums: SegmentSums) -> np
     """exp(t·error), where a segment has enough of each outcome for an interval."""
     enough = own.events >= ENOUGH_GROUPS
     factor = np.full(len(enough), np.nan)
-    factor[enough] = np.exp(np.minimum(t_quantile(sums.effective_groups[enough]) * log_error[enough], 700))
+    exponent = t_quantile(sums.effective_groups[enough]) * log_error[enough]
+    factor[enough] = np.exp(np.minimum(exponent, LARGEST_EXPONENT))
     return factor

@@ -7,7 +7,7 @@ import numpy as np
 from brierboard.baseline_names import is_crowd_name
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
-from brierboard.dataset.status import Status
+from brierboard.dataset.status import Status, count_statuses
 from brierboard.errors import NothingToScore
 from brierboard.ledger.crowds import make_crowds
 from brierboard.ledger.field import Field, derived, filtered, lay_field
@@ -39,7 +39,7 @@ class Contest:
 
     @property
     def counts(self) -> dict[Status, int]:
-        return {status: count for status in Status if (count := int(np.count_nonzero(self.field.status == status)))}
+        return count_statuses(self.field.status)
 
 
 def build_contest(dataset: Dataset, plan: Plan) -> Contest:

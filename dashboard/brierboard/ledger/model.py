@@ -10,7 +10,7 @@ from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.outcomes import Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
-from brierboard.dataset.status import Status
+from brierboard.dataset.status import Status, count_statuses
 from brierboard.errors import Finding
 from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.history import History
@@ -65,7 +65,7 @@ class Ledger:
 
     @cached_property
     def counts(self) -> dict[Status, int]:
-        return {status: count for status in Status if (count := int(np.count_nonzero(self.status == status)))}
+        return count_statuses(self.status)
 
     @cached_property
     def scored_records(self) -> np.ndarray:

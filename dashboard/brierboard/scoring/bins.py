@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.own_intervals import Z
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
-_Z = 1.959963984540054
 _DECIMALS = 12  # so that 1 - 0.7 sits with 0.3
 
 
@@ -77,7 +77,7 @@ def make_bins(tally: Tally, edges: np.ndarray, sizes: np.ndarray | None = None) 
 
 def wilson(rate: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval for a rate."""
-    pull = _Z**2 / size
+    pull = Z**2 / size
     centre = (rate + pull / 2) / (1 + pull)
     half = np.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
     return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)

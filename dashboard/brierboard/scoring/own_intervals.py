@@ -12,12 +12,11 @@ from scipy.special import expit, logit, ndtri, stdtrit
 from brierboard.scoring.arrays import dot
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.pair_sums import log_ratio
-from brierboard.scoring.paired import LEVEL, Interval
+from brierboard.scoring.paired import LARGEST_EXPONENT, LEVEL, Interval
 from brierboard.scoring.scored import Binary, squared_error
 from brierboard.scoring.tally import Tally
 
 Z = float(ndtri(1 - LEVEL / 2))
-_LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def t_quantile(effective_groups: float | np.ndarray) -> np.ndarray:
 
 def on_log_scale(value: float, log_error: float, t: float) -> Interval:
     """value·exp(±t·error), which never reaches below 0."""
-    factor = math.exp(min(t * log_error, _LARGEST_EXPONENT))
+    factor = math.exp(min(t * log_error, LARGEST_EXPONENT))
     return value / factor, value * factor
 
 

@@ -14,7 +14,7 @@ Interval = tuple[float, float]
 
 LEVEL = 0.05
 _HUGE_GAP = 5  # standard errors
-_LARGEST_EXPONENT = 700  # beyond it, exp overflows
+LARGEST_EXPONENT = 700  # beyond it, exp overflows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ class Paired:
         if self.log_ratio_interval is None:
             return None
         low, high = self.log_ratio_interval
-        return -math.expm1(min(high, _LARGEST_EXPONENT)), -math.expm1(min(low, _LARGEST_EXPONENT))
+        return -math.expm1(min(high, LARGEST_EXPONENT)), -math.expm1(min(low, LARGEST_EXPONENT))
 
     @property
     def borderline(self) -> bool:

@@ -50,15 +50,16 @@ def any_records(results: Results, records: np.ndarray, title: str) -> None:
     _footer(results, records, which="first", key=title)
 
 
+def records_csv(results: Results, records: np.ndarray) -> bytes:
+    """Some records with every forecast, to download."""
+    return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
+
+
 def _footer(results: Results, records: np.ndarray, *, which: str, key: str) -> None:
     """The download of all the records, and which of them were listed if not all were."""
-
-    def everything() -> bytes:
-        return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
-
     if len(records) > ROWS:
         show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
-    show.download("These records", "records.csv", everything, key=f"records_{key}")
+    show.download("These records", "records.csv", lambda: records_csv(results, records), key=f"records_{key}")
 
 
 def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: bool = True) -> None:
