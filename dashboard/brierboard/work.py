@@ -40,7 +40,8 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], *, length: int =
 
     `length` is that of the function's temporary arrays. With very long ones, memory matters more than time.
     """
-    if length > _LONGEST_SHARED:
+    items = list(items)
+    if len(items) < 2 or length > _LONGEST_SHARED:
         return list(map(function, items))
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(function, items))

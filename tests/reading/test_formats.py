@@ -10,7 +10,8 @@ from pytest import approx
 
 from brierboard import InputError, evaluate
 from brierboard.errors import Answer
-from brierboard.loading.pipeline import Pipeline, tables_of
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
 from brierboard.reading import formats
 from brierboard.reading.source_file import SourceFile

@@ -10,7 +10,8 @@ import pytest
 from pytest import approx
 
 from brierboard import InputError, evaluate
-from brierboard.loading.pipeline import Pipeline, tables_of
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
 from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile
@@ -97,7 +98,7 @@ def test_scoring_makes_neither_text_nor_parquet():
     file = FrameFile("table", pd.DataFrame({"outcome": rng.integers(0, 2, 2_000), "p": rng.random(2_000)}))
     Pipeline().run([file], Plan())
     assert "content" not in vars(file)
-    assert [name for name, column in tables_of(file, None)[0].columns.items() if "cells" in vars(column)] == []
+    assert [name for name, column in tables_of(file, None)[0].columns.items() if "held" in vars(column)] == []
 
 
 @pytest.mark.parametrize("as_parquet", [True, False])

@@ -1,7 +1,5 @@
 """What each command does: it evaluates its files, then prints or writes one part of the result."""
 
-import glob
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +9,9 @@ import click
 
 from brierboard.cli import printing, terminal
 from brierboard.cli.endings import FAILED_CHECK, clearing_up_when_terminated
-from brierboard.cli.options import typed_choices
+from brierboard.cli.opening import Values
 from brierboard.cli.printing import Block
+from brierboard.cli.progress import progress
 from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
@@ -22,25 +21,21 @@ from brierboard.evaluation.changes import find_release
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.segments import as_split
 from brierboard.loading.command import report_of, report_page
-from brierboard.loading.inputs import Inputs, open_inputs
+from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
 from brierboard.views.tables.standings import standings_csv
 from brierboard.views.tables.validation import table_format
 
-Values = dict[str, Any]
 
-
-def app(*, port: int | None, no_browser: bool, **values: Any) -> None:
+def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) -> None:
     from brierboard.ui.server import serve
 
-    inputs = _inputs(values)
     serve(inputs.files, inputs.choices, port=port, open_browser=not no_browser)
 
 
-def score(*, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
-    inputs = _inputs(values)
+def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
     outputs = Outputs(
         table=values["table"],
         ledger=values["ledger"],
@@ -55,34 +50,41 @@ def score(*, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
     _refuse_with_engine(values, ledger=outputs.ledger)
     make = as_json.score_data if as_data else terminal.score_blocks
-    with printing.progress() as say, _analysed(values, inputs, say, outputs) as analysis:
+    with progress() as say, _analysed(values, inputs, say, outputs) as analysis:
         result = _whole(make(analysis, as_split(by)))
         write_outputs(analysis, inputs, outputs, as_split(by))
     printing.show(result)
 
 
-def reliability(*, bins: int, binning: Binning, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+def reliability(
+    inputs: Inputs, *, bins: int, binning: Binning, by: tuple[str, ...], as_data: bool, **values: Any
+) -> None:
     make = as_json.reliability_data if as_data else terminal.reliability_blocks
-    _answer(values, lambda analysis: make(analysis, bins, binning, as_split(by)))
+    _answer(values, inputs, lambda analysis: make(analysis, bins, binning, as_split(by)))
 
 
-def mistakes(*, top: int, against: str | None, fixed: bool, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+def mistakes(
+    inputs: Inputs, *, top: int, against: str | None, fixed: bool, by: tuple[str, ...], as_data: bool, **values: Any
+) -> None:
     if against is None:
         if fixed or by:
             raise InputError(
                 "--fixed and --by tell what changed between two forecasts. Name the old one with --against."
             )
         make = as_json.mistake_data if as_data else terminal.mistake_blocks
-        _answer(values, lambda analysis: make(analysis, top))
+        _answer(values, inputs, lambda analysis: make(analysis, top))
         return
     _refuse_with_engine(values, against=against)
     tell = as_json.change_data if as_data else terminal.change_blocks
-    _answer(values, lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)))
+    _answer(
+        values,
+        inputs,
+        lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)),
+    )
 
 
-def standings(*, top: int, table: Path | None, as_data: bool, **values: Any) -> None:
-    with printing.progress():
-        inputs = _inputs(values)
+def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **values: Any) -> None:
+    with progress():
         protect(inputs, Outputs(table=table))
         found = Pipeline().standings(inputs.files, inputs.choices)
         result = _whole(as_json.standings_data(found) if as_data else terminal.standings_blocks(found, top))
@@ -91,17 +93,18 @@ def standings(*, top: int, table: Path | None, as_data: bool, **values: Any) -> 
     printing.show(result)
 
 
-def check(*, as_data: bool, **values: Any) -> None:
-    analysis = _answer(values, as_json.check_data if as_data else terminal.check_blocks)
+def check(inputs: Inputs, *, as_data: bool, **values: Any) -> None:
+    analysis = _answer(values, inputs, as_json.check_data if as_data else terminal.check_blocks)
     if not check_criteria(analysis).passed:
         click.get_current_context().exit(FAILED_CHECK)
 
 
-def report(*, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any) -> None:
-    with printing.progress() as say:
+def report(
+    inputs: Inputs, *, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any
+) -> None:
+    with progress() as say:
         from brierboard.views.charts.renderer import obstacle
 
-        inputs = _inputs(values)
         protect(inputs, Outputs(report=output))
         if reason := obstacle():
             raise InputError(reason)
@@ -114,9 +117,9 @@ def report(*, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 
 
-def _answer(values: Values, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:
+def _answer(values: Values, inputs: Inputs, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:
     """Evaluate the files, and print what `make` gives: data for JSON, or blocks of text."""
-    with printing.progress() as say, _analysed(values, _inputs(values), say, Outputs()) as analysis:
+    with progress() as say, _analysed(values, inputs, say, Outputs()) as analysis:
         result = _whole(make(analysis))
     printing.show(result)
     return analysis
@@ -143,19 +146,3 @@ def _refuse_with_engine(values: Values, **flags: object) -> None:
 def _whole(made: as_json.Data | Iterable[Block]) -> as_json.Data | list[Block]:
     """All worked out, so that nothing is printed before an error."""
     return made if isinstance(made, dict) else list(made)
-
-
-def _inputs(values: Values) -> Inputs:
-    if values.get("engine"):
-        from brierboard.engine.inputs import engine_inputs
-
-        return engine_inputs(values["files"], values["plan"], typed_choices(values))
-    files = [path for pattern in values["files"] for path in _matching(pattern)]
-    return open_inputs(files, values["plan"], typed_choices(values))
-
-
-def _matching(pattern: str) -> list[str]:
-    """The files that an argument stands for. Windows shells leave `*.csv` for the program to expand."""
-    if os.name != "nt" or Path(pattern).exists():
-        return [pattern]
-    return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207

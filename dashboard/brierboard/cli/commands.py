@@ -1,7 +1,6 @@
 """The commands and their own flags. The work is in `actions`, so that --help needs no numeric library."""
 
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from brierboard.cli import startup
 from brierboard.cli.endings import ending_at_once_on_ctrl_c
 from brierboard.cli.options import PlanCommand
 
+_DRAWING = ("app", "report")  # only charts need pandas
 _OUT: dict[str, Any] = {"type": click.Path(path_type=Path), "metavar": "OUT"}
 _json = click.option("--json", "as_data", is_flag=True, help="Print strict JSON, unrounded.")
 _engine = click.option(
@@ -25,14 +25,19 @@ _by = click.option(
 )
 
 
-def _actions(*, draws: bool = False) -> ModuleType:
-    """Import the work. Only a command that draws charts needs pandas."""
+def _run(action: str, values: dict[str, Any]) -> None:
+    """Open the files, and hand them to the function of this name in `actions`."""
     with ending_at_once_on_ctrl_c():
-        if not draws:
+        if action not in _DRAWING:
             startup.start_arrow_without_pandas()
+        from brierboard.cli import opening
+    inputs = opening.inputs_of(values)
+    startup.import_meanwhile("brierboard.cli.actions", "scipy.special", "scipy.optimize")
+    if action != "app":  # the dashboard asks its own questions about a file
+        opening.read_ahead(inputs)
+    with ending_at_once_on_ctrl_c():
         from brierboard.cli import actions
-    startup.import_the_solvers_meanwhile()
-    return actions
+    getattr(actions, action)(inputs, **values)
 
 
 @click.command(cls=PlanCommand)
@@ -40,7 +45,7 @@ def _actions(*, draws: bool = False) -> ModuleType:
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def app(**values: Any) -> None:
     """Open the dashboard, with FILES in its workspace."""
-    _actions(draws=True).app(**values)
+    _run("app", values)
 
 
 @click.command(cls=PlanCommand)
@@ -54,7 +59,7 @@ def app(**values: Any) -> None:
 @_json
 def score(**values: Any) -> None:
     """Print the leaderboard, comparisons and findings."""
-    _actions().score(**values)
+    _run("score", values)
 
 
 @click.command(cls=PlanCommand)
@@ -65,7 +70,7 @@ def score(**values: Any) -> None:
 @_json
 def reliability(**values: Any) -> None:
     """Print reliability bins, the isotonic curve, slope and intercept."""
-    _actions().reliability(**values)
+    _run("reliability", values)
 
 
 @click.command(cls=PlanCommand)
@@ -77,7 +82,7 @@ def reliability(**values: Any) -> None:
 @_json
 def mistakes(**values: Any) -> None:
     """Print the most confident mistakes, or what a new forecast broke."""
-    _actions().mistakes(**values)
+    _run("mistakes", values)
 
 
 @click.command(cls=PlanCommand)
@@ -86,7 +91,7 @@ def mistakes(**values: Any) -> None:
 @_json
 def standings(**values: Any) -> None:
     """Rank forecasters who answered different questions."""
-    _actions().standings(**values)
+    _run("standings", values)
 
 
 @click.command(cls=PlanCommand)
@@ -94,7 +99,7 @@ def standings(**values: Any) -> None:
 @_json
 def check(**values: Any) -> None:
     """Check --candidate against criteria; exit 1 if one is unmet."""
-    _actions().check(**values)
+    _run("check", values)
 
 
 @click.command(cls=PlanCommand)
@@ -105,7 +110,7 @@ def check(**values: Any) -> None:
 @_json
 def report(**values: Any) -> None:
     """Write one self-contained HTML page."""
-    _actions(draws=True).report(**values)
+    _run("report", values)
 
 
 COMMANDS: dict[str, click.Command] = {

@@ -7,8 +7,12 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import LazyLoader, find_spec, module_from_spec
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_SECONDS_TO_WAIT = 0.00003
+# SciPy imports these on its way to the functions that we use, which need none of them.
+_NEVER_USED = ("numpy.f2py", "numpy.testing", "scipy.spatial")
 
 
 def tune_the_process() -> None:
@@ -18,6 +22,8 @@ def tune_the_process() -> None:
     atexit.register(gc.freeze)
     # Our matrices are small, and OpenBLAS's idle threads spin while the imports go on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "linux":  # Arrow's own allocator holds on to the text that its threads read, once we free it
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def start_arrow_without_pandas() -> None:
@@ -45,11 +51,30 @@ class _NoPandas:
             raise ModuleNotFoundError(name)
 
 
-def import_the_solvers_meanwhile() -> None:
-    """SciPy loads these on first use. Arrow reads the files without the interpreter lock, so there is time now."""
+def import_meanwhile(*modules: str) -> None:
+    """Import on another thread what will be needed soon. Arrow reads the files without the interpreter lock."""
+
+    for name in _NEVER_USED:
+        _put_off(name)
 
     def load() -> None:
         with suppress(Exception):  # the real use reports it
-            import_module("scipy.optimize")
+            for module in modules:
+                import_module(module)
+        sys.setswitchinterval(usual_wait)
 
+    # After each of its many calls into Arrow, the reading would otherwise wait 5 ms to get the lock back.
+    usual_wait = sys.getswitchinterval()
+    sys.setswitchinterval(_SECONDS_TO_WAIT)
     threading.Thread(target=load).start()
+
+
+def _put_off(name: str) -> None:
+    """Have a submodule load only when something in it is asked for."""
+    if name in sys.modules or (spec := find_spec(name)) is None or spec.loader is None:
+        return
+    spec.loader = LazyLoader(spec.loader)
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    package, _, child = name.rpartition(".")
+    setattr(sys.modules[package], child, module)

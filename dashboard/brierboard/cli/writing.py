@@ -9,7 +9,8 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.sums import Split
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
-from brierboard.loading.pipeline import SIDE_FILES, Pipeline
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save as saved_bytes

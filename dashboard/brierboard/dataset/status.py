@@ -52,4 +52,4 @@ _WORDS = {
 
 def count_statuses(statuses: np.ndarray) -> dict[Status, int]:
     """How many records have each status that occurs."""
-    return {status: count for status in Status if (count := int(np.count_nonzero(statuses == status)))}
+    return {status: count for status in Status if (count := int(np.count_nonzero(statuses == status.value)))}

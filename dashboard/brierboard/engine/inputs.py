@@ -10,7 +10,7 @@ from brierboard.engine.choices import unsupported
 from brierboard.engine.files import find_files
 from brierboard.errors import refuse
 from brierboard.loading.inputs import Inputs, open_inputs
-from brierboard.loading.pipeline import SIDE_FILES
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
 
 

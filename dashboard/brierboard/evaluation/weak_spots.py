@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
@@ -57,7 +57,7 @@ def weak_spots(results: Results, name: str, rival: str) -> Search:
     splits = usable_splits(results)
     candidates = _candidates(ledger, name, rival, splits)
     # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.
-    z = ndtri(1 - LEVEL / 2 / max(len(candidates), 1))
+    z = scipy.special.ndtri(1 - LEVEL / 2 / max(len(candidates), 1))
     found: dict[bytes, WeakSpot] = {}
     for candidate in sorted(candidates, key=lambda each: -each.excess):
         if candidate.excess <= z * candidate.least_error:

@@ -8,7 +8,6 @@ from brierboard.dataset.records import Records
 from brierboard.errors import refuse
 from brierboard.intake.carried import read_carried, with_carried
 from brierboard.intake.class_views import viewed
-from brierboard.intake.draft import COLUMN_ROLES
 from brierboard.intake.join import Holder, Join, Link, join
 from brierboard.intake.late_guard import guard_questions
 from brierboard.intake.ledger_kind import with_ledger_kind
@@ -21,6 +20,7 @@ from brierboard.intake.series import read_series
 from brierboard.intake.submissions import solution_questions
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.table import Column
 from brierboard.text import fold
 

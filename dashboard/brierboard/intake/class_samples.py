@@ -27,8 +27,6 @@ def sample_of(draft: Draft, columns: Sequence[Column], plan: Plan) -> np.ndarray
         percent = numbers.percent[rows] | is_percent(draft.table, column, draft.source, plan)
         return numbers.values[rows] / np.where(percent, 100, 1)
 
-    if len(columns) == 1:  # not worth starting threads for
-        return sampled(columns[0])[:, np.newaxis]
     return np.column_stack(in_parallel(sampled, columns))
 
 

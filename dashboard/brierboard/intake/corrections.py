@@ -117,7 +117,7 @@ def _matched(table: Table, keys: list[Column], records: Records, plan: Plan) -> 
     positions = pc.index_in(pa.concat_arrays(spellings), ids)
     found = pc.coalesce(*(positions.slice(at * table.rows, table.rows) for at in range(len(spellings))))
     if found.null_count:
-        shown = replace(keys[0], cells=pa.chunked_array([as_written]))
+        shown = replace(keys[0], held=pa.chunked_array([as_written]))
         is_stray = found.is_null().to_numpy(zero_copy_only=False)
         remedy = _id_remedy(records, plain.filter(is_stray))
         _refuse_rows(table, shown, is_stray, f"matches no record in {records.file_names}. {remedy}")

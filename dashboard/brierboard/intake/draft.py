@@ -10,12 +10,9 @@ from brierboard.errors import Answer, InputError, Question
 from brierboard.intake import presets
 from brierboard.intake.class_headers import ClassName, ClassSet
 from brierboard.plan import Plan, Source
+from brierboard.plan.roles import COLUMN_ROLES, GUESSED_TIMES, SINGLE_ROLES
 from brierboard.reading.table import Column, Table
 from brierboard.text import find_name, quoted, quoted_list
-
-_GUESSED_TIMES = ("time", "deadline", "resolved", "opened")
-SINGLE_ROLES = ("outcome", "model", "predicted", "option", *_GUESSED_TIMES, "until")
-COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ class Draft:
         }
         if any(not len(column.sample) for column in self.free()):
             # A column that is still blank may turn out to be any of these, so they stay open to guessing.
-            roles |= {role: getattr(self.source, role) for role in _GUESSED_TIMES if role not in self.roles}
+            roles |= {role: getattr(self.source, role) for role in GUESSED_TIMES if role not in self.roles}
         # Most files have neither, and their plans need not say so.
         roles |= {role: getattr(self.source, role) for role in ("opened", "until") if not self.get(role)}
         # In next month's file a column that did not matter here may, and must then be asked about.

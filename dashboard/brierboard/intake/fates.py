@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from brierboard.errors import Finding
 from brierboard.intake.answers import score_too_answer
 from brierboard.intake.class_columns import class_sets
-from brierboard.intake.draft import COLUMN_ROLES, Draft, Fate
+from brierboard.intake.draft import Draft, Fate
 from brierboard.intake.probabilities import scaled_values
 from brierboard.intake.unread_forecasts import EMPTY, Doubt, doubt_about
 from brierboard.plan import Plan
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.table import Column
 from brierboard.text import quoted_list
 

@@ -190,7 +190,7 @@ def _has_two_or_three_values(column: Column) -> bool:
     fractions = column.is_numeric and all(value in ("0", "1") or value.startswith("0.") for value in values)
     if fractions and not {"0", "1"} <= values:
         return False
-    return 2 <= len(values) <= 3 and len(values) < len(column.cells) and not vocabulary.says_model(column.name)
+    return 2 <= len(values) <= 3 and len(values) < column.rows and not vocabulary.says_model(column.name)
 
 
 def _is_text(column: Column) -> bool:

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _BLOCK = 1 << 16
+_FIRST_LOOKED_AT = 10_000  # where ids repeat, they mostly do so soon
 _LONGEST_HASHED = 128
 HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -15,7 +16,8 @@ def all_distinct(ids: pa.Array) -> bool:
     False may also mean "can't tell", which only sends the caller down the exact path.
     """
     longest = pc.max(pc.binary_length(ids)).as_py()
-    if longest > _LONGEST_HASHED or len(pc.unique(ids[:_BLOCK])) < len(ids[:_BLOCK]):
+    first = ids[:_FIRST_LOOKED_AT]
+    if longest > _LONGEST_HASHED or len(pc.unique(first)) < len(first):
         return False
     width = -(-longest // 8) * 8
     hashes = np.zeros(len(ids), np.uint64)

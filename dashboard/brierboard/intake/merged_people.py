@@ -65,7 +65,7 @@ def _could_name_people(column: Column) -> bool:
         return True
     distinct = len(column.coded.values)
     # A value of its own on nearly every row is a comment, or the id of the row.
-    return distinct <= 0.9 * len(column.cells) or (distinct <= _FEW_NAMES and not column.is_numeric)
+    return distinct <= 0.9 * column.rows or (distinct <= _FEW_NAMES and not column.is_numeric)
 
 
 def _is_headed_as_people(column: Column) -> bool:

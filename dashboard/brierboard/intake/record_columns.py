@@ -15,11 +15,11 @@ from brierboard.dataset.files import Places
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.times import NOT_A_DATE, Moments
 from brierboard.intake import conditions
-from brierboard.intake.draft import COLUMN_ROLES
 from brierboard.intake.faults import bad_cells
 from brierboard.intake.shared_column import SharedColumn
 from brierboard.intake.time_cells import date_doubts, times_of
 from brierboard.intake.weights import read_weights
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.dates import NO_TIME
 from brierboard.reading.table import Coded
 from brierboard.work import memo

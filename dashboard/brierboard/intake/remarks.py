@@ -97,6 +97,8 @@ def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
     if not len(series.forecast.p) or len(series.holders) > 1 or headed_as_percent(column):
         return
     told = is_percent(link.table, column, link.draft.source, plan)
+    if not told and not column.numbers.percent.any():
+        return
     signs = column.numbers.percent[series.forecast.row]
     if told and not signs.any() and column.numbers.values[series.forecast.row].max() <= 1:
         summary = (

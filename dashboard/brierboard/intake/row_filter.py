@@ -122,4 +122,4 @@ def _subset(table: Table, keep: np.ndarray) -> Table:
 def _cells_where(column: Column, mask: pa.Array) -> Column:
     if isinstance(column, TypedColumn):
         return TypedColumn(column.name, column.values.filter(mask), column.named)
-    return replace(column, cells=column.cells.filter(mask))
+    return replace(column, held=column.held.filter(mask))

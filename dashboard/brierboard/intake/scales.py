@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from brierboard.intake.draft import Draft, stem
 from brierboard.intake.outcomes import folded_values
@@ -108,4 +108,4 @@ def as_probabilities(values: np.ndarray, kind: str) -> np.ndarray:
             return np.where(values > 0, 100, -values) / (np.abs(values) + 100)
         case "out-of-10":
             return values / 10
-    return np.asarray(expit(values))
+    return np.asarray(scipy.special.expit(values))

@@ -12,13 +12,14 @@ from brierboard.errors import InputError, Question, refuse
 from brierboard.intake.assemble import assemble, read_dataset
 from brierboard.intake.class_headers import ClassName, set_of
 from brierboard.intake.class_views import yes_classes
-from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES, Draft, clashing_roles, start_drafts
+from brierboard.intake.draft import Draft, clashing_roles, start_drafts
 from brierboard.intake.guess_keys import guess_ids, guess_outcome
 from brierboard.intake.join import join
 from brierboard.intake.scales import scale_of
 from brierboard.intake.training_times import known_times
 from brierboard.intake.understand import Understanding, understand
 from brierboard.plan import Plan
+from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.reading.table import Table
 
 _VALUE_CHOICES = {"yes", "no", "void", "others", "na", "date_order", "percent_column", "yes_above"}

@@ -15,6 +15,7 @@ from brierboard.reading.numbers import Numbers
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import TypedColumn
 from brierboard.text import fold, quoted
+from brierboard.work import memo
 
 PART_COLUMN = "file"
 
@@ -36,10 +37,11 @@ class StackedColumn(Column):
         )
 
     @cached_property
-    def cells(self) -> pa.ChunkedArray:
+    def held(self) -> pa.ChunkedArray:
         return pa.chunked_array([chunk for piece in self.pieces for chunk in piece.cells.chunks], pa.string())
 
-    @cached_property
+    @property
+    @memo(1)
     def numbers(self) -> Numbers:
         each = [piece.numbers for piece in self.pieces]
         return Numbers(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pyarrow.compute as pc
-from scipy.special import bdtrc
+import scipy
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.errors import Answer, InputError
@@ -91,4 +91,7 @@ def _repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
     once_here = np.bincount(codes[: len(ours)], minlength=len(twice)) == 1
     split = int(np.count_nonzero(twice & once_here))
     share = len(ours) / len(codes)
-    return split > 0 and bdtrc(split - 1, int(np.count_nonzero(twice)), 2 * share * (1 - share)) < _NO_COINCIDENCE
+    return (
+        split > 0
+        and scipy.special.bdtrc(split - 1, int(np.count_nonzero(twice)), 2 * share * (1 - share)) < _NO_COINCIDENCE
+    )

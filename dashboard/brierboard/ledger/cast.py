@@ -102,7 +102,8 @@ def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> b
     if dataset.carried or not unfiltered.any():
         return False
     touched = (forecast.record, *(fault.records for fault in forecast.faults))
-    return not any(unfiltered[records].any() for records in touched)
+    is_filtered = not unfiltered.all()
+    return not any(unfiltered[records].any() if is_filtered else len(records) for records in touched)
 
 
 def empty_note(name: str) -> Finding:

@@ -37,7 +37,7 @@ def mark(status: np.ndarray, reason: Status, where: np.ndarray | bool) -> None:
 
 def mark_without_outcome(status: np.ndarray, dataset: Dataset) -> None:
     for outcome, reason in _UNSCORED.items():
-        mark(status, reason, (dataset.records.outcomes.codes == outcome) & (status == Status.SCORED))
+        mark(status, reason, (dataset.records.outcomes.codes == outcome.value) & (status == Status.SCORED.value))
 
 
 class FaultCheck:

@@ -9,7 +9,8 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
 from brierboard.loading.flat_plan import flat_plan
-from brierboard.loading.pipeline import Pipeline, side_files
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import side_files
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.shell import SHELLS, Shell, can_pass, quote

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from brierboard.errors import InputError
-from brierboard.intake.draft import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan, Source
+from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.views.recipe import Evaluated
 from brierboard.work import memo
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from brierboard.errors import InputError
-from brierboard.loading.pipeline import SIDE_FILES
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
 from brierboard.reading.frames import FrameFile, is_frame
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from brierboard.errors import Answer
-from brierboard.intake.draft import COLUMN_ROLES
 from brierboard.plan import Plan, Source
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.formats import table_names
 from brierboard.reading.layout import EarlierHeader, Layout, LayoutError
 from brierboard.reading.source_file import SourceFile

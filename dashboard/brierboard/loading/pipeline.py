@@ -3,12 +3,10 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PureWindowsPath
 
 import pyarrow as pa
 from cachetools import LRUCache
 
-from brierboard import limits
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.outcomes import Outcome
@@ -27,19 +25,13 @@ from brierboard.intake.stacking import for_stacks
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
-from brierboard.loading.layouts import for_one_file, layout_of
 from brierboard.loading.shaping import Reading as Reading
 from brierboard.loading.shaping import read
+from brierboard.loading.tables import check_count, planned_tables, side_files
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
-from brierboard.reading.formats import read_tables
-from brierboard.reading.layout import Layout, LayoutError
 from brierboard.reading.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.text import flag_name, quoted
-from brierboard.work import memo
-
-SIDE_FILES = {"train": "training", "calibration": "calibration", "corrections": "corrections"}
 
 
 class Pipeline:
@@ -56,13 +48,13 @@ class Pipeline:
         """The files' tables, and what each column is."""
         if any(map(is_summary, files)):
             raise NeedsRecords
-        limits.check("This evaluation", len(files), limits.FILES, "files")
+        check_count(files)
         side = side_files(files, choices)
         main = [file for file in files if file not in side.values()]
-        tables = _distinctly_named([table for file in main for table in _tables(file, files, choices)])
+        tables = _distinctly_named([table for file in main for table in planned_tables(file, files, choices)])
         side.pop("corrections", None)  # they are applied to the dataset, so that one more re-reads nothing
         choices = choices.changed(corrections=None)
-        beside = {role: _tables(file, files, choices) for role, file in side.items()}
+        beside = {role: planned_tables(file, files, choices) for role, file in side.items()}
         others = tuple(table for each in beside.values() for table in each)
         # A table is known by its first column, which stays the same object when the table is renamed.
         first_columns = tuple(next(iter(table.columns.values())) for table in (*tables, *others))
@@ -76,9 +68,10 @@ class Pipeline:
     def dataset(self, reading: Reading, choices: Plan) -> Dataset:
         """The records, with their outcomes and forecasts."""
         if reading not in self._datasets:
+            _return_freed_memory()
             with reading.offering_to_stack():
                 self._datasets[reading] = read_dataset(reading.understanding, for_stacks(choices, reading.tables))
-            pa.default_memory_pool().release_unused()  # NumPy, which works from here on, can't reuse Arrow's scratch
+            _return_freed_memory()
         return self._datasets[reading]
 
     def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
@@ -146,42 +139,14 @@ class Pipeline:
         return recalibrate(ledger, self._calibration.get(reading))
 
 
-def side_files(files: Sequence[SourceFile], plan: Plan) -> dict[str, SourceFile]:
-    """The training, calibration and corrections files, found by name among those given and nowhere else."""
-    found = {}
-    by_name = {file.name: file for file in files}
-    for role, word in SIDE_FILES.items():
-        if name := getattr(plan, role):
-            if (file := by_name.get(name) or by_name.get(PureWindowsPath(name).name)) is None:
-                without = [role, "recalibrate"] if role == "calibration" else [role]
-                raise InputError(
-                    f"The plan uses {quoted(name)} as its {word} file ({flag_name(role)}). Add that file.",
-                    Answer("Do without it", dict.fromkeys(without), typed=""),
-                )
-            found[role] = file
-    return found
+def _return_freed_memory() -> None:
+    """What Arrow has freed lies in small pieces, which the long arrays of the next stage can't reuse."""
+    pa.default_memory_pool().release_unused()
 
 
 def _correction_tables(files: Sequence[SourceFile], plan: Plan) -> tuple[Table, ...]:
     file = side_files(files, plan).get("corrections")
-    return _tables(file, files, plan) if file else ()
-
-
-def tables_of(file: SourceFile, sheet: str | None, header_line: int | None = None) -> tuple[Table, ...]:
-    """One file's tables, read apart from any plan."""
-    return _remembered_tables(file, Layout(sheet, header_line))
-
-
-@memo(1)
-def _remembered_tables(file: SourceFile, layout: Layout) -> tuple[Table, ...]:
-    return tuple(read_tables(file, layout))
-
-
-def _tables(file: SourceFile, files: Sequence[SourceFile], plan: Plan) -> tuple[Table, ...]:
-    try:
-        return _remembered_tables(file, layout_of(file, files, plan))
-    except LayoutError as error:
-        raise for_one_file(error, file, plan) from None
+    return planned_tables(file, files, plan) if file else ()
 
 
 def _distinctly_named(tables: list[Table]) -> list[Table]:

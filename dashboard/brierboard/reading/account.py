@@ -16,6 +16,7 @@ from brierboard.reading.cells import Row, is_numeric
 from brierboard.reading.head import Head, split_row
 from brierboard.reading.layout import LayoutError
 from brierboard.reading.quotes import line_at
+from brierboard.reading.raw_text import may_have_spaces
 from brierboard.reading.second_tables import later_headers
 from brierboard.reading.summaries import find_summaries, label_of, loose_statistic
 from brierboard.text import fold, quoted
@@ -189,7 +190,7 @@ def _rows_starting_with(cells: pa.Table, firsts: list[str]) -> np.ndarray:
     """The rows whose first cell is one of these. Chunk by chunk, so that the column is never copied whole."""
     found = [np.zeros(0, bool)]
     for chunk in cells.column(0).chunks:
-        trimmed = pc.utf8_trim(chunk, _LEADING)
+        trimmed = pc.utf8_trim(chunk, _LEADING) if may_have_spaces(chunk) else chunk
         found.append(np.any([pc.equal(trimmed, first).to_numpy(zero_copy_only=False) for first in firsts], axis=0))
     return np.flatnonzero(np.concatenate(found))
 

@@ -81,12 +81,6 @@ def parse_body(name: str, data: bytes, head: Head) -> Body:
     raise ragged_error(name, head, aside.worst, [line_at(data, found.start() if found else 0)], many=True)
 
 
-def is_all_figures(chunk: pa.Array) -> bool:
-    """Whether the raw bytes show no letter, space or quote: many times faster than a look at each cell."""
-    raw = np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
-    return not len(raw) or bool(raw.min() >= ord("+") and raw.max() <= ord(":"))
-
-
 def is_blank_line(text: str, separator: str) -> bool:
     return not text.strip(f" \t{separator}")
 
@@ -142,8 +136,9 @@ def _read(
     source: pa.Buffer, head: Head, has_quotes: bool, on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None
 ) -> pa.Table:
     names = [str(position) for position in range(head.width)]
-    # A wide file gets larger blocks, or each of its many columns would come in many small pieces.
-    block_size = max(4 * limits.CELL_BYTES, head.width * _COLUMN_BLOCK_BYTES)
+    # Small blocks are quicker and leave less scratch, but a row must fit in one: the careful reading takes large ones.
+    least = 4 * limits.CELL_BYTES if on_ragged else 2 * limits.CELL_BYTES
+    block_size = max(least, head.width * _COLUMN_BLOCK_BYTES)  # or a wide file's columns would come in tiny pieces
     return pyarrow.csv.read_csv(
         source,
         pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=block_size),

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.reading.raw_text import is_all_figures
 from brierboard.text import fold
 
 _SIGNS = ['"', "''", '""', "〃", "”", "“", "„", "″", "’’", "´´", '-"-', '- " -', "-''-", "—〃—", "-〃-"]
@@ -30,7 +31,9 @@ def with_dittos_filled(name: str, cells: pa.ChunkedArray) -> tuple[pa.ChunkedArr
 
 
 def _may_hold_marks(chunk: pa.Array) -> bool:
-    """A look at the raw bytes, which clears a clean column many times faster than comparing its cells would."""
+    """Whether the raw bytes have any part of a mark."""
+    if is_all_figures(chunk):
+        return False
     buffer = chunk.buffers()[2]
     text = buffer.to_pybytes() if buffer else b""
     if b'"' in text or b"'" in text or not text.isascii():

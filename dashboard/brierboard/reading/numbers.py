@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.work import in_parallel
+
 MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
 _BLOCK = 1 << 18
 UNKNOWN = "?"  # the decimal mark, where even a point can't be taken for granted
@@ -80,15 +82,18 @@ def parse_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str | None = None)
 
 def _try_cast(cells: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> np.ndarray | None:
     """The prepared cells as floats, or None if any is not a plain number."""
+    values = np.empty(len(cells))
+
+    def cast_block(start: int) -> None:  # a whole column would be held twice
+        block = pc.cast(prepare(cells[start : start + _BLOCK]), pa.float64())
+        values[start : start + _BLOCK] = block.to_numpy(zero_copy_only=False)
+
     try:
         pc.cast(prepare(cells[:200]), pa.float64())  # Arrow is slow to fail on a long column of words
-        values = np.empty(len(cells))
-        for start in range(0, len(cells), _BLOCK):  # a whole column would be held twice
-            block = pc.cast(prepare(cells[start : start + _BLOCK]), pa.float64())
-            values[start : start + _BLOCK] = block.to_numpy(zero_copy_only=False)
-        return values
+        in_parallel(cast_block, range(0, len(cells), _BLOCK))
     except pa.ArrowInvalid:
         return None
+    return values
 
 
 def _unchanged(cells: pa.Array) -> pa.Array:

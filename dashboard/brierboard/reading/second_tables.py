@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.reading import vocabulary
-from brierboard.reading.body import Body, is_all_figures
+from brierboard.reading.body import Body
 from brierboard.reading.cells import Row, is_numeric, is_status, is_word, is_yes_or_no
 from brierboard.reading.head import Head
 from brierboard.reading.layout import LayoutError
+from brierboard.reading.raw_text import is_all_figures
 from brierboard.reading.table import Column
 from brierboard.text import fold, quoted
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
+from brierboard.reading.raw_text import may_have_spaces
 from brierboard.text import find_name, fold_value, listed, quoted
 from brierboard.work import memo
 
@@ -38,38 +39,50 @@ class Column:
     """One column's cells as text, with their other readings worked out when first needed."""
 
     name: str
-    cells: pa.ChunkedArray
+    held: pa.ChunkedArray  # the cells, in the smallest form made so far: as text, or as codes for their values
     unit: str = ""  # from a row of units under the header
     decimal: str | None = None  # the decimal mark that the file uses elsewhere
     named: bool = True
 
     @property
+    def cells(self) -> pa.ChunkedArray:
+        return self.held.cast(pa.string())
+
+    @property
     def rows(self) -> int:
-        return len(self.cells)
+        return len(self.held)
 
     def run(self, start: int, length: int) -> pa.ChunkedArray:
         """Some consecutive cells. A typed column makes text of just these."""
-        return self.cells.slice(start, length)
+        return self.held.slice(start, length).cast(pa.string())
 
     @cached_property
     def text(self) -> pa.Array:
         """The cells, trimmed, in one array."""
-        if any(map(_has_outer_space, self.cells.chunks)):
-            return pc.utf8_trim_whitespace(self.cells).combine_chunks()
-        text = self.cells.combine_chunks()
-        vars(self)["cells"] = pa.chunked_array([text])  # the same cells, so one copy will do
+        cells = self.cells
+        if any(map(_has_outer_space, cells.chunks)):
+            return pc.utf8_trim_whitespace(cells).combine_chunks()
+        text = cells.combine_chunks()
+        self._hold(text)
         return text
 
     @cached_property
     def coded(self) -> Coded:
         """Only the distinct values are trimmed, which is far less work."""
         raw = Coded.of(self.cells)
+        if "text" not in vars(self):
+            self._hold(pa.DictionaryArray.from_arrays(raw.codes, raw.values, safe=False))
         if not _has_outer_space(raw.values):
             return raw
         trimmed = Coded.of(pc.utf8_trim_whitespace(raw.values))
         return Coded(trimmed.codes[raw.codes], trimmed.values)
 
-    @cached_property
+    def _hold(self, same_cells: pa.Array) -> None:
+        """Let go of the cells as they were read, now that we have them in another form."""
+        vars(self)["held"] = pa.chunked_array([same_cells])
+
+    @property
+    @memo(1)  # before Python 3.12, cached_property lets only one column be parsed at a time
     def numbers(self) -> Numbers:
         return parse_numbers(self.cells, self.decimal)
 
@@ -178,6 +191,8 @@ class Table:
 
 
 def _has_outer_space(chunk: pa.Array) -> bool:
+    if not may_have_spaces(chunk):
+        return False
     return bool(pc.sum(pc.binary_length(pc.utf8_trim_whitespace(chunk))) != pc.sum(pc.binary_length(chunk)))
 
 

@@ -23,7 +23,7 @@ class TypedColumn(Column):
         vars(self).update(name=name, values=values, named=named)  # Column is frozen, and its __init__ wants cells
 
     @cached_property
-    def cells(self) -> pa.ChunkedArray:
+    def held(self) -> pa.ChunkedArray:
         return as_text(self.values)
 
     @property
@@ -40,7 +40,8 @@ class TypedColumn(Column):
         encoded = pc.dictionary_encode(self.values.combine_chunks(), null_encoding="encode")
         return Coded(encoded.indices.to_numpy(), as_text(pa.chunked_array([encoded.dictionary])).combine_chunks())
 
-    @cached_property
+    @property
+    @memo(1)
     def numbers(self) -> Numbers:
         if not (pa.types.is_integer(self.values.type) or pa.types.is_float64(self.values.type)):
             return parse_numbers(as_text(self.values))  # a float32's 0.1 means 0.1, not 0.10000000149

@@ -1,6 +1,6 @@
 """Small steps on arrays that many scores share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -23,10 +23,28 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.einsum("i,i->", a, b))
 
 
+def _blocks(count: int) -> Iterator[slice]:
+    """Stretches so short that a formula's steps on one stay in the processor's cache."""
+    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
+
+
+def each_of(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+    """term(*arrays), with no other long array made on the way."""
+    values = np.empty(len(arrays[0]))
+    for block in _blocks(len(values)):
+        values[block] = term(*(each[block] for each in arrays))
+    return values
+
+
+def weighted_sum(weights: np.ndarray, term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
+    """Σ weights·term(*arrays)."""
+    return float(sum(dot(weights[block], term(*(each[block] for each in arrays))) for block in _blocks(len(weights))))
+
+
 def sum_of_squares(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
-    """Σ term(*arrays)², a block at a time, so that the term's steps stay in the processor's cache."""
-    terms = (term(*(each[start : start + _BLOCK] for each in arrays)) for start in range(0, len(arrays[0]), _BLOCK))
-    return float(sum(dot(block, block) for block in terms))
+    """Σ term(*arrays)²."""
+    terms = (term(*(each[block] for each in arrays)) for block in _blocks(len(arrays[0])))
+    return float(sum(dot(values, values) for values in terms))
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

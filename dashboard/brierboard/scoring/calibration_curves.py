@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from brierboard.scoring.arrays import dot, run_starts
 from brierboard.scoring.groups import Sample
@@ -65,7 +65,7 @@ def fit_spline(tally: Tally, events: int) -> Model | None:
         return None
     model = Model((), tuple(knots.tolist()))
     cells = _pooled(tally)
-    start = [float(logit(tally.rate)), *[0.0] * (len(knots) - 1)]
+    start = [float(scipy.special.logit(tally.rate)), *[0.0] * (len(knots) - 1)]
     coefficients = regress(cells, model.terms(log_odds(cells.p)), start=start)
     return None if coefficients is None else replace(model, coefficients=tuple(coefficients.tolist()))
 
@@ -74,7 +74,7 @@ def covariance(model: Model, tally: Tally, scatter: np.ndarray | None) -> np.nda
     """Of the coefficients: Wald's for independent, equal records, and a sandwich around any `scatter`."""
     cells = _pooled(tally) if model.knots else tally
     x = log_odds(cells.p)
-    fitted = expit(model.log_odds(x))
+    fitted = scipy.special.expit(model.log_odds(x))
     curvature = (cells.counts if scatter is None else cells.weights) * fitted * (1 - fitted)
     terms = model.terms(x)
     information = np.array([[dot(curvature * a, b) for a in terms] for b in terms])
@@ -87,7 +87,7 @@ def covariance(model: Model, tally: Tally, scatter: np.ndarray | None) -> np.nda
 def group_scatter(model: Model, forecast: Binary, sample: Sample) -> np.ndarray:
     """How the groups' pulls on the coefficients vary: the middle of the sandwich, with the usual correction."""
     x = log_odds(forecast.p)
-    residual = forecast.y - expit(model.log_odds(x))
+    residual = forecast.y - scipy.special.expit(model.log_odds(x))
     pulls = [sample.group_sums(residual * term) for term in model.terms(x)]
     records = np.count_nonzero(sample.weighted(np.ones(sample.count)))
     correction = sample.groups / (sample.groups - 1) * (records - 1) / (records - len(pulls))
@@ -102,7 +102,9 @@ def smooth_curve(model: Model, tally: Tally, of_coefficients: np.ndarray, quanti
     terms = np.column_stack(model.terms(x))
     margin = quantile * np.sqrt(np.einsum("ij,jk,ik->i", terms, of_coefficients, terms).clip(0))
     middle = model.log_odds(x)
-    return Smooth(p, expit(middle), expit(middle - margin), expit(middle + margin))
+    return Smooth(
+        p, scipy.special.expit(middle), scipy.special.expit(middle - margin), scipy.special.expit(middle + margin)
+    )
 
 
 def _quantiles(tally: Tally, shares: np.ndarray) -> np.ndarray:
@@ -121,5 +123,5 @@ def _pooled(tally: Tally) -> Tally:
     def sums(values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, starts)
 
-    p = expit(sums(tally.counts * x) / sums(tally.counts))
+    p = scipy.special.expit(sums(tally.counts * x) / sums(tally.counts))
     return Tally(p, sums(tally.yes), sums(tally.no), sums(tally.yes_count), sums(tally.no_count))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 Method = Literal["mean", "median", "geometric"]
 _EDGE = 0.001  # one 0 would otherwise make a geometric mean 0
@@ -18,7 +18,7 @@ def combine(method: Method, record: np.ndarray, p: np.ndarray, is_class: np.ndar
         p = np.clip(p, _EDGE, 1 - _EDGE)
     if p.ndim == 1:
         if method == "geometric":
-            return expit(_mean(record, logit(p)))
+            return scipy.special.expit(_mean(record, scipy.special.logit(p)))
         return (_mean if method == "mean" else _median)(record, p).round(15)
     mean = np.column_stack([_mean(record, column) for column in p.T])
     if method == "mean":

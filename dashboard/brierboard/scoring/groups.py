@@ -80,6 +80,9 @@ class Sample:
         if not is_repeated(self.shares) and self.shares.max() >= 1:
             return None
         total = sums.sum()
+        if is_repeated(self.shares):  # the same figure, in fewer steps
+            mean = total / self.groups
+            return sum_of_squares(lambda own: own - mean, sums) / (self.groups * (self.groups - 1))
 
         def shift(own: np.ndarray, share: np.ndarray) -> np.ndarray:
             return (own - share * total) / (self.weight * (1 - share))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.special import expit, logit
 
 from brierboard.scoring.arrays import dot
 from brierboard.scoring.tally import Tally
@@ -25,7 +24,7 @@ class LogisticFit:
 
 
 def log_odds(p: np.ndarray) -> np.ndarray:
-    return logit(np.clip(p, EDGE, 1 - EDGE))
+    return scipy.special.logit(np.clip(p, EDGE, 1 - EDGE))
 
 
 def fit_logistic(tally: Tally) -> LogisticFit:
@@ -34,7 +33,7 @@ def fit_logistic(tally: Tally) -> LogisticFit:
     if reason := _why_no_fit(x[tally.yes > 0], x[tally.no > 0]):
         return LogisticFit(moved, reason=reason)
     centre = dot(tally.weights, x) / tally.weight
-    start = float(logit(tally.rate))
+    start = float(scipy.special.logit(tally.rate))
     ones = np.ones(len(x))
     joint = regress(tally, [ones, x - centre], start=[start, 0.0])
     shift = regress(tally, [ones], start=[start - centre], offset=x)
@@ -53,7 +52,7 @@ def regress(
     weights = tally.weights / rarer
 
     def gradient_and_slopes(coefficients: np.ndarray) -> tuple[list[float], list[list[float]]]:
-        fitted = expit(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
+        fitted = scipy.special.expit(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
         expected = weights * fitted
         excess = expected - yes
         curvature = expected * (1 - fitted)

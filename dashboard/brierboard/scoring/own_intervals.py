@@ -4,19 +4,21 @@ Each has two ways to its variance, which agree where both apply. Independent, eq
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import expit, logit, ndtri, stdtrit
+import scipy
 
-from brierboard.scoring.arrays import dot
+from brierboard.scoring.arrays import dot, weighted_sum
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.pair_sums import log_ratio
 from brierboard.scoring.paired import LARGEST_EXPONENT, LEVEL, Interval
 from brierboard.scoring.scored import Binary, squared_error
 from brierboard.scoring.tally import Tally
 
-Z = float(ndtri(1 - LEVEL / 2))
+Z = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Variances:
 
 
 def t_quantile(effective_groups: float | np.ndarray) -> np.ndarray:
-    return stdtrit(np.maximum(effective_groups - 1, 1), 1 - LEVEL / 2)
+    return scipy.special.stdtrit(np.maximum(effective_groups - 1, 1), 1 - LEVEL / 2)
 
 
 def on_log_scale(value: float, log_error: float, t: float) -> Interval:
@@ -50,23 +52,34 @@ def auc_interval(auc: float | None, variance: float | None, quantile: float = Z)
     if auc is None or not variance or not 0 < auc < 1:
         return None
     margin = quantile * math.sqrt(variance) / (auc * (1 - auc))
-    return float(expit(logit(auc) - margin)), float(expit(logit(auc) + margin))
+    low, high = scipy.special.expit(scipy.special.logit(auc) + np.array([-margin, margin]))
+    return float(low), float(high)
 
 
 def plain_variances(tally: Tally) -> Variances:
     """For independent, equal records, of which each outcome has two or more."""
     yes = tally.yes_count.sum()
     no = tally.no_count.sum()
-    spread = _squares(tally.yes_count, squared_error(tally.p, 1) - tally.brier)
-    spread += _squares(tally.no_count, squared_error(tally.p, 0) - tally.brier)
-    of_yes, of_no = _placements(tally)
-    auc = _squares(tally.yes_count, of_yes) / (yes * (yes - 1)) + _squares(tally.no_count, of_no) / (no * (no - 1))
-    return Variances(brier=spread / ((yes + no) * (yes + no - 1)), auc=auc)
+    auc = tally.auc or 0.0
+    spread = _squares_about(tally.brier, tally.yes_count, lambda p: squared_error(p, 1), tally.p)
+    spread += _squares_about(tally.brier, tally.no_count, lambda p: squared_error(p, 0), tally.p)
+    from_yes = _squares_about(auc, tally.yes_count, tally.no_below, tally.no, np.cumsum(tally.no))
+    from_no = _squares_about(auc, tally.no_count, tally.yes_above, tally.yes, np.cumsum(tally.yes))
+    return Variances(
+        brier=spread / ((yes + no) * (yes + no - 1)), auc=from_yes / (yes * (yes - 1)) + from_no / (no * (no - 1))
+    )
+
+
+def _squares_about(centre: float, counts: np.ndarray, term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
+    """Σ counts·(term(*arrays) - centre)²."""
+    return weighted_sum(counts, lambda *blocks: np.square(term(*blocks) - centre), *arrays)
 
 
 def auc_variance(forecast: Binary, tally: Tally, sample: Sample) -> float:
     """DeLong's variance, by group as Obuchowski has it. Two or more groups must hold each outcome."""
-    of_yes, of_no = _placements(tally)
+    auc = tally.auc or 0.0
+    of_yes = tally.no_below(tally.no, np.cumsum(tally.no)) - auc
+    of_no = tally.yes_above(tally.yes, np.cumsum(tally.yes)) - auc
     at = np.searchsorted(tally.p, forecast.p)
     from_yes = sample.group_sums(of_yes[at] * forecast.y) / tally.yes_weight
     from_no = sample.group_sums(of_no[at] * ~forecast.y) / tally.no_weight
@@ -74,14 +87,6 @@ def auc_variance(forecast: Binary, tally: Tally, sample: Sample) -> float:
     with_no = sample.groups_holding(~forecast.y)
     variance = with_yes / (with_yes - 1) * dot(from_yes, from_yes) + with_no / (with_no - 1) * dot(from_no, from_no)
     return max(0.0, variance + 2 * sample.groups / (sample.groups - 1) * dot(from_yes, from_no))
-
-
-def _placements(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-    """At each probability, less the AUC: the share of NO that a YES there beats, and of YES that beats a NO there."""
-    auc = tally.auc or 0.0
-    no_below = (np.cumsum(tally.no) - tally.no / 2) / tally.no_weight
-    yes_above = 1 - (np.cumsum(tally.yes) - tally.yes / 2) / tally.yes_weight
-    return no_below - auc, yes_above - auc
 
 
 def plain_observed_error(tally: Tally) -> float | None:
@@ -103,4 +108,4 @@ def observed_error(forecast: Binary, sample: Sample) -> float | None:
 
 
 def _squares(counts: np.ndarray, values: np.ndarray) -> float:
-    return dot(counts * values, values)
+    return weighted_sum(counts, np.square, values)

@@ -80,26 +80,28 @@ def _floors(a: Scored, b: Scored, sample: Sample, *, by_group: bool) -> tuple[fl
 
 def log_ratio(sums_a: np.ndarray, sums_b: np.ndarray) -> Estimate | None:
     """ln(Σa / Σb), with its leave-one-group-out standard error, from each group's sums."""
-    if min(np.count_nonzero(sums_a), np.count_nonzero(sums_b)) < 2:
+    total_a = float(sums_a.sum())
+    total_b = float(sums_b.sum())
+    rest_a = _total_without(sums_a, total_a)
+    rest_b = _total_without(sums_b, total_b)
+    if rest_a is None or rest_b is None:
         return None
-    share_a = _share_without(sums_a)
-    share_b = _share_without(sums_b)
-    with np.errstate(over="ignore", divide="ignore"):
-        squares = sum_of_squares(lambda a, b: np.log(share_a(a) / share_b(b)), sums_a, sums_b)
+    with np.errstate(all="ignore"):
+        scale = np.float64(total_b) / total_a
+        squares = sum_of_squares(lambda a, b: np.log(rest_a(a) / rest_b(b) * scale), sums_a, sums_b)
     error = math.sqrt((len(sums_a) - 1) / len(sums_a) * squares)
     if not math.isfinite(error):
         return None
-    return Estimate(math.log(sums_a.sum()) - math.log(sums_b.sum()), error)
+    return Estimate(math.log(total_a) - math.log(total_b), error)
 
 
-def _share_without(sums: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """A function that gives the share of the total that is left without each of some of these sums."""
-    total = sums.sum()
-    biggest = int(sums.argmax())
-    least_left = sums[:biggest].sum() + sums[biggest + 1 :].sum()  # subtracting could cancel to 0
-    if 2 * least_left >= total:
-        return lambda some: (total - some) / total
-    return lambda some: np.where(some == sums[biggest], least_left, total - some) / total
+def _total_without(sums: np.ndarray, total: float) -> Callable[[np.ndarray], np.ndarray] | None:
+    """A function that gives what is left of the total without each of some of these sums. None if one has it all."""
+    biggest = sums.max(initial=0)
+    if total and 2 * biggest <= total:
+        return lambda some: total - some
+    least_left = np.delete(sums, sums.argmax()).sum() if total else 0  # subtracting could cancel to 0
+    return (lambda some: np.where(some == biggest, least_left, total - some)) if least_left else None
 
 
 def _squared_length(values: np.ndarray) -> float:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scipy.special import stdtr, stdtrit
+import scipy
 
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
 
@@ -56,7 +56,7 @@ class Paired:
 def compare(pair: PairSums, tries: int = 1) -> Paired:
     """`tries` is the number of comparisons that this one was picked from."""
     freedom = max(pair.effective_groups - 1, 1)
-    t = float(stdtrit(freedom, 1 - LEVEL / 2 / tries))
+    t = float(scipy.special.stdtrit(freedom, 1 - LEVEL / 2 / tries))
     difference = None
     if pair.variance is not None:
         difference = Estimate(pair.difference, math.sqrt(max(pair.variance, pair.floor)))
@@ -109,4 +109,4 @@ def _negated(interval: Interval | None) -> Interval | None:
 def _two_sided(estimate: Estimate, freedom: float) -> float:
     if estimate.error == 0:
         return float(estimate.value == 0)
-    return float(2 * stdtr(freedom, -abs(estimate.value) / estimate.error))
+    return float(2 * scipy.special.stdtr(freedom, -abs(estimate.value) / estimate.error))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from brierboard.scoring.isotonic import fit_curve
 from brierboard.scoring.logistic import EDGE, fit_logistic, log_odds
@@ -23,7 +23,7 @@ class Platt:
     intercept: float
 
     def __call__(self, p: np.ndarray) -> np.ndarray:
-        return expit(self.intercept + self.slope * log_odds(p))
+        return scipy.special.expit(self.intercept + self.slope * log_odds(p))
 
     def describe(self) -> dict[str, Any]:
         how = "q = min(max(p, edge), 1 - edge); new p = 1 / (1 + exp(-(intercept + slope * ln(q / (1 - q)))))"

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from brierboard.scoring.arrays import each_of
 from brierboard.scoring.groups import Sample
 
 Side = Literal["yes", "no", "uncommon"]
@@ -167,11 +168,10 @@ class Binary(Scored):
     def null_spread(self, other: Scored) -> np.ndarray:
         if not self.shares_outcomes(other):
             return np.zeros(len(self.p))  # with no outcome in common, nothing is known of it
-        # 2·|a - b|·√(m(1 - m)) for the mean m, worked out in place.
-        spread = self.p + other.binary().p
-        gap = 2 - spread
-        spread *= gap
-        np.sqrt(spread, out=spread)
-        np.subtract(self.p, other.binary().p, out=gap)
-        spread *= np.abs(gap, out=gap)
-        return spread
+        return each_of(_null_spread, self.p, other.binary().p)
+
+
+def _null_spread(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """2·|a - b|·√(m(1 - m)), for the mean m."""
+    both = a + b
+    return np.abs(a - b) * np.sqrt(both * (2 - both))

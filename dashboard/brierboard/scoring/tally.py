@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, is_repeated, run_starts
+from brierboard.scoring.arrays import dot, is_repeated, run_starts, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
 
 
@@ -40,10 +40,13 @@ class Tally:
     @classmethod
     def _of_runs(cls, p: np.ndarray, starts: np.ndarray, y: np.ndarray, w: np.ndarray | None) -> "Tally":
         """`y` and `w` are sorted by probability, and each of `p` begins at its place in `starts`."""
-        ends = np.append(starts[1:], len(y))
+        edges = np.append(starts, len(y))
         # Differences of a running count: reduceat is several times slower on short runs.
-        yes_count = np.diff(np.cumsum(y, dtype=np.int32)[ends - 1].astype(np.float64), prepend=0.0)
-        no_count = ends - starts - yes_count
+        yes_before = np.zeros(len(y) + 1, np.int32)
+        np.cumsum(y, out=yes_before[1:], dtype=np.int32)
+        yes_count = _steps(yes_before[edges])
+        no_count = _steps(edges)
+        no_count -= yes_count
         if w is None:
             return cls(p, yes_count, no_count, yes_count, no_count)
         return cls(p, np.add.reduceat(w * y, starts), np.add.reduceat(w * ~y, starts), yes_count, no_count)
@@ -74,15 +77,18 @@ class Tally:
 
     @cached_property
     def mean(self) -> float:
-        return dot(self.weights, self.p) / self.weight
+        return (dot(self.yes, self.p) + dot(self.no, self.p)) / self.weight
 
     @cached_property
     def error_yes(self) -> float:
-        return dot(self.yes, squared_error(self.p, 1))
+        return self._error(self.yes, 1)
 
     @cached_property
     def error_no(self) -> float:
-        return dot(self.no, squared_error(self.p, 0))
+        return self._error(self.no, 0)
+
+    def _error(self, weights: np.ndarray, outcome: int) -> float:
+        return weighted_sum(weights, lambda p: squared_error(p, outcome), self.p)
 
     @property
     def error(self) -> float:
@@ -95,7 +101,7 @@ class Tally:
     @property
     def flipped_brier(self) -> float:
         """The score that 1 - p would get."""
-        return (dot(self.yes, squared_error(self.p, 0)) + dot(self.no, squared_error(self.p, 1))) / self.weight
+        return (self._error(self.yes, 0) + self._error(self.no, 1)) / self.weight
 
     @property
     def certain_misses(self) -> int:
@@ -111,8 +117,9 @@ class Tally:
             return float("inf")
         low = int(self.p[0] == 0)
         high = len(self.p) - int(self.p[-1] == 1)
-        total = dot(self.yes[low:], np.log(self.p[low:])) + dot(self.no[:high], np.log1p(-self.p[:high]))
-        return abs(total) / self.weight
+        of_yes = weighted_sum(self.yes[low:], np.log, self.p[low:])
+        of_no = weighted_sum(self.no[:high], lambda p: np.log1p(-p), self.p[:high])
+        return abs(of_yes + of_no) / self.weight
 
     @property
     def totals(self) -> Totals:
@@ -128,13 +135,25 @@ class Tally:
         """The chance that a YES has a higher probability than a NO; ties count half."""
         if not (self.yes_weight and self.no_weight):
             return None
-        no_below = (np.cumsum(self.no) - self.no / 2) / self.no_weight
-        return min(1.0, dot(self.yes, no_below) / self.yes_weight)
+        beaten = weighted_sum(self.yes, self.no_below, self.no, np.cumsum(self.no))
+        return min(1.0, beaten / self.yes_weight)
+
+    def no_below(self, no: np.ndarray, running: np.ndarray) -> np.ndarray:
+        """The share of NO that a YES beats, at places with this weight of NO and this running total of it."""
+        return (running - no / 2) / self.no_weight
+
+    def yes_above(self, yes: np.ndarray, running: np.ndarray) -> np.ndarray:
+        """The share of YES that beats a NO, in the same way."""
+        return 1 - (running - yes / 2) / self.yes_weight
 
 
 def constant_brier(constants: np.ndarray, rate: float) -> np.ndarray:
     """What always saying each constant would score."""
     return rate * squared_error(constants, 1) + (1 - rate) * squared_error(constants, 0)
+
+
+def _steps(running: np.ndarray) -> np.ndarray:
+    return np.subtract(running[1:], running[:-1], dtype=np.float64)
 
 
 def _sorted_together(p: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

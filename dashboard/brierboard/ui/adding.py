@@ -6,7 +6,8 @@ from typing import Any
 
 from brierboard.errors import InputError
 from brierboard.intake.stacking import headers
-from brierboard.loading.pipeline import SIDE_FILES, Pipeline
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import listed

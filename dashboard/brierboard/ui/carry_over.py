@@ -16,10 +16,11 @@ from brierboard.dataset.conditions import parse_condition
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.faults import SKIP
 from brierboard.errors import InputError
-from brierboard.intake.draft import COLUMN_ROLES, Draft
+from brierboard.intake.draft import Draft
 from brierboard.intake.probabilities import named_as_percent, numbers_of
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import ROLES, Plan, ReadingChoices, Source
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Column, Table
 from brierboard.text import fold

@@ -7,12 +7,14 @@ from typing import Any
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
-from brierboard.intake.draft import COLUMN_ROLES, Draft
+from brierboard.intake.draft import Draft
 from brierboard.intake.probabilities import full_name
 from brierboard.intake.scales import scale_of
 from brierboard.intake.stacking import PART_COLUMN, part_layouts
-from brierboard.loading.pipeline import SIDE_FILES, Reading
+from brierboard.loading.pipeline import Reading
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import ROLES, Plan, Source
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.plan.values import split_scale
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import fold

@@ -11,8 +11,10 @@ from brierboard.errors import Answer
 from brierboard.evaluation.findings.coverage import id_hint
 from brierboard.evaluation.records import unmatched
 from brierboard.evaluation.results import Results
-from brierboard.intake.draft import SINGLE_ROLES, Draft
-from brierboard.loading.pipeline import SIDE_FILES, Reading
+from brierboard.intake.draft import Draft
+from brierboard.loading.pipeline import Reading
+from brierboard.loading.tables import SIDE_FILES
+from brierboard.plan.roles import SINGLE_ROLES
 from brierboard.reading.table import Table
 from brierboard.text import counted, listed, quoted, short_names
 from brierboard.ui import controls, edits, file_lines, given, reading_forms, show
@@ -125,7 +127,7 @@ def _card(reading: Reading, draft: Draft, dataset: Dataset | None) -> None:
 
 def _preview(table: Table) -> Sheet:
     columns = list(table.columns.items())[:_PREVIEW_COLUMNS]
-    return Sheet.of((name, column.cells[:_PREVIEW_ROWS].combine_chunks()) for name, column in columns)
+    return Sheet.of((name, column.run(0, _PREVIEW_ROWS).combine_chunks()) for name, column in columns)
 
 
 def _columns_read(draft: Draft) -> str:

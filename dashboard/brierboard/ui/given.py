@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from brierboard.errors import Answer
-from brierboard.intake.draft import COLUMN_ROLES
-from brierboard.loading.pipeline import SIDE_FILES
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan, Source
+from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.text import listed, short_names, shorten
 
 # Files are in the list of files, and a forecast's name is in the ranking.

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from brierboard.loading.pipeline import SIDE_FILES
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import forget_uploads, sent_uploads

@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 
 from brierboard.errors import InputError
-from brierboard.loading.pipeline import Pipeline, tables_of
+from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
 from brierboard.reading.layout import LayoutError
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
