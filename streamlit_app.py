@@ -9,6 +9,8 @@ DASHBOARD = Path(__file__).resolve().parent / "dashboard"
 sys.path.insert(0, str(DASHBOARD))  # a checkout runs without being installed
 
 from brierboard.ui.streamlit_internals import turn_off_address_lookup  # noqa: E402
+from brierboard.ui.warm_up import warm_up  # noqa: E402
 
 turn_off_address_lookup()
+warm_up()
 app = st.App(DASHBOARD / "app.py")

@@ -15,7 +15,8 @@ from browser import CHROMIUM, PAGES, Visitor, serving
 
 SIZES = [(10_000, 5), (1_000_000, 5)]
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
-DRAWN = "[...document.querySelectorAll('.vega-embed')].every(chart => chart.querySelector('svg, canvas'))"
+DRAWN = """!document.querySelector('[data-testid=stSkeleton]')
+  && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(each => each.querySelector('.role-mark'))"""
 
 
 def timed(visitor: Visitor, action: Callable[..., None], *arguments: str | Path) -> float:

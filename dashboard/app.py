@@ -3,9 +3,7 @@
 import streamlit as st
 
 from brierboard.ui import frame
-from brierboard.views.charts import altair_shortcuts
 
-altair_shortcuts.take()
 st.set_page_config(page_icon="🎯", layout="wide")  # an emoji, since an icon font would be fetched from the web
 listed = frame.listed_pages()
 pages = [

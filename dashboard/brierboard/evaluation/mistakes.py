@@ -9,7 +9,7 @@ from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Narrowing, WrongCalls
-from brierboard.scoring.arrays import largest
+from brierboard.scoring.arrays import largest, sums_between
 from brierboard.scoring.thresholds import confusion, expected_mistakes
 from brierboard.work import in_parallel, memo
 
@@ -109,8 +109,9 @@ def pooled_calls(analysis: Analysis, name: str) -> PooledCalls:
     pool = 2 * np.rint(tally.p * _POOLS).astype(np.int32) + is_called
     size = 2 * (_POOLS + 1)
     sides = (tally.yes_count, tally.no_count)
-    records = np.concatenate([np.bincount(pool, counts, size) for counts in sides])
-    summed = np.concatenate([np.bincount(pool, counts * tally.p, size) for counts in sides])
+    cuts = np.searchsorted(pool, np.arange(1, size, dtype=np.int32))
+    records = np.concatenate([sums_between(counts, cuts) for counts in sides])
+    summed = np.concatenate([sums_between(counts * tally.p, cuts) for counts in sides])
     used = np.flatnonzero(records)
     happened = used < size
     return PooledCalls(

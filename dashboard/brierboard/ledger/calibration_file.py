@@ -91,7 +91,5 @@ def _repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
     once_here = np.bincount(codes[: len(ours)], minlength=len(twice)) == 1
     split = int(np.count_nonzero(twice & once_here))
     share = len(ours) / len(codes)
-    return (
-        split > 0
-        and scipy.special.bdtrc(split - 1, int(np.count_nonzero(twice)), 2 * share * (1 - share)) < _NO_COINCIDENCE
-    )
+    pairs = int(np.count_nonzero(twice))
+    return split > 0 and scipy.special.bdtrc(split - 1, pairs, 2 * share * (1 - share)) < _NO_COINCIDENCE

@@ -47,6 +47,15 @@ def sum_of_squares(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> floa
     return float(sum(dot(values, values) for values in terms))
 
 
+def sums_between(values: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """The sum of each piece, when the values are cut before these places, which never fall. A piece may be empty."""
+    starts = np.append(0, cuts).astype(np.intp)
+    is_filled = starts < np.append(cuts, len(values))
+    sums = np.zeros(len(starts))
+    sums[is_filled] = np.add.reduceat(values, starts[is_filled])
+    return sums
+
+
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     """top / bottom, and NaN where there is nothing to divide by."""
     return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)

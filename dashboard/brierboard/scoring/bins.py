@@ -1,9 +1,11 @@
 """Reliability bins and their intervals."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.scoring.arrays import sums_between
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.own_intervals import Z
 from brierboard.scoring.scored import Binary
@@ -52,14 +54,16 @@ def place(p: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 def bin_totals(tally: Tally, edges: np.ndarray, *values: np.ndarray) -> list[np.ndarray]:
     """The sums over each bin of values that go with the tally's probabilities."""
-    where = place(tally.p, edges)
-    return [np.bincount(where, each, len(edges) - 1) for each in values]
+    inner = edges[1:-1].round(_DECIMALS)
+    cuts = np.array([bisect_right(tally.p, edge, key=lambda p: p.round(_DECIMALS)) for edge in inner], int)
+    return [sums_between(each, cuts) for each in values]
 
 
 def make_bins(tally: Tally, edges: np.ndarray, sizes: np.ndarray | None = None) -> Bins:
     """`sizes` are from `effective_sizes`, for records with weights or groups."""
     records, yes = bin_totals(tally, edges, tally.counts, tally.yes_count)
-    weight, yes_weight, p_weight = bin_totals(tally, edges, tally.weights, tally.yes, tally.weights * tally.p)
+    weights = tally.weights
+    weight, yes_weight, p_weight = bin_totals(tally, edges, weights, tally.yes, weights * tally.p)
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         rate = yes_weight / weight
         rate_low, rate_high = wilson(rate, records if sizes is None else sizes)

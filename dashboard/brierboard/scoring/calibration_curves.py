@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from brierboard.scoring.arrays import dot, run_starts
+from brierboard.scoring.arrays import dot
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.logistic import log_odds, regress
+from brierboard.scoring.logistic import log_odds, pooled, regress
 from brierboard.scoring.own_intervals import Z
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
 # Harrell's quantiles for the knots, by the fewest events that each set takes.
 _KNOTS = {0: (0.1, 0.5, 0.9), 50: (0.05, 0.35, 0.65, 0.95), 200: (0.05, 0.275, 0.5, 0.725, 0.95)}
-_MOST_CELLS = 20_000
 _POINTS = 40
 _TRIMMED = 0.01  # of the weight at each end, where a curve would rest on next to nothing
 
@@ -35,7 +34,8 @@ class Model:
     def _bend(self, x: np.ndarray, knot: float) -> np.ndarray:
         """A cubic from this knot on, corrected so that it is straight beyond the last."""
         before_last, last = self.knots[-2:]
-        cubes = [np.maximum(x - start, 0) ** 3 for start in (knot, before_last, last)]
+        beyond = [np.maximum(x - start, 0) for start in (knot, before_last, last)]
+        cubes = [each * each * each for each in beyond]
         correction = (cubes[1] * (last - knot) - cubes[2] * (before_last - knot)) / (last - before_last)
         return (cubes[0] - correction) / (last - self.knots[0]) ** 2
 
@@ -64,20 +64,20 @@ def fit_spline(tally: Tally, events: int) -> Model | None:
     if len(knots) < 3:
         return None
     model = Model((), tuple(knots.tolist()))
-    cells = _pooled(tally)
     start = [float(scipy.special.logit(tally.rate)), *[0.0] * (len(knots) - 1)]
-    coefficients = regress(cells, model.terms(log_odds(cells.p)), start=start)
+    coefficients = regress(pooled(tally), lambda x: (model.terms(x), 0.0), start=start)
     return None if coefficients is None else replace(model, coefficients=tuple(coefficients.tolist()))
 
 
 def covariance(model: Model, tally: Tally, scatter: np.ndarray | None) -> np.ndarray | None:
     """Of the coefficients: Wald's for independent, equal records, and a sandwich around any `scatter`."""
-    cells = _pooled(tally) if model.knots else tally
+    cells = pooled(tally) if model.knots else tally
     x = log_odds(cells.p)
     fitted = scipy.special.expit(model.log_odds(x))
     curvature = (cells.counts if scatter is None else cells.weights) * fitted * (1 - fitted)
     terms = model.terms(x)
-    information = np.array([[dot(curvature * a, b) for a in terms] for b in terms])
+    curved = [curvature * term for term in terms]
+    information = np.array([[dot(a, b) for a in curved] for b in terms])
     if not np.linalg.cond(information) < 1e12:
         return None
     inverse = np.linalg.inv(information)
@@ -102,26 +102,11 @@ def smooth_curve(model: Model, tally: Tally, of_coefficients: np.ndarray, quanti
     terms = np.column_stack(model.terms(x))
     margin = quantile * np.sqrt(np.einsum("ij,jk,ik->i", terms, of_coefficients, terms).clip(0))
     middle = model.log_odds(x)
-    return Smooth(
-        p, scipy.special.expit(middle), scipy.special.expit(middle - margin), scipy.special.expit(middle + margin)
-    )
+    rate, low, high = scipy.special.expit([middle, middle - margin, middle + margin])
+    return Smooth(p, rate, low, high)
 
 
 def _quantiles(tally: Tally, shares: np.ndarray) -> np.ndarray:
     """The lowest probability with each share of the weight at or below it."""
     running = np.cumsum(tally.weights)
     return tally.p[np.searchsorted(running, shares * running[-1] * (1 - 1e-12))]
-
-
-def _pooled(tally: Tally) -> Tally:
-    """A long tally with near neighbours pooled. A smooth fit can't tell, and is many times as fast."""
-    if len(tally.p) <= _MOST_CELLS:
-        return tally
-    x = log_odds(tally.p)
-    starts = run_starts(((x - x[0]) * (_MOST_CELLS / (x[-1] - x[0] or 1))).astype(np.int32))
-
-    def sums(values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, starts)
-
-    p = scipy.special.expit(sums(tally.counts * x) / sums(tally.counts))
-    return Tally(p, sums(tally.yes), sums(tally.no), sums(tally.yes_count), sums(tally.no_count))

@@ -1,15 +1,22 @@
 """Calibration slope and intercept: unpenalised logistic regression on logit p."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
-from brierboard.scoring.arrays import dot
+from brierboard.scoring.arrays import dot, run_starts
 from brierboard.scoring.tally import Tally
+from brierboard.work import memo
 
 EDGE = 1e-6
 _SETTLED = 1e-7  # the largest gradient that counts as 0, for each unit of the rarer outcome's weight
+_MOST_CELLS = 20_000
+_LAST_STEP = 1e-6  # a Newton step leaves an error of about its square
+_WELL_DETERMINED = 1e6
+
+Design = Callable[[np.ndarray], tuple[list[np.ndarray], np.ndarray | float]]  # from log odds to terms and an offset
 
 
 @dataclass(frozen=True)
@@ -24,46 +31,88 @@ class LogisticFit:
 
 
 def log_odds(p: np.ndarray) -> np.ndarray:
-    return scipy.special.logit(np.clip(p, EDGE, 1 - EDGE))
+    inside = np.clip(p, EDGE, 1 - EDGE)
+    return np.asarray(np.log(inside / (1 - inside)))  # several times as fast as SciPy's logit
 
 
 def fit_logistic(tally: Tally) -> LogisticFit:
-    moved = int(tally.counts[(tally.p < EDGE) | (tally.p > 1 - EDGE)].sum())
+    counts = tally.counts
+    moved = int(counts[tally.p < EDGE].sum() + counts[tally.p > 1 - EDGE].sum())
     x = log_odds(tally.p)
-    if reason := _why_no_fit(x[tally.yes > 0], x[tally.no > 0]):
+    if reason := _why_no_fit(_ends(x, tally.yes), _ends(x, tally.no)):
         return LogisticFit(moved, reason=reason)
     centre = dot(tally.weights, x) / tally.weight
     start = float(scipy.special.logit(tally.rate))
-    ones = np.ones(len(x))
-    joint = regress(tally, [ones, x - centre], start=[start, 0.0])
-    shift = regress(tally, [ones], start=[start - centre], offset=x)
+    joint = _exact_fit(tally, lambda x: ([np.ones(len(x)), x - centre], 0.0), start=[start, 0.0])
+    shift = _exact_fit(tally, lambda x: ([np.ones(len(x))], x), start=[start - centre])
     if joint is None or shift is None:
         return LogisticFit(moved, reason="the fit does not settle")
     slope = float(joint[1])
     return LogisticFit(moved, slope, joint_intercept=float(joint[0] - slope * centre), intercept=float(shift[0]))
 
 
-def regress(
-    tally: Tally, terms: list[np.ndarray], *, start: list[float], offset: np.ndarray | float = 0.0
-) -> np.ndarray | None:
-    """The most likely coefficients of these terms, which are where the gradient is 0. None if there are none."""
+def regress(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray | None:
+    """The most likely coefficients of the terms, which are where the gradient is 0. None if there are none."""
+    found = scipy.optimize.root(_gradient(tally, design), start, jac=True, method="lm")
+    return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
+
+
+def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray | None:
+    """What `regress` gives. On a long tally, the fit to pooled cells is nearly always one Newton step short of it."""
+    cells = pooled(tally)
+    if cells is not tally and (near := regress(cells, design, start=start)) is not None:
+        gradient, slopes = _gradient(tally, design)(near)
+        if np.linalg.cond(slopes) < _WELL_DETERMINED:
+            step = np.linalg.solve(slopes, gradient)
+            if np.abs(step).max() < _LAST_STEP:
+                return np.asarray(near - step)
+    return regress(tally, design, start=start)
+
+
+def _gradient(tally: Tally, design: Design) -> Callable[[np.ndarray], tuple[list[float], list[list[float]]]]:
+    """A function from coefficients to the gradient of the log loss there, and the gradient's own slopes."""
+    terms, offset = design(log_odds(tally.p))
     rarer = min(tally.yes_weight, tally.no_weight)
     yes = tally.yes / rarer
     weights = tally.weights / rarer
 
-    def gradient_and_slopes(coefficients: np.ndarray) -> tuple[list[float], list[list[float]]]:
+    def at(coefficients: np.ndarray) -> tuple[list[float], list[list[float]]]:
         fitted = scipy.special.expit(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))
         expected = weights * fitted
         excess = expected - yes
         curvature = expected * (1 - fitted)
-        return [dot(excess, term) for term in terms], [[dot(curvature * a, b) for a in terms] for b in terms]
+        curved = [curvature * term for term in terms]
+        return [dot(excess, term) for term in terms], [[dot(a, b) for a in curved] for b in terms]
 
-    found = scipy.optimize.root(gradient_and_slopes, start, jac=True, method="lm")
-    return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
+    return at
+
+
+def pooled(tally: Tally) -> Tally:
+    """A long tally with near neighbours pooled. A fit can hardly tell, and is many times as fast."""
+    return tally if len(tally.p) <= _MOST_CELLS else _pooled(tally)
+
+
+@memo(1)
+def _pooled(tally: Tally) -> Tally:
+    x = log_odds(tally.p)
+    starts = run_starts(((x - x[0]) * (_MOST_CELLS / (x[-1] - x[0] or 1))).astype(np.int32))
+
+    def sums(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, starts)
+
+    counts = tally.counts
+    p = scipy.special.expit(sums(counts * x) / sums(counts))
+    return Tally(p, sums(tally.yes), sums(tally.no), sums(tally.yes_count), sums(tally.no_count))
+
+
+def _ends(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The first and the last x that have weight; nothing, if none has."""
+    occurs = weights > 0
+    return x[[occurs.argmax(), -1 - occurs[::-1].argmax()]] if occurs.any() else x[:0]
 
 
 def _why_no_fit(at_yes: np.ndarray, at_no: np.ndarray) -> str | None:
-    """The arguments are the log odds, in order, at which each outcome occurred."""
+    """The arguments are the lowest and the highest log odds at which each outcome occurred."""
     if not len(at_yes) or not len(at_no):
         return "all outcomes are the same"
     if min(at_yes[0], at_no[0]) == max(at_yes[-1], at_no[-1]):

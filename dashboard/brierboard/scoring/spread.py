@@ -22,8 +22,9 @@ def concentration(errors: np.ndarray, weights: np.ndarray) -> Concentration | No
     """How the error piles up from the worst record on. None if there is no error."""
     if not dot(errors, weights):
         return None
-    errors = errors[weights > 0]
-    weights = weights[weights > 0]
+    if not weights.all():
+        errors = errors[weights > 0]
+        weights = weights[weights > 0]
     order = np.argsort(-errors, kind="stable")  # a tally gives two sorted runs, so this is a merge
     weight = np.cumsum(weights[order])
     error = np.cumsum((weights * errors)[order])

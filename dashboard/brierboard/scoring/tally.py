@@ -127,8 +127,10 @@ class Tally:
 
     def errors(self) -> tuple[np.ndarray, np.ndarray]:
         """Each squared error that occurs, and its weight: those of YES falling, and then those of NO falling."""
-        errors = np.concatenate([squared_error(self.p, 1), squared_error(self.p[::-1], 0)])
-        return errors, np.concatenate([self.yes, self.no[::-1]])
+        at_yes = np.flatnonzero(self.yes > 0)
+        at_no = np.flatnonzero(self.no > 0)[::-1]
+        errors = np.concatenate([squared_error(self.p[at_yes], 1), squared_error(self.p[at_no], 0)])
+        return errors, np.concatenate([self.yes[at_yes], self.no[at_no]])
 
     @cached_property
     def auc(self) -> float | None:

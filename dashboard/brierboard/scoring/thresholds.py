@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, ratio
+from brierboard.scoring.arrays import dot, ratio, sums_between
 from brierboard.scoring.tally import Tally
 
 
@@ -99,6 +99,8 @@ def expected_mistakes(tally: Tally, threshold: float) -> tuple[float, float]:
 
 def _split(values: np.ndarray, at: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
     """The sums below each position and from it on. Each is summed apart, so that an empty side is exactly 0."""
-    if isinstance(at, np.ndarray) and len(at) == 1:
-        return values[: at[0]].sum(keepdims=True), values[at[0] :].sum(keepdims=True)
+    if isinstance(at, np.ndarray):  # a running sum of a few pieces is much quicker than one of every value
+        cuts, cut = np.unique(at, return_inverse=True)
+        values = sums_between(values, cuts)
+        at = cut + 1
     return np.append(0, np.cumsum(values))[at], np.append(np.cumsum(values[::-1])[::-1], 0)[at]

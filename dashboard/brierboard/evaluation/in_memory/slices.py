@@ -104,14 +104,16 @@ def _crossed(first: ScoredLabels, second: ScoredLabels) -> ScoredLabels:
 def segment_sums(ledger: Ledger, by: Split) -> SegmentSums:
     labels = scored_labels(ledger, by)
     order, ordered = shown_order(labels)
-    position = np.zeros(len(labels.names), np.int32)
+    position = np.zeros(len(labels.names), np.intp)  # the type that bincount takes without a copy
     position[order] = np.arange(len(order))
     segments = SegmentedSample(ledger.sample, position[labels.codes], len(order))
     reference = ledger.reference
     names = list(ledger.forecasts)
-    if reference and reference not in names and ledger.records.outcomes.kind != "own":
+    shares_outcomes = ledger.records.outcomes.kind != "own"
+    if reference and reference not in names and shares_outcomes:
         names.append(reference)
-    figures = in_parallel(lambda name: _figures(ledger, segments, name), names)
+    events = _scarcest(ledger.scored(names[0]), segments) if shares_outcomes else None
+    figures = in_parallel(lambda name: _figures(ledger, segments, name, events), names)
     is_yes = ledger.records.outcomes.is_yes
     return SegmentSums(
         names=labels.names.take(order).to_pylist(),
@@ -125,7 +127,8 @@ def segment_sums(ledger: Ledger, by: Split) -> SegmentSums:
     )
 
 
-def _figures(ledger: Ledger, segments: SegmentedSample, name: str) -> SegmentFigures:
+def _figures(ledger: Ledger, segments: SegmentedSample, name: str, events: np.ndarray | None) -> SegmentFigures:
+    """`events` are those that all the forecasts share, unless each has its own outcomes."""
     forecast = ledger.scored(name)
     errors = segments.cell_sums(forecast.squared_error)
     losses = segments.cell_sums(forecast.loss) if isinstance(forecast, Classes) and forecast.ordered else errors
@@ -133,7 +136,7 @@ def _figures(ledger: Ledger, segments: SegmentedSample, name: str) -> SegmentFig
         error=segments.totals(errors),
         loss=segments.totals(losses),
         variance=segments.variance(errors),
-        events=_scarcest(forecast, segments),
+        events=_scarcest(forecast, segments) if events is None else events,
     )
     if ledger.reference is None:
         return figures

@@ -26,6 +26,8 @@ def wrong_positions(ledger: Ledger, name: str, threshold: float, narrowing: Narr
     """Where a forecast's mistakes that pass the filters are, among the scored records."""
     forecast = ledger.scored(name)
     positions = np.flatnonzero(forecast.is_wrong(threshold) & allowed_records(ledger, threshold, narrowing))
+    if replace(narrowing, forecasts=()) == Narrowing():
+        return positions
     wrong = forecast.subset(positions)
     kept = wrong.confidence_in_the_wrong_outcome() >= narrowing.confidence
     if narrowing.kind and not isinstance(wrong, Classes):

@@ -22,8 +22,9 @@ def take() -> None:
         return
     schemapi.disable_debug_mode()  # it checks each small part against the whole schema
     schemapi._deep_copy = _deep_copy  # type: ignore[assignment]
-    converter = cache(schemapi._FromDict)  # Altair indexes all its classes anew for each shorthand such as "x:Q"
-    schemapi._FromDict = lambda classes: converter(tuple(classes))  # type: ignore[assignment,misc,arg-type]
+    # Altair lists and indexes all its classes anew for each shorthand such as "x:Q".
+    converter = schemapi._FromDict(alt.VegaLiteSchema._default_wrapper_classes())
+    schemapi._FromDict = lambda _: converter  # type: ignore[assignment,misc]
     alt.data_transformers.register("brierboard", _as_values)
     alt.data_transformers.enable("brierboard")
 

@@ -30,7 +30,7 @@ def lines(
     )
     tips = [alt.Tooltip("name:N", title="Name"), x.tooltip("x"), y.tooltip("y")]
     # Without `dots` the points are unseen, but still carry the tooltips.
-    points = base.mark_circle(size=50, opacity=1 if dots else 0, clip=not dots).encode(tooltip=tips)
+    points = base.mark_circle(size=50, opacity=1 if dots else 0, clip=not dots, aria=dots).encode(tooltip=tips)
     return alt.layer(drawn, points).properties(height=300), _numbers(frame, x, y)
 
 

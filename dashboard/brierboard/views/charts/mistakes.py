@@ -42,7 +42,7 @@ def confidence_and_outcome(
     x = Axis(axis_title(analysis), PERCENT, domain=(0, 1))
     start = {"value": {"x": list(picked)}} if picked else {}
     brush = alt.selection_interval(PICKED_RANGE, encodings=["x"], zoom=False, **start)  # type: ignore[arg-type]
-    dots = alt.Chart(frame).mark_circle(opacity=0.8)
+    dots = alt.Chart(frame).mark_circle(opacity=0.8, aria=False)
     dots = dots.encode(
         x.channel(alt.X, "x"),
         row_axis(grid=True).axis(labelLimit=0, ticks=False, domain=False, labelPadding=14, grid=True),

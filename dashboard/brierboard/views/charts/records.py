@@ -1,6 +1,7 @@
 """Charts of where the error comes from."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import altair as alt
@@ -26,6 +27,7 @@ from brierboard.views.charts.palette import (
 )
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import record_noun, wording
+from brierboard.work import in_parallel
 
 PICKED_AREA = "picked_area"
 _OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
@@ -34,7 +36,7 @@ _OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
 def spread(results: Results, names: Sequence[str]) -> Figure:
     """Bars for the share of records in each range of squared error."""
     legend = styles(results, names)
-    shares = {name: error_spread(results, name) for name in names}
+    shares = dict(zip(names, in_parallel(partial(error_spread, results), names), strict=True))
     labels = [f"{low:g} to {high:g}" for low, high in pairwise(error_edges(results))]
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
@@ -63,7 +65,8 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
 
 def concentration(results: Results, names: Sequence[str]) -> Figure | None:
     """The share of each forecast's error that its worst records hold. None where no forecast has any error."""
-    series = {name: (each.weight, each.error) for name in names if (each := worst_shares(results, name))}
+    shares = in_parallel(partial(worst_shares, results), names)
+    series = {name: (each.weight, each.error) for name, each in zip(names, shares, strict=True) if each}
     if not series:
         return None
     legend = styles(results, series)
@@ -151,7 +154,7 @@ def _pair_dots(results: Results, frame: pd.DataFrame, one_label: str, other_labe
     ends = results.setting.brier_range
     x = Axis(f"{error} of {one_label}", domain=ends)
     y = Axis(f"{error} of {other_label}", domain=ends)
-    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6)  # reversed, so that the exact records are on top
+    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top
     dots = dots.encode(
         x.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
