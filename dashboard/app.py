@@ -2,17 +2,19 @@
 
 import streamlit as st
 
-from brierboard.ui import frame
+from brierboard.ui import frame, waiting
 
 st.set_page_config(page_icon="🎯", layout="wide")  # an emoji, since an icon font would be fetched from the web
-listed = frame.listed_pages()
-pages = [
-    st.Page(
-        frame.page_file(name),
-        title=name.capitalize(),
-        default=name == "upload",
-        visibility="visible" if name in listed else "hidden",
-    )
-    for name in frame.PAGES
-]
-frame.run(st.navigation(pages, position="top"))
+frame.set_style()
+with waiting.shown("Working out this page"):
+    listed = frame.listed_pages()
+    pages = [
+        st.Page(
+            frame.page_file(name),
+            title=name.capitalize(),
+            default=name == "upload",
+            visibility="visible" if name in listed else "hidden",
+        )
+        for name in frame.PAGES
+    ]
+    frame.run(st.navigation(pages, position="top"))

@@ -24,7 +24,7 @@ from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
-from brierboard.views.wording import wording
+from brierboard.views.wording import record_noun, wording
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
@@ -43,7 +43,7 @@ def verdict() -> None:
     show.text(sentences.strength_of_evidence(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_VERDICT], "verdict")
     found = fragility(results) if has_records(results) else None
-    if found and (drawer := controls.drawer("The records that the lead rests on", "fragile")):
+    if found and (drawer := controls.drawer(f"The {record_noun(results)}s that the lead rests on", "fragile")):
         with drawer:
             drill.scored_records(
                 results, found.positions, "Without these the top two swap", [found.rival, found.leader]
@@ -149,8 +149,8 @@ def threshold_figures() -> None:
 def own_records() -> None:
     """Each forecast on all the records that it has, where those differ."""
     if is_uneven(results):
-        show.section("Each forecast on its own records")
-        show.text("These scores rest on different records, so don't rank the forecasts by them.")
+        show.section(f"Each forecast on its own {record_noun(results)}s")
+        show.text(f"These scores rest on different {record_noun(results)}s, so don't rank the forecasts by them.")
         show.table(tables.coverage_table(results), "Coverage")
 
 

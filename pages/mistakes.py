@@ -23,10 +23,12 @@ from brierboard.ui import (
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import Container
 from brierboard.views import diagnosis, record_lists
+from brierboard.views.wording import record_noun
 
 analysis = frame.begin()
 results = analysis.results
 view = workspace().view
+noun = record_noun(results)
 LIST = "Mistakes"
 SELECTED = "mistake"
 
@@ -49,7 +51,7 @@ def listing(found: Mistakes, narrowing: Narrowing) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container(horizontal=True, vertical_alignment="center", key="list_heading")
         if has_records(results) and len(results.lineup.forecasts) > 1:
-            by_record = controls.view(st.toggle, "One row per record", "by_record", default=False)
+            by_record = controls.view(st.toggle, f"One row per {noun}", "by_record", default=False)
     record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
     if has_records(results):
         relabelling.record_with_offer(analysis, record, forecast)
@@ -67,7 +69,7 @@ def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> t
     main = record_lists.main_mistake_columns(sheet)
     position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
     listed = f"The worst {len(rows)} are listed. " if found.is_cut_short else ""
-    show.quiet(f"{listed}Click a row to see its record below." if has_records(results) else listed)
+    show.quiet(f"{listed}Click a row to see its {noun} below." if has_records(results) else listed)
     with heading:
         show.download("These mistakes", "mistakes.csv", everything, type="tertiary")
     return int(found.record[position]), str(found.forecast[position])
@@ -79,14 +81,14 @@ def each_record(narrowing: Narrowing, heading: Container) -> tuple[int, str]:
 
     found = mistaken_records(analysis, narrowing, drill.ROWS)
     with heading:
-        show.heading(f"{counted(found.total, 'record')} with a mistake")
+        show.heading(f"{counted(found.total, noun)} with a mistake")
     rows = [(each, "") for each in results.ids(found.record).to_pylist()]
     sheet = record_lists.mistaken_record_sheet(results, found)
     position = picking.record_table(sheet, rows, "Records with a mistake", SELECTED)
     listed = f"The worst {len(rows)} are listed" if len(rows) < found.total else "The worst come first"
-    show.quiet(f"{listed}, by their mean error over all the forecasts. Click a row to see its record below.")
+    show.quiet(f"{listed}, by their mean error over all the forecasts. Click a row to see its {noun} below.")
     with heading:
-        show.download("These records", "mistaken-records.csv", everything, type="tertiary")
+        show.download(f"These {noun}s", "mistaken-records.csv", everything, type="tertiary")
     return int(found.record[position]), (narrowing.forecasts or ranked_forecasts(results))[0]
 
 

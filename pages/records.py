@@ -1,5 +1,7 @@
 """Where does the error come from, record by record?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from brierboard.dataset.status import Status
@@ -34,13 +36,12 @@ def error_charts(names: list[str]) -> None:
 def by_outcome(names: list[str]) -> None:
     if results.setting.kind != "classes":
         show.figure(results, charts.yes_against_no(results, names), "yes_no")
-    elif results.setting.shares_classes:
+    else:
         show.figure(results, class_charts.by_class(results, names), "by_class")
 
 
 def record_by_record() -> None:
     """Two forecasts' errors against each other, and the records in a box that the visitor drags."""
-    show.section("One forecast against another")
     lineup = results.lineup
     baselines = sorted(lineup.baselines, key=lambda name: name not in (lineup.reference, lineup.hindsight))
     everyone = [*ranked_forecasts(results), *baselines]
@@ -108,6 +109,17 @@ def every_record(names: list[str]) -> None:
     selected(int(listed[position]), leader)
 
 
+def closer_look(names: list[str]) -> None:
+    parts: dict[str, Callable[[], None]] = {}
+    if results.setting.kind != "classes" or results.setting.shares_classes:
+        parts["By outcome"] = lambda: by_outcome(names)
+    if has_records(results):
+        parts["One forecast against another"] = record_by_record
+    if parts:
+        show.section("A closer look")
+        controls.tabs("records_tab", parts)
+
+
 def order_words(name: str) -> str:
     return f"Worst for {short_name(name, results.lineup.names, 22)}" if name else "As in the file"
 
@@ -149,7 +161,6 @@ if has_records(results):
     every_record(names)
     if over_time.has_paths(results):
         one_question(names)
-    record_by_record()
 else:
     show.quiet("A list would need every record, and a summary holds only the worst. See those on Mistakes.")
-by_outcome(names)
+closer_look(names)

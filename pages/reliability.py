@@ -11,6 +11,7 @@ from brierboard.views import diagnosis, tables
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import reliability as charts
 from brierboard.views.charts.palette import styles
+from brierboard.views.wording import record_noun
 
 analysis = frame.begin()
 top_of_page = st.container()
@@ -122,7 +123,7 @@ pictures = st.container()
 drawing = choose_drawing(names)
 with pictures:
     diagrams(names, drawing)
-    show.quiet(f"{charts.how_to_read(results, names, drawing.curve)} Click a dot to list its records.")
+    show.quiet(f"{charts.how_to_read(results, names, drawing.curve)} Click a dot to list its {record_noun(results)}s.")
 class_by_class(names)
 need_to_recalibrate(names)
 validation.draw(analysis.results if view.plan.top_choice else results, names)

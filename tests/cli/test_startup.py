@@ -40,3 +40,13 @@ def test_pandas_still_works_where_dates_need_it(tmp_path):
     modules, printed = imported_by("score", str(tmp_path / "dates.csv"), "--json")
     assert "pandas" in modules
     assert json.loads(printed)["records"]["excluded"] == {"late": 1}
+
+
+def test_what_is_put_off_is_not_loaded_and_still_works():
+    program = (
+        "import sys; from brierboard.cli import startup; startup.import_meanwhile(); import numpy, scipy.optimize;"
+        "print('numpy.f2py.crackfortran' in sys.modules, 'unittest' in sys.modules);"
+        "numpy.testing.assert_equal(1, 1); print(scipy.spatial.distance.euclidean([0, 0], [3, 4]))"
+    )
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert ran.stdout.split() == ["False", "False", "5.0"]

@@ -142,3 +142,14 @@ def test_the_first_lines_of_an_unread_text():
     lines = first_lines(b"1,0.5\r\n\r\n" + b"x" * 5000)
     assert [(line.number, line.mark) for line in lines] == [(1, "not read"), (2, "blank"), (3, "not read")]
     assert (lines[0].text, len(lines[2].text)) == ("1,0.5", 401)
+
+
+def test_a_row_longer_than_the_usual_block_is_read_whole():
+    long = "x" * 950_000
+    rows = [
+        "id,outcome,p,a,b,c,d",
+        *(f"r{n},1,0.5,,,," for n in range(2000)),
+        f"long,0,0.2,{long},{long},{long},{long}",
+    ]
+    table = read_delimited("long.csv", "\n".join([*rows, "last,1,0.9,,,,"]).encode())
+    assert (table.rows, table.columns["d"].cell(2000), table.columns["id"].cell(2001)) == (2002, long, "last")

@@ -3,8 +3,21 @@
 import numpy as np
 from pytest import approx
 
-from brierboard.scoring.arrays import ratio
+from brierboard.scoring.arrays import each_of, ratio, sum_of_squares, sums_between, weighted_sum
 
 
 def test_a_ratio_is_undefined_only_over_zero():
     assert ratio(np.array([0.1, 0.0]), np.array([0.5, 0.0])) == approx([0.2, np.nan], nan_ok=True)
+
+
+def test_sums_between_cuts_may_be_empty_anywhere():
+    assert sums_between(np.array([1.0, 2, 4, 8]), np.array([0, 1, 1, 3, 4, 4])).tolist() == [0, 1, 0, 6, 8, 0, 0]
+    assert sums_between(np.array([1.0, 2]), np.array([], int)).tolist() == [3]
+
+
+def test_work_by_blocks_covers_every_value_once():
+    count = 100_001
+    numbers = np.arange(1.0, count + 1)
+    assert sum_of_squares(lambda n: n, numbers) == count * (count + 1) * (2 * count + 1) // 6
+    assert weighted_sum(np.full(count, 2.0), np.subtract, numbers, np.ones(count)) == count * (count - 1)
+    assert (each_of(np.negative, numbers) == -numbers).all()

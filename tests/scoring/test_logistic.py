@@ -54,3 +54,16 @@ def test_a_fit_settles_where_a_whole_step_would_overshoot():
 @pytest.mark.parametrize(("p", "y"), [([0, 0.4], [0, 0]), ([0, 0.4], [0, 1])])
 def test_moved_records_are_counted_even_with_no_slope(p, y):
     assert fit_logistic(tally_of(p, y)).moved == 1
+
+
+@pytest.mark.parametrize("width", [1.5, 0.001])
+def test_a_long_tally_is_fitted_as_exactly_as_a_short_one(width):
+    """At the narrow width, the two far records stretch the cells so that pooling loses most of what there is."""
+    rng = np.random.default_rng(0)
+    signal = rng.normal(size=30_000)
+    x = np.append(width * signal, [-9, 9])
+    y = np.append(rng.random(30_000) < special.expit(0.3 + signal), [False, True]).astype(float)
+    fit = fit_logistic(tally_of(special.expit(x), y))
+    joint = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit(tol=1e-13).params
+    shift = sm.GLM(y, np.ones(len(x)), sm.families.Binomial(), offset=x).fit(tol=1e-13).params
+    assert [fit.joint_intercept, fit.slope, fit.intercept] == approx([*joint, *shift], rel=1e-8)

@@ -7,11 +7,10 @@ from typing import Any
 
 import click
 
-from brierboard.cli import printing, terminal
+from brierboard.cli import printing, terminal, waiting
 from brierboard.cli.endings import FAILED_CHECK, clearing_up_when_terminated
 from brierboard.cli.opening import Values
 from brierboard.cli.printing import Block
-from brierboard.cli.progress import progress
 from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
@@ -50,7 +49,7 @@ def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) 
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
     _refuse_with_engine(values, ledger=outputs.ledger)
     make = as_json.score_data if as_data else terminal.score_blocks
-    with progress() as say, _analysed(values, inputs, say, outputs) as analysis:
+    with waiting.shown(), _analysed(values, inputs, outputs) as analysis:
         result = _whole(make(analysis, as_split(by)))
         write_outputs(analysis, inputs, outputs, as_split(by))
     printing.show(result)
@@ -84,7 +83,7 @@ def mistakes(
 
 
 def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **values: Any) -> None:
-    with progress():
+    with waiting.shown():
         protect(inputs, Outputs(table=table))
         found = Pipeline().standings(inputs.files, inputs.choices)
         result = _whole(as_json.standings_data(found) if as_data else terminal.standings_blocks(found, top))
@@ -102,14 +101,14 @@ def check(inputs: Inputs, *, as_data: bool, **values: Any) -> None:
 def report(
     inputs: Inputs, *, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any
 ) -> None:
-    with progress() as say:
+    with waiting.shown():
         from brierboard.views.charts.renderer import obstacle
 
         protect(inputs, Outputs(report=output))
         if reason := obstacle():
             raise InputError(reason)
         if values["engine"]:
-            with _analysed(values, inputs, say, Outputs()) as analysis:
+            with _analysed(values, inputs, Outputs()) as analysis:
                 page = report_page(analysis, by=as_split(by), with_records=not no_records)
         else:
             page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=not no_records)
@@ -119,21 +118,21 @@ def report(
 
 def _answer(values: Values, inputs: Inputs, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:
     """Evaluate the files, and print what `make` gives: data for JSON, or blocks of text."""
-    with progress() as say, _analysed(values, inputs, say, Outputs()) as analysis:
+    with waiting.shown(), _analysed(values, inputs, Outputs()) as analysis:
         result = _whole(make(analysis))
     printing.show(result)
     return analysis
 
 
 @contextmanager
-def _analysed(values: Values, inputs: Inputs, say: Callable[[str], None], outputs: Outputs) -> Iterator[Analysis]:
+def _analysed(values: Values, inputs: Inputs, outputs: Outputs) -> Iterator[Analysis]:
     """The analysis, for use within a block: an engine scans the files as it is asked, and then clears up."""
     if not values["engine"]:
         yield evaluate_or_save_plan(inputs, outputs)
         return
     from brierboard.engine.analysis import analyse
 
-    with clearing_up_when_terminated(), analyse(values["files"], inputs.choices, on_scan=say) as analysis:
+    with clearing_up_when_terminated(), analyse(values["files"], inputs.choices) as analysis:
         yield analysis
 
 

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from brierboard.cli import waiting
 from brierboard.cli.options import typed_choices
-from brierboard.cli.progress import progress
 from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.loading.tables import check_count, planned_tables
 from brierboard.reading.saved import is_summary
@@ -23,7 +23,7 @@ def read_ahead(inputs: Inputs) -> None:
     if sum(file.size for file in files) > _MOST_BYTES_READ_AHEAD or any(map(is_summary, files)):
         return
     check_count(files)
-    with progress():
+    with waiting.shown():
         for file in files:
             planned_tables(file, files, inputs.choices)
 

@@ -1,7 +1,7 @@
 """The way in: files, a DuckDB relation or a Spark DataFrame, and the user's choices, to an Analysis."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -20,21 +20,17 @@ _MODULES = {"duckdb": "duckdb", "spark": "pyspark"}  # by engine, which is also 
 
 
 @contextmanager
-def analyse(
-    source: Any, choices: Plan, *, engine: str = "duckdb", on_scan: Callable[[str], object] | None = None
-) -> Iterator[Analysis]:
+def analyse(source: Any, choices: Plan, *, engine: str = "duckdb") -> Iterator[Analysis]:
     """`source` is a path, a folder, a glob, a list of those, a DuckDB relation or a Spark DataFrame.
 
     Some sums are worked out only when asked for, so use the analysis within the block. Leaving it removes whatever
-    was spilled to disk. `engine` reads paths. `on_scan` is told what each scan is for, before it starts.
+    was spilled to disk. `engine` reads paths.
     """
     refuse(unsupported(choices))
     check_pairs(choices)
     with _opened(source, engine) as table:
         from brierboard.engine.build import build_results  # needs narwhals, which comes with either extra
 
-        if on_scan:
-            table.on_scan = on_scan
         results = build_results(table, choices)
         yield Analysis(results, results.rules.first.plan, choices, table.files, engine=table.engine)
 

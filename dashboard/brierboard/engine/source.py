@@ -2,18 +2,18 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import narwhals as nw
 import pyarrow as pa
 
+from brierboard import progress
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import unique_names
 
 Frame: TypeAlias = nw.LazyFrame[Any]
 Reading = Literal["text", "number", "micros", "month"]
-OnScan = Callable[[str], object]
 
 LOOKING_FOR_REPEATS = "Looking for repeated ids"
 POSITION = "position"
@@ -36,7 +36,6 @@ class Source(ABC):
         self.names = unique_names(headers)
         self.named = dict(zip(self.names, map(bool, headers), strict=True))
         self.lock = threading.RLock()  # a connection serves one thread at a time
-        self.on_scan: OnScan = lambda doing: None
         self.scans = 0
         self.bytes_returned = 0
         self._readings: dict[str, str] = {}
@@ -94,7 +93,7 @@ class Source(ABC):
         return frame.select(*([POSITION] if located else []), **columns)
 
     def collect(self, frame: Frame, doing: str) -> pa.Table:
-        self.on_scan(doing)
+        progress.report(doing)
         table = self._collect(frame)
         self.scans += 1
         self.bytes_returned += table.nbytes

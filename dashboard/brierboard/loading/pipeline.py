@@ -7,6 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 from cachetools import LRUCache
 
+from brierboard import progress
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.outcomes import Outcome
@@ -62,12 +63,14 @@ class Pipeline:
         if key not in self._readings:
             for cache in (self._readings, self._datasets, self._training, self._calibration, self._results):
                 cache.clear()  # none of it can be used again, so it is freed before the new is made
+            progress.report("Working out what each column is", 2)
             self._readings[key] = read(tables, beside, choices)
         return self._readings[key]
 
     def dataset(self, reading: Reading, choices: Plan) -> Dataset:
         """The records, with their outcomes and forecasts."""
         if reading not in self._datasets:
+            progress.report("Checking every cell", 3)
             _return_freed_memory()
             with reading.offering_to_stack():
                 self._datasets[reading] = read_dataset(reading.understanding, for_stacks(choices, reading.tables))
@@ -103,6 +106,7 @@ class Pipeline:
             dataset = corrected(dataset, tables, reading.understanding, for_stacks(choices, reading.tables))
             assert isinstance(dataset, CorrectedDataset)
             dataset = replace(dataset, notes=(*dataset.notes, corrections_note(dataset.corrections)))
+        progress.report("Working out the standings")
         with reading.offering_to_stack():
             return standings(dataset, reading.complete(choices))
 
@@ -129,6 +133,7 @@ class Pipeline:
         return self._results[own_key]
 
     def _ledger(self, reading: Reading, dataset: Dataset, plan: Plan) -> Ledger:
+        progress.report("Applying the rules", 4)
         drafts = reading.understanding.used
         key = (reading, plan.skip_invalid)
         if "train" in reading.beside and key not in self._training:
@@ -136,6 +141,7 @@ class Pipeline:
         ledger = build_ledger(dataset, plan, self._training.get(key))
         if "calibration" in reading.beside and reading not in self._calibration:
             self._calibration[reading] = read_calibration(reading.beside["calibration"], drafts, dataset, plan)
+        progress.report("Scoring", 5)
         return recalibrate(ledger, self._calibration.get(reading))
 
 

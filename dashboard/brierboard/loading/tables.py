@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from brierboard import limits
+from brierboard import limits, progress
 from brierboard.errors import Answer, InputError
 from brierboard.loading.layouts import for_one_file, layout_of
 from brierboard.plan import Plan
@@ -44,6 +44,7 @@ def tables_of(file: SourceFile, sheet: str | None, header_line: int | None = Non
 
 @memo(1)
 def _remembered_tables(file: SourceFile, layout: Layout) -> tuple[Table, ...]:
+    progress.report(f"Reading {file.name}", 1)
     return tuple(read_tables(file, layout))
 
 

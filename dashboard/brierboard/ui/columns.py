@@ -32,6 +32,13 @@ def arranged(sheet: Sheet, width_of: Mapping[str, int], main: Sequence[str] | No
     return first, [name for name in width_of if name not in first]
 
 
+def widened(width_of: Mapping[str, int], shown: Sequence[str]) -> dict[str, int]:
+    """The widths, with the room that these columns leave given to those whose text was too long."""
+    cut = [name for name in shown if width_of[name] == _WIDEST]
+    spare = _LAPTOP - sum(width_of[name] for name in shown)
+    return {**width_of, **{name: _WIDEST + spare // len(cut) for name in cut}}
+
+
 def _with_a_figure_in_view(sheet: Sheet, names: list[str], width_of: Mapping[str, int]) -> list[str]:
     """The columns, with the first figure moved forward if long names would push it off a phone's screen."""
     figure = next((name for name in names if name in sheet.formats), None)

@@ -13,6 +13,7 @@ from typing import Any
 
 import streamlit as st
 
+from brierboard import progress
 from brierboard.errors import InputError
 from brierboard.ui.keys import digest
 
@@ -51,6 +52,7 @@ def deliver() -> None:
     order = st.session_state.get(_ORDER)
     if order is None:
         return
+    progress.report(f"Making {order.name}")
     try:
         content = order.make()
     except Exception:

@@ -59,7 +59,8 @@ def _footer(results: Results, records: np.ndarray, *, which: str, key: str) -> N
     """The download of all the records, and which of them were listed if not all were."""
     if len(records) > ROWS:
         show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
-    show.download("These records", "records.csv", lambda: records_csv(results, records), key=f"records_{key}")
+    label = f"These {record_noun(results)}s"
+    show.download(label, "records.csv", lambda: records_csv(results, records), key=f"records_{key}")
 
 
 def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: bool = True) -> None:

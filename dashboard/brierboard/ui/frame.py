@@ -27,37 +27,38 @@ class _NothingToShow(Exception):
     """Ends a page that has no results to show, once it has said what to do instead."""
 
 
+def set_style() -> None:
+    st.html(f"<style>{_STYLE}</style>")
+
+
 def listed_pages() -> list[str]:
     """The pages in the menu. Standings is there only for files that have some."""
-    with st.spinner("Working…", show_time=True):
-        has_standings = workspace().shown.standings is not None
+    has_standings = workspace().shown.standings is not None
     return [name for name in PAGES if name != "standings" or has_standings]
 
 
 def run(page: Any) -> None:
     """Draw one page, with all that surrounds it."""
     st.set_page_config(page_title=f"{page.title} · Brierboard")
-    st.html(f"<style>{_STYLE}</style>")
     st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
     session.keep_address()
     STORE.sweep()
     _land(page.title)
     _drop_notice_on_leaving(page.title)
-    with st.spinner("Working…", show_time=True):
-        sidebar.draw()
-        floating = st.container(key="floating", gap="xsmall")
-        with floating:
-            unapplied.notice()
-        try:
-            with show.unless_only_sums():
-                page.run()
-            _link_to_next(page.title.lower())
-        except InputError as error:
-            questions(error, "page")
-        except _NothingToShow:
-            pass
-        with floating:
-            _deliver_download()
+    sidebar.draw()
+    floating = st.container(key="floating", gap="xsmall")
+    with floating:
+        unapplied.notice()
+    try:
+        with show.unless_only_sums():
+            page.run()
+        _link_to_next(page.title.lower())
+    except InputError as error:
+        questions(error, "page")
+    except _NothingToShow:
+        pass
+    with floating:
+        _deliver_download()
 
 
 def _land(title: str) -> None:

@@ -20,7 +20,7 @@ from brierboard.views.charts.heat_map import heat_map
 from brierboard.views.charts.segments import PICKED_SEGMENT, by_segment
 from brierboard.views.tables.segments import segment_rows
 from brierboard.views.tables.validation import TABLE_FORMATS, validation_file, validation_note, validation_table
-from brierboard.views.wording import wording
+from brierboard.views.wording import record_noun
 
 _MOST_OFFERED = 1_000  # segments in a list, which is sent whole
 _MOST_TABLED = 5_000  # segments for which a row for each forecast is still quick to write
@@ -32,7 +32,7 @@ def chart_and_records(results: Results, table: Segments, names: Sequence[str]) -
     # A pick from the list gives the chart a new key, which clears what was clicked in it.
     key = f"by_{keys.digest(table.by, names, st.session_state.get('segment_picks'))}"
     _follow_click(table, key, show.figure(results, figure, key, pick=PICKED_SEGMENT))
-    if has_records(results) and (part := _picker(table)):
+    if has_records(results) and (part := _picker(table, record_noun(results))):
         drill.scored_records(results, slice_positions(results, part), tables.slice_label(part.by, part.label), names)
 
 
@@ -44,7 +44,7 @@ def _follow_click(table: Segments, chart: str, points: Sequence[dict[str, int]] 
     st.session_state["segment_click"] = (chart, clicked)
 
 
-def _picker(table: Segments) -> Slice | None:
+def _picker(table: Segments, noun: str) -> Slice | None:
     """The list of segments, which shows the open one."""
     view = workspace().view
     part = view.get("segment")
@@ -59,7 +59,7 @@ def _picker(table: Segments) -> Slice | None:
 
     controls.bound(
         st.selectbox,
-        "List the records in",
+        f"List the {noun}s in",
         key="segment",
         value=value,
         write=write,
@@ -79,7 +79,6 @@ def figures(results: Results, table: Segments, names: Sequence[str]) -> None:
 def _scores(results: Results, table: Segments, names: Sequence[str]) -> None:
     make = segment_rows if len(table.names) <= _MOST_TABLED else tables.segment_table
     show.table(make(results, table, names), "Scores by segment")
-    show.quiet(wording(results).raw_scores)
 
 
 def _calibration(results: Results, table: Segments, names: Sequence[str]) -> None:

@@ -118,6 +118,7 @@ def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **option
     sheet = sheet.with_short_names(among=names.all_names())
     widths = columns.widths(sheet)
     first, rest = columns.arranged(sheet, widths, main)
+    widths = columns.widened(widths, first)
     held = workspace().view
     wish = f"all_columns_{digest(alt)}"
     shows_all = held.get(wish, False)
@@ -226,7 +227,8 @@ def _line_style(style: Style) -> str:
 
 def _legend(styles: Mapping[str, Style]) -> None:
     def swatch(style: Style) -> str:
-        return f"<i style='border-top-style:{_line_style(style)};border-top-color:{style.colour}'></i>"
+        kind = "line" if style.is_line else "dot"
+        return f"<i class='{kind}' style='border-top-style:{_line_style(style)};border-top-color:{style.colour}'></i>"
 
     if styles:
         labels = legend_labels(styles)

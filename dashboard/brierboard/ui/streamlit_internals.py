@@ -1,12 +1,13 @@
 """Every use of Streamlit's private modules. Check this file before raising Streamlit's version in requirements.txt."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import click
 from streamlit import config, net_util
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
 from brierboard.errors import InputError
@@ -36,6 +37,13 @@ def forget_uploads(uploads: Iterable[UploadedFileRec]) -> None:
     if context := get_script_run_ctx():
         for upload in uploads:
             context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+
+
+def start_in_this_session(work: Callable[[], None]) -> threading.Thread:
+    """Start a thread that may draw on this visitor's page."""
+    thread = add_script_run_ctx(threading.Thread(target=work, daemon=True))
+    thread.start()
+    return thread
 
 
 def turn_off_address_lookup() -> None:

@@ -14,6 +14,7 @@ from brierboard.ui.session import workspace
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts.decisions import across_thresholds
 from brierboard.views.tables.decisions import threshold_text
+from brierboard.views.wording import record_noun
 
 _CELL_WORDS = {"hits": "Hits", "false_alarms": "False alarms", "misses": "Misses", "rejections": "Rightly passed"}
 _OTHER_COST = {"cost_miss": "cost_false_alarm", "cost_false_alarm": "cost_miss"}
@@ -146,7 +147,7 @@ def _capacity_warning(analysis: Analysis) -> None:
 def _confusion(analysis: Analysis) -> None:
     """One forecast's confusion table, as four buttons that list their records."""
     by_name = {each.name: each for each in decisions.chosen_decisions(analysis)}
-    show.section("The records in each cell")
+    show.section(f"The {record_noun(analysis.results)}s in each cell")
     name = controls.one_of("Forecast", "confusion", list(by_name))
     decision = by_name[name]
     with st.container(gap="xsmall", width=460):
@@ -195,7 +196,10 @@ def _best_for_whom(analysis: Analysis, names: list[str], top: float) -> None:
     results = analysis.results
     show.section("Which is best, for whom?")
     show.text(diagnosis.best_by_threshold(decisions.best_ranges(results, names, top), among=results.lineup.names))
-    left, right = st.columns(2, gap="medium")
+    drawer = controls.drawer("The Murphy diagram, and net benefit (the decision curve)", "murphy")
+    if drawer is None:
+        return
+    left, right = drawer.columns(2, gap="medium")
     with left:
         show.figure(results, across_thresholds(analysis, "Murphy diagram", names, top), "murphy")
     with right:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.reading.source_file import SourceFile
+from brierboard.ui import waiting
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import forget_uploads, sent_uploads
 
@@ -38,7 +39,7 @@ def _take_dropped() -> None:
     for widget_id, dropped in sent_uploads().items():
         role = next((role for role in SIDE_FILES if f"upload_{role}_" in widget_id), None)
         files = [SourceFile(each.name, each.data) for each in dropped]
-        with st.spinner("Reading…", show_time=True):
+        with waiting.shown("Reading the files"):
             space.as_given.update((file.name, file.sha256) for file in files)
             space.add(files, role)
             forget_uploads(dropped)

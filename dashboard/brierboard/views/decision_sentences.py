@@ -10,7 +10,7 @@ from brierboard.evaluation.decisions import (
     costs,
 )
 from brierboard.text import figure, percent, short_name, short_names
-from brierboard.views.wording import needs_yes_or_no
+from brierboard.views.wording import needs_yes_or_no, record_noun
 
 
 def decision_headline(analysis: Analysis) -> str:
@@ -26,7 +26,7 @@ def decision_headline(analysis: Analysis) -> str:
         if not best.flagged:
             return f"{within}, nothing can be flagged: too many records share the highest probability."
         if best.recall is None:
-            return f"{within}, {label} flags {percent(best.flagged)} of the records."
+            return f"{within}, {label} flags {percent(best.flagged)} of the {record_noun(analysis.results)}s."
         return f"{within}, {label} catches {'the most: ' if has_rivals else ''}{percent(best.recall)} of the YES."
     at = "At these costs and within capacity" if plan.capacity else "At these costs"
     return _against_blankets(analysis, best, at)
@@ -53,7 +53,7 @@ def _at_chosen_threshold(analysis: Analysis) -> str:
     if rows[0].cost is None or not affordable:
         own = next((each for each in rows if each.name == plan.candidate), rows[0])
         caught = "" if own.recall is None else f" and catches {percent(own.recall)} of the YES"
-        return f"{at}, {labels[own.name]} flags {percent(own.flagged)} of the records{caught}."
+        return f"{at}, {labels[own.name]} flags {percent(own.flagged)} of the {record_noun(analysis.results)}s{caught}."
     blankets = [each for each in blanket_decisions(analysis) if each.flagged <= capacity]
     if len(affordable) < len(rows) or len(blankets) == 1:
         at += " and within capacity"

@@ -254,7 +254,7 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
             text += f"; its skill is lowest where {column} is {quoted(worst)}"
         return f"{text}."
     if len(table.score) == 1:
-        return f"The records fall into {count}. Choose a reference to compare them by skill."
+        return f"The {record_noun(results)}s fall into {count}. Choose a reference to compare them by skill."
     ahead = np.count_nonzero(table.score[name] <= np.min(list(table.score.values()), axis=0))
     return f"{label} has the best score in {ahead:,} of {count}."
 

@@ -19,7 +19,7 @@ def five(write):
 
 def drawn(figure):
     """The rows of a chart's largest table."""
-    return max(export.for_page(figure)["datasets"].values(), key=len)
+    return max(figure.chart.to_dict()["datasets"].values(), key=len)
 
 
 def test_each_class_has_its_part_of_the_score_largest_first(five):

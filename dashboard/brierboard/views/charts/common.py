@@ -21,6 +21,7 @@ class Style:
 
     colour: str
     dash: tuple[int, ...] = (1, 0)
+    is_line: bool = True  # or else dots or bars
     label: str | None = None  # where the name must be told from others that are not drawn
 
 

@@ -1,6 +1,5 @@
 """A Figure for where it is going: the page, a notebook, the report, or a picture."""
 
-import copy
 import re
 import textwrap
 import zlib
@@ -44,9 +43,8 @@ def panels_for_page(figure: Figure) -> list[dict[str, Any]]:
 
 
 def _on_page(spec: dict[str, Any], *, is_square: bool) -> dict[str, Any]:
-    # Streamlit takes the data out of what it is given. It leaves the rows themselves alone.
-    datasets = dict(spec.get("datasets", {}))
-    spec = copy.deepcopy(spec | {"datasets": {}}) | {"datasets": datasets}
+    datasets = spec.get("datasets", {})
+    spec = _with_rows_in_place({key: part for key, part in spec.items() if key != "datasets"}, datasets)
     # Given new rows for the same spec, the browser keeps its old chart, and adds them at the end of an axis of names.
     spec["usermeta"] = {"rows": zlib.crc32(" ".join(datasets).encode())}  # Altair names a dataset by its content
     tight = {"labelPadding": 5, "titlePadding": 8}
@@ -55,6 +53,21 @@ def _on_page(spec: dict[str, Any], *, is_square: bool) -> dict[str, Any]:
     spec["config"] = {"axis": _own_axis(spec) | tight, "axisX": tight, "axisY": tight, "legend": {"disable": True}}
     spec["padding"] = {"top": 8, "bottom": 6, "right": 6, "left": 0}
     return spec
+
+
+def _with_rows_in_place(part: Any, datasets: dict[str, Any]) -> Any:
+    """A copy of part of a spec, with each dataset's rows where its name was.
+
+    Streamlit would send each named dataset as an Arrow table, which takes longer than our few rows do as JSON.
+    """
+    if isinstance(part, list):
+        return [_with_rows_in_place(each, datasets) for each in part]
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: {"values": datasets[each["name"]]} if key == "data" else _with_rows_in_place(each, datasets)
+        for key, each in part.items()
+    }
 
 
 def _own_axis(spec: dict[str, Any]) -> dict[str, Any]:

@@ -25,8 +25,8 @@ PICKED_SEGMENT = "picked_segment"
 MOST_FORECASTS = 4
 _MOST_SEGMENTS = 10
 _RED = "#d1495b"
-_CALLS = {"Mistake": Style(_RED), "Right": Style("#a3adba")}
-_CHANGES = {"Broken": Style(_RED), "Fixed": Style(COLOURS[0])}
+_CALLS = {"Mistake": Style(_RED, is_line=False), "Right": Style("#a3adba", is_line=False)}
+_CHANGES = {"Broken": Style(_RED, is_line=False), "Fixed": Style(COLOURS[0], is_line=False)}
 
 
 def axis_title(analysis: Analysis) -> str:
@@ -45,7 +45,7 @@ def confidence_and_outcome(
     dots = alt.Chart(frame).mark_circle(opacity=0.8, aria=False)
     dots = dots.encode(
         x.channel(alt.X, "x"),
-        row_axis(grid=True).axis(labelLimit=0, ticks=False, domain=False, labelPadding=14, grid=True),
+        row_axis(grid=True).axis(labelLimit=0, ticks=False, domain=False, labelPadding=14, labelFlush=False, grid=True),
         alt.Size("size:Q", scale=None),
         colour_channel(_CALLS, "call"),
         tooltip=tooltips(name="Forecast", outcome="Outcome", about=x.title, count="Records"),

@@ -30,7 +30,7 @@ from brierboard.views.wording import record_noun, wording
 from brierboard.work import in_parallel
 
 PICKED_AREA = "picked_area"
-_OUTCOMES = {"YES": Style(YES_COLOUR), "NO": Style(NO_COLOUR)}
+_OUTCOMES = {"YES": Style(YES_COLOUR, is_line=False), "NO": Style(NO_COLOUR, is_line=False)}
 
 
 def spread(results: Results, names: Sequence[str]) -> Figure:

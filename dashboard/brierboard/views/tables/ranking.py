@@ -76,7 +76,9 @@ def _kind(lineup: Lineup, score: Score) -> str:
 def _skill_interval(lineup: Lineup, score: Score) -> str:
     if score.name == lineup.reference:
         return ""
-    return sentences.interval(score.skill_low, score.skill_high, "+z.3f")
+    low, high = score.skill_low, score.skill_high
+    is_narrow = low is not None and high is not None and 0 < high - low < 0.001
+    return sentences.interval(low, high, "+z.5f" if is_narrow else "+z.3f")
 
 
 def _log_loss(score: Score) -> str:
