@@ -50,3 +50,12 @@ def test_what_is_put_off_is_not_loaded_and_still_works():
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert ran.stdout.split() == ["False", "False", "5.0"]
+
+
+def test_reading_waits_for_neither_scipy_nor_the_scores():
+    program = "import sys, brierboard.cli.opening; print(*sys.modules)\n"
+    program += "import brierboard.cli.actions; print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    for_reading, for_the_rest = (set(line.split()) for line in ran.stdout.splitlines())
+    assert not for_reading & {"scipy", "brierboard.intake", "brierboard.evaluation"}
+    assert not for_the_rest & {"scipy.special", "scipy.optimize"}

@@ -5,15 +5,13 @@ import re
 import signal
 import sys
 import tempfile
-from contextlib import contextmanager
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
-from brierboard import InputError, Plan, evaluate, limits, summarise
-from brierboard.cli import printing
+from brierboard import InputError, Plan, evaluate, limits, progress, summarise
 from brierboard.engine import duck, source, tallies
 from brierboard.engine.analysis import analyse
 from support import CASES, briers, codes, refusal, run, run_json, score_of, simulated
@@ -39,10 +37,10 @@ def test_the_commands(tmp_path):
     assert "also an input" in run(["score", TWO, "--engine", "duckdb", "--save", TWO]).stderr
 
 
-def test_the_terminal_is_told_of_each_scan(monkeypatch):
+def test_each_scan_is_reported():
     told = []
-    monkeypatch.setattr(printing, "progress", contextmanager(lambda: (yield told.append)))
-    run("score two-classifiers.csv --engine duckdb")
+    with progress.listening(lambda step: told.append(step.doing)):
+        run("score two-classifiers.csv --engine duckdb")
     assert {"Checking every cell", "Tallying the probabilities", "Comparing the forecasts"} <= set(told)
 
 
@@ -156,9 +154,7 @@ def test_many_distinct_probabilities_are_rounded(monkeypatch, choices):
         assert score_of(summary, name).auc_low == pytest.approx(score_of(whole, name).auc_low, abs=1e-4)
 
 
-def test_a_request_to_stop_leaves_nothing_behind(temporary, monkeypatch):
-    monkeypatch.setattr(
-        printing, "progress", contextmanager(lambda: (yield lambda _: signal.raise_signal(signal.SIGTERM)))
-    )
-    assert run("score two-classifiers.csv --engine duckdb").exit_code == 130
+def test_a_request_to_stop_leaves_nothing_behind(temporary):
+    with progress.listening(lambda _: signal.raise_signal(signal.SIGTERM)):
+        assert run("score two-classifiers.csv --engine duckdb").exit_code == 130
     assert list(temporary.iterdir()) == []

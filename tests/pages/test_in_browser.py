@@ -62,6 +62,7 @@ def test_clicks_lead_to_the_records(visitor):
         visitor.page.locator(".st-key-figure_diagram_0_10_width .mark-symbol.role-mark path").first.click()
     visitor.sees("logistic, 0% to 10%: ")
     visitor.go("Records")
+    visitor.click("One forecast against another", role="tab")
     scatter = visitor.page.locator("[class*=st-key-figure_pair] .vega-embed")
     scatter.scroll_into_view_if_needed()
     box = scatter.bounding_box()

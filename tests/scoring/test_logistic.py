@@ -56,9 +56,9 @@ def test_moved_records_are_counted_even_with_no_slope(p, y):
     assert fit_logistic(tally_of(p, y)).moved == 1
 
 
-@pytest.mark.parametrize("width", [1.5, 0.001])
+@pytest.mark.parametrize("width", [1.5, 0.02])
 def test_a_long_tally_is_fitted_as_exactly_as_a_short_one(width):
-    """At the narrow width, the two far records stretch the cells so that pooling loses most of what there is."""
+    """At the narrow width, the two far records stretch the cells so far that one Newton step is not enough."""
     rng = np.random.default_rng(0)
     signal = rng.normal(size=30_000)
     x = np.append(width * signal, [-9, 9])

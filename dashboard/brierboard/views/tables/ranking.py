@@ -76,9 +76,10 @@ def _kind(lineup: Lineup, score: Score) -> str:
 def _skill_interval(lineup: Lineup, score: Score) -> str:
     if score.name == lineup.reference:
         return ""
-    low, high = score.skill_low, score.skill_high
+    low = score.skill_low
+    high = score.skill_high
     is_narrow = low is not None and high is not None and 0 < high - low < 0.001
-    return sentences.interval(low, high, "+z.5f" if is_narrow else "+z.3f")
+    return sentences.interval(low, high, "+z.4f" if is_narrow else "+z.3f")
 
 
 def _log_loss(score: Score) -> str:
