@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,6 +33,20 @@ def memo(keep: int = 1024) -> Callable[[F], F]:
         return cast(F, remembering)
 
     return decorate
+
+
+class kept(Generic[R]):
+    """Like `cached_property`, which before Python 3.12 lets only one object at a time work its value out."""
+
+    def __init__(self, compute: Callable[[Any], R]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, owner: object, kind: type | None = None) -> R:
+        if owner is None:  # asked of the class, as `help` does
+            return cast(R, self)
+        value = vars(owner)[self._compute.__name__] = self._compute(owner)  # which hides this from now on
+        return value
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T], *, length: int = 0) -> list[R]:

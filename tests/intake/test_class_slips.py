@@ -6,7 +6,7 @@ import pytest
 from brierboard import InputError, evaluate
 from brierboard.plan import Plan
 from clicks import answers, clicked
-from support import briers, codes, refusal
+from support import briers, codes, refusal, results_of
 
 ROWS = ("0.7,0.2,0.1", "0.2,0.5,0.3", "0.1,0.3,0.6")
 BRIER = (0.14 + 0.38 + 0.26) / 3  # where each row's top class happens
@@ -80,7 +80,17 @@ def test_outcomes_that_are_off_by_one_are_offered_the_shift_first(file, header, 
     assert briers(clicked([path], "count from")) == pytest.approx({"p": BRIER})
 
 
+@pytest.mark.parametrize("leaving_out", [{"void": ["0"]}, {"skip_invalid": True}])
+def test_leaving_out_what_the_shift_would_fit_gets_a_warning_with_the_shift(file, leaving_out):
+    path = file(table("label,p1,p2,p3", "012"))
+    [warning] = [each for each in results_of(path, **leaving_out).notes if each.code == "off-by-one"]
+    mended = evaluate(path, **leaving_out | warning.remedies[0].changes)
+    assert briers(mended) == pytest.approx({"p": BRIER})
+    assert "off-by-one" not in codes(mended)
+
+
 def test_one_stray_outcome_is_no_shift(file):
+    assert "off-by-one" not in codes(evaluate(file(table("label,p1,p2,p3", "1230")), void="0"))
     assert labels(file(table("label,p1,p2,p3", "1230")))[0] == '"0" is void'
 
 

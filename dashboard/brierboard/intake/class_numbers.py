@@ -1,17 +1,17 @@
 """Class columns that are numbered, beside outcomes that are named, or numbered from another start."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer
+from brierboard.errors import Answer, Finding
 from brierboard.intake.class_headers import ClassName, by_name, set_of
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import folded_values
 from brierboard.intake.probabilities import sample_rows, scaled_values
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, listed, quoted
+from brierboard.text import fold_value, listed, quoted, quoted_list
 
 
 def shifted_answer(classes: Sequence[ClassName], outcomes: Collection[str]) -> Answer | None:
@@ -29,6 +29,24 @@ def shifted_answer(classes: Sequence[ClassName], outcomes: Collection[str]) -> A
         return None
     mapping = [f"{number + shift}={each.text}" for number, each in zip(numbers, classes, strict=True)]
     return Answer(f"The outcomes count from {start + shift}, and the headers from {start}", {"classes": mapping})
+
+
+def shift_warning(draft: Draft, plan: Plan) -> Iterator[Finding]:
+    """For a user who was offered the shift, and left out the outcomes that did not fit instead."""
+    if not draft.classes or len(draft.get("outcome")) != 1:
+        return
+    column = draft.get("outcome")[0]
+    numbers = {value for value in folded_values(column) if value.isdecimal()}
+    strays = numbers - {each.value for each in draft.classes}
+    if strays and (shifted := shifted_answer(draft.classes, numbers)):
+        summary = (
+            f"{quoted(column.name)} holds {quoted_list(sorted(strays))}, which no column forecasts, and one class "
+            "never happens. If every outcome is off by one, these scores are wrong: match the classes, and leave "
+            "none out."
+        )
+        void = [value for value in plan.void if fold_value(value) not in strays]
+        remedy = Answer(shifted.label, {**shifted.changes, "void": void}, shifted.flags)
+        yield Finding("off-by-one", "warning", summary, remedies=(remedy,))
 
 
 def numbered_answers(draft: Draft, columns: Sequence[Column], outcomes: Sequence[str], plan: Plan) -> list[Answer]:

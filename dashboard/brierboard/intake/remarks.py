@@ -6,6 +6,7 @@ import numpy as np
 
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Finding
+from brierboard.intake.class_numbers import shift_warning
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
 from brierboard.intake.late_guard import time_warnings
@@ -33,6 +34,7 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
     yield from gap_warnings(joined, outcomes.layout, plan)
     for link in joined.links:
         yield from _possible_scales(link, plan)
+        yield from shift_warning(link.draft, plan)
         yield from _rows(link, forecasts)
         yield from _renaming(link, forecasts)
         yield from forecaster_findings(link, joined, forecasts, plan)

@@ -15,7 +15,7 @@ from brierboard.reading.numbers import Numbers
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import TypedColumn
 from brierboard.text import fold, quoted
-from brierboard.work import memo
+from brierboard.work import kept
 
 PART_COLUMN = "file"
 
@@ -40,8 +40,7 @@ class StackedColumn(Column):
     def held(self) -> pa.ChunkedArray:
         return pa.chunked_array([chunk for piece in self.pieces for chunk in piece.cells.chunks], pa.string())
 
-    @property
-    @memo(1)
+    @kept
     def numbers(self) -> Numbers:
         each = [piece.numbers for piece in self.pieces]
         return Numbers(

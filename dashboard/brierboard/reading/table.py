@@ -13,7 +13,7 @@ from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
 from brierboard.reading.raw_text import may_have_spaces
 from brierboard.text import find_name, fold_value, listed, quoted
-from brierboard.work import memo
+from brierboard.work import kept, memo
 
 _SAMPLE_RUNS = 20
 _RUN_LENGTH = 25
@@ -81,8 +81,7 @@ class Column:
         """Let go of the cells as they were read, now that we have them in another form."""
         vars(self)["held"] = pa.chunked_array([same_cells])
 
-    @property
-    @memo(1)  # before Python 3.12, cached_property lets only one column be parsed at a time
+    @kept
     def numbers(self) -> Numbers:
         return parse_numbers(self.cells, self.decimal)
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from brierboard.reading.dates import MOMENT, Times
 from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Coded, Column
-from brierboard.work import memo
+from brierboard.work import kept, memo
 
 _EXPONENT_FROM = 1e10  # where Arrow starts to write a float with an exponent
 
@@ -40,8 +40,7 @@ class TypedColumn(Column):
         encoded = pc.dictionary_encode(self.values.combine_chunks(), null_encoding="encode")
         return Coded(encoded.indices.to_numpy(), as_text(pa.chunked_array([encoded.dictionary])).combine_chunks())
 
-    @property
-    @memo(1)
+    @kept
     def numbers(self) -> Numbers:
         if not (pa.types.is_integer(self.values.type) or pa.types.is_float64(self.values.type)):
             return parse_numbers(as_text(self.values))  # a float32's 0.1 means 0.1, not 0.10000000149

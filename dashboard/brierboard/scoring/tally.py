@@ -1,12 +1,12 @@
 """A forecast's distinct probabilities, sorted, with what happened at each. One sort serves every score."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from brierboard.scoring.arrays import dot, is_repeated, run_starts, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
+from brierboard.work import kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +59,11 @@ class Tally:
     def counts(self) -> np.ndarray:
         return self.yes_count + self.no_count
 
-    @cached_property
+    @kept
     def yes_weight(self) -> float:
         return float(self.yes.sum())
 
-    @cached_property
+    @kept
     def no_weight(self) -> float:
         return float(self.no.sum())
 
@@ -75,15 +75,15 @@ class Tally:
     def rate(self) -> float:
         return self.yes_weight / self.weight
 
-    @cached_property
+    @kept
     def mean(self) -> float:
         return (dot(self.yes, self.p) + dot(self.no, self.p)) / self.weight
 
-    @cached_property
+    @kept
     def error_yes(self) -> float:
         return self._error(self.yes, 1)
 
-    @cached_property
+    @kept
     def error_no(self) -> float:
         return self._error(self.no, 0)
 
@@ -110,7 +110,7 @@ class Tally:
         at_one = self.no_count[-1] if self.p[-1] == 1 and self.no[-1] else 0
         return int(at_zero + at_one)
 
-    @cached_property
+    @kept
     def log_loss(self) -> float:
         """The mean of -ln(the probability of what happened). It is never clipped, which would hide a certain miss."""
         if self.certain_misses:
@@ -132,7 +132,7 @@ class Tally:
         errors = np.concatenate([squared_error(self.p[at_yes], 1), squared_error(self.p[at_no], 0)])
         return errors, np.concatenate([self.yes[at_yes], self.no[at_no]])
 
-    @cached_property
+    @kept
     def auc(self) -> float | None:
         """The chance that a YES has a higher probability than a NO; ties count half."""
         if not (self.yes_weight and self.no_weight):

@@ -31,6 +31,7 @@ TITLES = {
     "before-train-cutoff": "Forecasts date from the training period",
     "training-after-forecast": "The training rate uses later outcomes",
     "inverted": "YES and NO may be swapped",
+    "off-by-one": "The outcomes may be off by one",
     "mixed-scales": "Percents may be mixed with probabilities",
     "possible-scale": "These may not be probabilities",
     "missing-option": "An option's row may be missing",
