@@ -22,6 +22,8 @@ def test_score_imports_neither_altair_nor_streamlit():
         ("report file.csv -o no/where.html", "can't be written"),
         ("score absent.csv", "can't be opened"),
         ("score .", "is a folder"),
+        ("score *.csv", "is a pattern"),
+        ("score -", "give /dev/stdin"),
         ("scroe file.csv", "No such command"),
         ("reliability file.csv --bins 0", "--bins"),
         ("mistakes file.csv --top 0", "--top"),

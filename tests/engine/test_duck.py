@@ -44,6 +44,13 @@ def test_each_scan_is_reported():
     assert {"Checking every cell", "Tallying the probabilities", "Comparing the forecasts"} <= set(told)
 
 
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_number_beside_a_non_breaking_space_is_read(tmp_path, kind):
+    frame = pd.DataFrame({"outcome": [1, 0], "p": ["0.9\xa0", "0.2"]})
+    getattr(frame, f"to_{kind}")(tmp_path / f"spaced.{kind}", index=False)
+    assert briers(summarise(tmp_path / f"spaced.{kind}")) == pytest.approx({"p": (0.01 + 0.04) / 2})
+
+
 def test_folders_globs_and_partitions(tmp_path):
     """One part has only whole numbers, and its columns in another order."""
     parts = {"north": {"p": [1, 0], "outcome": [1, 1]}, "south": {"outcome": [0, 1], "p": [0.2, 0.6]}}

@@ -11,6 +11,7 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from brierboard import progress
 from brierboard.engine import files as on_disk
 from brierboard.engine.source import (
     ISO_DATE,
@@ -63,7 +64,7 @@ class Relation(Source):
         if reading == "number":
             if kind.is_integer() or kind == nw.Float64:
                 return f"{column}::double"
-            return f"try_cast({column}::varchar as double)"  # a float32's 0.1 means 0.1, not 0.10000000149
+            return _as_number(f"{column}::varchar")  # a float32's 0.1 means 0.1, not 0.10000000149
         if kind in (nw.Datetime, nw.Date):
             return f"epoch_us({column})"
         text = self._sql("text", name)
@@ -121,6 +122,7 @@ class Files(Relation):
         if self._is_copied:
             scanned = [spill / f"{number}.parquet" for number in range(len(paths))]
             for path, own, copy in zip(paths, own_headers, scanned, strict=True):
+                progress.report(f"Parsing {path.name}")
                 _copy_csv(connection, path, copy, own, headers)
         self._counts = [on_disk.parquet_shape(path)[1] for path in scanned]
         # With blank lines, or line breaks in cells, a record's number does not tell its line.
@@ -162,13 +164,18 @@ def _column(number: int, kind: str) -> str:
     return f"nextafter(#{number}, #{number})" if kind in ("DOUBLE", "FLOAT") else f"#{number}"
 
 
+def _as_number(text: str) -> str:
+    """DuckDB's cast passes over ordinary spaces alone. Trimming is slow, so it is kept for where that fails."""
+    return f"coalesce(try_cast({text} as double), try_cast(trim({text}, '{SPACES}') as double))"
+
+
 def _copy_csv(
     connection: duckdb.DuckDBPyConnection, path: Path, copy: Path, own: Sequence[str], headers: Sequence[str]
 ) -> None:
     """Write its columns as text, in the order of `headers`, and then once more as numbers."""
     numbers = range(1, len(own) + 1) if own == headers else [own.index(header) + 1 for header in headers]
     text = [f"#{number} as t{at}" for at, number in enumerate(numbers)]
-    parsed = [f"try_cast(#{number} as double) as n{at}" for at, number in enumerate(numbers)]
+    parsed = [f"{_as_number(f'#{number}')} as n{at}" for at, number in enumerate(numbers)]
     with plain_errors(str(path), on_disk.NOT_CLEAN):
         cells = connection.read_csv(
             _literally(path),

@@ -18,7 +18,10 @@ PathLike = str | os.PathLike[str]
 _SUFFIXES = (".parquet", ".pq", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
-NOT_CLEAN = "An engine reads Parquet, or clean CSV: UTF-8, the header on line 1, and then one record a line."
+NOT_CLEAN = (
+    "An engine reads files of Parquet, or of clean CSV: UTF-8, the header on line 1, and then one record a line. "
+    "Save it so or, if it fits in memory, score it without an engine."
+)
 
 
 def find_files(given: Sequence[PathLike]) -> list[Path]:

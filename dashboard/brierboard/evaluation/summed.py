@@ -113,6 +113,7 @@ def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarr
 def rounded_note(name: str, decimals: int) -> Finding:
     summary = (
         f"{quoted(name)} has so many different probabilities that they were tallied to {decimals} decimals. That moves "
-        "its AUC and its curves a little. Its Brier score, its log loss and its comparisons are exact."
+        "its AUC, slope, intercept and curves a little, and its counts and costs at a threshold with more decimals. "
+        "Its Brier score, its log loss and its comparisons are exact."
     )
     return Finding("rounded-tally", "note", summary, name)

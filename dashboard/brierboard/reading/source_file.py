@@ -91,4 +91,10 @@ def _unopened(path: Path, error: OSError) -> InputError:
             f"{path} is a folder. Name the files in it, with --stack if they are parts of one table, "
             "or read it whole with --engine duckdb."
         )
+    if "*" in str(path):
+        return InputError(
+            f"{path} is a pattern. Leave off its quotes and add --stack, or keep them and add --engine duckdb."
+        )
+    if str(path) == "-":
+        return InputError("There is no file called -. To read from a pipe, give /dev/stdin.")
     return InputError(f"{path} can't be opened: {error.strerror}. Check the path.")

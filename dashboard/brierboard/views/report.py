@@ -5,6 +5,7 @@ from typing import Any
 
 import jinja2
 
+from brierboard import progress
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
@@ -137,9 +138,14 @@ def _standings_section(found: Standings) -> dict[str, Any]:
     }
 
 
+def _drawn(figure: Figure) -> str:
+    progress.report(f"Drawing the report: {figure.title}")
+    return as_svg(figure, None)
+
+
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"svg": lambda figure: as_svg(figure, None), "labels": legend_labels}
+    environment.filters |= {"svg": _drawn, "labels": legend_labels}
     return environment.from_string(resources.files(__package__).joinpath("report.html").read_text("utf-8"))
 
 
