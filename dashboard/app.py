@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from brierboard.ui import frame, waiting
+from brierboard.ui import frame, uploads, waiting
 
 st.set_page_config(page_icon="🎯", layout="wide")  # an emoji, since an icon font would be fetched from the web
 frame.set_style()
 with waiting.shown("Working out this page"):
+    uploads.take_dropped()
     listed = frame.listed_pages()
     pages = [
         st.Page(

@@ -167,7 +167,7 @@ def other_findings() -> None:
     if rest := [each for each in findings_of(results) if each.code not in BESIDE_THE_VERDICT | BESIDE_THE_SCORES]:
         findings.listing(rest, "findings")
     else:
-        show.text("Nothing looks wrong.")
+        show.text("Nothing looks wrong with the files or the comparison. For calibration, see Reliability.")
 
 
 show.answer(sentences.headline(analysis))

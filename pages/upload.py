@@ -78,7 +78,7 @@ def what_was_read(attempt: Attempt) -> None:
             file_forms.outcome_form(attempt.reading)
     show.section("Rules")
     rule_forms.rules(attempt.dataset)
-    only_choices_changed = space.shown is not attempt and space.shown.work.files == space.work.files
+    only_choices_changed = space.is_behind and space.shown.work.files == space.work.files
     if attempt.error and attempt.dataset and only_choices_changed:
         frame.questions(attempt.error, "rules")  # again, since the top of the page is out of sight from here
 

@@ -12,11 +12,12 @@ from support import ROOT
 TABS = {
     "upload": ("rule_tab", ["Time", "Training and history", "Missing values"]),
     "compare": ("compare_tab", ["Every constant", "Why", "Head to head", "At the threshold"]),
+    "records": ("records_tab", ["One forecast against another"]),
     "segments": ("segments_tab", ["Through time", "By horizon", "History"]),
     "decisions": ("decisions_tab", ["Recalibration", "Acceptance"]),
 }
 DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
-DRAWERS += ["side_by_side"]
+DRAWERS += ["side_by_side", "murphy"]
 DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
 
 

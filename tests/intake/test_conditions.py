@@ -26,6 +26,10 @@ def kept(path, *filters):
     [
         (["seen = 2025-07-31"], "d"),
         (["seen = 2025-07"], "cd"),
+        (["seen = July 2025"], "cd"),
+        (["seen <= jul. 2025"], "abcd"),
+        (["seen = 07/2025"], "cd"),
+        (["seen < Février 2026"], "abcde"),
         (["seen = 2025/7"], "cd"),
         (["seen <= 2025-07"], "abcd"),
         (["seen > 2025-07"], "e"),

@@ -147,3 +147,24 @@ def test_the_forecasts_to_draw_hold_across_pages(visitor, write):
     for page in ("Records", "Reliability"):
         visitor.go(page)
         expect(visitor.main.locator(".st-key-drawn [data-tag]")).to_have_count(5)
+
+
+def test_on_a_phone_an_example_opens_at_its_answer_and_a_finger_selects(chromium, address):
+    phone = Visitor(chromium, address, width=390, height=700, has_touch=True, is_mobile=True)
+    phone.click("Support tickets")
+    expect(phone.answer).to_be_in_viewport()
+    with phone.running():
+        phone.page.goto(phone.page.url.replace("/?", "/records?"))
+    phone.click("One forecast against another", role="tab")
+    scatter = phone.page.locator("[class*=st-key-figure_pair] .vega-embed svg")
+    scatter.scroll_into_view_if_needed()
+    box = scatter.bounding_box()
+    finger = phone.context.new_cdp_session(phone.page)
+    path = [{"x": box["x"] + 70 + 20 * step, "y": box["y"] + 30 + 20 * step} for step in range(9)]
+    with phone.running():
+        finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": path[:1]})
+        for point in path[1:]:
+            finger.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    phone.sees(re.compile(r"In your selection: \d{3} records"))
+    phone.context.close()

@@ -90,4 +90,6 @@ def test_a_calibration_file_that_is_done_without_is_not_scored(page):
 
 def test_every_column_is_accounted_for(page):
     page.drop("may.csv", csv(outcome=OUTCOMES, p=FRACTIONS, region=["north"] * 4, prob_b=[""] * 4))
-    assert "Outcome: outcome. Forecasts: p. Id: id.\nYour own: region. Not read as a forecast: prob_b." in page.text
+    assert (
+        "Outcome: outcome. Forecasts: p. Id: id.\nOther columns: region. Not read as a forecast: prob_b." in page.text
+    )

@@ -40,3 +40,19 @@ def test_narrowing_the_forecasts_keeps_the_report(write):
     assert "Report" in [each.label for each in app.sidebar.button]
     assert "Passed" not in report_page(with_usable_criteria(space.shown.analysis), by=None, with_records=False)
     assert space.choices.candidate == "new"
+
+
+def test_criteria_get_no_verdict_while_an_earlier_change_is_not_applied(write):
+    path = write("outcome,p,team\n1,0.9,a\n0,0.2,a\n")  # scores 0.025
+    app, space = open_app(*gather([path], None, {"max_brier": 0.2}))
+
+    def decisions():
+        return text_of(app.switch_page(str(page_file("decisions"))).run())
+
+    assert "Passed" in decisions()
+    space.choose(where=["team = b"])
+    space.choose(max_brier=0.01)
+    assert "Passed" not in decisions()
+    assert "criteria are not checked" in decisions()
+    space.choose(where=None)
+    assert "Failed" in decisions()

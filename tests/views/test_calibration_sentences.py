@@ -53,9 +53,9 @@ def test_a_calibrated_forecast_is_within_chance():
 
 def test_a_wide_interval_is_too_little_evidence():
     results = results_of(real("niamey_precip_2016.csv"))
-    assert "too little evidence to rule it out: its slope is 1.17 (0.16 to 2.18)" in advice(results, "EMOS")
+    assert "is real, since its slope is 1.17 (0.16 to 2.18)" in advice(results, "EMOS")
     assert "too little evidence" in calibration_headline(results, ["EMOS"])
 
 
 def test_many_records_in_few_groups_are_too_little_evidence():
-    assert "6 groups with YES is too little evidence" in advice(exactly(SAID, 100, group="site"), "p")
+    assert "with only 6 groups with YES, there is too little evidence" in advice(exactly(SAID, 100, group="site"), "p")

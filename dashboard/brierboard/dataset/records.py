@@ -116,7 +116,9 @@ def _typical_length(column: UserColumn) -> float:
     contents = column.contents
     if contents.is_numeric or contents.is_dates:
         return 0.0
-    return float(np.mean([len(cell) for cell in contents.sample.to_pylist()]))
+    cells = contents.sample.to_pylist()
+    is_constant = len(cells) > 1 and len(set(cells)) == 1  # such as the data set's name, which tells no record apart
+    return 0.0 if is_constant else float(np.mean([len(cell) for cell in cells]))
 
 
 def readable_ids(keys: pa.Array | None, file: InputFile, records: np.ndarray) -> pa.Array:

@@ -20,14 +20,21 @@ from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.shared_column import SharedColumn
 from brierboard.intake.time_cells import date_doubts, times_of
 from brierboard.plan import Plan
+from brierboard.reading.date_words import MONTHS
 from brierboard.reading.dates import parse_times
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
 from brierboard.reading.vocabulary import says_id
-from brierboard.text import flag_name, quoted
+from brierboard.text import flag_name, quoted, words
 
 Kind = Literal["number", "date", "text"]
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", re.ASCII)
+_MONTH_FIRST = re.compile(r"([a-z]+|\d\d?) ([12]\d{3})", re.ASCII)
+_MONTH_NUMBERS = {
+    spelling: str(number)
+    for number, names in enumerate(MONTHS, 1)
+    for spelling in (*names.split(), str(number), f"{number:02}")
+}
 
 
 def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[np.ndarray, list[Fault]]:
@@ -73,10 +80,14 @@ def as_meant(shared: SharedColumn, condition: Condition) -> Condition:
 
 
 def named_period(value: str) -> np.datetime64 | None:
-    """The year or the month that a value such as 2025 or 2025-07 names."""
-    if not (match := _YEAR_OR_MONTH.fullmatch(value)):
+    """The year or the month that a value such as 2025, 2025-07, 7/2025 or July 2025 names."""
+    if match := _YEAR_OR_MONTH.fullmatch(value):
+        year, month = match.groups()
+    elif (match := _MONTH_FIRST.fullmatch(" ".join(words(value)))) and match[1] in _MONTH_NUMBERS:
+        year = match[2]
+        month = _MONTH_NUMBERS[match[1]]
+    else:
         return None
-    year, month = match.groups()
     return np.datetime64(f"{year}-{month:0>2}" if month else year)
 
 

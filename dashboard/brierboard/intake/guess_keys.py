@@ -79,6 +79,8 @@ def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Question:
         answers = tuple(Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS])
         if len(drafts) == 1:
             answers = (*own_outcome_answers(drafts[0]), *answers)
+        if len(names) == 1:
+            return Question(f"In {files}, is {quoted(names[0])} the column that says what happened?{hints}", answers)
         return Question(f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}", answers)
     everything = _names([column for draft in drafts for column in draft.table.columns.values()])
     return Question(

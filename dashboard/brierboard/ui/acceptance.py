@@ -14,11 +14,16 @@ from brierboard.views.wording import wording
 
 _LIMITS = ("max_brier", "min_skill")
 _YES_OR_NO_LIMITS = ("min_events", "min_precision", "min_recall", "max_flagged")
+_UNCHECKED = "The criteria are not checked until the question above is settled."
 
 
 def status_line(analysis: Analysis) -> None:
     """Whether the criteria are met. Its place is kept while there is nothing to say."""
     with st.container():
+        if workspace().is_behind:  # a pass on earlier criteria must not be taken for one on those that are typed
+            if has_criteria(workspace().choices):
+                show.callout("warning", "unchecked", _UNCHECKED)
+            return
         try:
             result = check(analysis)
         except InputError:
@@ -31,7 +36,7 @@ def draw(analysis: Analysis) -> None:
     show.text("Set the criteria before you look at the scores. They are saved in the plan.")
     _rivals_form(analysis.results)
     _limits_form(analysis.results)
-    if not has_criteria(analysis.plan):
+    if workspace().is_behind or not has_criteria(analysis.plan):
         return
     try:
         result = check(analysis)

@@ -36,7 +36,7 @@ ROLES = {
     "opened": ("Opening time", "When each record opened for forecasts. Scoring over its life starts there."),
     "until": ("Withdrawal time", "When each forecast was withdrawn. A blank means that it stood."),
 }
-_WITHOUT_ROLE = {"own": "Your own", "unread": "Not read as a forecast"}
+_WITHOUT_ROLE = {"own": "Other columns", "unread": "Not read as a forecast"}
 _MOST_NAMES = 12
 _MOST_ANSWERS = 10
 _MOST_CARDS = 4

@@ -8,7 +8,7 @@ import streamlit as st
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.standings import Standings, standings_beside
-from brierboard.ui import controls, downloads, person, session, show, sidebar, unapplied
+from brierboard.ui import controls, downloads, keys, person, session, show, sidebar, unapplied
 from brierboard.ui.attempt import Attempt
 from brierboard.ui.places import examples
 from brierboard.ui.places import page_file as page_file
@@ -41,6 +41,7 @@ def run(page: Any) -> None:
     """Draw one page, with all that surrounds it."""
     st.set_page_config(page_title=f"{page.title} · Brierboard")
     st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
+    _back_to_top()
     session.keep_address()
     STORE.sweep()
     _land(page.title)
@@ -59,6 +60,18 @@ def run(page: Any) -> None:
         pass
     with floating:
         _deliver_download()
+
+
+def _back_to_top() -> None:
+    """Scroll to the answer when an example or a person is opened, since their buttons lie far below it."""
+    example = workspace().work.example
+    opened = person.opened()
+    subject = keys.digest(example and example.title, opened and opened.name)
+    script = (
+        f"if (window.brierboardSubject !== '{subject}') document.querySelector('[data-testid=stMain]').scrollTo(0, 0);"
+        f"window.brierboardSubject = '{subject}';"
+    )
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _land(title: str) -> None:
@@ -183,11 +196,11 @@ def questions(error: InputError, key: str) -> None:
 def way_back() -> None:
     """While earlier results are on show, a note that says so and a button that returns to their work."""
     space = workspace()
-    if space.shown is not space.attempt:
+    if space.is_behind:
         earlier = space.shown.work
-        what = "before that change" if earlier.files == space.work.files else f"for {earlier.title}"
-        with show.callout("note", "earlier", f"Until then, the results below are the earlier ones, {what}."):
-            st.button("Go back to that work", on_click=space.set, args=(earlier,))
+        what = "from before that change" if earlier.files == space.work.files else f"still those for {earlier.title}"
+        with show.callout("note", "earlier", f"Until that is settled, the results below are {what}."):
+            st.button("Go back to those results", on_click=space.set, args=(earlier,))
 
 
 def link(page: str, label: str) -> None:

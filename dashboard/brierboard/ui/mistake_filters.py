@@ -38,7 +38,7 @@ def chart(analysis: Analysis) -> None:
         st.session_state["range_dragged"] = dragged
         view["range"] = dragged or _WHOLE_RANGE
     which = f" The best {len(drawn)} of {len(names):,} forecasts are drawn." if len(drawn) < len(names) else ""
-    drag = " Drag across the chart to narrow the list." if has_records(analysis.results) else ""
+    drag = " To narrow the list, drag across the chart, or use the slider under More filters."
     show.quiet(f"{figure.reading}{which}{drag}")
 
 

@@ -21,8 +21,8 @@ def notice() -> None:
     if error is None or earlier is space.work or earlier.files != space.work.files:
         return
     if waiting := filters():
-        title = f"Not applied: {quoted_list(waiting)}. The results are the earlier ones."
+        title = f"Not applied: {quoted_list(waiting)}. Until it is, no later change is either."
     else:
-        title = "Your last change is not applied. The results are the earlier ones."
+        title = "Your last change is not applied. Until it is, no later one is either."
     with show.callout("warning", "unapplied", title, show.without_flags(error.questions[0].text)):
         st.button("Take it back", on_click=space.set, args=(earlier,), type="tertiary")

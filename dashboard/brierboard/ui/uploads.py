@@ -4,18 +4,13 @@ import streamlit as st
 
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import waiting
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import forget_uploads, sent_uploads
 
 
 def uploader(label: str, role: str | None = None) -> None:
     """A place to drop files, for scoring or for the plan's `role`. It starts afresh once they are taken."""
-    if sent_uploads():  # dropped on a page from before this session, so no callback took them
-        _take_dropped()
-        st.rerun()
-    key = f"upload_{role}_{workspace().uploads}"
-    st.file_uploader(label, key=key, on_change=_take_dropped, accept_multiple_files=role is None)
+    st.file_uploader(label, key=f"upload_{role}_{workspace().uploads}", accept_multiple_files=role is None)
 
 
 def paste_box() -> None:
@@ -33,13 +28,12 @@ def paste_box() -> None:
         st.rerun()
 
 
-def _take_dropped() -> None:
-    """Hand whatever was dropped to the workspace."""
+def take_dropped() -> None:
+    """Hand whatever was dropped to the workspace. A callback would miss a drop on a page from before this session."""
     space = workspace()
     for widget_id, dropped in sent_uploads().items():
         role = next((role for role in SIDE_FILES if f"upload_{role}_" in widget_id), None)
         files = [SourceFile(each.name, each.data) for each in dropped]
-        with waiting.shown("Reading the files"):
-            space.as_given.update((file.name, file.sha256) for file in files)
-            space.add(files, role)
-            forget_uploads(dropped)
+        space.as_given.update((file.name, file.sha256) for file in files)
+        space.add(files, role)
+        forget_uploads(dropped)

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
@@ -16,16 +15,7 @@ from brierboard.ui.streamlit_internals import start_in_this_session
 
 _SECONDS_UNSEEN = 1.0  # so that quick work shows nothing
 _SECONDS_BETWEEN_LOOKS = 0.3
-_SECONDS_OF_ONE_WAIT = 0.1
 _LONGEST_TEXT = 90
-
-
-@dataclass
-class _Wait:
-    """When the visitor began to wait, and when the last piece of work ended."""
-
-    start: float
-    end: float
 
 
 @contextmanager
@@ -37,11 +27,11 @@ def shown(doing: str) -> Iterator[None]:
     place = st.empty()
     steps = [Step(doing)]
     finished = threading.Event()
-    wait = _wait_so_far()
+    start = time.monotonic()
 
     def keep_drawing() -> None:
         while not finished.wait(_SECONDS_BETWEEN_LOOKS):
-            if (seconds := time.monotonic() - wait.start) > _SECONDS_UNSEEN:
+            if (seconds := time.monotonic() - start) > _SECONDS_UNSEEN:
                 place.html(_box(steps[-1], seconds))
         place.empty()
 
@@ -52,16 +42,6 @@ def shown(doing: str) -> Iterator[None]:
     finally:
         finished.set()
         drawing.join()
-        wait.end = time.monotonic()
-
-
-def _wait_so_far() -> _Wait:
-    """A new wait or, where this work follows straight on from taking an upload, that one."""
-    now = time.monotonic()
-    wait: _Wait | None = st.session_state.get("wait")
-    if wait is None or now - wait.end > _SECONDS_OF_ONE_WAIT:
-        wait = st.session_state["wait"] = _Wait(start=now, end=now)
-    return wait
 
 
 def _box(step: Step, seconds: float) -> str:

@@ -62,6 +62,11 @@ class Workspace:
         return attempt
 
     @property
+    def is_behind(self) -> bool:
+        """Whether the results on show are from before the visitor's last changes."""
+        return self.shown is not self.attempt
+
+    @property
     def size(self) -> int:
         """The bytes of every file that is held, including those kept for Undo."""
         works = [self.work]

@@ -48,7 +48,7 @@ def review_headline(results: Results, queue: Queue, count: int, *, has_begun: bo
         return f"{counted(count, 'record')} that {who} got wrong {'is' if count == 1 else 'are'} left to review."
     if not count:
         return f"There is no record that {who} got wrong."
-    return f"{who.capitalize()} got {counted(count, 'record')} wrong. Are the labels right?"
+    return f"On {counted(count, 'record')}, {who} was wrong. Are the labels right?"
 
 
 def list_heading(count: int, listed: int) -> str:

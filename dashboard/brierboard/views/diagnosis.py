@@ -36,7 +36,7 @@ def advice(results: Results, name: str) -> str:
     if not fit.uncertainty:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
     if scarce := _too_few(results, name):
-        return f"{shown}: {scarce} is too little evidence to say whether it needs recalibrating."
+        return f"{shown}: with only {scarce}, there is too little evidence to say whether it needs recalibrating."
     part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
     evidence = _evidence(results, name)
     if evidence == "none":
@@ -102,7 +102,7 @@ def _slope_means(slope: float) -> str:
 def _no_sign(results: Results, name: str, part: str) -> str:
     """What can be said where nothing is beyond chance. `part` is the miscalibration, in words."""
     if doubt := _doubt(results, name):
-        return f"miscalibration ({part}) could be chance, but there is too little evidence to rule it out: {doubt}."
+        return f"there is too little evidence to say whether its miscalibration ({part}) is real, since {doubt}."
     if reliability.band(results, name) is None:
         return (
             f"miscalibration is {part}, and no interval shows it to be beyond chance. "
@@ -123,8 +123,13 @@ def _doubt(results: Results, name: str) -> str | None:
 def calibration_headline(results: Results, names: list[str]) -> str:
     """Which of the forecasts that are drawn stray from their own probabilities."""
     text = _calibration_of(results, names)
-    if len(names) < len(results.lineup.forecasts):
-        return f"{text.removesuffix('.')} ({len(names)} of {len(results.lineup.forecasts):,} forecasts drawn)."
+    everyone = results.lineup.forecasts
+    if len(names) < len(everyone):
+        text = f"{text.removesuffix('.')} ({len(names)} of {len(everyone):,} forecasts drawn)."
+    if all(_too_few(results, name) for name in names) and (
+        others := sum(not _too_few(results, name) for name in everyone)
+    ):
+        text += f" {others:,} of the others can be judged."
     return text
 
 

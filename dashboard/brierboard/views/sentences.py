@@ -175,7 +175,12 @@ def difference(comparison: Comparison, among: Sequence[str] = (), words: Wording
     if result.interval is None or result.p is None:
         return f"{text}, with no interval to go by."
     low, high = result.interval
-    return f"{text} (95% interval {interval(-high, -low)}; p {p_value(result.p, '= ')})."
+    text += f" (95% interval {interval(-high, -low)}; p {p_value(result.p, '= ')})."
+    if high < 0 and result.verdict == "too-little-evidence":
+        text += " That interval leaves out 0, but it rests on too little to be trusted."
+    elif high < 0 and result.borderline:
+        text += " That interval leaves out 0, but p comes from a stricter test, of the ratio of the scores."
+    return text
 
 
 def interval(low: float | None, high: float | None, style: str | None = None) -> str:
@@ -245,9 +250,10 @@ def shared_records(results: Results) -> str:
         return text if is_even else f"{text} Leaving out any one forecast would add none."
     labels = short_names(results.lineup.names)
     costly = [labels[each.name] for each in rows if each.costs == most]
+    gain = f"the rest would share {most:,} more"
     if len(costly) > 1:
-        return f"{text} {listed(costly, 3)} cost the most: without any one of them they would share {most:,} more."
-    return f"{text} {costly[0]} costs the most: without it they would share {most:,} more."
+        return f"{text} {listed(costly, 3)} are missing the most: without any one of them, {gain}."
+    return f"{text} {costly[0]} is missing the most: without it, {gain}."
 
 
 def top_choice_note(results: Results) -> str:

@@ -67,7 +67,7 @@ def basis(found: Standings) -> str:
     """What the standings rest on, without a full stop."""
     questions = counted(found.questions, "question")
     if found.plan.every:
-        questions += f" ({counted(found.counts[Status.SCORED], 'moment')}, one every {found.plan.every})"
+        questions += f" ({counted(found.counts[Status.SCORED], 'moment')}, {found.plan.every} apart)"
     parts = [f"{len(found.ranked):,} of {counted(len(found.rows), 'forecaster')} ranked, on {questions}"]
     if found.plan.weight:
         parts.append(f"weighted by {quoted(found.plan.weight)}")
@@ -96,7 +96,9 @@ def why_unranked(found: Standings) -> str:
 def crowd_place(found: Standings) -> str:
     """Each crowd's score, to set beside the adjusted ones. Empty where there is no crowd."""
     scores = [f"{row.name} scores {figure(row.unshrunk)}" for row in found.crowds if row.unshrunk is not None]
-    return f"{'; '.join(scores)} on the shared questions. A crowd takes no rank." if scores else ""
+    if not scores:
+        return ""
+    return f"{'; '.join(scores)} on the questions that two or more people answered. A crowd takes no rank."
 
 
 def notes(found: Standings) -> list[str]:

@@ -80,6 +80,7 @@ def _offered_references(results: Results) -> Iterator[Answer]:
     """One of each kind that these files allow."""
     for keyword, name in KEYWORDS.items():
         if name in results.lineup.baselines:
-            yield Answer(name, {"reference": keyword})
+            label = f"{name} (uses the answers)" if name == results.lineup.hindsight else name
+            yield Answer(label, {"reference": keyword})
     for p in () if results.setting.kind == "classes" else (*results.plan.constant[:3], 0.5):
         yield Answer(constant_name(p), {"reference": constant_name(p).removeprefix("Always ")})

@@ -39,7 +39,7 @@ def record_history(results: Results, record: int, names: Sequence[str] = ()) -> 
     if found.marks:
         chart += _moment_rules(found.marks)
         in_order = sorted(found.marks, key=found.marks.__getitem__)
-        reading += f" Dashed: the {', then the '.join(in_order)}."
+        reading += f" Dashed lines mark the {', then the '.join(in_order)}."
     if found.end is not None and found.outcome is not None:
         chart += _outcome(found.end, found.outcome, y)
         reading += " The diamond is the outcome."

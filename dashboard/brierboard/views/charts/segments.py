@@ -130,7 +130,8 @@ def _segment_reading(results: Results, table: Segments, shown: int, frame: pd.Da
     if frame["low"].notna().any():
         reading += " Each bar is a 95% interval."
     if frame["low"].isna().any() and (as_skill or not results.setting.ordered):
-        reading += " A dot with no bar has too little evidence for an interval, which takes 10 of each outcome."
+        unit = "groups with" if results.counts.is_grouped else "of"
+        reading += f" A dot with no bar has too little evidence for an interval, which takes 10 {unit} each outcome."
     if (frame[["value", "low"]] < -1).any(axis=None):
         reading += " Skill under -1 is drawn at -1."
     if shown < len(table.names):
