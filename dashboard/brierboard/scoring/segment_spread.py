@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from brierboard.scoring.arrays import ratio
+from brierboard.scoring.arrays import each_of, ratio
 from brierboard.scoring.groups import Sample
 
 
@@ -54,17 +54,24 @@ class SegmentedSample:
     @np.errstate(invalid="ignore", divide="ignore")
     def variance(self, sums: np.ndarray) -> np.ndarray:
         """Of each segment's weighted mean, from its `cell_sums`."""
-        of_cell = self._cells[0]
         mean = self.totals(sums) / self.weight
-        shifts = (sums - self._cell_weights * mean[of_cell]) / (self.weight[of_cell] - self._cell_weights)
-        return self._jackknife(shifts)
+
+        def shift(own: np.ndarray, weight: np.ndarray, segment: np.ndarray) -> np.ndarray:
+            return (own - weight * mean[segment]) / (self.weight[segment] - weight)
+
+        return self._jackknife(each_of(shift, sums, self._cell_weights, self._cells[0]))
 
     @np.errstate(invalid="ignore", divide="ignore")
     def log_ratio_error(self, sums_a: np.ndarray, sums_b: np.ndarray) -> np.ndarray:
         """The standard error of each segment's ln(Σa / Σb)."""
-        rest_a, rest_b = (1 - sums / self.totals(sums)[self._cells[0]] for sums in (sums_a, sums_b))
-        return np.sqrt(self._jackknife(np.log(rest_a / rest_b)))
+        total_a = self.totals(sums_a)
+        total_b = self.totals(sums_b)
+
+        def shift(a: np.ndarray, b: np.ndarray, segment: np.ndarray) -> np.ndarray:
+            return np.log((1 - a / total_a[segment]) / (1 - b / total_b[segment]))
+
+        return np.sqrt(self._jackknife(each_of(shift, sums_a, sums_b, self._cells[0])))
 
     def _jackknife(self, shifts: np.ndarray) -> np.ndarray:
-        variance = (self._groups - 1) / self._groups * self.totals(shifts * shifts)
+        variance = (self._groups - 1) / self._groups * self.totals(np.square(shifts, out=shifts))
         return np.where(np.isfinite(variance), variance, np.nan)
