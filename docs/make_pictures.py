@@ -68,7 +68,6 @@ def release(visitor: Visitor) -> None:
     visitor.go("Mistakes")
     visitor.click("What changed", role="tab")
     visitor.select("Old forecast", "naive_bayes")
-    visitor.select("New forecast", "logistic")
 
 
 def engines(visitor: Visitor) -> None:
