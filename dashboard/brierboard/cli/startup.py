@@ -53,7 +53,6 @@ class _NoPandas:
 
 def import_meanwhile(*modules: str) -> None:
     """Import on another thread what will be needed soon. Arrow reads the files without the interpreter lock."""
-
     for name in _NEVER_USED:
         _put_off(name)
 
