@@ -97,7 +97,7 @@ class Account:
 
     def check(self, name: str, data: bytes) -> None:
         """Refuse a text with lines that no row covers, rather than score a part of it."""
-        if self.from_sheet or b'"' not in data:  # only a quote can make one row of several lines
+        if self.from_sheet or not self.body.has_quotes:  # only a quote can make one row of several lines
             return
         covered = self.line_of(self.size) - 1
         ends_last_line = data.endswith((b"\n", b"\r"))

@@ -33,6 +33,7 @@ class Body:
     ragged: dict[int, str]  # the text of each row with another number of cells, by position
     multiline: bool = False  # whether a cell holds a line break
     padded: int = 0  # how many short rows were filled up with blanks
+    has_quotes: bool = False  # anywhere in the text
 
     @property
     def size(self) -> int:
@@ -62,9 +63,10 @@ def parse_body(name: str, data: bytes, head: Head) -> Body:
     line_ends = re.finditer(LINE_END.encode(), data)
     header_end = next(itertools.islice(line_ends, head.lines[head.header.first_record] - 2, None), None)
     records = pa.py_buffer(data)[header_end.end() if header_end else len(data) :]
-    if not records.size:
-        return Body(pa.table({str(at): pa.array([], pa.string()) for at in range(head.width)}), {})
     has_quotes = b'"' in data
+    if not records.size:
+        empty = pa.table({str(at): pa.array([], pa.string()) for at in range(head.width)})
+        return Body(empty, {}, has_quotes=has_quotes)
     aside = _SetAside(head)
     for handler in (None, aside.add):  # Arrow numbers its rows only when it reads on one thread
         try:
@@ -73,7 +75,7 @@ def parse_body(name: str, data: bytes, head: Head) -> Body:
             continue
         cells, padded = _with_short_rows(cells, aside, cut_off=not data.endswith((b"\n", b"\r")))
         multiline = has_quotes and any(map(_has_line_break, cells.columns))
-        return Body(cells, aside.texts, multiline, padded)
+        return Body(cells, aside.texts, multiline, padded, has_quotes)
     check_quotes(name, data, head.separator)
     if aside.worst is None:
         raise InputError(f"{name} has a line of several megabytes. The limit is 1 MB a cell: shorten the long text.")
@@ -144,6 +146,7 @@ def _read(
         pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=block_size),
         pyarrow.csv.ParseOptions(
             delimiter=head.separator,
+            quote_char='"' if has_quotes else False,  # Arrow has a quicker parser for text without them
             newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=on_ragged,

@@ -77,7 +77,7 @@ def _account(name: str, data: bytes, from_sheet: bool, header_line: int | None) 
 
 def _checked_account(name: str, data: bytes, head: Head, from_sheet: bool) -> Account:
     body = parse_body(name, data, head)
-    if b'"' in data and (body.multiline or body.ragged):
+    if body.has_quotes and (body.multiline or body.ragged):
         check_quotes(name, _from_header(data, head), head.separator)
     account = account_for(name, head, body, from_sheet=from_sheet, decimal=_decimal_mark(head))
     account.check(name, data)

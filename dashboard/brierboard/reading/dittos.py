@@ -38,4 +38,5 @@ def _may_hold_marks(chunk: pa.Array) -> bool:
     text = buffer.to_pybytes() if buffer else b""
     if b'"' in text or b"'" in text or not text.isascii():
         return True
-    return any(word[-2:-1] in text and word in text for word in (b"itto", b"ITTO", b"dem", b"DEM"))
+    # A single letter is many times quicker to look for than a word.
+    return any(all(letter in text for letter in word) and word in text for word in (b"itto", b"ITTO", b"dem", b"DEM"))

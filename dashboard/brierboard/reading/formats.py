@@ -114,7 +114,7 @@ def _gunzip(name: str, data: bytes) -> bytes:
 
 def _check_cells(table: Table) -> None:
     for column in table.columns.values():
-        if not isinstance(column, TypedColumn) and column.cells.nbytes > limits.CELL_BYTES:
+        if not isinstance(column, TypedColumn) and any(each.nbytes > limits.CELL_BYTES for each in column.cells.chunks):
             lengths = pc.binary_length(column.cells)
             if (longest := pc.max(lengths).as_py()) > limits.CELL_BYTES:
                 where = table.where(pc.index(lengths, longest).as_py(), column.name)

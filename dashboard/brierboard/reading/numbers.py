@@ -85,8 +85,9 @@ def _try_cast(cells: pa.Array, prepare: Callable[[pa.Array], pa.Array]) -> np.nd
     values = np.empty(len(cells))
 
     def cast_block(start: int) -> None:  # a whole column would be held twice
-        block = pc.cast(prepare(cells[start : start + _BLOCK]), pa.float64())
-        values[start : start + _BLOCK] = block.to_numpy(zero_copy_only=False)
+        block = pa.chunked_array(pc.cast(prepare(cells[start : start + _BLOCK]), pa.float64()))
+        pieces = [piece.to_numpy(zero_copy_only=False) for piece in block.chunks]
+        np.concatenate(pieces, out=values[start : start + _BLOCK])
 
     try:
         pc.cast(prepare(cells[:200]), pa.float64())  # Arrow is slow to fail on a long column of words
