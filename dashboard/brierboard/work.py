@@ -1,6 +1,5 @@
 """Doing each piece of work once, and on several cores."""
 
-import os
 import weakref
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,8 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Each thread holds several temporary arrays as long as the records, so more would mostly add memory.
-_THREADS = min(3, os.cpu_count() or 1)
+# Three are quicker than two even on two cores, where an odd last task would leave one core idle.
+_THREADS = 3
 _LONGEST_SHARED = 5_000_000
 
 

@@ -3,11 +3,18 @@
 import numpy as np
 from pytest import approx
 
-from brierboard.scoring.arrays import each_of, ratio, sum_of_squares, sums_between, weighted_sum
+from brierboard.scoring.arrays import each_of, ratio, run_edges, run_starts, sum_of_squares, sums_between, weighted_sum
 
 
 def test_a_ratio_is_undefined_only_over_zero():
     assert ratio(np.array([0.1, 0.0]), np.array([0.5, 0.0])) == approx([0.2, np.nan], nan_ok=True)
+
+
+def test_runs_of_equal_values_have_their_edges():
+    assert run_edges(np.array([1, 1, 2, 5, 5, 5])).tolist() == [0, 2, 3, 6]
+    assert run_edges(np.array([7])).tolist() == [0, 1]
+    assert run_starts(np.array([1, 1, 2])).tolist() == [0, 2]
+    assert run_starts(np.array([])).tolist() == []
 
 
 def test_sums_between_cuts_may_be_empty_anywhere():

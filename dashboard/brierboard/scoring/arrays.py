@@ -9,7 +9,14 @@ _BLOCK = 1 << 15
 
 def run_starts(ordered: np.ndarray) -> np.ndarray:
     """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)])
+    return run_edges(ordered)[:-1]
+
+
+def run_edges(ordered: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins, and where the last one ends."""
+    is_edge = np.ones(len(ordered) + 1, bool)
+    is_edge[1:-1] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(is_edge)
 
 
 def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, is_repeated, run_starts, weighted_sum
+from brierboard.scoring.arrays import dot, is_repeated, run_edges, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
 from brierboard.work import kept
 
@@ -26,7 +26,7 @@ class Tally:
     def of(cls, p: np.ndarray, y: np.ndarray, w: np.ndarray | None = None) -> "Tally":
         """`y` is boolean, and `p` lies in 0 to 1."""
         if is_repeated(p):
-            return cls._of_runs(p[:1], np.array([0]), y, w)
+            return cls._of_runs(p[:1], np.array([0, len(y)]), np.array([np.count_nonzero(y)], float), y, w)
         if w is None:
             p, y = _sorted_together(p, y)
         else:
@@ -34,21 +34,19 @@ class Tally:
             p = p[order]
             y = y[order]
             w = w[order]
-        starts = run_starts(p)
-        return cls._of_runs(p[starts], starts, y, w)
+        edges = run_edges(p)
+        return cls._of_runs(p[edges[:-1]], edges, _flagged_between(y, edges), y, w)
 
     @classmethod
-    def _of_runs(cls, p: np.ndarray, starts: np.ndarray, y: np.ndarray, w: np.ndarray | None) -> "Tally":
-        """`y` and `w` are sorted by probability, and each of `p` begins at its place in `starts`."""
-        edges = np.append(starts, len(y))
-        # Differences of a running count: reduceat is several times slower on short runs.
-        yes_before = np.zeros(len(y) + 1, np.int32)
-        np.cumsum(y, out=yes_before[1:], dtype=np.int32)
-        yes_count = _steps(yes_before[edges])
+    def _of_runs(
+        cls, p: np.ndarray, edges: np.ndarray, yes_count: np.ndarray, y: np.ndarray, w: np.ndarray | None
+    ) -> "Tally":
+        """`y` and `w` are sorted by probability, and each of `p` runs from one of the `edges` to the next."""
         no_count = _steps(edges)
         no_count -= yes_count
         if w is None:
             return cls(p, yes_count, no_count, yes_count, no_count)
+        starts = edges[:-1]
         return cls(p, np.add.reduceat(w * y, starts), np.add.reduceat(w * ~y, starts), yes_count, no_count)
 
     @property
@@ -152,6 +150,13 @@ class Tally:
 def constant_brier(constants: np.ndarray, rate: float) -> np.ndarray:
     """What always saying each constant would score."""
     return rate * squared_error(constants, 1) + (1 - rate) * squared_error(constants, 0)
+
+
+def _flagged_between(flags: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Differences of a running count: reduceat is several times slower on short runs."""
+    before = np.zeros(len(flags) + 1, np.int32)
+    before[1:] = flags
+    return _steps(np.cumsum(before, out=before, dtype=np.int32)[edges])
 
 
 def _steps(running: np.ndarray) -> np.ndarray:
