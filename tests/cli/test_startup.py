@@ -34,6 +34,19 @@ def test_a_plain_score_needs_no_pandas():
     assert json.loads(printed)["scores"][0]["brier"] == pytest.approx((0.2**2 + 0.6**2 + 0.3**2 + 0.2**2) / 4)
 
 
+def test_json_needs_none_of_the_tables_for_people():
+    modules, _ = imported_by("score", "two-classifiers.csv", "--json")
+    assert not [name for name in modules if name.startswith(("brierboard.views.tables", "brierboard.views.charts"))]
+
+
+def test_cycles_are_collected_again_once_the_imports_are_done():
+    program = "import atexit, gc; atexit.register(lambda: print(gc.isenabled()))\n"
+    program += "from brierboard.cli.main import run; run()"
+    words = [sys.executable, "-c", program, "score", "two-classifiers.csv"]
+    ran = subprocess.run(words, cwd=CASES, capture_output=True, text=True, check=True)
+    assert ran.stdout.splitlines()[-1] == "True"
+
+
 def test_pandas_still_works_where_dates_need_it(tmp_path):
     rows = ["a,1,0.8,1 March 2025 2pm,5 March 2025", "b,0,0.9,9 March 2025 2pm,5 March 2025"]
     (tmp_path / "dates.csv").write_text("\n".join(["id,outcome,p,forecast_time,resolved_at", *rows]))

@@ -19,13 +19,10 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import find_release
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.segments import as_split
-from brierboard.loading.command import report_of, report_page
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
-from brierboard.views.tables.standings import standings_csv
-from brierboard.views.tables.validation import table_format
 
 
 def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) -> None:
@@ -44,6 +41,8 @@ def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) 
     )
     protect(inputs, outputs)
     if outputs.table:
+        from brierboard.views.tables.validation import table_format
+
         table_format(outputs.table.suffix)
     if outputs.mapping and not inputs.choices.recalibrate:
         raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
@@ -83,6 +82,8 @@ def mistakes(
 
 
 def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **values: Any) -> None:
+    from brierboard.views.tables.standings import standings_csv
+
     with waiting.shown():
         protect(inputs, Outputs(table=table))
         found = Pipeline().standings(inputs.files, inputs.choices)
@@ -102,6 +103,7 @@ def report(
     inputs: Inputs, *, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any
 ) -> None:
     with waiting.shown():
+        from brierboard.loading.command import report_of, report_page
         from brierboard.views.charts.renderer import obstacle
 
         protect(inputs, Outputs(report=output))

@@ -32,6 +32,8 @@ def _run(action: str, values: dict[str, Any]) -> None:
             startup.start_arrow_without_pandas()
         from brierboard.cli import opening
     inputs = opening.inputs_of(values)
+    if values.get("as_data"):  # JSON needs none of the views
+        startup.put_off("brierboard.cli.terminal")
     startup.import_meanwhile("brierboard.cli.actions", "scipy.special", "scipy.optimize")
     if action != "app":  # the dashboard asks its own questions about a file
         opening.read_ahead(inputs)

@@ -1,7 +1,7 @@
 """The flags that every command takes, derived from the Plan."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 import click
@@ -51,10 +51,10 @@ def typed_choices(values: dict[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in _FIELDS if context.get_parameter_source(name) is ParameterSource.COMMANDLINE}
 
 
-def _plan_options() -> Iterator[click.Option]:
-    yield click.Option(["--plan"], metavar="FILE", help="A saved plan. Other flags override it.")
-    for name, field in _FIELDS.items():
-        yield _option(name, field)
+@cache
+def _plan_options() -> tuple[click.Option, ...]:
+    plan = click.Option(["--plan"], metavar="FILE", help="A saved plan. Other flags override it.")
+    return (plan, *(_option(name, field) for name, field in _FIELDS.items()))
 
 
 def _option(name: str, field: FieldInfo) -> click.Option:

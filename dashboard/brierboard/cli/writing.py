@@ -14,8 +14,6 @@ from brierboard.loading.tables import SIDE_FILES
 from brierboard.output import write_file
 from brierboard.plan import Plan
 from brierboard.reading.saved import save as saved_bytes
-from brierboard.views.record_lists import ledger_csv
-from brierboard.views.tables.validation import validation_file
 
 
 def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
@@ -35,8 +33,12 @@ def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
 def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Split | None) -> None:
     protect(inputs, outputs, analysis.plan)
     if outputs.table:
+        from brierboard.views.tables.validation import validation_file
+
         write_file(outputs.table, [validation_file(analysis.results, outputs.table.suffix, by=by)])
     if outputs.ledger:
+        from brierboard.views.record_lists import ledger_csv
+
         write_file(outputs.ledger, ledger_csv(analysis.results))
     if outputs.saved:
         write_file(outputs.saved, [_saved(analysis, by)])
