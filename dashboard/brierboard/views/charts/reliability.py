@@ -1,6 +1,7 @@
 """Reliability diagrams and ROC curves."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -22,15 +23,14 @@ from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
 from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import (
-    GREY,
-    styles,
-)
+from brierboard.views.charts.palette import GREY, styles
+from brierboard.views.charts.template import Filled, Template
 from brierboard.views.wording import record_noun
 from brierboard.work import memo
 
 PICKED_BIN = "picked_bin"
 _CURVE_POINTS = 300
+_OWN_COLOUR = alt.ExprRef("datum.colour")  # from the rows, so that one template serves every forecast
 
 CurveKind = Literal["Smooth", "Isotonic", "None"]
 
@@ -41,15 +41,24 @@ def diagram(
 ) -> Figure:
     """One forecast's reliability diagram, with a histogram of its probabilities under it."""
     colour = colour or styles(results, [name])[name].colour
-    layers = [*_curve(results, name, curve_kind, colour), *_bin_marks(bins, colour, zoom)]
-    panel = alt.layer(*layers, diagonal(zoom, "perfectly reliable")).properties(width=PANEL, height=PANEL)
+    dots = _bin_rows(bins, zoom)
+    rows = {"bins": dots, "counts": _spaced(dots, zoom), "histogram": _histogram_rows(results, name, zoom)}
+    rows |= _curve_rows(results, name, curve_kind)
+    template = _diagram_template(zoom, curve_kind, record_noun(results))
     return Figure(
         title=short_name(name, results.lineup.names, 40),
-        chart=alt.vconcat(panel, _histogram(results, name, colour, zoom), spacing=4),
+        chart=Filled(template, {part: table.assign(colour=colour) for part, table in rows.items()}),
         reading=f"Reliability diagram. {how_to_read(results, [name], curve_kind)}",
         numbers=tables.bin_table(bins),
         side=PANEL,
     )
+
+
+@lru_cache(32)
+def _diagram_template(zoom: Zoom, curve_kind: CurveKind, noun: str) -> Template:
+    layers = [*_curve_marks(curve_kind), *_bin_marks(zoom), diagonal(zoom, "perfectly reliable")]
+    panel = alt.layer(*layers).properties(width=PANEL, height=PANEL)
+    return Template(alt.vconcat(panel, _histogram(zoom, noun), spacing=4))
 
 
 def how_to_read(results: Results, names: Sequence[str], curve_kind: CurveKind) -> str:
@@ -127,18 +136,17 @@ def _axes(zoom: Zoom) -> tuple[Axis, Axis]:
     return x, y
 
 
-def _bin_marks(bins: Bins, colour: str, zoom: Zoom) -> list[Chart]:
+def _bin_marks(zoom: Zoom) -> list[Chart]:
     """Each bin's interval, its count, and a dot that can be clicked."""
-    frame = _bin_rows(bins, zoom)
     x, y = _axes(zoom)
     picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"))
-    spans = base.mark_rule(color=colour, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
+    base = alt.Chart(alt.NamedData("bins")).encode(x.channel(alt.X, "x"))
+    spans = base.mark_rule(color=_OWN_COLOUR, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
     tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
-    dots = base.mark_circle(color=colour, size=70, cursor="pointer").encode(
+    dots = base.mark_circle(color=_OWN_COLOUR, size=70, cursor="pointer").encode(
         y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
     )
-    labels = alt.Chart(_spaced(frame, zoom)).mark_text(color=GREY, fontSize=10, dy=-9)
+    labels = alt.Chart(alt.NamedData("counts")).mark_text(color=GREY, fontSize=10, dy=-9)
     return [spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked)]
 
 
@@ -172,47 +180,44 @@ def _spaced(frame: pd.DataFrame, zoom: Zoom) -> pd.DataFrame:
     return frame.loc[kept]
 
 
-def _curve(results: Results, name: str, kind: CurveKind, colour: str) -> list[Chart]:
-    if kind == "Smooth":
-        return _smooth_curve(results, name, colour)
-    return _isotonic_curve(results, name, colour) if kind == "Isotonic" else []
+def _curve_rows(results: Results, name: str, kind: CurveKind) -> dict[str, pd.DataFrame]:
+    """The points of the curve and of its band. Either may have none."""
+    line = band = pd.DataFrame()
+    if kind == "Smooth" and (fit := smooth(results, name)):
+        line = pd.DataFrame({"x": fit.p, "y": fit.rate})
+        band = pd.DataFrame({"x": fit.p, "low": fit.low, "high": fit.high})
+    elif kind == "Isotonic":
+        p, rate = curve(results, name).corners()
+        kept = thinned(len(p), _CURVE_POINTS)
+        line = pd.DataFrame({"x": p[kept], "y": rate[kept]})
+        if chance := reliability.band(results, name):
+            kept = thinned(len(chance.p), _CURVE_POINTS)
+            band = pd.DataFrame({"x": chance.p[kept], "low": chance.low[kept], "high": chance.high[kept]})
+    return {"line": line, "band": band}
 
 
-def _smooth_curve(results: Results, name: str, colour: str) -> list[Chart]:
-    """The smooth curve over its 95% band, if the records can carry one."""
-    fit = smooth(results, name)
-    if fit is None:
+def _curve_marks(kind: CurveKind) -> list[Chart]:
+    """The smooth curve over its own band, or the isotonic curve over the grey band of a calibrated forecast's."""
+    if kind == "None":
         return []
-    base = alt.Chart(pd.DataFrame({"x": fit.p, "y": fit.rate, "low": fit.low, "high": fit.high}))
-    band = base.mark_area(color=colour, opacity=0.22, clip=True).encode(x="x:Q", y="low:Q", y2="high:Q")
-    line = base.mark_line(color=colour, clip=True, strokeWidth=2).encode(x="x:Q", y="y:Q")
-    return [band, line]
+    is_smooth = kind == "Smooth"
+    band = alt.Chart(alt.NamedData("band")).mark_area(color=_OWN_COLOUR if is_smooth else GREY, opacity=0.2, clip=True)
+    line = alt.Chart(alt.NamedData("line")).mark_line(color=_OWN_COLOUR, clip=True, strokeWidth=2 if is_smooth else 1.5)
+    return [band.encode(x="x:Q", y="low:Q", y2="high:Q"), line.encode(x="x:Q", y="y:Q")]
 
 
-def _isotonic_curve(results: Results, name: str, colour: str) -> list[Chart]:
-    """The isotonic curve, over the band in which a calibrated forecast's would lie, if there is one."""
-    layers = []
-    if band := reliability.band(results, name):
-        kept = thinned(len(band.p), _CURVE_POINTS)
-        frame = pd.DataFrame({"x": band.p[kept], "y": band.low[kept], "y2": band.high[kept]})
-        area = alt.Chart(frame).mark_area(color=GREY, opacity=0.2, clip=True)
-        layers.append(area.encode(x="x:Q", y="y:Q", y2="y2:Q"))
-    p, rate = curve(results, name).corners()
-    kept = thinned(len(p), _CURVE_POINTS)
-    line = alt.Chart(pd.DataFrame({"x": p[kept], "y": rate[kept]})).mark_line(color=colour, clip=True, strokeWidth=1.5)
-    layers.append(line.encode(x="x:Q", y="y:Q"))
-    return layers
-
-
-def _histogram(results: Results, name: str, colour: str, zoom: Zoom) -> Chart:
-    """A strip that shows where the forecast's probabilities lie."""
+def _histogram_rows(results: Results, name: str, zoom: Zoom) -> pd.DataFrame:
     edges, shares = reliability.histogram(results, name, zoom)
-    frame = pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0})
-    frame["range"] = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
-    y = Axis(f"{record_noun(results).capitalize()}s", ".0%")
+    ranges = [f"{percent(low)} to {percent(high)}" for low, high in pairwise(edges)]
+    return pd.DataFrame({"x": edges[:-1], "x2": edges[1:], "y": shares, "base": 0.0, "range": ranges})[shares > 0]
+
+
+def _histogram(zoom: Zoom, noun: str) -> Chart:
+    """A strip that shows where the forecast's probabilities lie."""
+    y = Axis(f"{noun.capitalize()}s", ".0%")
     return (
-        alt.Chart(frame[frame["y"] > 0])
-        .mark_rect(color=colour, opacity=0.6)
+        alt.Chart(alt.NamedData("histogram"))
+        .mark_rect(color=_OWN_COLOUR, opacity=0.6)
         .encode(
             alt.X("x:Q", scale=alt.Scale(domain=[0, zoom.top], type="sqrt" if zoom.stretched else "linear"), axis=None),
             alt.X2("x2:Q"),

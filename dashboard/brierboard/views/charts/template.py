@@ -1,0 +1,43 @@
+"""Charts that differ only in their rows. Altair builds one of them, which takes far longer than filling the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from brierboard.views.charts.common import Chart
+from brierboard.work import kept
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A chart whose layers name their data with `alt.NamedData`. Visitors share it, so it holds nothing of theirs."""
+
+    chart: Chart
+
+    @kept
+    def spec(self) -> dict[str, Any]:
+        return dict(self.chart.to_dict(validate=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Filled:
+    """A template with a table for each name. It has the two methods of an Altair chart that a `Figure` needs."""
+
+    template: Template
+    tables: Mapping[str, pd.DataFrame]
+
+    def properties(self, **settings: Any) -> "Filled":
+        return Filled(Template(self.template.chart.properties(**settings)), self.tables)
+
+    def to_dict(self, *, validate: bool = True) -> dict[str, Any]:
+        spec = self.template.chart.to_dict() if validate else self.template.spec
+        rows = {name: _rows(table) for name, table in self.tables.items()}
+        return spec | {"datasets": spec.get("datasets", {}) | rows}
+
+
+def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Arrow turns NaN, which JSON can't hold, into null."""
+    return list(pa.Table.from_pandas(table, preserve_index=False, nthreads=1).to_pylist())
