@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from pytest import approx
 from scipy import optimize, special
 
+from brierboard.scoring.calibration_curves import Model, covariance
 from brierboard.scoring.logistic import fit_logistic
 from samples import tally_of
 from support import simulated
@@ -67,3 +68,14 @@ def test_a_long_tally_is_fitted_as_exactly_as_a_short_one(width):
     joint = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit(tol=1e-13).params
     shift = sm.GLM(y, np.ones(len(x)), sm.families.Binomial(), offset=x).fit(tol=1e-13).params
     assert [fit.joint_intercept, fit.slope, fit.intercept] == approx([*joint, *shift], rel=1e-8)
+
+
+def test_a_tally_of_several_pieces_has_the_fit_and_covariance_of_statsmodels(rng):
+    x = rng.normal(size=80_000)
+    y = (rng.random(len(x)) < special.expit(0.3 + 0.8 * x)).astype(float)
+    tally = tally_of(special.expit(x), y)
+    assert len(tally.pieces()) > 2
+    wanted = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit(tol=1e-13)
+    fit = fit_logistic(tally)
+    assert [fit.joint_intercept, fit.slope] == approx(wanted.params, rel=1e-8)
+    assert covariance(Model((fit.joint_intercept, fit.slope)), tally, None) == approx(wanted.cov_params(), rel=1e-6)

@@ -30,7 +30,7 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.einsum("i,i->", a, b))
 
 
-def _blocks(count: int) -> Iterator[slice]:
+def blocks_of(count: int) -> Iterator[slice]:
     """Stretches so short that a formula's steps on one stay in the processor's cache."""
     return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
 
@@ -38,19 +38,19 @@ def _blocks(count: int) -> Iterator[slice]:
 def each_of(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
     """term(*arrays), with no other long array made on the way."""
     values = np.empty(len(arrays[0]))
-    for block in _blocks(len(values)):
+    for block in blocks_of(len(values)):
         values[block] = term(*(each[block] for each in arrays))
     return values
 
 
 def weighted_sum(weights: np.ndarray, term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
     """Σ weights·term(*arrays)."""
-    return float(sum(dot(weights[block], term(*(each[block] for each in arrays))) for block in _blocks(len(weights))))
+    return float(sum(dot(weights[block], term(*(each[block] for each in arrays))) for block in blocks_of(len(weights))))
 
 
 def sum_of_squares(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
     """Σ term(*arrays)²."""
-    terms = (term(*(each[block] for each in arrays)) for block in _blocks(len(arrays[0])))
+    terms = (term(*(each[block] for each in arrays)) for block in blocks_of(len(arrays[0])))
     return float(sum(dot(values, values) for values in terms))
 
 

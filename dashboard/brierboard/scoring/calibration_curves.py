@@ -72,16 +72,20 @@ def fit_spline(tally: Tally, events: int) -> Model | None:
 def covariance(model: Model, tally: Tally, scatter: np.ndarray | None) -> np.ndarray | None:
     """Of the coefficients: Wald's for independent, equal records, and a sandwich around any `scatter`."""
     cells = pooled(tally) if model.knots else tally
-    x = log_odds(cells.p)
-    fitted = scipy.special.expit(model.log_odds(x))
-    curvature = (cells.counts if scatter is None else cells.weights) * fitted * (1 - fitted)
-    terms = model.terms(x)
-    curved = [curvature * term for term in terms]
-    information = np.array([[dot(a, b) for a in curved] for b in terms])
+    information = np.sum([_information(model, piece, weighted=scatter is not None) for piece in cells.pieces()], axis=0)
     if not np.linalg.cond(information) < 1e12:
         return None
     inverse = np.linalg.inv(information)
     return inverse if scatter is None else inverse @ scatter @ inverse
+
+
+def _information(model: Model, cells: Tally, *, weighted: bool) -> np.ndarray:
+    x = log_odds(cells.p)
+    fitted = scipy.special.expit(model.log_odds(x))
+    curvature = (cells.weights if weighted else cells.counts) * fitted * (1 - fitted)
+    terms = model.terms(x)
+    curved = [curvature * term for term in terms]
+    return np.array([[dot(a, b) for a in curved] for b in terms])
 
 
 def group_scatter(model: Model, forecast: Binary, sample: Sample) -> np.ndarray:

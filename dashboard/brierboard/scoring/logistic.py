@@ -17,6 +17,7 @@ _LAST_STEP = 1e-6  # a Newton step leaves an error of about its square
 _WELL_DETERMINED = 1e6
 
 Design = Callable[[np.ndarray], tuple[list[np.ndarray], np.ndarray | float]]  # from log odds to terms and an offset
+Gradient = Callable[[np.ndarray], tuple[list[float], list[list[float]]]]
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def fit_logistic(tally: Tally) -> LogisticFit:
 
 def regress(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray | None:
     """The most likely coefficients of the terms, which are where the gradient is 0. None if there are none."""
-    found = scipy.optimize.root(_gradient(tally, design), start, jac=True, method="lm")
+    found = scipy.optimize.root(_gradient(tally, design, _rarer(tally)), start, jac=True, method="lm")
     return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
 
 
@@ -61,7 +62,8 @@ def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarra
     """What `regress` gives. On a long tally, the fit to pooled cells is nearly always one Newton step short of it."""
     cells = pooled(tally)
     if cells is not tally and (near := regress(cells, design, start=start)) is not None:
-        gradient, slopes = _gradient(tally, design)(near)
+        parts = [_gradient(piece, design, _rarer(tally))(near) for piece in tally.pieces()]
+        gradient, slopes = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
         if np.linalg.cond(slopes) < _WELL_DETERMINED:
             step = np.linalg.solve(slopes, gradient)
             if np.abs(step).max() < _LAST_STEP:
@@ -69,12 +71,15 @@ def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarra
     return regress(tally, design, start=start)
 
 
-def _gradient(tally: Tally, design: Design) -> Callable[[np.ndarray], tuple[list[float], list[list[float]]]]:
-    """A function from coefficients to the gradient of the log loss there, and the gradient's own slopes."""
+def _rarer(tally: Tally) -> float:
+    return min(tally.yes_weight, tally.no_weight)
+
+
+def _gradient(tally: Tally, design: Design, unit: float) -> Gradient:
+    """A function from coefficients to the gradient of the log loss per `unit` of weight, and its own slopes."""
     terms, offset = design(log_odds(tally.p))
-    rarer = min(tally.yes_weight, tally.no_weight)
-    yes = tally.yes / rarer
-    weights = tally.weights / rarer
+    yes = tally.yes / unit
+    weights = tally.weights / unit
 
     def at(coefficients: np.ndarray) -> tuple[list[float], list[list[float]]]:
         fitted = scipy.special.expit(offset + sum(c * term for c, term in zip(coefficients, terms, strict=True)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, is_repeated, run_edges, weighted_sum
+from brierboard.scoring.arrays import blocks_of, dot, is_repeated, run_edges, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
 from brierboard.work import kept
 
@@ -48,6 +48,11 @@ class Tally:
             return cls(p, yes_count, no_count, yes_count, no_count)
         starts = edges[:-1]
         return cls(p, np.add.reduceat(w * y, starts), np.add.reduceat(w * ~y, starts), yes_count, no_count)
+
+    def pieces(self) -> list["Tally"]:
+        """Consecutive parts, over which a long sum is quicker than over the whole."""
+        columns = (self.p, self.yes, self.no, self.yes_count, self.no_count)
+        return [Tally(*(column[block] for column in columns)) for block in blocks_of(len(self.p))]
 
     @property
     def weights(self) -> np.ndarray:
