@@ -3,7 +3,16 @@
 import numpy as np
 from pytest import approx
 
-from brierboard.scoring.arrays import each_of, ratio, run_edges, run_starts, sum_of_squares, sums_between, weighted_sum
+from brierboard.scoring.arrays import (
+    distinct,
+    each_of,
+    ratio,
+    run_edges,
+    run_starts,
+    sum_of_squares,
+    sums_between,
+    weighted_sum,
+)
 
 
 def test_a_ratio_is_undefined_only_over_zero():
@@ -15,6 +24,12 @@ def test_runs_of_equal_values_have_their_edges():
     assert run_edges(np.array([7])).tolist() == [0, 1]
     assert run_starts(np.array([1, 1, 2])).tolist() == [0, 2]
     assert run_starts(np.array([])).tolist() == []
+
+
+def test_distinct_numbers_are_those_of_numpy(rng):
+    for count in (0, 1, 500):
+        numbers = rng.integers(-40, 40, count)
+        assert distinct(numbers).tolist() == np.unique(numbers).tolist()
 
 
 def test_sums_between_cuts_may_be_empty_anywhere():

@@ -8,7 +8,7 @@ import numpy as np
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
 from brierboard.errors import Question
-from brierboard.scoring.arrays import is_sparse
+from brierboard.scoring.arrays import distinct, is_sparse
 
 _BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only", "until", "outcome")
 
@@ -58,7 +58,7 @@ class Forecast:
         if self.in_order or not len(self.record):
             return False
         if is_sparse(self.record):
-            return len(np.unique(self.record)) < len(self.record)
+            return len(distinct(self.record)) < len(self.record)
         return bool(np.bincount(self.record).max() > 1)
 
     def subset(self, kept: np.ndarray) -> "Forecast":

@@ -13,7 +13,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import Places
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.times import Moments
-from brierboard.scoring.arrays import runs
+from brierboard.scoring.arrays import distinct, runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Life:
 
     def _fault(self, fault: Fault) -> Fault:
         records, owner = self.records_of(fault.records)
-        return replace(fault, records=records, ask=lambda positions: fault.ask(np.unique(owner[positions])))
+        return replace(fault, records=records, ask=lambda positions: fault.ask(distinct(owner[positions])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from brierboard.evaluation.results import Results
 from brierboard.ledger.contest import Answers, Contest, build_contest
 from brierboard.ledger.model import group_numbers
 from brierboard.plan import Plan
-from brierboard.scoring.arrays import defined, largest, ratio
+from brierboard.scoring.arrays import defined, distinct, largest, ratio
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.standings import Entries, Fit, fit_standings
 from brierboard.work import memo
@@ -214,7 +214,7 @@ class _Questions:
         self._questions = records.of_questions or records
         self._of_record = records.life.question if records.life else np.arange(records.count)
         self._weight = entries.weight
-        pairs = np.unique(self._of_record[entries.record].astype(np.int64) * entries.people + entries.who)
+        pairs = distinct(self._of_record[entries.record].astype(np.int64) * entries.people + entries.who)
         self._forecasters = np.bincount(pairs // entries.people, minlength=self._questions.count)
         fitted = np.flatnonzero(~np.isnan(fit.difficulty))
         self.difficulty = self._means(fitted, fit.difficulty[fitted])

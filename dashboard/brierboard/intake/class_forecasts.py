@@ -18,6 +18,7 @@ from brierboard.intake.repeats import is_newest_first
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
+from brierboard.scoring.arrays import distinct
 from brierboard.text import quoted, quoted_list
 from brierboard.work import in_parallel
 
@@ -45,7 +46,7 @@ def read_set(joined: Join, link: Link, each: ClassSet, plan: Plan) -> ForecastCo
         )
     values[gaps] = np.nan
     snapped = np.concatenate([cells.snapped_rows for cells in read])
-    whole = replace(read[0], p=values, complaints=complaints, snapped_rows=np.unique(snapped))
+    whole = replace(read[0], p=values, complaints=complaints, snapped_rows=distinct(snapped))
     return timed(_adding_up(whole, kind, plan), plan)
 
 

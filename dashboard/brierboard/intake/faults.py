@@ -9,6 +9,7 @@ from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Answer, Question
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
+from brierboard.scoring.arrays import distinct
 from brierboard.text import counted, quoted
 
 
@@ -36,7 +37,7 @@ def bad_cells(
     """
 
     def ask(positions: np.ndarray) -> Question:
-        bad = np.unique(rows[positions])
+        bad = distinct(rows[positions])
         first, *others = bad[:7]
         value = quoted(column.cell(first)) if column.cell(first) else "a blank"
         wrong = complaint if isinstance(complaint, str) else complaint(int(first))

@@ -21,6 +21,7 @@ from brierboard.intake.ids import all_distinct
 from brierboard.intake.presets import LEDGER
 from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column, Table
+from brierboard.scoring.arrays import distinct
 from brierboard.text import counted, quoted, quoted_list
 
 _NO_HINT = "Check that they are about the same records, and which column is the id."
@@ -154,7 +155,7 @@ def per_record(
     # Written backwards, so that the first row of the first file stays.
     for records, each in reversed(given):
         values[records[::-1]] = each[::-1]
-    disputed = np.unique(np.concatenate([records[~_same(values[records], each)] for records, each in given]))
+    disputed = distinct(np.concatenate([records[~_same(values[records], each)] for records, each in given]))
 
     def ask(positions: np.ndarray) -> Question:
         record = disputed[positions[0]]

@@ -9,6 +9,7 @@ from brierboard.intake.join import Join
 from brierboard.intake.option_rows import ClassLayout
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
+from brierboard.scoring.arrays import distinct
 from brierboard.text import counted, quoted_list
 
 _NEARLY_ALL = 0.9
@@ -50,7 +51,7 @@ def gap_warnings(joined: Join, layout: ClassLayout | None, plan: Plan) -> Iterat
         scales = [scale_of(link.draft, column, plan) for column in link.draft.get("forecast")]
         if not len(at) or not any(is_divided(scale, plan) for scale in scales):
             continue
-        others = len(np.unique(link.records[at])) - 1
+        others = len(distinct(link.records[at])) - 1
         more = f" {counted(others, 'more record is', 'more records are')} like it." if others else ""
         summary = (
             f"The record at {link.table.where(link.rows_at(at)[0])} has {gaps.lacking(link.records[at[0]])}.{more} "

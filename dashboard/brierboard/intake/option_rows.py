@@ -9,6 +9,7 @@ from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.intake.class_headers import ClassName, by_name
 from brierboard.intake.join import Join, Link
+from brierboard.scoring.arrays import distinct
 from brierboard.text import fold_value, quoted
 
 BLANK = -1  # a row with no option is a yes-or-no question, and holds the probability of YES
@@ -54,7 +55,7 @@ def lay_out(joined: Join, classes: Sequence[ClassName]) -> ClassLayout:
         of_rows[link] = np.array(by_code, np.int32)[coded[link].codes]
     if classes:
         return ClassLayout(tuple(names), numbers, of_rows)
-    pairs = np.unique(np.concatenate([_pairs(link, each, numbers) for link, each in of_rows.items()]))
+    pairs = distinct(np.concatenate([_pairs(link, each, numbers) for link, each in of_rows.items()]))
     records, positions = np.divmod(pairs, len(names))
     counts = np.bincount(records, minlength=joined.count)
     link, column = joined.in_role("option")[0]

@@ -20,6 +20,7 @@ from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
 from brierboard.reading.vocabulary import says_id
+from brierboard.scoring.arrays import distinct
 from brierboard.text import as_flags, counted, fold, fold_value, listed, quoted, quoted_list
 
 # How two files' records are related. With "restarted" ids, they use the same ids for other records.
@@ -243,7 +244,7 @@ def _repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Question
         return None
     row = repeats[0]
     record = quoted(" | ".join(column.cell(row) for column in ids))
-    others = len(np.unique(codes[repeats])) - 1
+    others = len(distinct(codes[repeats])) - 1
     more = f" {counted(others, 'more id is', 'more ids are')} like it." if others else ""
     advice = "" if len(drafts) == 1 else " If it does, add a column that names the part to every file, and to the id."
     return Question(

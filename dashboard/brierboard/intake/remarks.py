@@ -18,6 +18,7 @@ from brierboard.intake.record_outcomes import RecordOutcomes
 from brierboard.intake.scale_offers import possible_scale
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
+from brierboard.scoring.arrays import distinct
 from brierboard.text import counted, listed, percent, quoted, quoted_list
 
 Forecasts = Mapping[str, Series]
@@ -99,7 +100,7 @@ def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
     if not len(series.forecast.p) or len(series.holders) > 1 or headed_as_percent(column):
         return
     told = is_percent(link.table, column, link.draft.source, plan)
-    if not told and not column.numbers.percent.any():
+    if not told and not column.numbers.has_percent_signs:
         return
     signs = column.numbers.percent[series.forecast.row]
     if told and not signs.any() and column.numbers.values[series.forecast.row].max() <= 1:
@@ -134,7 +135,7 @@ def _rows(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
     if repeats:
         summary = f"{link.table.name}: {counted(repeats, 'row')} only repeated an earlier one. Each counts once."
         yield Finding("repeated-records", "note", summary)
-    if link.rows is not None and (unused := link.table.rows - len(np.unique(link.rows))):
+    if link.rows is not None and (unused := link.table.rows - len(distinct(link.rows))):
         summary = f"{link.table.name}: {counted(unused, 'row')} matched no record with a forecast, and went unused."
         yield Finding("skipped-lines", "note", summary)
 

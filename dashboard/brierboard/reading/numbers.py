@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.work import in_parallel
+from brierboard.work import in_parallel, kept
 
 MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
 _BLOCK = 1 << 18
@@ -38,6 +38,11 @@ class Numbers:
         none = np.zeros(len(values), bool)  # untouched zeros take no memory
         infinite = np.isinf(values)
         return cls(np.where(infinite, np.nan, values), infinite, none) if infinite.any() else cls(values, none, none)
+
+    @kept
+    def has_percent_signs(self) -> bool:
+        """Kept, since each of a long file's forecasters asks it of the whole column."""
+        return bool(self.percent.any())
 
     @property
     def missing(self) -> np.ndarray:

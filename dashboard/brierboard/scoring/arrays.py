@@ -19,6 +19,12 @@ def run_edges(ordered: np.ndarray) -> np.ndarray:
     return np.flatnonzero(is_edge)
 
 
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """Whole numbers in order, each once. `np.unique` hashes them, which on millions is many times slower."""
+    ordered = np.sort(numbers)
+    return ordered[run_starts(ordered)]
+
+
 def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For runs of these sizes, laid end to end: each place's run, and how far into that run it is."""
     run = np.repeat(np.arange(len(sizes)), sizes)

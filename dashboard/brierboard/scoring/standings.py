@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from brierboard.scoring.arrays import dot, ratio
+from brierboard.scoring.arrays import distinct, dot, ratio
 
 _Z = 1.96
 _PRIOR_ENTRIES = 5  # everyone's spread counts as this many more entries of one's own
@@ -122,7 +122,7 @@ def _variances(entries: Entries, residual: np.ndarray) -> np.ndarray:
     n = np.bincount(who, minlength=entries.people)
     mean_cell_weight = ratio(np.bincount(entries.who, w, entries.people), n)
     squares = (np.bincount(cell, w * residual) / mean_cell_weight[who]) ** 2
-    spare = len(cells) - np.count_nonzero(n) - len(np.unique(cells % groups)) + 1
+    spare = len(cells) - np.count_nonzero(n) - len(distinct(cells % groups)) + 1
     pooled = squares.sum() / spare if spare > 0 else np.nan
     own = np.bincount(who, squares, entries.people)
     return np.maximum(ratio((own + _PRIOR_ENTRIES * pooled) / (n + _PRIOR_ENTRIES - 1), n), _LEAST_VARIANCE)
