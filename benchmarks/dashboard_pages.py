@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browser import CHROMIUM, PAGES, Visitor, serving
 
 SIZES = [(10_000, 5), (1_000_000, 5)]
-ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 9
 DRAWN = """!document.querySelector('[data-testid=stSkeleton]')
   && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(each => each.querySelector('.role-mark'))"""
 

@@ -34,7 +34,7 @@ def commands() -> dict[str, list[str | Path]]:
 
 def main() -> None:
     make_files_apart(commands)
-    runs = measure(commands(), rounds=1)
+    runs = measure(commands())
     check_agreement(runs["10 classes"], runs["script, 10 classes"], figures=7)
     print("\nThe figures agree within 1e-9.")
     print_ratios(

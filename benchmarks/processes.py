@@ -95,8 +95,10 @@ def make_files_apart(make: Callable[[], object]) -> None:
 
 def main() -> None:
     make_files_apart(commands)
-    long = {name: words for name, words in commands().items() if name.endswith("10M")}
-    runs = measure({name: words for name, words in commands().items() if name not in long})
+    short = {name: words for name, words in commands().items() if name.endswith(" 1M")}
+    long = {name: words for name, words in commands().items() if name.endswith(" 10M")}
+    runs = measure(short, rounds=9)  # a run of a second or two is at the mercy of the machine's other work
+    runs |= measure({name: words for name, words in commands().items() if name not in short | long})
     runs |= measure(long, rounds=1)  # they are long enough to even out by themselves
     for size in ("1M", "10M"):
         check_agreement(runs[f"score {size}"], runs[f"script {size}"])
