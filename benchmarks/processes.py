@@ -1,4 +1,7 @@
-"""Whole processes, side by side: `score` against the usual script, and as the input grows. Linux only."""
+"""Whole processes, side by side: `score` against the usual script, and as the input grows. Linux only.
+
+Given a number, it runs only that many rounds of the two at a million records.
+"""
 
 import json
 import math
@@ -93,6 +96,13 @@ def make_files_apart(make: Callable[[], object]) -> None:
     assert process.exitcode == 0
 
 
+def against_the_script(rounds: int) -> None:
+    make_files_apart(commands)
+    runs = measure({name: commands()[name] for name in ("score 1M", "script 1M")}, rounds)
+    check_agreement(runs["score 1M"], runs["script 1M"])
+    print_ratios(runs, ("script 1M", "score 1M"))
+
+
 def main() -> None:
     make_files_apart(commands)
     short = {name: words for name, words in commands().items() if name.endswith(" 1M")}
@@ -120,4 +130,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:]:
+        against_the_script(int(sys.argv[1]))
+    else:
+        main()
