@@ -12,6 +12,18 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--all"):
+        return
+    slow = {item for item in items if item.get_closest_marker("slow") or "chromium" in item.fixturenames}
+    config.hook.pytest_deselected(items=list(slow))
+    items[:] = [item for item in items if item not in slow]
+
+
 def pytest_collection_finish():
     gc.freeze()  # the libraries' objects live to the end, so no collection need walk them
 

@@ -8,6 +8,9 @@ from support import CASES, run, strict_json
 
 ALL = tomllib.loads((CASES / "cases.toml").read_text("utf-8"))["case"]
 IDS = [f"{case['part']}: {case['why']}" for case in ALL]
+NOT_OUTPUT = {
+    "part", "why", "run", "exit", "findings", "no_findings", "verdicts", "no_verdicts", "or_refused", "tolerance",
+}  # fmt: skip
 
 
 def assert_matches(got, wanted, tolerance):
@@ -67,7 +70,10 @@ def test_case(case):
     found = {finding["code"] for finding in out["findings"]}
     assert found >= set(case.get("findings", []))
     assert not found & set(case.get("no_findings", []))
-    for key in case.keys() - {"part", "why", "run", "exit", "findings", "no_findings", "or_refused", "tolerance"}:
+    verdicts = {each["verdict"] for each in out.get("comparisons", [])}
+    assert verdicts >= set(case.get("verdicts", []))
+    assert not verdicts & set(case.get("no_verdicts", []))
+    for key in case.keys() - NOT_OUTPUT:
         got = VIEWS[key](out, case[key]) if key in VIEWS else out[key]
         assert_matches(got, case[key], case.get("tolerance", 1e-6))
 
