@@ -28,7 +28,7 @@ from brierboard.views.wording import record_noun, wording
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
-BESIDE_THE_VERDICT = {"possible-group"}
+UNDER_THE_ANSWER = {"guessed-group"}
 BESIDE_THE_SCORES = {"no-reference"}
 
 
@@ -41,7 +41,6 @@ def verdict() -> None:
         with column:
             show.figure(results, figures[position], f"verdict_{position}")
     show.text(sentences.strength_of_evidence(results))
-    findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_VERDICT], "verdict")
     found = fragility(results) if has_records(results) else None
     if found and (drawer := controls.drawer(f"The {record_noun(results)}s that the lead rests on", "fragile")):
         with drawer:
@@ -164,7 +163,7 @@ def closer_look() -> None:
 
 def other_findings() -> None:
     show.section("Findings")
-    if rest := [each for each in findings_of(results) if each.code not in BESIDE_THE_VERDICT | BESIDE_THE_SCORES]:
+    if rest := [each for each in findings_of(results) if each.code not in UNDER_THE_ANSWER | BESIDE_THE_SCORES]:
         findings.listing(rest, "findings")
     else:
         show.text("Nothing looks wrong with the files or the comparison. For calibration, see Reliability.")
@@ -173,6 +172,7 @@ def other_findings() -> None:
 show.answer(sentences.headline(analysis))
 show.text(sentences.standing(analysis))
 findings.warning_line(results, "under Findings, below")
+findings.listing([each for each in findings_of(results) if each.code in UNDER_THE_ANSWER], "answer")
 class_order.picker(analysis)
 if results.counts.scored:
     leaderboard()

@@ -22,7 +22,12 @@ from brierboard.ui.session import workspace
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, standings, tables
 
-FIXABLE = ("no-id", "possible-parts", "no-common-records")  # shown beside the answer, with their remedies
+FIXABLE = (
+    "no-id",
+    "possible-parts",
+    "no-common-records",
+    "guessed-group",
+)  # shown beside the answer, with their remedies
 CARDS_IN_A_ROW = 3
 
 space = workspace()

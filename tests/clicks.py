@@ -19,5 +19,5 @@ def answers(files, plan):
     try:
         evaluate(*files, plan=plan)
     except InputError as error:
-        return [answer for question in error.questions for answer in question.answers]
+        return [answer for question in error.doubts for answer in question.answers]
     raise AssertionError("nothing was asked")

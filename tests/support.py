@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from brierboard import InputError, evaluate
+from brierboard.cli import doubts
 from brierboard.cli.main import main
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
@@ -76,9 +77,10 @@ def score_of(evaluation, name):
 
 
 def refusal(*files, **choices):
+    """The refusal, as the terminal words it."""
     with pytest.raises(InputError) as caught:
         evaluate(*files, **choices)
-    return str(caught.value)
+    return doubts.refusal(caught.value)
 
 
 def analysis_of(*files, plan=None, **choices):

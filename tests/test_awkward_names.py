@@ -13,6 +13,8 @@ from brierboard.views.charts import catalogue, export, records
 from brierboard.views.charts import segments as segment_charts
 from support import analysis_of, run, simulated
 
+pytestmark = pytest.mark.slow
+
 LONG = [f"gradient_boosting_with_all_features_{part}_trained_on_the_whole_of_last_year_final" for part in ("QX", "QY")]
 SEGMENTS = {kind: f"customers of the northern region, tier Z{kind}, who joined before the new prices" for kind in "xyz"}
 MEMBERS = ["constructor", "__proto__", "toString"]

@@ -79,6 +79,7 @@ def test_case(case):
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if "refused" not in case], ids=lambda case: case["why"])
+@pytest.mark.slow
 def test_case_also_prints_as_text(case):
     result = run(case["run"])
     if "or_refused" in case and result.exit_code:

@@ -8,6 +8,8 @@ from support import (
     run_json,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", DEGENERATE)
 def test_degenerate_input_is_undefined_and_never_nan(name, write, tmp_path):

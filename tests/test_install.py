@@ -10,6 +10,8 @@ import pytest
 from browser import Visitor, serving
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):

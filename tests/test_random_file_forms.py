@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import mean, median
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -13,6 +14,8 @@ from pytest import approx
 from brierboard import InputError
 from brierboard.reading.delimited import read_delimited
 from brierboard.reading.source_file import as_utf8
+
+pytestmark = pytest.mark.slow
 
 LABELS = ["Mon", "Total", "Max", "Año nuevo", "a, b", "x; y", 'the "big" one', "two\nlines", "café", "r7", "All"]
 TITLES = ["Rain diary", "Results, as of March", "Exported by: Ana", "# made by a script"]

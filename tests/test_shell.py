@@ -10,6 +10,8 @@ import pytest
 from brierboard.shell import can_pass, quote
 from brierboard.text import as_flags
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = ["a b", "p > 50%", "$HOME", "it's", "it\u2019s", "a,b", "@x", "1d", "0.50", "1kb", "007", "a;b", "`n", "(x)"]
 AWKWARD += ["--min-skill=-0.1", "--id=", "~", "*.py", "a&b|c", "#1", "{a}", "x != 1", "é", "made:month", "C:\\a b\\c"]
 

@@ -16,25 +16,28 @@ CLASSES = 1_000
 FILES = 600
 BINS = 1_000
 ENGINES = (
-    'For Parquet or CSV of any size, install "brierboard[duckdb]" and score it with DuckDB (--engine duckdb). '
+    'For Parquet or CSV of any size, install "brierboard[duckdb]" and score it with that engine. '
     'For a cluster there is "brierboard[spark]".'
 )
 
 
-def check(where: str, amount: int, limit: int, unit: str, remedy: str = "Split it, or leave some out.") -> None:
+def check(
+    where: str, amount: int, limit: int, unit: str, remedy: str = "Split it, or leave some out.", *choices: str
+) -> None:
     if amount > limit:
-        raise InputError(f"{where} is over the limit of {limit:,} {unit}. {remedy}")
+        raise InputError(f"{where} is over the limit of {limit:,} {unit}. {remedy}", choices=choices)
 
 
 def check_rows(where: str, rows: int) -> None:
-    check(where, rows, ROWS, "rows", f"Split it, or leave some out. {ENGINES}")
+    check(where, rows, ROWS, "rows", f"Split it, or leave some out. {ENGINES}", "engine")
 
 
 def check_size(where: str, size: int) -> None:
     if size > FILE_BYTES:
         raise InputError(
             f"{where} is over the limit of {FILE_BYTES / (1 << 30):.3g} GB a file, measured unpacked. "
-            f"Leave out columns that you don't need, or split it. {ENGINES}"
+            f"Leave out columns that you don't need, or split it. {ENGINES}",
+            choices=["engine"],
         )
 
 
@@ -50,12 +53,12 @@ def check_repeated_text(where: str, size: int) -> None:
 def check_compared(forecasts: int, records: int, files: list[str]) -> None:
     """Refuse to compare more forecasts than there is room for."""
     where = files[0] if len(files) == 1 else "This set of files"
-    remedy = "Choose the forecasts to compare (--only), or check which column names them."
+    remedy = "Choose the forecasts to compare, or check which column names them."
     try:
         check(where, forecasts, FORECASTS, "forecasts", remedy)
         check(where, forecasts * records, FORECAST_CELLS, "record-by-forecast cells", remedy)
     except InputError as error:
-        raise TooManyToCompare(f"{error} The standings command ranks them all.") from None
+        raise TooManyToCompare(f"{error.text} Standings rank them all.", choices=["only"]) from None
 
 
 def check_shape(where: str, rows: int, columns: int) -> None:

@@ -8,7 +8,10 @@ import pytest
 
 from support import CASES, ROOT, run
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these use Linux's devices, signals and limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="these use Linux's devices, signals and limits"),
+]
 SCORE = ["score", CASES / "long.csv"]
 
 

@@ -9,6 +9,8 @@ import pytest
 
 from support import run, strict_json
 
+pytestmark = pytest.mark.slow
+
 CLASSES = ["low", "mid", "high"]
 ORDER = "--class low --class mid --class high --ordered"
 OPTIONS = "options.csv --model model --option option --forecast p"

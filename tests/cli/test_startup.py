@@ -12,6 +12,8 @@ PROGRAM = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 from brierboard.cli.main import run
+
+pytestmark = pytest.mark.slow
 run()
 """
 

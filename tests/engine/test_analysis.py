@@ -30,6 +30,7 @@ CHOICES = [
 @pytest.mark.parametrize(
     ("seed", "suffix"), [*((seed, "parquet") for seed in range(len(CHOICES))), (4, "csv"), (5, "csv")]
 )
+@pytest.mark.slow
 def test_random_tables(tmp_path, seed, suffix):
     choices, by = CHOICES[seed]
     choices = {"forecast": ["a", "b", "c"], **choices}

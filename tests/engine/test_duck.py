@@ -117,6 +117,7 @@ def test_nothing_is_left_behind(temporary, write):
     assert list(temporary.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_full_temporary_disk(temporary, tmp_path, monkeypatch):
     """DuckDB has to spill these ids, and is allowed no room to."""
     path = tmp_path / "ids.parquet"

@@ -35,6 +35,7 @@ def test_a_planted_weak_slice_is_found_first(planted, by, label):
     assert search.found[0].slice.label.endswith(label)
 
 
+@pytest.mark.slow
 def test_equally_good_forecasts_seldom_have_a_weak_spot():
     frames = (equally_good(np.random.default_rng(seed), 1500) for seed in range(100))
     assert sum(bool(weak_spots(results_of(frame), "a", "b").found) for frame in frames) <= 5

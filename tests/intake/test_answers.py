@@ -56,7 +56,7 @@ def questions(files, choices):
     try:
         Pipeline().run(files, choices)
     except InputError as error:
-        return error.questions
+        return error.doubts
     return ()
 
 

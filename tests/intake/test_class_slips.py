@@ -84,7 +84,7 @@ def test_outcomes_that_are_off_by_one_are_offered_the_shift_first(file, header, 
 def test_leaving_out_what_the_shift_would_fit_gets_a_warning_with_the_shift(file, leaving_out):
     path = file(table("label,p1,p2,p3", "012"))
     [warning] = [each for each in results_of(path, **leaving_out).notes if each.code == "off-by-one"]
-    mended = evaluate(path, **leaving_out | warning.remedies[0].changes)
+    mended = evaluate(path, **leaving_out | warning.answers[0].changes)
     assert briers(mended) == pytest.approx({"p": BRIER})
     assert "off-by-one" not in codes(mended)
 
@@ -161,6 +161,6 @@ def test_the_solution_is_asked_for_before_stacking_is_offered(file):
     solution = file("Id,target,Usage\n1,1,Public\n2,0,Private\n3,1,Public\n", "solution.csv")
     with pytest.raises(InputError) as caught:
         evaluate(solution, file("Id,target\n1,1\n2,1\n3,0\n", "hard.csv"))
-    first, second = caught.value.questions
+    first, second = caught.value.doubts
     assert "Which is the solution?" in first.text
     assert "parts of one table" in second.text

@@ -38,7 +38,7 @@ def test_they_are_left_out_and_offered(export):
     assert briers(evaluate(file)) == approx({"me": (0.04 + 0.09) / 2})
     [note] = [each for each in findings(results_of(file)) if "multiple-choice" in each.summary]
     assert note.summary.startswith("1 multiple-choice question is left out")
-    result = evaluate(file, **note.remedies[0].changes)
+    result = evaluate(file, **note.answers[0].changes)
     assert briers(result) == approx({"me": (0.08 + 0.18 + 0.38) / 3})
     assert result.to_dict()["brier_range"] == [0, 2]
     assert "skipped-lines" not in codes(result) | codes(evaluate(export(*RAIN)))

@@ -98,7 +98,7 @@ def answered(file, **choices):
     """The evaluation after the first answer to the first question."""
     with pytest.raises(InputError) as caught:
         evaluate(file, **choices)
-    return evaluate(file, **choices, **caught.value.questions[0].answers[0].changes)
+    return evaluate(file, **choices, **caught.value.doubts[0].answers[0].changes)
 
 
 @pytest.mark.parametrize("header", ["finished_at", "closed_at", "event_date", "match_end", "kickoff", "loppu"])
@@ -127,8 +127,8 @@ def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, writ
     pipeline = Pipeline()
     notes = pipeline.dataset(pipeline.read(*gather([file], None, {})), Plan()).notes
     (warning,) = [note for note in notes if note.code == "same-day"]
-    assert warning.remedies[0].changes == {role: "loppu"}
-    assert briers(evaluate(file, **warning.remedies[0].changes)) == approx({"p": 0.36})
+    assert warning.answers[0].changes == {role: "loppu"}
+    assert briers(evaluate(file, **warning.answers[0].changes)) == approx({"p": 0.36})
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def answers(*files, **choices):
     """The changes that each answer to the first question makes, by its label."""
     with pytest.raises(InputError) as caught:
         evaluate(*files, **choices)
-    return {answer.label: answer.changes for answer in caught.value.questions[0].answers}
+    return {answer.label: answer.changes for answer in caught.value.doubts[0].answers}
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_a_submission_of_0_and_1_is_asked_about(cells, brier, choices, write):
     ]
     with pytest.raises(InputError) as caught:
         evaluate(*files, **choices)
-    answer = caught.value.questions[0].answers[1]
+    answer = caught.value.doubts[0].answers[1]
     assert answer.label == "solution.csv is the solution"
     plan = Plan(**choices).changed(**answer.changes)
     assert list(briers(evaluate(*files, plan=plan)).values()) == approx([brier])

@@ -99,7 +99,7 @@ def test_a_refusal_offers_ways_out_and_each_one_works(name, write):
     file = write(content)
     with pytest.raises(InputError) as caught:
         evaluate(file, forecast="p", **choices)
-    offered = [dict(answer.changes) for question in caught.value.questions for answer in question.answers]
+    offered = [dict(answer.changes) for question in caught.value.doubts for answer in question.answers]
     assert [way for way in ways if way not in offered] == [], offered
     assert "None" not in str(caught.value)
     for way in ways:

@@ -24,7 +24,7 @@ def test_a_rule_for_yes_and_no_is_refused_for_classes_and_each_answer_settles_it
     frame = class_frame(np.random.default_rng(0), 60)
     with pytest.raises(InputError, match=flag) as caught:
         evaluate(frame, **choices)
-    answers = caught.value.questions[0].answers
+    answers = caught.value.doubts[0].answers
     assert answers
     for answer in answers:
         assert evaluate(frame, **choices | dict(answer.changes)).records["scored"] > 0, answer.label

@@ -169,6 +169,7 @@ def test_the_ledger_and_a_saved_evaluation_give_the_same_scores(tmp_path, has_cl
     "command",
     ["score --by topic", "reliability", "mistakes", "check --candidate ana --max-brier 2", "report -o r.html"],
 )
+@pytest.mark.slow
 def test_commands_work_on_moments_and_crowds(tmp_path, command, has_classes):
     written(contest(6, has_classes=has_classes), tmp_path)
     result = run(
@@ -288,7 +289,7 @@ def test_updates_bring_an_offer_that_works(tmp_path, year, step):
     path = edited(tmp_path, "updates.csv", "2025-03-05", f"{year}-03-05")
     [offer] = [each for each in findings(results_of(path, horizon="1d")) if each.code == "updates"]
     assert f"--every {step}" in offer.summary
-    assert "updates" not in codes(evaluate(path, **{"horizon": "1d", **offer.remedies[0].changes}))
+    assert "updates" not in codes(evaluate(path, **{"horizon": "1d", **offer.answers[0].changes}))
 
 
 def test_forecasts_made_once_bring_no_offer():

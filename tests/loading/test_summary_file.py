@@ -84,6 +84,7 @@ def test_damage_and_newer_versions(tmp_path, member, content, said):
     assert said in refusal(tmp_path / "bad.brierboard")
 
 
+@pytest.mark.slow
 def test_every_page_opens_or_says_why_not(saved):
     texts = tour(*gather([saved], None, {}))
     wanted = {

@@ -8,6 +8,8 @@ from class_files import FIVE_RECORDS, OWN, answerers, classifiers
 from headless import open_app, text_of, tour
 from support import CASES
 
+pytestmark = pytest.mark.slow
+
 LEVELS = ["low", "mid", "high"]
 
 

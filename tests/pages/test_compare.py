@@ -1,10 +1,13 @@
 """The Compare page, without a browser."""
 
 import numpy as np
+import pytest
 
 from brierboard.loading.inputs import gather
 from headless import tour
 from support import real, simulated
+
+pytestmark = pytest.mark.slow
 
 
 def test_many_forecasts_with_recalibration():

@@ -8,6 +8,8 @@ from headless import tour
 from samples import DEGENERATE
 from support import CASES
 
+pytestmark = pytest.mark.slow
+
 EXPECTED = {
     "tickets": {
         "compare": "logistic is better than both other forecasts",

@@ -8,6 +8,8 @@ from browser import Visitor, serving
 from contests import as_files, sparse_contest
 from headless import open_app, text_of
 
+pytestmark = pytest.mark.slow
+
 
 def visit(app, page):
     return text_of(app.switch_page(str(page_file(page))).run())

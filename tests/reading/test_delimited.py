@@ -48,7 +48,7 @@ def test_a_summary_is_left_out(row, reason):
 def test_a_row_that_summarises_nothing_is_a_record(row):
     table = read(f"{TABLE}{row}\n")
     assert (table.rows, table.left_out) == (5, ())
-    assert "line 6" in table.remarks[0]
+    assert "line 6" in table.remarks[0].text
 
 
 def test_subtotals_summarise_their_own_groups():
@@ -74,7 +74,7 @@ def test_ditto_marks_are_the_cell_above(mark, line, count):
     races = ["Ohio", mark, "Iowa", mark][:count]
     table = read(header + "".join(line.format(id=f"r{n}", race=race, n=n) for n, race in enumerate(races, 1)))
     assert cells(table, "race") == ["Ohio", "Ohio", "Iowa", "Iowa"][:count]
-    assert 'column "race"' in table.remarks[0]
+    assert 'column "race"' in table.remarks[0].text
 
 
 def test_text_that_starts_with_a_line_break_is_no_ditto_mark():

@@ -48,7 +48,7 @@ def test_every_member_is_read_or_named():
     }
     litter = {"__MACOSX/._labels.csv": "x", ".DS_Store": "x", "out/": "", "Thumbs.db": "x"}
     read = tables_of(SourceFile("all.zip", zipped(tables | others | litter)), None)
-    remarks = " ".join(remark for table in read for remark in table.remarks)
+    remarks = " ".join(remark.text for table in read for remark in table.remarks)
     assert [table.name for table in read] == ["labels.csv", "a.csv.gz", "part-00000", "c.json"]
     assert [name for name in tables | others | litter if name in remarks] == list(others)
 
@@ -111,7 +111,7 @@ def test_the_answer_to_a_header_question_changes_one_source(monkeypatch):
     plan = Plan().changed(sources=[{"file": "other.csv", "outcome": "y"}])
     with pytest.raises(InputError) as caught:
         Pipeline().read([SourceFile("all.zip", zipped({"may.csv": TITLED}))], plan)
-    (answer,) = caught.value.questions[0].answers
+    (answer,) = caught.value.doubts[0].answers
     changed = plan.changed(**answer.changes)
-    assert (answer.flags, changed.header_line) == ("--header-line 2", None)
+    assert (answer.to_type, changed.header_line) == ({"header_line": 2}, None)
     assert [(source.file, source.header_line) for source in changed.sources] == [("other.csv", None), ("may.csv", 2)]

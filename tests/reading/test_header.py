@@ -30,7 +30,7 @@ def test_a_first_record_with_words_for_numbers_is_no_row_of_units():
 def test_records_alone_have_no_header(text):
     with pytest.raises(InputError, match="no header") as caught:
         read(text)
-    assert caught.value.questions[0].answers[0].changes == {"header_line": 1}
+    assert caught.value.doubts[0].answers[0].changes == {"header_line": 1}
 
 
 @pytest.mark.parametrize("header", ["name,result,0,1", "name,result,yes,no", "name,result,2023,2024", "q,y,p1,p2"])
@@ -55,7 +55,7 @@ def test_a_header_line_with_nothing_on_it_is_refused(line):
 def test_a_wrong_header_line_is_answered_with_the_right_one():
     with pytest.raises(InputError) as caught:
         read("\n".join(["Rain diary,March", "day,rained,Ana", *WEEK]), header_line=1)
-    assert caught.value.questions[0].answers[0].changes == {"header_line": 2}
+    assert caught.value.doubts[0].answers[0].changes == {"header_line": 2}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from brierboard.loading.command import command
 from brierboard.reading.source_file import SourceFile
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, Page, csv
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page():

@@ -7,6 +7,8 @@ from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, Page, csv
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page():

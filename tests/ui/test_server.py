@@ -13,6 +13,8 @@ from brierboard.plan import Plan
 from brierboard.ui.server import serve
 from browser import ROOT, Visitor, serving
 
+pytestmark = pytest.mark.slow
+
 LOOSE = """
 [server]
 baseUrlPath = "theirs"

@@ -112,7 +112,7 @@ def test_classes_in_python():
     assert "Brier score (0 to 2)" in repr(result)
     with pytest.raises(InputError, match='There is no forecast "old"'):
         result.confusion("old")
-    with pytest.raises(InputError, match="--yes CLASS"):
+    with pytest.raises(InputError, match="yes= and top_choice="):
         _ = result.decisions
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
 from brierboard.evaluation.acceptance import check as check_criteria
+from brierboard.evaluation.acceptance import gate_choices
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import find_release
 from brierboard.evaluation.reliability import Binning
@@ -23,6 +25,7 @@ from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
+from brierboard.reading.saved import is_summary
 
 
 def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) -> None:
@@ -45,7 +48,7 @@ def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) 
 
         table_format(outputs.table.suffix)
     if outputs.mapping and not inputs.choices.recalibrate:
-        raise InputError("There is no mapping to write (--mapping) without a recalibration. Add --recalibrate.")
+        raise InputError("There is no mapping to write without a recalibration.", choices=["mapping", "recalibrate"])
     _refuse_with_engine(values, ledger=outputs.ledger)
     make = as_json.score_data if as_data else terminal.score_blocks
     with waiting.shown(), _analysed(values, inputs, outputs) as analysis:
@@ -94,6 +97,8 @@ def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **
 
 
 def check(inputs: Inputs, *, as_data: bool, **values: Any) -> None:
+    if not any(map(is_summary, inputs.files)):
+        inputs = replace(inputs, choices=gate_choices(inputs.choices))
     analysis = _answer(values, inputs, as_json.check_data if as_data else terminal.check_blocks)
     if not check_criteria(analysis).passed:
         click.get_current_context().exit(FAILED_CHECK)

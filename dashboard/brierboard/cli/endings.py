@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from brierboard.cli.doubts import refusal
 from brierboard.errors import InputError
 from brierboard.text import printable
 
@@ -75,7 +76,7 @@ def _ending(error: BaseException) -> tuple[int, str | None]:
     if isinstance(error, BrokenPipeError):
         return PIPE_CLOSED, None
     if isinstance(error, InputError):
-        return CANNOT_DO, str(error)
+        return CANNOT_DO, refusal(error)
     if isinstance(error, OSError) and error.errno in _NO_ROOM_ON_DISK:
         return CANNOT_DO, f"The output can't be written: {error.strerror}."
     if isinstance(error, MemoryError) or any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY):

@@ -1,9 +1,11 @@
 """What each command prints, as paragraphs and tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from brierboard.cli.doubts import flags_for, with_flags
 from brierboard.cli.printing import Block
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
@@ -153,12 +155,14 @@ def standings_blocks(found: Standings, top: int) -> Iterator[Block]:
 
 
 def check_blocks(analysis: Analysis) -> Iterator[Block]:
-    results = analysis.results
     checked = check(analysis)
+    results = checked.results
     reference = results.lineup.reference
     label = sentences.reference_label(results)
-    yield tables.check_headline(checked), tables.check_table(results, checked)
-    yield f"{_context(analysis)} Reference: {label}."
+    yield tables.check_headline(checked), tables.check_table(checked)
+    if ways := checked.ways_through:
+        yield "\n".join(f"{answer.label}: {flags_for(answer.changes)}" for answer in ways)
+    yield f"{_context(replace(analysis, results=results))} Reference: {label}."
     if reference and reference not in label:
         yield f"The reference's name in full: {reference}"
     yield from _findings(results)
@@ -173,6 +177,5 @@ def _findings(results: Results) -> Iterator[Block]:
     return map(_finding, findings(results))
 
 
-def _finding(finding: Finding) -> str:
-    remedies = [f"\n  {each.label}: {each.flags}" for each in finding.remedies if each.flags]
-    return f"{finding.level.capitalize()} ({finding.code}): {finding.message}{''.join(remedies)}"
+def _finding(finding: Doubt) -> str:
+    return f"{finding.severity.capitalize()} ({finding.code}): {with_flags(finding)}"

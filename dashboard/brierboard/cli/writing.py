@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from brierboard.errors import InputError, NothingToScore
+from brierboard.errors import Doubt, InputError, NothingToScore
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.sums import Split
@@ -27,7 +27,8 @@ def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
         plan = pipeline.read(inputs.files, inputs.choices).understanding.complete(inputs.choices)
         protect(inputs, outputs, plan)
         _save_plan(outputs.plan, plan, inputs)
-        raise InputError(f"{error}\nThe plan was saved all the same, as {outputs.plan}.") from None
+        saved = Doubt(error.code, "note", f"The plan was saved all the same, as {outputs.plan}.")
+        raise InputError.of(*error.doubts, saved) from None
 
 
 def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Split | None) -> None:

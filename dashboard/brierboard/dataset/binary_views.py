@@ -76,8 +76,9 @@ def _chosen(outcomes: ClassOutcomes, yes: Sequence[str]) -> np.ndarray:
     for wanted in yes:
         if fold_value(wanted) not in names:
             raise InputError(
-                f"There is no class {quoted(wanted)} (--yes). Name {quoted_list(outcomes.names, 20, 'or')}.",
-                Answer("Score all the classes", {"yes": None}, typed="drop --yes"),
+                f"There is no class {quoted(wanted)}. Name {quoted_list(outcomes.names, 20, 'or')}.",
+                Answer("Score all the classes", {"yes": None}),
+                choices=["yes"],
             )
     return np.isin(names, [fold_value(wanted) for wanted in yes])
 

@@ -14,8 +14,8 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import Places
 from brierboard.dataset.labels import Labels, period_labels, range_labels
 from brierboard.dataset.times import Moments
-from brierboard.errors import Answer, Question
-from brierboard.text import flag_name, quoted, quoted_list
+from brierboard.errors import Answer, Doubt
+from brierboard.text import quoted, quoted_list
 from brierboard.work import memo
 
 
@@ -26,6 +26,9 @@ class Contents(Protocol):
     def sample(self) -> pa.Array: ...
     @property
     def is_numeric(self) -> bool: ...
+    @property
+    def shows_fractions(self) -> bool: ...
+
     @property
     def is_dates(self) -> bool: ...
     @property
@@ -114,10 +117,13 @@ class UserColumn(ABC):
         return range_labels(*self.numbers)
 
 
-def no_such_column(name: str, choice: str, files: Sequence[str], columns: Sequence[str], without: Any) -> Question:
+def no_such_column(name: str, choice: str, files: Sequence[str], columns: Sequence[str], without: Any) -> Doubt:
     """`choice` is the plan's field that names the column, and `without` its value with that name dropped."""
-    return Question(
-        f"There is no column {quoted(name)} ({flag_name(choice)}) in {files[0] if len(files) == 1 else 'these files'}. "
+    return Doubt(
+        "no-such-column",
+        "error",
+        f"There is no column {quoted(name)} in {files[0] if len(files) == 1 else 'these files'}. "
         f"Name one of {quoted_list(columns, 20, 'or')}.",
-        (Answer("Drop this choice", {choice: without}, typed=""),),
+        (Answer("Drop this choice", {choice: without}, typed={}),),
+        choices=(choice,),
     )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from brierboard.errors import Answer, InputError
-from brierboard.text import flag_name, quoted
+from brierboard.text import quoted
 
 OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -60,9 +60,10 @@ def parse_condition(
     tildes = list(re.finditer(HAS_WORDS, text))
     if not signs and not tildes:
         raise InputError(
-            f"The filter {quoted(text)} ({flag_name(choice)}) has no comparison. "
+            f"The filter {quoted(text)} has no comparison. "
             "Write COLUMN OP VALUE, with =, !=, <, <=, > or >=, or with ~ to look for words.",
             _dropping(choice, others),
+            choices=[choice],
         )
     # A header may itself hold a sign, as "age>65" does.
     after_a_column = (each for each in [*reversed(signs), *tildes] if is_column(_unquoted(text[: each.start()])))
@@ -82,7 +83,7 @@ def equal_to(column: str, values: Sequence[str]) -> list[Condition]:
 
 
 def _dropping(choice: str, others: list[str]) -> Answer:
-    return Answer("Drop this filter", {choice: others}, typed="")
+    return Answer("Drop this filter", {choice: others}, typed={})
 
 
 def _is_quoted(text: str) -> bool:

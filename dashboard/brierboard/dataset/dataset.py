@@ -8,7 +8,7 @@ import numpy as np
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.records import Records
-from brierboard.errors import Finding, Question
+from brierboard.errors import Doubt
 from brierboard.scoring.groups import Sample
 
 LEDGER_COLUMNS = (
@@ -35,7 +35,7 @@ class Dataset:
     records: Records
     forecasts: Mapping[str, Forecast]
     faults: tuple[Fault, ...] = ()  # those that matter whichever forecasts are compared
-    notes: tuple[Finding, ...] = ()
+    notes: tuple[Doubt, ...] = ()
     carried: Carried | None = None
     crowds: tuple[str, ...] = ()  # the forecasts that were made from the others
     as_read: "Dataset | None" = None  # before any moments or crowds were made
@@ -59,7 +59,7 @@ class Training:
     records: Records
     resolved: np.ndarray  # the records that have an outcome
     known_at: np.ndarray | None = None  # beside `resolved`; NaT for a blank; None with no dates, or with questions
-    time_questions: tuple[Question, ...] = ()  # to raise only where a rule needs `known_at`
+    time_questions: tuple[Doubt, ...] = ()  # to raise only where a rule needs `known_at`
 
     @property
     def y(self) -> np.ndarray | None:

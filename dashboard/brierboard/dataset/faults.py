@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.errors import Answer, Question, refuse
+from brierboard.errors import Answer, Doubt, refuse
 
 SKIP = Answer("Leave those records out", {"skip_invalid": True})
 
@@ -15,10 +15,10 @@ class Fault:
     """One thing that is wrong with some records, and the question that it raises."""
 
     records: np.ndarray
-    ask: Callable[[np.ndarray], Question]  # given the positions in `records` that matter
+    ask: Callable[[np.ndarray], Doubt]  # given the positions in `records` that matter
     skippable: bool = True  # by --skip-invalid
 
-    def question(self, relevant: np.ndarray) -> Question | None:
+    def question(self, relevant: np.ndarray) -> Doubt | None:
         """The question about those of its records that are marked `relevant`, if any are."""
         positions = np.flatnonzero(relevant[self.records])
         return self.ask(positions) if len(positions) else None

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
-from brierboard.errors import Question
+from brierboard.errors import Doubt
 from brierboard.scoring.arrays import distinct, is_sparse
 
 _BY_ENTRY = ("record", "p", "row", "origin", "time", "date_only", "until", "outcome")
@@ -45,7 +45,7 @@ class Forecast:
     in_order: bool = False  # known to run by record, with one entry each at most
     faults: tuple[Fault, ...] = ()
     untimed: tuple[Fault, ...] = ()  # blank times, which are faults only where a rule needs them
-    time_doubts: tuple[Question, ...] = ()  # about the order of day and month
+    time_doubts: tuple[Doubt, ...] = ()  # about the order of day and month
 
     @property
     def name_as_read(self) -> str:

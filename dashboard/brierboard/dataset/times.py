@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.dataset.faults import Fault
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.reading.dates import end_of_day
 
 NOT_A_DATE = "is not a date that we can read, such as 2025-03-31 or 2025-03-31 14:00"
@@ -19,7 +19,7 @@ class Moments:
     values: np.ndarray
     date_only: np.ndarray
     faults: Sequence[Fault]
-    doubts: Sequence[Question]  # about the order of day and month
+    doubts: Sequence[Doubt]  # about the order of day and month
 
     @property
     def is_sound(self) -> bool:
@@ -29,8 +29,10 @@ class Moments:
         return end_of_day(self.values, self.date_only)
 
 
-def date_order_question(subject: str) -> Question:
-    return Question(
+def date_order_question(subject: str) -> Doubt:
+    return Doubt(
+        "date-order",
+        "question",
         f"{subject} can be read in more than one order. Is the day first, or the month? "
         "A year that comes first needs four digits.",
         (Answer("Day first", {"date_order": "dmy"}), Answer("Month first", {"date_order": "mdy"})),

@@ -19,7 +19,7 @@ from brierboard.engine.first_rows import FirstRows, read_first_rows
 from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.scored import ScoredRows, weigh
 from brierboard.engine.source import Source
-from brierboard.errors import Answer, Finding, InputError, NothingToScore
+from brierboard.errors import Answer, Doubt, InputError, NothingToScore
 from brierboard.evaluation.in_memory.facts import setting_of
 from brierboard.evaluation.overview import BaselineFacts, Lineup
 from brierboard.ledger.baselines import by_shown_name, make_baselines
@@ -52,7 +52,7 @@ def build_results(source: Source, choices: Plan) -> EngineResults:
             "is undefined. Give at least one record some weight."
         )
     wordiest = dataset.records.wordiest_column() or next(iter(dataset.records.own_columns), None)
-    notes: list[Finding] = []  # some rest on the tallies, which the results keep
+    notes: list[Doubt] = []  # some rest on the tallies, which the results keep
     results = EngineResults(
         notes=notes,
         plan=first.plan,
@@ -82,12 +82,16 @@ def _require_something_to_score(rules: RowRules, census: Census) -> None:
     if Status.SCORED in census.by_status:
         return
     reasons = listed([f"{count:,} {status.title}" for status, count in census.by_status.items()])
-    remedy = "The forecasts share no record: compare fewer (--only)."
+    remedy = "The forecasts share no record: compare fewer."
     if not census.lost:
         remedy = "A record needs a YES or NO outcome and a forecast."
-    answers = [Answer("Drop the filters", {"where": None}, typed="")] if rules.first.plan.where else []
+    answers = [Answer("Drop the filters", {"where": None})] if rules.first.plan.where else []
     total = counted(rules.first.total, "record")
-    raise NothingToScore(f"Nothing to score in {rules.source.name}: of {total}, {reasons}. {remedy}", *answers)
+    raise NothingToScore(
+        f"Nothing to score in {rules.source.name}: of {total}, {reasons}. {remedy}",
+        *answers,
+        choices=["only"] if census.lost else [],
+    )
 
 
 def _scored_rows(rules: RowRules, census: Census) -> ScoredRows:

@@ -15,7 +15,7 @@ from brierboard.engine.filters import filters_of
 from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.labels import labelling
 from brierboard.engine.source import LOOKING_FOR_REPEATS, POSITION, Source
-from brierboard.errors import Answer, InputError, Question, refuse
+from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.plan import Plan
 from brierboard.reading.typed_column import as_text
 from brierboard.text import counted, quoted, quoted_list
@@ -177,19 +177,21 @@ def refuse_bad_cells(rules: RowRules, census: Census) -> None:
         refuse(_questions(rules, census))
 
 
-def _questions(rules: RowRules, census: Census) -> Iterator[Question]:
+def _questions(rules: RowRules, census: Census) -> Iterator[Doubt]:
     for fault, number in zip(rules.faults, census.bad, strict=True):
         if number:
             yield question_about(rules.source, fault, number, rules.filters.passes)
 
 
-def question_about(source: Source, fault: BadCells, number: int, among: nw.Expr) -> Question:
+def question_about(source: Source, fault: BadCells, number: int, among: nw.Expr) -> Doubt:
     """The column, how many of its cells are bad, and the first of them."""
     rows = source.select({"cell": source.stored(fault.column)}, among & fault.rows, located=True)
     example = source.collect(rows.head(1), "Finding an example")
     cell = as_text(example["cell"])[0].as_py().strip()
     where = source.describe(example[POSITION][0].as_py())
-    return Question(
+    return Doubt(
+        "bad-cell",
+        "error",
         f"{where}, column {quoted(fault.column)}: {quoted(cell) if cell else 'a blank'} {fault.complaint}. "
         f"That column has {counted(number, 'such cell')}. Correct the data, or choose what to do.",
         (*fault.answers, SKIP),
@@ -215,6 +217,7 @@ def refuse_repeated_ids(rules: RowRules) -> None:
     raise InputError(
         f"{source.name}: {counted(number, 'id is', 'ids are')} repeated in {quoted_list(names)}, as {quoted(shown)} is "
         f"in {example['rows'][0].as_py():,} rows. An engine needs one row for each record. Remove the repeats, or name "
-        "all the columns that tell the records apart (--id).",
+        "all the columns that tell the records apart.",
         Answer("Each row is a record of its own", {"id": [""]}),
+        choices=["id"],
     )

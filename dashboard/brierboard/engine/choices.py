@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.plan import Plan, Source
-from brierboard.text import flag_name
 
 SUPPORTED = frozenset(
     [
@@ -13,7 +12,7 @@ SUPPORTED = frozenset(
         *("only", "where", "skip_invalid", "group", "reference", "constant", "train_rate"),
         *("event", "threshold", "cost_miss", "cost_false_alarm", "capacity"),
         *("candidate", "max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged"),
-        *("beats", "not_worse_than", "margin"),
+        *("beats", "not_worse_than", "margin", "min_coverage", "accept"),
     ]
 )
 _SUPPORTED_IN_A_SOURCE = frozenset(
@@ -23,15 +22,19 @@ _CHANGE_NOTHING = {"missing": "exclude", "header_line": 1}
 WITHOUT = "Drop it, or score a part of the records without an engine."
 
 
-def unsupported(plan: Plan) -> Iterator[Question]:
+def unsupported(plan: Plan) -> Iterator[Doubt]:
     for field in _chosen(plan):
         if field not in SUPPORTED:
-            drop = Answer("Drop this choice", {field: None}, typed="")
-            yield Question(f"An engine can't follow {flag_name(field)}. {WITHOUT}", (drop,))
+            drop = Answer("Drop this choice", {field: None})
+            yield Doubt(
+                "engine-limit", "error", f"An engine can't follow this choice. {WITHOUT}", (drop,), choices=(field,)
+            )
     for source in plan.sources:
         for field in _chosen(source):
             if field not in _SUPPORTED_IN_A_SOURCE:
-                yield Question(f"An engine can't follow \"{field}\" in the plan's sources. {WITHOUT}")
+                yield Doubt(
+                    "engine-limit", "error", f"An engine can't follow \"{field}\" in the plan's sources. {WITHOUT}"
+                )
 
 
 def _chosen(choices: Plan | Source) -> list[str]:

@@ -103,7 +103,7 @@ def csv_headers(file: Path) -> list[str]:
     if table.header_line != 1 or left_out:
         raise InputError(f"{file}, line {min(left_out, default=1)} is neither the header nor a record. {NOT_CLEAN}")
     if table.remarks:
-        raise InputError(f"{file} takes more than plain reading. {table.remarks[0]} {NOT_CLEAN}")
+        raise InputError(f"{file} takes more than plain reading. {table.remarks[0].text} {NOT_CLEAN}")
     return [column.name if column.named else "" for column in table.columns.values()]
 
 

@@ -44,7 +44,7 @@ def filters_of(source: Source, first: FirstRows) -> Filters:
         column = cast(RecordColumn, found)
         if condition.operator == HAS_WORDS:
             raise InputError(
-                f"An engine can't look for words, as in {quoted(text)} (--where). {WITHOUT}", condition.drop
+                f"An engine can't look for words, as in {quoted(text)}. {WITHOUT}", condition.drop, choices=["where"]
             )
         condition = as_meant(column, condition)
         column.passes([condition])  # raises for a filter that makes no sense
@@ -85,9 +85,10 @@ def _by_number(source: Source, first: FirstRows, name: str, condition: Condition
     is_settled = (np.abs(column.numbers.values) > 1).any() if in_percent else not limit.percent[0]
     if not is_settled:
         raise InputError(
-            f"An engine can't tell the scale of the filter on {quoted(name)} (--where), where percents may be mixed "
+            f"An engine can't tell the scale of the filter on {quoted(name)}, where percents may be mixed "
             f"with fractions. Write the number as the cells are written. {WITHOUT}",
             condition.drop,
+            choices=["where"],
         )
     numbers, fault = finite_cells(source, first, name, "is not a number to filter on")
     return _compared(numbers, condition, float(limit.values[0])), fault

@@ -10,7 +10,7 @@ from brierboard.engine.first_rows import FIRST_ROWS
 from brierboard.engine.results import EngineResults
 from brierboard.engine.scored import Y
 from brierboard.engine.worst import worst
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.findings.filters import filter_findings
 from brierboard.evaluation.findings.forecasts import could_be_dominated, dominated_by
 from brierboard.evaluation.summed import rounded_note
@@ -19,7 +19,7 @@ from brierboard.scoring.rounded_tally import RoundedTally
 from brierboard.text import quoted, quoted_list
 
 
-def notes(results: EngineResults, census: Census) -> Iterator[Finding]:
+def notes(results: EngineResults, census: Census) -> Iterator[Doubt]:
     first = results.rules.first
     yield from first.notes()
     yield from (snapped_note(name, count) for name, count in census.snapped.items() if count)
@@ -27,16 +27,16 @@ def notes(results: EngineResults, census: Census) -> Iterator[Finding]:
     if census.late_columns:
         summary = (
             f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, so no role was guessed "
-            "there, though later rows have values. To score such a column, name all the forecasts (--forecast)."
+            "there, though later rows have values. To score such a column, name all the forecasts."
         )
-        yield Finding("ignored-column", "note", summary)
+        yield Doubt("ignored-column", "note", summary, choices=("forecast",))
     for name in sorted(results.lineup.forecasts, key=lambda name: results.tally(name).brier):
         if isinstance(tally := results.tally(name), RoundedTally):
             yield rounded_note(name, tally.decimals)
         yield from _dominant_record(results, name)
 
 
-def _dominant_record(results: EngineResults, name: str) -> Iterator[Finding]:
+def _dominant_record(results: EngineResults, name: str) -> Iterator[Doubt]:
     if not could_be_dominated(results, name, results.mass.heaviest):
         return
     rows = results.rows

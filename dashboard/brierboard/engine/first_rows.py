@@ -13,7 +13,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.engine.choices import WITHOUT
 from brierboard.engine.expressions import is_one_of
 from brierboard.engine.source import POSITION, Source
-from brierboard.errors import Answer, Finding, InputError, Question, refuse
+from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.assemble import read_dataset
 from brierboard.intake.draft import Draft, has_classes
 from brierboard.intake.outcomes import interpret
@@ -22,7 +22,7 @@ from brierboard.loading.shaping import Reading, read
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import as_text, column_of
-from brierboard.text import flag_name, fold_value, quoted
+from brierboard.text import fold_value, quoted
 
 FIRST_ROWS = 20_000
 _MOST_OUTCOME_VALUES = 10_000
@@ -47,13 +47,13 @@ class FirstRows:
     def column(self, name: str) -> Column:
         return self.draft.table.columns[name]
 
-    def notes(self) -> Iterator[Finding]:
+    def notes(self) -> Iterator[Doubt]:
         """What intake remarked on. Its counts are of these rows alone."""
         for note in self.dataset.notes:
             if note.code in _COUNTED_ON_ALL_ROWS:
                 continue
             is_whole = self.total <= FIRST_ROWS
-            yield note if is_whole else replace(note, summary=f"Going by the first {FIRST_ROWS:,} rows: {note.summary}")
+            yield note if is_whole else replace(note, text=f"Going by the first {FIRST_ROWS:,} rows: {note.text}")
 
 
 def read_first_rows(source: Source, choices: Plan) -> FirstRows:
@@ -111,7 +111,8 @@ def _outcome_values(source: Source, name: str) -> pa.Table:
     if values.num_rows > _MOST_OUTCOME_VALUES:
         raise InputError(
             f"{source.name}: the outcome column {quoted(name)} has over {_MOST_OUTCOME_VALUES:,} different values. "
-            "Name the column that says YES or NO (--outcome)."
+            "Name the column that says YES or NO.",
+            choices=["outcome"],
         )
     return values.sort_by([("rows", "descending"), ("value", "ascending")])
 
@@ -131,18 +132,21 @@ def _require_wide_and_binary(source: Source, draft: Draft) -> None:
         raise _unsupported(source, "probabilities of several classes")
     for role, layout in (("model", "a row for each forecaster"), ("predicted", "predicted labels")):
         for column in draft.get(role):
-            raise _unsupported(source, f"{layout}, in {quoted(column.name)} ({flag_name(role)})")
+            raise _unsupported(source, f"{layout}, in {quoted(column.name)}")
 
 
-def _about_times(source: Source, draft: Draft) -> Iterator[Question]:
+def _about_times(source: Source, draft: Draft) -> Iterator[Doubt]:
     """With both times, a late forecast would be left out, and History would be built. An engine does neither."""
     for made in draft.get("time"):
         for resolved in draft.get("resolved"):
-            yield Question(
-                f"{source.name} says when each forecast was made, in {quoted(made.name)} (--time), and when its "
-                f"outcome became known, in {quoted(resolved.name)} (--resolved). An engine can't leave out late "
+            yield Doubt(
+                "engine-limit",
+                "error",
+                f"{source.name} says when each forecast was made, in {quoted(made.name)}, and when its "
+                f"outcome became known, in {quoted(resolved.name)}. An engine can't leave out late "
                 f"forecasts. {WITHOUT}",
                 (Answer("No forecast is late: score them all", {"resolved": ""}),),
+                choices=("time", "resolved"),
             )
 
 

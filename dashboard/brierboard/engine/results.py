@@ -155,7 +155,7 @@ class EngineResults(SummedResults):
     @_once
     def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:
         if top > MOST_LISTED:
-            raise InputError(f"An engine lists at most {MOST_LISTED:,} mistakes (--top). Ask for fewer.")
+            raise InputError(f"An engine lists at most {MOST_LISTED:,} mistakes. Ask for fewer.", choices=["top"])
         is_miss = (Y > 0.0) & (self.rows.p(name) < threshold)
         is_false_alarm = (Y < 1.0) & (self.rows.p(name) >= threshold)
         among = {"miss": is_miss, "false alarm": is_false_alarm, None: is_miss | is_false_alarm}[kind]

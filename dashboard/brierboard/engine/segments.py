@@ -71,7 +71,7 @@ def split(
 def _labellings(rows: ScoredRows, first: FirstRows, by: Split) -> list[Labelling]:
     specs = [by] if isinstance(by, str) else by
     if len(specs) > 2:
-        raise InputError(f"The records can be split by two columns at once (--by), and not by {len(specs)}.")
+        raise InputError(f"The records can be split by two columns at once, and not by {len(specs)}.", choices=["by"])
     found = [labelling(rows.source, first, spec, "by", exact=spec == first.plan.group) for spec in specs]
     for fault in (each.fault for each in found):
         if fault and not first.plan.skip_invalid:
@@ -101,7 +101,7 @@ def _names(rows: ScoredRows, labellings: Sequence[Labelling], keys: Mapping[str,
     table = rows.source.collect(distinct.head(MOST_SEGMENTS + 1), _SPLITTING)
     if table.num_rows > MOST_SEGMENTS:
         raise InputError(
-            f"That split (--by) gives over {MOST_SEGMENTS:,} segments. Use a coarser column, or COLUMN:range."
+            f"That split gives over {MOST_SEGMENTS:,} segments. Use a coarser column, or COLUMN:range.", choices=["by"]
         )
     return [
         _of_one_column(labels, table[key].to_pylist(), table[example])

@@ -1,14 +1,18 @@
-"""Acceptance criteria. Too little evidence, an undefined figure and overlap with the training set never pass."""
+"""Acceptance criteria. Too little evidence, an undefined figure, missing forecasts and a leak never pass."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from brierboard.baseline_names import TRAINING
+from brierboard.codes import LEAKS
 from brierboard.dataset.binary_views import view_answers
-from brierboard.errors import Answer, InputError
+from brierboard.dataset.status import Status
+from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.evaluation.analysis import Analysis, paired
 from brierboard.evaluation.drift import drift, undated
-from brierboard.evaluation.findings.training import overlap
+from brierboard.evaluation.findings import findings
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.results import Results
@@ -17,13 +21,14 @@ from brierboard.ledger.baselines import unknown_name
 from brierboard.ledger.timing import require_times
 from brierboard.plan import CRITERIA, Plan
 from brierboard.scoring.paired import Paired
-from brierboard.text import find_name, flag_name, listed, quoted
+from brierboard.text import find_name, quoted
 from brierboard.work import memo
 
 _FIGURES = {
     "max_brier": "brier", "min_skill": "skill", "min_precision": "precision", "min_recall": "recall",
     "max_flagged": "flagged",
 }  # fmt: skip
+_UNCOVERED = (Status.INVALID, Status.LATE, Status.NO_FORECAST)
 _MOST_UNDATED = 0.02  # with more, a decline could hide among the records that have no time
 _ROUNDING = 1e-12  # a figure that is exactly on its limit passes
 
@@ -39,6 +44,7 @@ class Criterion:
     rival: str | None = None
     comparison: Paired | None = None
     undated: int = 0  # scored records that a criterion about time could not place
+    leaks: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,14 @@ class Check:
 
     candidate: str
     criteria: list[Criterion]
+    results: Results  # of the candidate, its rivals and the reference alone
+    accepted: tuple[str, ...]
+
+    @property
+    def ways_through(self) -> list[Answer]:
+        """For each kind of leak, the answer of someone who has looked into it."""
+        codes = dict.fromkeys(leak.code for criterion in self.criteria for leak in criterion.leaks)
+        return [Answer(f"I have looked into {code}", {"accept": [*self.accepted, code]}) for code in codes]
 
     @property
     def passed(self) -> bool:
@@ -61,10 +75,11 @@ def has_criteria(plan: Plan) -> bool:
 def check(analysis: Analysis) -> Check:
     """Raises where the criteria are incomplete."""
     plan = analysis.plan
+    _require_complete(plan, analysis.results.lineup)
+    _require_figures(plan, analysis.results)
+    candidate = _candidate(plan, analysis.results.lineup)
+    analysis = _without_bystanders(analysis, candidate)
     results = analysis.results
-    _require_complete(plan, results.lineup)
-    _require_figures(plan, results)
-    candidate = _candidate(plan, results.lineup)
     score = scores(analysis).get(candidate)
     figures = {field: getattr(score, figure, None) for field, figure in _FIGURES.items()}
     figures["min_events"] = _events(results, candidate)
@@ -77,9 +92,52 @@ def check(analysis: Analysis) -> Check:
         criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
     if plan.not_getting_worse:
         criteria.append(_steadiness(results, candidate))
-    if shared := len(overlap(results)):
-        criteria.append(Criterion("train-overlap", 0, shared, False))
-    return Check(candidate, criteria)
+    coverage = _limit("min_coverage", 1 if plan.min_coverage is None else plan.min_coverage, _coverage(results))
+    if plan.min_coverage is not None or not coverage.passed:
+        criteria.append(coverage)
+    if leaks := tuple(_leaks(analysis)):
+        criteria.append(Criterion("no-leak", 0, len(leaks), False, leaks=leaks))
+    return Check(candidate, criteria, results, plan.accept)
+
+
+def gate_choices(choices: Plan) -> Plan:
+    """The choices under which no forecast is even compared unless the check needs it."""
+    return choices.changed(only=[choices.candidate]) if choices.candidate else choices
+
+
+def _without_bystanders(analysis: Analysis, candidate: str) -> Analysis:
+    """A forecast that the criteria don't name must not choose the records."""
+    lineup = analysis.results.lineup
+    named = {candidate, *_rivals(analysis)}
+    named |= {lineup.recalibrated[name] for name in named if name in lineup.recalibrated}
+    if named.issuperset(name for name in lineup.forecasts if name not in lineup.recalibrated):
+        return analysis
+    return replace(analysis, results=analysis.results.among(candidate))
+
+
+def _rivals(analysis: Analysis) -> set[str]:
+    """The forecasts and baselines that the candidate is measured against."""
+    lineup = analysis.results.lineup
+    named = map(lineup.find, (*analysis.plan.beats, *analysis.plan.not_worse_than))
+    return {name for name in (lineup.reference, *named) if name}
+
+
+def _coverage(results: Results) -> float | None:
+    """The share that was scored, of the records that could have been."""
+    counts = results.counts
+    possible = counts.scored + sum(counts.by_status.get(status, 0) for status in _UNCOVERED)
+    return counts.scored / possible if possible else None
+
+
+def _leaks(analysis: Analysis) -> Iterator[Doubt]:
+    """The signs of a leak that bear on this check, and that nobody accepted."""
+    baselines = analysis.results.lineup.baselines
+    harmless = set(analysis.plan.accept)
+    if not any(baselines[name].name == TRAINING for name in _rivals(analysis) if name in baselines):
+        harmless.add("training-after-forecast")
+    for finding in findings(analysis.results):
+        if finding.code in LEAKS and finding.code not in harmless and finding.severity == "warning":
+            yield finding
 
 
 def with_usable_criteria(analysis: Analysis) -> Analysis:
@@ -110,10 +168,11 @@ def _require_figures(plan: Plan, results: Results) -> None:
     for field in ("min_events", "min_precision", "min_recall", "max_flagged"):
         if setting.kind == "classes" and getattr(plan, field) is not None:
             raise InputError(
-                f"That criterion ({flag_name(field)}) needs a YES or NO outcome, and these records have classes. "
-                "Check one class against the rest (--yes), or drop it.",
+                "That criterion needs a YES or NO outcome, and these records have classes. "
+                "Check one class against the rest, or drop it.",
                 *view_answers(setting.classes if setting.shares_classes else ()),
-                Answer("Drop this criterion", {field: None}, typed=""),
+                Answer("Drop this criterion", {field: None}),
+                choices=[field, "yes"],
             )
 
 
@@ -144,8 +203,9 @@ def _comparison(analysis: Analysis, candidate: str, field: str, wanted: str) -> 
         raise unknown_name(wanted, field, lineup.forecasts)
     if rival == candidate:
         raise InputError(
-            f"{quoted(candidate)} can't be compared with itself ({flag_name(field)}). Name another forecast.",
-            Answer("Drop this criterion", {field: None}, typed=""),
+            f"{quoted(candidate)} can't be compared with itself. Name another forecast.",
+            Answer("Drop this criterion", {field: None}),
+            choices=[field],
         )
     name = field.replace("_", "-")
     limit = 0.0 if field == "beats" else analysis.plan.margin or 0.0
@@ -167,21 +227,22 @@ def _candidate(plan: Plan, lineup: Lineup) -> str:
         return name
     if len(lineup.forecasts) > 1:
         answers = [Answer(f"It is {quoted(name)}", {"candidate": name}) for name in lineup.forecasts[:8]]
-        raise InputError("Which forecast do the criteria apply to (--candidate)?", *answers)
+        refuse([Doubt("which-candidate", "question", "Which forecast do the criteria apply to?", tuple(answers))])
     return lineup.forecasts[0]
 
 
 def _require_complete(plan: Plan, lineup: Lineup) -> None:
     if not has_criteria(plan):
-        flags = listed([flag_name(field) for field in CRITERIA], len(CRITERIA), "or")
-        raise InputError(f"There is no criterion to check. Give at least one: {flags}.")
+        raise InputError("There is no criterion to check. Give at least one.", choices=CRITERIA)
     if plan.min_skill is not None and lineup.reference is None:
         raise InputError(
-            "A lowest skill (--min-skill) needs a reference to measure skill against. Choose one (--reference).",
-            Answer("Drop this criterion", {"min_skill": None}, typed=""),
+            "A lowest skill needs a reference to measure skill against. Choose one.",
+            Answer("Drop this criterion", {"min_skill": None}),
+            choices=["min_skill", "reference"],
         )
     if plan.not_worse_than and plan.margin is None:
         raise InputError(
-            '"Not worse than" (--not-worse-than) needs a margin (--margin): how far behind, in Brier score, is still '
-            "acceptable. Finding no difference is no proof that there is none."
+            '"Not worse than" needs a margin: how far behind, in Brier score, is still '
+            "acceptable. Finding no difference is no proof that there is none.",
+            choices=["not_worse_than", "margin"],
         )

@@ -83,4 +83,5 @@ def paired(results: Results, a: str, b: str, tries: int) -> Paired:
     names = [*results.lineup.forecasts, *results.lineup.baselines]
     if names.index(a) > names.index(b):
         return paired(results, b, a, tries).reversed()
-    return compare(results.pair(a, b), tries)
+    compared = compare(results.pair(a, b), tries)
+    return compared.withheld() if results.needs_group else compared

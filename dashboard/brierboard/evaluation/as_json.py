@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from brierboard.dataset.status import Status
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
@@ -114,10 +114,15 @@ def finding_data(results: Results) -> list[Data]:
     return [_finding(each) for each in findings(results)]
 
 
-def _finding(finding: Finding) -> Data:
+def _finding(finding: Doubt) -> Data:
     """One that is about many forecasts has no `forecast`, and lists them under `forecasts`."""
-    data = {key: getattr(finding, key) for key in ("code", "level", "forecast", "message")}
-    return data | {"forecasts": list(finding.about)} if finding.about else data
+    data: Data = {
+        "code": finding.code,
+        "level": finding.severity,
+        "forecast": finding.forecast,
+        "message": finding.message,
+    }
+    return data | {"forecasts": list(finding.forecasts)} if finding.forecasts else data
 
 
 def standings_data(standings: Standings) -> Data:
@@ -266,9 +271,10 @@ def check_data(analysis: Analysis) -> Data:
     criteria = [
         {key: getattr(each, key) for key in ("name", "limit", "value", "passed", "rival")}
         | {"verdict": each.comparison.verdict if each.comparison else None}
+        | ({"codes": [leak.code for leak in each.leaks]} if each.leaks else {})
         for each in result.criteria
     ]
-    return {**_context(analysis.results), "passed": result.passed, "candidate": result.candidate, "criteria": criteria}
+    return {**_context(result.results), "passed": result.passed, "candidate": result.candidate, "criteria": criteria}
 
 
 def mapping_data(results: Results) -> Data:

@@ -61,16 +61,18 @@ def find_release(analysis: Analysis, against: str) -> Release:
     """The plan's candidate against this forecast. With two forecasts, the other one is the candidate."""
     forecasts = analysis.results.lineup.forecasts
     if (old := find_name(against, forecasts)) is None:
-        raise InputError(unknown_name(against, "against", forecasts).questions[0].text)
+        raise InputError(unknown_name(against, "against", forecasts).text, choices=["against"])
     others = [name for name in forecasts if name != old]
     wanted = analysis.plan.candidate
     if wanted is None and len(others) != 1:
         answers = [Answer(f"It is {quoted(name)}", {"candidate": name}) for name in others[:_MOST_ANSWERS]]
-        raise InputError(f"Which forecast is the new one (--candidate), to set against {quoted(old)}?", *answers)
+        raise InputError(
+            f"Which forecast is the new one, to set against {quoted(old)}?", *answers, choices=["candidate"]
+        )
     if (new := others[0] if wanted is None else find_name(wanted, forecasts)) is None:
         raise unknown_name(str(wanted), "candidate", forecasts)
     if new == old:
-        raise InputError(f"{quoted(new)} can't be set against itself (--against). Name another forecast.")
+        raise InputError(f"{quoted(new)} can't be set against itself. Name another forecast.", choices=["against"])
     if not analysis.results.counts.scored:
         pair = [Answer("Compare just these two", {"only": [new, old]})] if len(forecasts) > 2 else []
         raise InputError(

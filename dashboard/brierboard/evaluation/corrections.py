@@ -21,6 +21,9 @@ class CorrectedResults(LedgerResults):
 
     before: Results | None = None  # None where the files can't be scored without them
 
+    def among(self, candidate: str) -> Results:
+        return CorrectedResults(**vars(super().among(candidate)), before=self.before and self.before.among(candidate))
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorrectionCounts:

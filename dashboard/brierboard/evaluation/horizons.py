@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
-from brierboard.errors import Answer, Finding, InputError
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.build import build_ledger
@@ -45,7 +45,7 @@ def can_average_over_time(dataset: Dataset) -> bool:
     return all_timed and any(forecast.has_repeats for forecast in forecasts)
 
 
-def offer_to_average(dataset: Dataset, plan: Plan) -> Iterator[Finding]:
+def offer_to_average(dataset: Dataset, plan: Plan) -> Iterator[Doubt]:
     """The offer to score every update, where only one of each record's forecasts counts."""
     if plan.every or not can_average_over_time(dataset):
         return
@@ -53,13 +53,12 @@ def offer_to_average(dataset: Dataset, plan: Plan) -> Iterator[Finding]:
         return
     summary = (
         "Forecasts were updated, and only one for each record counts. To reward being right early, score them over "
-        f"each question's whole life (--every {step})."
+        "each question's whole life."
     )
     changes: dict[str, str | None] = {"every": step}
     if plan.horizon or plan.pick == "first":
         changes |= {"horizon": None, "pick": None}
-    typed = f"--every {step}, with no --horizon or --pick" if len(changes) > 1 else f"--every {step}"
-    yield Finding("updates", "note", summary, remedies=(Answer(f"Score every {step}", changes, typed=typed),))
+    yield Doubt("updates", "note", summary, (Answer(f"Score every {step}", changes),), choices=("every",))
 
 
 @memo()

@@ -71,7 +71,7 @@ def mistakes(analysis: Analysis, narrowing: Narrowing, top: int | None) -> Mista
 
 def check_top(top: int | None) -> None:
     if top is not None and top < 1:
-        raise InputError(f"The number of mistakes to list (--top) can't be {top}. Choose 1 or more.")
+        raise InputError(f"The number of mistakes to list can't be {top}. Choose 1 or more.", choices=["top"])
 
 
 def merged(results: Results, calls: Mapping[str, WrongCalls], order: np.ndarray) -> Mistakes:

@@ -122,6 +122,7 @@ class Setting:
     has_forecast_times: bool = False
     has_repeats: bool = False  # some record was forecast more than once
     has_resolution_times: bool = False
+    guessed_group: str | None = None  # the words that follow "grouped by"
     has_withdrawals: bool = False  # a column says until when each forecast stood
     has_history: bool = False
     cutoff: np.datetime64 | None = None

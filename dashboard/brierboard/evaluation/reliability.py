@@ -38,9 +38,11 @@ class Zoom:
 @memo(256)
 def bins(results: Results, name: str, count: int, binning: Binning) -> Bins:
     if not 1 <= count <= limits.BINS or count != int(count):
-        raise InputError(f"There can't be {count} bins (--bins). Choose a whole number from 1 to {limits.BINS:,}.")
+        raise InputError(
+            f"There can't be {count} bins. Choose a whole number from 1 to {limits.BINS:,}.", choices=["bins"]
+        )
     if binning not in ("width", "count"):
-        raise InputError(f'Bins are of equal "width" or equal "count" (--binning), not "{binning}".')
+        raise InputError(f'Bins are of equal "width" or equal "count", not "{binning}".', choices=["binning"])
     own = results.tally(name)
     edges = equal_width_edges(int(count)) if binning == "width" else equal_count_edges(own, int(count))
     return make_bins(own, edges, None if results.counts.is_plain else results.bin_sizes(name, edges))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from brierboard.errors import Finding
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.evaluation.overview import Counts, Lineup, Setting
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.plan import Plan
@@ -30,7 +30,21 @@ class Results(ABC):
     counts: Counts
     lineup: Lineup
     setting: Setting
-    notes: Sequence[Finding] = field(default_factory=tuple)  # from reading the files
+    notes: Sequence[Doubt] = field(default_factory=tuple)  # from reading the files
+
+    @property
+    def needs_group(self) -> bool:
+        """Whether the group was neither named, nor turned off, nor guessed. There is then no verdict."""
+        return False
+
+    def among(self, candidate: str) -> "Results":
+        """The results of this forecast, the rivals that the criteria name and the reference, as if alone."""
+        if self.counts.lost:
+            raise InputError(
+                "Other forecasts took records away from these sums, so they can't be checked. Make the summary again.",
+                Answer("Compare just the candidate and its rivals", {"only": [candidate]}),
+            )
+        return self
 
     @abstractmethod
     def tally(self, name: str) -> Tally:

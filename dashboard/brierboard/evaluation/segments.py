@@ -81,8 +81,9 @@ def subgroups(results: Results, by: Split) -> dict[str, Results]:
     table = results.segment_sums(by)
     if len(table.names) > MOST_SUBGROUPS:
         raise InputError(
-            f"That split (--by) gives {len(table.names):,} segments, and calibration is worked out for at most "
-            f"{MOST_SUBGROUPS}. Use a coarser column, or COLUMN:range."
+            f"That split gives {len(table.names):,} segments, and calibration is worked out for at most "
+            f"{MOST_SUBGROUPS}. Use a coarser column, or COLUMN:range.",
+            choices=["by"],
         )
     with_weight = [name for name, weight in zip(table.names, table.weight, strict=True) if weight]
     return {name: results.within(Slice(by, name)) for name in with_weight}

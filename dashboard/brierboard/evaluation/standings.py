@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory import facts
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
@@ -78,7 +78,7 @@ class Standings:
     too_few: int  # forecasters who are unranked for having under `min_records`
     setting: Setting
     plan: Plan
-    notes: tuple[Finding, ...]
+    notes: tuple[Doubt, ...]
 
     @property
     def ranked(self) -> list[Standing]:
@@ -141,15 +141,15 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
     )
 
 
-def _stored_moments(dataset: Dataset) -> list[Finding]:
+def _stored_moments(dataset: Dataset) -> list[Doubt]:
     """A ledger that was written with `--every` has a record for each moment, and no longer tells its questions."""
     if dataset.carried is None or " @ " not in dataset.records.ids(np.array([0]))[0].as_py():
         return []
     summary = (
-        "This ledger's records are moments in the lives of questions, and each is counted here as a question, by "
-        "--min-records too. For the right counts, take the standings from the original files, with --every."
+        "This ledger's records are moments in the lives of questions, and each is counted here as a question. "
+        "For the right counts, take the standings from the original files, scored over time."
     )
-    return [Finding("ledger-of-moments", "warning", summary)]
+    return [Doubt("ledger-of-moments", "warning", summary, choices=("every",))]
 
 
 def _entries(contest: Contest) -> Entries:

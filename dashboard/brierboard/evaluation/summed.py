@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Kind, Narrowing, Split, WrongCalls
@@ -42,6 +42,10 @@ class SummedResults(Results):
     own_columns: tuple[str, ...] = ()
     wordiest: str | None = None
     listed_records: dict[int, ListedRecord] = field(default_factory=dict)
+
+    @property
+    def needs_group(self) -> bool:
+        return self.plan.group is None
 
     @abstractmethod
     def worst(self, name: str, threshold: float, kind: Kind | None, top: int) -> Listed:
@@ -110,10 +114,10 @@ def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarr
     return wanted & (said.y == (narrowing.kind == "miss")) if narrowing.kind else wanted
 
 
-def rounded_note(name: str, decimals: int) -> Finding:
+def rounded_note(name: str, decimals: int) -> Doubt:
     summary = (
         f"{quoted(name)} has so many different probabilities that they were tallied to {decimals} decimals. That moves "
         "its AUC, slope, intercept and curves a little, and its counts and costs at a threshold with more decimals. "
         "Its Brier score, its log loss and its comparisons are exact."
     )
-    return Finding("rounded-tally", "note", summary, name)
+    return Doubt("rounded-tally", "note", summary, forecast=name)

@@ -9,7 +9,7 @@ from brierboard.intake.probabilities import full_name
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.reading.vocabulary import says_probability
-from brierboard.text import as_flags, find_name, quoted
+from brierboard.text import find_name, quoted
 
 
 def for_file(draft: Draft, drafts: Sequence[Draft], plan: Plan, **roles: Any) -> dict[str, Any]:
@@ -31,7 +31,7 @@ def role_answer(label: str, role: str, name: str, *, draft: Draft, drafts: Seque
     """The answer that gives a column this role in this file. An empty name says that none has it."""
     if len(drafts) == 1:
         return Answer(label, {role: name})
-    return Answer(label, for_file(draft, drafts, plan, **{role: name}), typed=as_flags({role: name}))
+    return Answer(label, for_file(draft, drafts, plan, **{role: name}), typed={role: name})
 
 
 def percent_answer(draft: Draft, columns: Sequence[Column], drafts: Sequence[Draft], plan: Plan) -> Answer:
@@ -54,18 +54,18 @@ def no_forecast_answer(draft: Draft, columns: Sequence[Column], drafts: Sequence
     others = [name for name in forecast_names(drafts) if name not in names]
     if _is_shared(draft, columns, drafts):
         kept = tuple(column.name for column in draft.get("forecast") if column not in columns)
-        return Answer(label, for_file(draft, drafts, plan, forecast=kept), typed="")
+        return Answer(label, for_file(draft, drafts, plan, forecast=kept), typed={})
     changes: dict[str, Any] = {"ignore": [*plan.ignore, *names]}
     typed = None
     if draft.source.forecast:
         kept = tuple(name for name in draft.source.forecast if not find_name(name, names))
         changed = draft.source.model_copy(update={"forecast": kept})
         changes["sources"] = [changed if source.file == changed.file else source for source in plan.sources]
-        typed = as_flags({"forecast": others})
+        typed = {"forecast": others}
     if plan.forecast:
         changes["forecast"] = others
-        typed = f"drop {as_flags({'forecast': names})}"
-    return Answer(label, changes, typed)
+        typed = {"forecast": others}
+    return Answer(label, changes, typed=typed)
 
 
 def score_too_answer(draft: Draft, column: Column, drafts: Sequence[Draft], plan: Plan, *, percent: bool) -> Answer:

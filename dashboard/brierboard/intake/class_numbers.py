@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.class_headers import ClassName, by_name, set_of
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import folded_values
@@ -31,7 +31,7 @@ def shifted_answer(classes: Sequence[ClassName], outcomes: Collection[str]) -> A
     return Answer(f"The outcomes count from {start + shift}, and the headers from {start}", {"classes": mapping})
 
 
-def shift_warning(draft: Draft, plan: Plan) -> Iterator[Finding]:
+def shift_warning(draft: Draft, plan: Plan) -> Iterator[Doubt]:
     """For a user who was offered the shift, and left out the outcomes that did not fit instead."""
     if not draft.classes or len(draft.get("outcome")) != 1:
         return
@@ -45,8 +45,8 @@ def shift_warning(draft: Draft, plan: Plan) -> Iterator[Finding]:
             "none out."
         )
         void = [value for value in plan.void if fold_value(value) not in strays]
-        remedy = Answer(shifted.label, {**shifted.changes, "void": void}, shifted.flags)
-        yield Finding("off-by-one", "warning", summary, remedies=(remedy,))
+        remedy = Answer(shifted.label, {**shifted.changes, "void": void}, typed=shifted.changes)
+        yield Doubt("off-by-one", "warning", summary, (remedy,))
 
 
 def numbered_answers(draft: Draft, columns: Sequence[Column], outcomes: Sequence[str], plan: Plan) -> list[Answer]:

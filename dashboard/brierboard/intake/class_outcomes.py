@@ -165,7 +165,8 @@ def _from_columns(link: Link, layout: ClassLayout, faults: list[Fault]) -> np.nd
         if key not in positions:
             raise InputError(
                 f"{link.table.name}: {quoted(column.name)} marks an outcome that is none of the classes "
-                f"{quoted_list(layout.names, 12)}. Add its class (--class)."
+                f"{quoted_list(layout.names, 12)}. Add its class.",
+                choices=["classes"],
             )
         meanings = known_meanings(column)
         is_one = meanings == Outcome.YES

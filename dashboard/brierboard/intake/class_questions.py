@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.class_headers import ClassSet, by_name, set_of
 from brierboard.intake.class_samples import is_probabilities, sample_of
 from brierboard.intake.class_words import scale_said, usual_order
@@ -20,32 +20,41 @@ from brierboard.text import listed, quoted, quoted_list
 _TITLES = TITLES | {"percent": "percents"}
 
 
-def ask_about_class_choices(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_about_class_choices(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask about choices that need classes where there are none, or that need each other."""
     if not has_classes(drafts):
-        for choice, flag in (("top_choice", "--top-choice"), ("ordered", "--ordered"), ("normalise", "--normalise")):
+        for choice, what in (("top_choice", "A top choice"), ("ordered", "An order"), ("normalise", "Normalising")):
             if getattr(plan, choice):
-                yield Question(
-                    f"{flag} needs forecasts of several classes, and these are of YES and NO. If they are classes, "
-                    "name them (--class), or the column that does (--option).",
-                    (Answer("Do without it", {choice: None}, typed=f"drop {flag}"),),
+                yield Doubt(
+                    "clashing-choices",
+                    "error",
+                    f"{what} needs forecasts of several classes, and these are of YES and NO. If they are classes, "
+                    "name them, or the column that does.",
+                    (Answer("Do without it", {choice: None}),),
+                    choices=("classes", "option"),
                 )
         return
     if plan.top_choice and plan.yes:
-        yield Question(
-            "Choose one view of the classes: some against the rest (--yes), or the top choice (--top-choice).",
+        yield Doubt(
+            "clashing-choices",
+            "error",
+            "Choose one view of the classes: some against the rest, or the top choice.",
             (
-                Answer("Score confidence in the top class", {"yes": None}, typed="drop --yes"),
-                Answer(f"Score {quoted_list(plan.yes)} against the rest", {"top_choice": None}, "drop --top-choice"),
+                Answer("Score confidence in the top class", {"yes": None}),
+                Answer(f"Score {quoted_list(plan.yes)} against the rest", {"top_choice": None}),
             ),
+            choices=("yes", "top_choice"),
         )
     if plan.ordered and not plan.classes:
         names = [each.value for each in drafts[0].classes]
         order = usual_order(names) or by_name(names)
         answers = [Answer(f"The order is {listed(order, 12)}", {"classes": order})] if order else []
-        yield Question(
-            "An order is never guessed. Name the classes from first to last (--class, once for each).",
-            (*answers, Answer("They have no order", {"ordered": None}, typed="drop --ordered")),
+        yield Doubt(
+            "class-order",
+            "question",
+            "An order is never guessed. Name the classes from first to last.",
+            (*answers, Answer("They have no order", {"ordered": None})),
+            choices=("classes",),
         )
 
 
@@ -58,7 +67,7 @@ def with_order(answer: Answer, names: Sequence[str], plan: Plan) -> list[Answer]
     return [Answer(f"{answer.label}, and the order is {', '.join(order)}", changes), answer]
 
 
-def ask_about_class_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_about_class_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """One question for all the sets whose values are not probabilities, with one answer that settles them all."""
     sets = [(draft, each) for draft in drafts for each in draft.class_sets]
     doubtful = {(draft.table.name, each): kind for draft, each in sets if (kind := _other_scale(draft, each, plan))}
@@ -79,14 +88,14 @@ def ask_about_class_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Ques
     titles = listed([_TITLES[kind] for kind in dict.fromkeys(doubtful.values())])
     answers = with_order(Answer(f"They are {titles}", changes), [each.value for each in drafts[0].classes], plan)
     if set(doubtful.values()) == {"logit"}:
-        answers.append(Answer("They are on another scale", typed="--scale KIND"))
+        answers.append(Answer("They are on another scale", typed={"scale": Placeholder("KIND")}))
     file, first = next(iter(doubtful))
     own = {column.name for column in first.columns.values()}
     columns = [name for draft in drafts if draft.table.name == file for name in draft.table.columns if name in own]
     text = f"{file}: {quoted_list(columns)} have a column for each class, but don't hold probabilities from 0 to 1."
     if len(doubtful) > 1:
         text += f" The same goes for {quoted_list([each.stem or name for name, each in list(doubtful)[1:]])}."
-    yield Question(f"{text} Are they {titles}?", tuple(answers))
+    yield Doubt("which-scale", "question", f"{text} Are they {titles}?", tuple(answers))
 
 
 def _name(draft: Draft, each: ClassSet, *, is_alone: bool) -> str:
@@ -123,7 +132,11 @@ def spelling_answers(columns: Sequence[Column], outcome_values: Sequence[str]) -
     if len(pairs) == len(texts) and sorted(matched) == sorted(texts):
         label = listed([f"{quoted(value)} is {quoted(found[0])}" for value, found in pairs.items()])
         return [Answer(f"Score all the classes: {label}", {"classes": [f"{v}={t[0]}" for v, t in pairs.items()]})]
-    return [Answer("Score all the classes, and say how the headers spell each", typed="--class VALUE=TEXT")]
+    return [
+        Answer(
+            "Score all the classes, and say how the headers spell each", typed={"classes": Placeholder("VALUE=TEXT")}
+        )
+    ]
 
 
 def spelled_odds_answers(drafts: Sequence[Draft], plan: Plan) -> Iterator[Answer]:

@@ -3,7 +3,7 @@
 from brierboard.dataset.binary_views import against_the_rest, top_choice
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake.outcomes import PAIRS
 from brierboard.plan import Plan
 from brierboard.text import fold_value, quoted, quoted_list
@@ -33,7 +33,11 @@ def yes_classes(outcomes: Outcomes, plan: Plan, *, has_options: bool) -> tuple[s
     for pair in PAIRS:
         if set(pair) == set(names):
             return (names[pair[0]],)
-    raise InputError(
-        f"There are two classes, {quoted_list(outcomes.names)}. Which means YES?",
-        *(Answer(f"{quoted(name)} is YES", {"yes": [name]}) for name in outcomes.names),
+    raise InputError.of(
+        Doubt(
+            "which-yes",
+            "question",
+            f"There are two classes, {quoted_list(outcomes.names)}. Which means YES?",
+            tuple(Answer(f"{quoted(name)} is YES", {"yes": [name]}) for name in outcomes.names),
+        )
     )

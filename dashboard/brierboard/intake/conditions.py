@@ -25,7 +25,7 @@ from brierboard.reading.dates import parse_times
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
 from brierboard.reading.vocabulary import says_id
-from brierboard.text import flag_name, quoted, words
+from brierboard.text import quoted, words
 
 Kind = Literal["number", "date", "text"]
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", re.ASCII)
@@ -147,10 +147,11 @@ def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
         return has_words([column.coded.values], condition.value)[column.coded.codes]
     if condition.is_ordering:
         raise InputError(
-            f"The filter on {quoted(column.name)} ({flag_name(condition.choice)}) can't put its cells in order with "
+            f"The filter on {quoted(column.name)} can't put its cells in order with "
             f"{quoted(condition.value)}: {condition.operator} needs numbers or dates on both sides. "
             "Use = or != for text.",
             condition.drop,
+            choices=[condition.choice],
         )
     if is_id(link, column):
         equal = pc.equal(link.text(column), condition.value).to_numpy(zero_copy_only=False)

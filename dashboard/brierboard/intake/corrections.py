@@ -25,7 +25,7 @@ from brierboard.reading.table import Column, Table
 from brierboard.text import counted, quoted, quoted_list, words
 from brierboard.work import memo
 
-_WITHOUT = Answer("Do without the corrections", {"corrections": None}, typed="")
+_WITHOUT = Answer("Do without the corrections", {"corrections": None})
 _REASON_WORDS = {"reason", "why", "note", "notes", "comment", "comments", "motivo"}
 _NEW_WORDS = ({"corrected", "correction", "new", "fixed"}, {"true", "correct", "actual"})  # the likelier first
 _ABOUT_THE_EDIT = {"by", "at", "on", "date", "time"}  # as in "corrected by"

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any, Literal
 
 from brierboard.dataset.columns import no_such_column
-from brierboard.errors import Answer, InputError, Question
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake import presets
 from brierboard.intake.class_headers import ClassName, ClassSet
 from brierboard.plan import Plan, Source
@@ -83,10 +83,10 @@ def stem(name: str) -> str:
     return str(path.with_suffix("")) if path.name else name
 
 
-def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Question]]:
+def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Doubt]]:
     """A draft for each table with the roles that were given, and questions about names that fit no column."""
     drafts: list[Draft] = []
-    questions: list[Question] = []
+    questions: list[Doubt] = []
     known_archives = {table.archive for table in tables if table.archive and presets.recognise(table)}
     for table, source in zip(tables, match_sources(tables, plan.sources), strict=True):
         preset = presets.recognise(table)
@@ -105,7 +105,7 @@ def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list
     return drafts, questions
 
 
-def _ask_about_absent_columns(tables: Sequence[Table], plan: Plan) -> Iterator[Question]:
+def _ask_about_absent_columns(tables: Sequence[Table], plan: Plan) -> Iterator[Doubt]:
     """A question for each column that the plan names and no table has."""
     for role in COLUMN_ROLES:
         names = _names(getattr(plan, role))
@@ -141,7 +141,7 @@ def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[So
     return [matched.get(table.name, Source()) for table in tables]
 
 
-def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
+def _fill_given(draft: Draft, plan: Plan) -> Iterator[Doubt]:
     """Fill each role from the plan, else from the file's own source, else from its preset."""
     table = draft.table
     for role in COLUMN_ROLES:
@@ -156,10 +156,12 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
             for name in _names(here):
                 if not table.find(name):
                     kept = [s.model_copy(update={role: None}) if s == draft.source else s for s in plan.sources]
-                    yield Question(
+                    yield Doubt(
+                        "no-such-column",
+                        "error",
                         f"The plan takes {quoted(name)} for the {role} column, but {table.name} has only "
                         f"{quoted_list(list(table.columns), 20)}. Rename the column, or change the plan.",
-                        (Answer("Guess it instead", {"sources": kept}, typed=""),),
+                        (Answer("Guess it instead", {"sources": kept}, typed={}),),
                     )
         elif draft.preset:
             given = draft.preset.roles.get(role)
@@ -169,14 +171,18 @@ def _fill_given(draft: Draft, plan: Plan) -> Iterator[Question]:
         draft.roles[role] = [table.columns[name] for name in dict.fromkeys(found) if name]
 
 
-def clashing_roles(draft: Draft) -> Iterator[Question]:
+def clashing_roles(draft: Draft) -> Iterator[Doubt]:
     """A question for each column that was given two roles."""
     table = draft.table
     for role in ("id", "outcome", "model", "predicted", "option"):
         for column in draft.get(role):
             if column in draft.get("forecast") or (role != "outcome" and column in draft.get("outcome")):
                 other = "forecast" if column in draft.get("forecast") else "outcome"
-                yield Question(f"{table.name}: {quoted(column.name)} can't be both the {role} and the {other} column.")
+                yield Doubt(
+                    "clashing-choices",
+                    "error",
+                    f"{table.name}: {quoted(column.name)} can't be both the {role} and the {other} column.",
+                )
 
 
 def _names(given: str | Sequence[str] | None) -> list[str]:

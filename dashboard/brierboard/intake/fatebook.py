@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from brierboard.errors import Answer, Finding, InputError, Question
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake.class_samples import SLACK
 from brierboard.intake.draft import Draft
 from brierboard.intake.presets import FATEBOOK, UNNAMED, recognise
@@ -28,7 +28,7 @@ _OPTION = "Multiple choice option"
 _ONE_MOMENT = np.timedelta64(1, "m")  # options that exclude each other are resolved together
 
 
-def offer_note(draft: Draft) -> Iterator[Finding]:
+def offer_note(draft: Draft) -> Iterator[Doubt]:
     """A note on the multiple-choice questions that were left out, with the choice that scores them."""
     if column := _unused_options(draft):
         count = len(np.unique(_question_numbers(draft.table)[_texts(draft.table, _OPTION) != ""]))
@@ -36,13 +36,15 @@ def offer_note(draft: Draft) -> Iterator[Finding]:
             f"{counted(count, 'multiple-choice question is', 'multiple-choice questions are')} left out. They can be "
             "scored with the yes-or-no questions, which then count as two classes. The score then runs from 0 to 2."
         )
-        yield Finding("skipped-lines", "note", summary, remedies=(_score_them(column),))
+        yield Doubt("unscored-questions", "note", summary, (_score_them(column),))
 
 
-def offer_question(draft: Draft) -> Iterator[Question]:
+def offer_question(draft: Draft) -> Iterator[Doubt]:
     """The same offer, for an export that has nothing else to score."""
     if (column := _unused_options(draft)) and (_texts(draft.table, _OPTION) != "").all():
-        yield Question(f"{draft.table.name} has only multiple-choice questions.", (_score_them(column),))
+        yield Doubt(
+            "option-rows", "question", f"{draft.table.name} has only multiple-choice questions.", (_score_them(column),)
+        )
 
 
 def _unused_options(draft: Draft) -> Column | None:
@@ -63,12 +65,7 @@ def without_tags(table: Table, plan: Plan) -> Table:
         return table
     if table.part_column:
         parts = [without_tags(part, plan) for part in table.parts]
-        remarks = [
-            f"{new.name}: {remark}"
-            for new, old in zip(parts, table.parts, strict=True)
-            for remark in new.remarks[len(old.remarks) :]
-        ]
-        return stack(table.name, parts, table.part_column, (*table.remarks, *remarks))
+        return stack(table.name, parts, table.part_column, table.remarks)
     edits = _edits(table, plan)
     keep = np.ones(table.rows, bool)
     first_rows: dict[str, list[int]] = defaultdict(list)
@@ -77,12 +74,12 @@ def without_tags(table: Table, plan: Plan) -> Table:
             keep[question.index] = False
             first_rows[reason].append(question.index.min())
     remarks = [
-        f"{counted(len(rows), 'question')} left out ({table.listed_lines(rows)}) for {reason}."
+        f"{table.name}: {counted(len(rows), 'question')} left out ({table.listed_lines(rows)}) for {reason}."
         for reason, rows in first_rows.items()
     ]
     if not keep.any():
         raise InputError(f"{table.name} has no question to score as classes. {' '.join(remarks)}")
-    return replace(_with_rows(table, np.flatnonzero(keep)), remarks=(*table.remarks, *remarks))
+    return _with_rows(table, np.flatnonzero(keep)).with_remarks("unscored-questions", remarks)
 
 
 def _edits(table: Table, plan: Plan) -> "pd.DataFrame":

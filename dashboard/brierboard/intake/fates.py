@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.intake.answers import score_too_answer
 from brierboard.intake.class_columns import class_sets
 from brierboard.intake.draft import Draft, Fate
 from brierboard.intake.probabilities import scaled_values
-from brierboard.intake.unread_forecasts import EMPTY, Doubt, doubt_about
+from brierboard.intake.unread_forecasts import EMPTY, PassedOver, doubt_about
 from brierboard.plan import Plan
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.table import Column
@@ -15,7 +15,7 @@ from brierboard.text import quoted_list
 
 _OWN = Fate("own")
 _MOST_REMEDIES = 2
-_NO_SET = Doubt("is no part of a set with a column for each class", can_be_scored=False)
+_NO_SET = PassedOver("is no part of a set with a column for each class", can_be_scored=False)
 
 
 def settle_fates(drafts: Sequence[Draft], plan: Plan) -> None:
@@ -35,7 +35,7 @@ def settle_fates(drafts: Sequence[Draft], plan: Plan) -> None:
             draft.fates[column.name] = fate
 
 
-def fate_notes(drafts: Sequence[Draft]) -> Iterator[Finding]:
+def fate_notes(drafts: Sequence[Draft]) -> Iterator[Doubt]:
     """A note that names each unread column: one for each reason."""
     by_reason: dict[str, dict[str, Fate]] = {}
     for draft in drafts:
@@ -44,7 +44,7 @@ def fate_notes(drafts: Sequence[Draft]) -> Iterator[Finding]:
                 by_reason.setdefault(fate.detail, {})[name] = fate
     if empty := by_reason.pop(EMPTY.reason, None):
         summary = f"Left out, with no value on any record: {quoted_list(list(empty), 10)}."
-        yield Finding("empty-forecast", "note", summary)
+        yield Doubt("empty-forecast", "note", summary)
     for reason, fates in by_reason.items():
         remedies = [fate.remedy for fate in fates.values() if fate.remedy]
         subject = "it" if len(fates) == 1 else "each"
@@ -55,11 +55,11 @@ def fate_notes(drafts: Sequence[Draft]) -> Iterator[Finding]:
             f"Not taken for a forecast, as {subject} {reason}: {quoted_list(list(fates), 10)}. "
             f"If that is wrong, {advice}."
         )
-        yield Finding("ignored-column", "note", summary, remedies=tuple(remedies[:_MOST_REMEDIES]))
+        yield Doubt("ignored-column", "note", summary, tuple(remedies[:_MOST_REMEDIES]))
     for draft in drafts:
         if len(drafts) > 1 and not draft.get("forecast") and not draft.get("outcome"):
             summary = f"{draft.table.name} brings no forecast and no outcome. If it should, name the column."
-            yield Finding("ignored-column", "note", summary)
+            yield Doubt("unused-file", "note", summary)
 
 
 def _role(draft: Draft, column: Column, plan: Plan) -> str | None:
@@ -68,14 +68,14 @@ def _role(draft: Draft, column: Column, plan: Plan) -> str | None:
     return next((role for role in COLUMN_ROLES if column in draft.get(role)), None)
 
 
-def _doubt(draft: Draft, column: Column, plan: Plan) -> Doubt | None:
+def _doubt(draft: Draft, column: Column, plan: Plan) -> PassedOver | None:
     """None where the user, or a known layout, has said that the column is no forecast."""
     if draft.preset or column.name in draft.reserved:
         return None
     if draft.classes and not draft.get("option"):
         return _NO_SET if column in draft.like_forecasts else None
     if column in draft.like_forecasts:
-        return None if plan.forecast else Doubt("is not among the plan's forecasts")
+        return None if plan.forecast else PassedOver("is not among the plan's forecasts")
     return doubt_about(draft, column, plan)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.dataset.faults import SKIP, Fault
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
 from brierboard.scoring.arrays import distinct
@@ -19,7 +19,7 @@ def header_hint(table: Table) -> str:
     if table.header_line is None or not first_cells or not parse_numbers(pa.array(first_cells)).unreadable.all():
         return ""
     line = table.lines[0]
-    return f" If {table.place} {line} of {table.name} is the header, say so (--header-line {line})."
+    return f" If {table.place} {line} of {table.name} is the header, say so."
 
 
 def bad_cells(
@@ -36,7 +36,7 @@ def bad_cells(
     It may be a function of the row that is shown.
     """
 
-    def ask(positions: np.ndarray) -> Question:
+    def ask(positions: np.ndarray) -> Doubt:
         bad = distinct(rows[positions])
         first, *others = bad[:7]
         value = quoted(column.cell(first)) if column.cell(first) else "a blank"
@@ -47,6 +47,15 @@ def bad_cells(
             text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {lines}."
         if first == 0 and not others:
             text += header_hint(table)
-        return Question(f"{text} Correct the file, or choose what to do.", (*answers(bad), SKIP))
+        return Doubt(
+            "bad-cell",
+            "error",
+            f"{text} Correct the file, or choose what to do.",
+            (*answers(bad), SKIP),
+            choices=("header_line",) if first == 0 and not others and header_hint(table) else (),
+            file=table.holding(first).name,
+            columns=(column.name,),
+            lines=tuple(table.lines[bad[:7]].tolist()),
+        )
 
     return [Fault(records, ask)] if len(rows) else []

@@ -10,7 +10,7 @@ import numpy as np
 from brierboard.dataset.forecast import Forecast, Origin
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.times import NOT_A_DATE
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.answers import percent_answer
 from brierboard.intake.faults import bad_cells
 from brierboard.intake.join import Holder, Join, Link
@@ -65,7 +65,7 @@ class ForecastColumn:
     rows: np.ndarray | None = None  # beside `p` and in order, where an entry takes several rows: the first of them
     times: Times | None = None
     until: np.ndarray | None = None  # when each row's forecast was withdrawn
-    doubts: tuple[Question, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     outcome: np.ndarray | None = None  # each row's own
     margins: np.ndarray | None = None  # beside `p`: what was divided out of a set of odds
 

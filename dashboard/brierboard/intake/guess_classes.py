@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard import limits
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, InputError, Question
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake import class_words
 from brierboard.intake.class_headers import ClassName, ClassSet, by_name, plain, sets_spelling
 from brierboard.intake.class_samples import adds_up, is_probabilities, may_be_class_column, sample_of
@@ -23,7 +23,7 @@ from brierboard.text import fold_value, quoted, quoted_list
 _MOST_SPELLINGS = 3 * limits.COLUMNS  # with more, an outcome column holds amounts or ids
 
 
-def guess_classes(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def guess_classes(drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     """Give the files their classes and their sets of class columns, if they have any."""
     holders = [draft for draft in drafts if not draft.preset]
     if plan.yes_above is not None or plan.own_outcomes or any(draft.get("predicted") for draft in drafts):
@@ -61,11 +61,14 @@ def given_classes(drafts: Sequence[Draft], plan: Plan) -> list[ClassName]:
     classes = [ClassName.parse(each, values) for each in typed]
     for spellings in ([fold_value(each.value) for each in classes], [each.key for each in classes]):
         if len(set(spellings)) < len(classes):
-            raise InputError(f"The classes {quoted_list(typed, 12)} (--class) name one twice. Give each once.")
+            raise InputError(
+                f"The classes {quoted_list(typed, 12)} name one twice. Give each once.", choices=["classes"]
+            )
     if len(classes) == 1:
         raise InputError(
-            f"{quoted(typed[0])} is the only class (--class). Name them all, or score it against the rest.",
+            f"{quoted(typed[0])} is the only class. Name them all, or score it against the rest.",
             Answer("Score it against the rest", {"classes": None, "yes": [classes[0].value]}),
+            choices=["classes"],
         )
     return classes
 
@@ -245,13 +248,15 @@ def _filled(rows: np.ndarray) -> np.ndarray:
     return rows[~np.isnan(rows).any(axis=1)]
 
 
-def _ask_about_gaps(draft: Draft, plan: Plan) -> Iterator[Question]:
+def _ask_about_gaps(draft: Draft, plan: Plan) -> Iterator[Doubt]:
     """Put each set's columns in the order of the classes, and ask about a set that lacks one."""
     whole = []
     for each in draft.class_sets:
         if lacking := [name.value for name in draft.classes if name.key not in each.columns]:
             names = [column.name for column in each.columns.values()]
-            yield Question(
+            yield Doubt(
+                "missing-class",
+                "error",
                 f"{draft.table.name}: {quoted_list(names)} forecast classes, but have no column for "
                 f"{quoted_list(lacking, last='or')}. Add it, with 0 for a class that is ruled out.",
                 (Answer("Leave this forecast out", {"ignore": [*plan.ignore, *names]}),),
@@ -260,18 +265,23 @@ def _ask_about_gaps(draft: Draft, plan: Plan) -> Iterator[Question]:
             whole.append(replace(each, columns={name.key: each.columns[name.key] for name in draft.classes}))
     in_sets = {column for each in draft.class_sets for column in each.columns.values()}
     if stray := [column.name for column in draft.get("forecast") if column not in in_sets]:
-        yield Question(
+        yield Doubt(
+            "missing-class",
+            "error",
             f"{draft.table.name}: {quoted_list(stray)} is named as a forecast, but is no part of a set with a column "
-            "for each class. Name every column of a set, or none."
+            "for each class. Name every column of a set, or none.",
         )
     draft.class_sets = whole
 
 
-def _no_columns(drafts: Sequence[Draft], classes: Sequence[ClassName]) -> Question:
+def _no_columns(drafts: Sequence[Draft], classes: Sequence[ClassName]) -> Doubt:
     headers = [name for draft in drafts for name in draft.table.columns]
-    return Question(
+    return Doubt(
+        "which-classes",
+        "error",
         f"No set of columns spells the classes {quoted_list([each.text for each in classes], 12)}: there is only "
-        f"{quoted_list(headers, 12)}. Say how the headers spell each (--class VALUE=TEXT), or which column names the "
-        "class on each row (--option COLUMN).",
-        (Answer("Guess the classes instead", {"classes": None, "ordered": None}, typed="drop --class"),),
+        f"{quoted_list(headers, 12)}. Say how the headers spell each, or which column names the "
+        "class on each row.",
+        (Answer("Guess the classes instead", {"classes": None, "ordered": None}),),
+        choices=("classes", "option"),
     )

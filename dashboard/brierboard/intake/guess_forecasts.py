@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.answers import forecast_names, no_forecast_answer, percent_answer
 from brierboard.intake.census import Census
 from brierboard.intake.class_columns import class_sets, yes_class
@@ -33,15 +33,15 @@ from brierboard.plan import Plan
 from brierboard.plan.values import split_scale
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import as_flags, find_name, listed, quoted, quoted_list
+from brierboard.text import find_name, listed, quoted, quoted_list
 from brierboard.work import in_parallel
 
 _LIST_OF_NUMBERS = r"^[\w.]*[\[({]+\s*-?\.?\d[\d.eE+-]*[,;\s]+-?\.?\d"
 
 
-def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def guess_forecasts(drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     """Give each file its forecast columns, and return the questions that they raise."""
-    questions: list[Question] = []
+    questions: list[Doubt] = []
     for draft in drafts:
         draft.like_forecasts = _like_forecasts(draft, plan, alone=len(drafts) == 1)
         if "forecast" not in draft.roles:
@@ -114,7 +114,7 @@ def _may_hold_numbers(column: Column, plan: Plan) -> bool:
     return len(column.sample) > 0 and bool(plan.na or vocabulary.says_probability(column.name))
 
 
-def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Of columns that add up to 1, keep the one for YES, or ask which that is."""
     outcome_values = {value for other in drafts for c in other.get("outcome") for value in c.few_values or ()}
     spelled = class_spellings(column for other in drafts for column in other.get("outcome"))
@@ -129,7 +129,7 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
             Answer(
                 f"It is {quoted(name)}",
                 {"ignore": [*plan.ignore, *(other for other in names if other != name)]},
-                typed=as_flags({"forecast": name}),
+                typed={"forecast": name},
             )
             for name in names[:12]
         ]
@@ -142,14 +142,16 @@ def _settle_classes(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterat
                 "Which class is each column for?"
             )
         mappings = numbered_answers(draft, members, spelled, plan)
-        yield Question(
+        yield Doubt(
+            "which-classes",
+            "question",
             f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, or nearly, so they look like the classes "
             f"of one forecast. {asked}",
             (*mappings, *spelling_answers(members, spelled), *answers, rivals),
         )
 
 
-def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask whether forecasts are percents, where their header and their values disagree."""
     if draft.source.percent is not None:
         return
@@ -160,12 +162,12 @@ def _ask_about_scale(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Itera
     above_one = [c for c in columns if c not in headed and _exceeds_one(c, plan)]
     too_large = [c for c in above_one if Census.of(draft, c, plan).may_be_percent]
 
-    def ask(doubtful: list[Column], seen: str, denial: str) -> Question:
+    def ask(doubtful: list[Column], seen: str, denial: str) -> Doubt:
         answers = [percent_answer(draft, doubtful, drafts, plan), Answer(denial, {"percent": False})]
         answers += scale_answers(doubtful, drafts, plan)
         if len(doubtful) < len(forecast_names(drafts)):
             answers.append(no_forecast_answer(draft, doubtful, drafts, plan))
-        return Question(f"{seen} Are these percents, from 0 to 100?", tuple(answers))
+        return Doubt("which-scale", "question", f"{seen} Are these percents, from 0 to 100?", tuple(answers))
 
     if too_small:
         names = quoted_list([column.name for column in too_small])
@@ -184,7 +186,7 @@ def _exceeds_one(column: Column, plan: Plan) -> bool:
     return bool((numbers_of(column, plan.na).values > 1).any())
 
 
-def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
+def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Doubt:
     """The question for when no column looks like a forecast. It offers those that could be one."""
     usable: list[tuple[str, Census]] = []
     for draft in drafts:
@@ -208,10 +210,12 @@ def _no_forecast(drafts: Sequence[Draft], plan: Plan) -> Question:
     answers = [*spelled_odds_answers(drafts, plan), *answers]
     if not answers and (question := ask_which_is_submitted(drafts, plan)):
         return question
-    return Question(
+    return Doubt(
+        "which-forecast",
+        "question",
         f"No column of {listed([draft.table.name for draft in drafts])} looks like probabilities from 0 to 1. "
         f"{_list_hint(drafts) or 'Name the forecast column, or add the file that has it.'}",
-        tuple(answers) or (Answer("Name the forecast column", typed="--forecast COLUMN"),),
+        tuple(answers) or (Answer("Name the forecast column", typed={"forecast": Placeholder("COLUMN")}),),
     )
 
 

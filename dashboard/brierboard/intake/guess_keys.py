@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import header_hint
 from brierboard.intake.outcome_sets import columns_spelling, rivals_of_top_class
@@ -20,7 +20,7 @@ _ENOUGH_CHANGES = 30  # of outcome from one row to the next: too many for two fi
 _FOOTBALL_RESULTS = {"ftr", "fthg", "ftag"}  # the full-time result and goals, as football-data.co.uk heads them
 
 
-def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
+def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Doubt]:
     """Give each file its outcome column, or ask which it is."""
     if settled := {fold(column.name) for draft in drafts for column in draft.get("outcome")}:
         for draft in drafts:  # another file's copy of that column must agree with it
@@ -44,7 +44,7 @@ def guess_outcome(drafts: Sequence[Draft]) -> Iterator[Question]:
     if not vocabulary.says_outcome(chosen[0].name) and (truths := rivals_of_top_class(chosen[0], columns, drafts)):
         question = _which_outcome(drafts, _names([*truths, *chosen]))
         doubt = f"{quoted(chosen[0].name)} always names a forecast's top class, so it may be the prediction."
-        yield Question(f"{question.text} {doubt}", question.answers)
+        yield Doubt("which-outcome", "question", f"{question.text} {doubt}", question.answers)
         return
     for draft in drafts:
         draft.roles.setdefault("outcome", [column for column in draft.free() if column in chosen])
@@ -71,7 +71,7 @@ def _likeliest_outcomes(
     return []
 
 
-def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Question:
+def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Doubt:
     """The question that offers these columns as the outcome, or says that there is none."""
     files = quoted_list([draft.table.name for draft in drafts]).replace('"', "")
     hints = "".join(header_hint(draft.table) for draft in drafts)
@@ -80,17 +80,29 @@ def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Question:
         if len(drafts) == 1:
             answers = (*own_outcome_answers(drafts[0]), *answers)
         if len(names) == 1:
-            return Question(f"In {files}, is {quoted(names[0])} the column that says what happened?{hints}", answers)
-        return Question(f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}", answers)
+            return Doubt(
+                "which-outcome",
+                "question",
+                f"In {files}, is {quoted(names[0])} the column that says what happened?{hints}",
+                answers,
+            )
+        return Doubt(
+            "which-outcome",
+            "question",
+            f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}",
+            answers,
+        )
     everything = _names([column for draft in drafts for column in draft.table.columns.values()])
-    return Question(
+    return Doubt(
+        "which-outcome",
+        "error",
         f"No column of {files} looks like the outcome: there is only {quoted_list(everything, 12)}. "
         f"Add the file that says what happened.{hints}",
-        (Answer("Or name the outcome column", typed="--outcome COLUMN"),),
+        (Answer("Or name the outcome column", typed={"outcome": Placeholder("COLUMN")}),),
     )
 
 
-def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Question]:
+def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Doubt]:
     """Give each file its id column, or ask what to join on.
 
     `beside` are training and calibration tables, which may show that a column is an id.
@@ -117,29 +129,29 @@ def guess_ids(drafts: Sequence[Draft], beside: Sequence[Table]) -> Iterator[Ques
         yield _which_id(lacking[0], keys)
 
 
-def _which_id(table: Table, keys: list[str]) -> Question:
+def _which_id(table: Table, keys: list[str]) -> Doubt:
     """The question for a table with no id, which offers to join on the columns that all files share."""
     answers = [Answer(f"Join on {quoted(name)}", {"id": [name]}) for name in keys[:_MOST_ANSWERS]]
     if 1 < len(keys) <= 3:
         answers.append(Answer(f"Join on {quoted_list(keys)} together", {"id": keys}))
-    return JoinQuestion(
+    return Doubt(
+        "cannot-join",
+        "question",
         f"{table.name} has no clear id column among {quoted_list(list(table.columns), 12)}. "
         "Files are joined by id, never by position: each needs a column that names the record.",
-        tuple(answers) or (Answer("Name each file's id column", typed="--id COLUMN"),),
+        tuple(answers) or (Answer("Name each file's id column", typed={"id": Placeholder("COLUMN")}),),
     )
 
 
-class JoinQuestion(Question):
-    """A question that says why the files can't be joined as they are."""
-
-
-def guess_model(draft: Draft) -> Iterator[Question]:
+def guess_model(draft: Draft) -> Iterator[Doubt]:
     """Find the column that names the forecaster, and ask for the id that matches their rows."""
     if "model" not in draft.roles:
         named = [column for column in draft.free() if vocabulary.says_model(column.name) and _is_text(column)]
         varying = [column for column in named if len(column.coded.values) > 1]
         if len(varying) > 1:
-            yield Question(
+            yield Doubt(
+                "which-forecaster",
+                "question",
                 f"{draft.table.name}: which column names the forecaster, {quoted_list(_names(varying), last='or')}?",
                 (*(Answer(f"It is {quoted(c.name)}", {"model": c.name}) for c in varying), _NO_MODEL),
             )
@@ -149,17 +161,19 @@ def guess_model(draft: Draft) -> Iterator[Question]:
         keys = [c.name for c in draft.free() if vocabulary.says_id(c.name) or _is_text(c) or c.is_dates]
         keys.sort(key=lambda name: (not vocabulary.says_id(name), draft.table.columns[name].is_dates))
         answers = [Answer(f"It is {quoted(name)}", {"id": [name]}) for name in keys[:_MOST_ANSWERS]]
-        yield Question(
+        yield Doubt(
+            "which-id",
+            "question",
             f"{draft.table.name}: {quoted(draft.get('model')[0].name)} names the forecaster, so the forecasters' rows "
             "have to be matched. Which column names the record?",
-            (*(answers or [Answer("Add such a column, and name it", typed="--id COLUMN")]), _NO_MODEL),
+            (*(answers or [Answer("Add such a column, and name it", typed={"id": Placeholder("COLUMN")})]), _NO_MODEL),
         )
 
 
 _NO_MODEL = Answer("No column names a forecaster", {"model": ""})
 
 
-def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask for an id where a rule picks among a record's forecasts: it can't while each row is a record."""
     draft = drafts[0]
     rule_picks = plan.horizon or plan.every or plan.pick == "first"
@@ -172,7 +186,9 @@ def ask_id_for_time_rule(drafts: Sequence[Draft], plan: Plan) -> Iterator[Questi
         return
     names.sort(key=lambda name: not vocabulary.says_id(name))
     answers = [Answer(f"It is {quoted(name)}", {"id": [name]}) for name in names[:_MOST_ANSWERS]]
-    yield Question(
+    yield Doubt(
+        "which-id",
+        "question",
         f"{draft.table.name}: to pick one forecast for each record, its rows have to be matched. "
         "Which column names the record?",
         (*answers, Answer("Each row is a record", {"id": [""]})),

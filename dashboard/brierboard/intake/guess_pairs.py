@@ -4,21 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes, folded_values, holds_known_values
 from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import as_flags, listed, quoted, words
+from brierboard.text import listed, quoted, words
 
 _ANSWER = {"answer", "ans", "response", "choice", "label", "class", "pred", "predicted", "prediction", "guess"}
 _CONFIDENCE = {"conf", "confidence", "certainty", "score", "confianza"}
 _PROBABILITY = {"p", "prob", "proba", "probability"}
 _ROLE_WORDS = _ANSWER | _CONFIDENCE | _PROBABILITY
 _MOST_ANSWERS = 3
-_WITHOUT_NAMES = "--own-outcomes, and drop --predicted and --forecast"
 
 Pairs = dict[Column, Column]  # each confidence, and the answer that it is in
 
@@ -33,7 +32,7 @@ def take_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> None:
         draft.roles["predicted"] = [pairs[column] for column in forecasts]
 
 
-def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     """Ask whether guessed forecasts are each confidence in an answer, unless they pass for probabilities of YES."""
     if "predicted" in draft.roles:
         return []
@@ -51,13 +50,13 @@ def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[Q
     answers = (
         Answer("Score each confidence against its own answer", changes),
         *(_alone(column, label) for column, label in list(pairs.items())[:_MOST_ANSWERS]),
-        Answer("They are probabilities of YES", {"predicted": ""}, as_flags({"forecast": names})),
+        Answer("They are probabilities of YES", {"predicted": ""}, typed={"forecast": names}),
     )
     text = f"{draft.table.name}: is each forecast the confidence in an answer ({paired}), or the probability of YES?"
-    return [Question(text, answers)]
+    return [Doubt("predicted-label", "question", text, answers)]
 
 
-def ask_about_crossed_pairs(draft: Draft) -> Iterator[Question]:
+def ask_about_crossed_pairs(draft: Draft) -> Iterator[Doubt]:
     """Ask where the predicted label is another forecast's, and this forecast has one of its own."""
     if len(draft.get("predicted")) != 1:
         return
@@ -70,12 +69,14 @@ def ask_about_crossed_pairs(draft: Draft) -> Iterator[Question]:
     confidence = crossed[0].name
     own = pairs[crossed[0]].name
     everything = {"predicted": None, "forecast": [column.name for column in pairs], "own_outcomes": True}
-    yield Question(
+    yield Doubt(
+        "predicted-label",
+        "question",
         f"{draft.table.name}: by their headers, the predicted label {quoted(label.name)} belongs to "
         f"{quoted(owner.name)}, and {quoted(confidence)} is the confidence in {quoted(own)}. If the headers mislead, "
         "rename them.",
         (
-            Answer("Score each confidence against its own answer", everything, typed=_WITHOUT_NAMES),
+            Answer("Score each confidence against its own answer", everything),
             _alone(crossed[0], pairs[crossed[0]]),
         ),
     )

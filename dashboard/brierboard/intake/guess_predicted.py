@@ -4,33 +4,35 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.draft import Draft
 from brierboard.intake.outcomes import classes
 from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import as_flags, quoted, quoted_list, words
+from brierboard.text import quoted, quoted_list, words
 
 _ONE_LABEL = "A file can have one predicted label: give each classifier a file of its own."
 
 
-def ask_which_confidence(draft: Draft) -> Iterator[Question]:
+def ask_which_confidence(draft: Draft) -> Iterator[Doubt]:
     """Ask which guessed forecast belongs to the named label. Converting any other would reverse its score."""
     names = [column.name for column in draft.get("forecast")]
     if draft.get("predicted") and len(names) > 1:
-        yield Question(
+        yield Doubt(
+            "predicted-label",
+            "question",
             f"{draft.table.name}: which of {quoted_list(names, 12, 'or')} is the confidence in the label in "
             f"{quoted(draft.get('predicted')[0].name)}? {_ONE_LABEL}",
             (
                 *(Answer(f"It is {quoted(name)}", {"forecast": [name]}) for name in names[:6]),
-                Answer("None: they are probabilities of a class", {"predicted": ""}, typed="drop --predicted"),
+                Answer("None: they are probabilities of a class", {"predicted": ""}),
             ),
         )
 
 
-def ask_if_confidence(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_if_confidence(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask whether a forecast is confidence in a label that nobody named, as a pipeline's `score` and `label`."""
     outcomes = classes(value for other in drafts for c in other.get("outcome") for value in c.few_values or ())
     labels = [c for c in draft.free() if vocabulary.says_predicted(c.name) or vocabulary.says_label(c.name)]
@@ -58,7 +60,7 @@ def _says_confidence(column: Column) -> bool:
     return not {"conf", "confidence", "certainty", "score", "confianza"}.isdisjoint(words(column.name))
 
 
-def _question(draft: Draft, confidence: Column, label: Column) -> Question:
+def _question(draft: Draft, confidence: Column, label: Column) -> Doubt:
     names = [column.name for column in draft.get("forecast")]
     text = (
         f"{draft.table.name}: is {quoted(confidence.name)} the confidence in the label in {quoted(label.name)}, or the "
@@ -70,6 +72,6 @@ def _question(draft: Draft, confidence: Column, label: Column) -> Question:
         changes["forecast"] = [confidence.name]
     answers = (
         Answer("It is confidence in that label", changes),
-        Answer("It is the probability of YES", {"predicted": ""}, as_flags({"forecast": names})),
+        Answer("It is the probability of YES", {"predicted": ""}, typed={"forecast": names}),
     )
-    return Question(text, answers)
+    return Doubt("predicted-label", "question", text, answers)

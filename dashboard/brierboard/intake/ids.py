@@ -4,10 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.scoring.arrays import HASH_MIX
+
 _BLOCK = 1 << 16
 _FIRST_LOOKED_AT = 10_000  # where ids repeat, they mostly do so soon
 _LONGEST_HASHED = 128
-HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def all_distinct(ids: pa.Array) -> bool:

@@ -14,7 +14,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
 from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.records import KEY_SEPARATOR, readable_ids
-from brierboard.errors import Answer, InputError, JoinError, Question
+from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.draft import Draft
 from brierboard.intake.faults import bad_cells
 from brierboard.intake.ids import all_distinct
@@ -118,7 +118,7 @@ def join(drafts: Sequence[Draft]) -> Join:
         return Join(links=(only,), count=len(rows), keys=keys[0] if keys else None)
 
     codes, ids, first_blank = _number_records(keys)
-    limits.check("The files together", len(ids), limits.ROWS, "records", f"Leave some out. {limits.ENGINES}")
+    limits.check("The files together", len(ids), limits.ROWS, "records", f"Leave some out. {limits.ENGINES}", "engine")
     pieces = np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
     links = {draft.table: Link(draft, records, len(ids)) for draft, records in zip(keyed, pieces, strict=True)}
     faults = [fault for link in links.values() for fault in _blank_ids(link, first_blank)]
@@ -157,7 +157,7 @@ def per_record(
         values[records[::-1]] = each[::-1]
     disputed = distinct(np.concatenate([records[~_same(values[records], each)] for records, each in given]))
 
-    def ask(positions: np.ndarray) -> Question:
+    def ask(positions: np.ndarray) -> Doubt:
         record = disputed[positions[0]]
         cells = [
             (by_row[row], f"{link.table.where(row, column.name)} has {quoted(column.cell(row))}")
@@ -168,7 +168,9 @@ def per_record(
         other = next(text for value, text in cells if not _same(value, cells[0][0]))
         others = len(positions) - 1
         more = f" {counted(others, 'more record is', 'more records are')} like it." if others else ""
-        return Question(
+        return Doubt(
+            "rows-disagree",
+            "error",
             f"Record {joined.name(record)} has more than one {what}: {cells[0][1]}, but {other}.{more} "
             "It needs one value a record: correct the rows, or add a column to the id if they are different records.",
             answers,
@@ -228,10 +230,11 @@ def _require_overlap(joined: Join) -> None:
     for link, other in _unconnected(joined):
         mine = _keys(link.draft, link.draft.get("id")).drop_null()
         theirs = _keys(other.draft, other.draft.get("id")).drop_null()
-        raise JoinError(
+        text = (
             f"{link.table.name} and {other.table.name} have no id in common: the first has {_first_few(mine)}, "
             f"the second {_first_few(theirs)}. " + (near_match_hint(mine, theirs) or _NO_HINT)
         )
+        refuse([Doubt("cannot-join", "error", text, file=link.table.name)])
 
 
 def _first_few(keys: pa.Array) -> str:

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from brierboard.dataset.times import NOT_A_DATE
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.answers import role_answer
 from brierboard.intake.join import Join, Link
 from brierboard.intake.split_times import zone_of
@@ -64,7 +64,7 @@ class _Suspicion:
     must_ask: bool
 
 
-def guard_questions(joined: Join, plan: Plan) -> Iterator[Question]:
+def guard_questions(joined: Join, plan: Plan) -> Iterator[Doubt]:
     """A column that is left open is asked about, unless no reading of it would make any forecast late."""
     asked = [
         made if known.is_in_use else known
@@ -80,7 +80,7 @@ def guard_questions(joined: Join, plan: Plan) -> Iterator[Question]:
         yield _question(doubtful, suspects, joined, plan)
 
 
-def time_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+def time_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
     """Doubts about the times that are too slight to stop for."""
     yield from _zone_warnings(joined, plan)
     yield from _unreadable_warnings(joined, plan)
@@ -91,7 +91,7 @@ def time_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
             f"{quoted(suspicion.other.column.name)} the forecasts on {counted(suspicion.late, 'row')} came after "
             "the result. They count until you say so."
         )
-        yield Finding("same-day", "warning", summary, remedies=_answers(doubtful, [doubtful.column], joined, plan))
+        yield Doubt("same-day", "warning", summary, _answers(doubtful, [doubtful.column], joined, plan))
 
 
 def _pairs(joined: Join) -> list[tuple[_TimeColumn, _TimeColumn]]:
@@ -145,16 +145,16 @@ def _orders(made: _TimeColumn, known: _TimeColumn, plan: Plan) -> tuple[str | No
     return ("dmy", "mdy") if in_doubt else (plan.date_order,)
 
 
-def _unreadable_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+def _unreadable_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
     """A header that only leans to a role, over dates that we can't read, is too little to refuse a file for."""
     for made, known in _pairs(joined):
         doubtful, other = (made, known) if known.is_in_use else (known, made)
         if other.is_in_use and doubtful.is_any_date and not doubtful.column.may_be_dates:
             cause = _cause(doubtful, [doubtful.column], [], plan)
-            yield Finding("same-day", "warning", f"{cause} Until then, forecasts made after the result count.")
+            yield Doubt("same-day", "warning", f"{cause} Until then, forecasts made after the result count.")
 
 
-def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
+def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
     """A zone in a header is not applied. That matters where the other time has another, and the two are close."""
     for made, known in _pairs(joined):
         differ = zone_of(made.column) != zone_of(known.column)
@@ -167,7 +167,7 @@ def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Finding]:
                     "but a time with no offset is read as UTC, and some forecasts lie within a day of their "
                     "resolution. Write the offset in the cells, as in 2025-03-31 14:00-05:00."
                 )
-                yield Finding("same-day", "warning", summary)
+                yield Doubt("same-day", "warning", summary)
 
 
 def _time_columns(joined: Join, role: str) -> list[_TimeColumn]:
@@ -209,7 +209,7 @@ def _by_record(known: _TimeColumn, by_row: np.ndarray, joined: Join) -> np.ndarr
     return earliest.view(MOMENT)
 
 
-def _question(doubtful: _TimeColumn, suspects: Sequence[Column], joined: Join, plan: Plan) -> Question:
+def _question(doubtful: _TimeColumn, suspects: Sequence[Column], joined: Join, plan: Plan) -> Doubt:
     """It offers the columns that are headed for the role, and the `suspects`, whose cells speak for them."""
     draft = doubtful.link.draft
     candidates = [
@@ -219,7 +219,7 @@ def _question(doubtful: _TimeColumn, suspects: Sequence[Column], joined: Join, p
     ]
     usable = [column for column in candidates if column.may_be_dates]
     text = f"{_cause(doubtful, candidates, usable, plan)} Without it, forecasts made after the result would count."
-    return Question(text, _answers(doubtful, usable[:_MOST_ANSWERS], joined, plan))
+    return Doubt("which-time", "question", text, _answers(doubtful, usable[:_MOST_ANSWERS], joined, plan))
 
 
 def _answers(doubtful: _TimeColumn, columns: Sequence[Column], joined: Join, plan: Plan) -> tuple[Answer, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, InputError, Question
+from brierboard.errors import Answer, Doubt, InputError, Placeholder
 from brierboard.intake.class_headers import ClassName
 from brierboard.intake.draft import Draft
 from brierboard.intake.guess_classes import given_classes
@@ -27,19 +27,25 @@ def is_ledger_of_classes(draft: Draft) -> bool:
     return _kind(draft) in ("classes", "ordered-classes")
 
 
-def settle_ledger_classes(draft: Draft, plan: Plan) -> Iterator[Question]:
+def settle_ledger_classes(draft: Draft, plan: Plan) -> Iterator[Doubt]:
     """Give a ledger of classes its option column and, where all its records share them, its classes in order."""
     column = draft.table.find("class")
     if column is None:
-        yield Question(f'{draft.table.name} is a ledger of classes, but has lost its column "class". Export it again.')
+        yield Doubt(
+            "bad-ledger",
+            "error",
+            f'{draft.table.name} is a ledger of classes, but has lost its column "class". Export it again.',
+        )
         return
     draft.roles["option"] = [column]
     draft.classes = tuple(given_classes([draft], plan)) or _shared_classes(draft, column)
     if _kind(draft) == "ordered-classes" and not draft.classes:
-        yield Question(
+        yield Doubt(
+            "bad-ledger",
+            "error",
             f"{draft.table.name} is a ledger of ordered classes, but its rows were moved or removed, so the order is "
             "lost. Export it again, or name the classes from first to last.",
-            (Answer("Name the classes", typed="--class VALUE, once for each"),),
+            (Answer("Name the classes", typed={"classes": Placeholder("VALUE, once for each")}),),
         )
 
 

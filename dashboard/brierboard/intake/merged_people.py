@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pyarrow.compute as pc
 
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.answers import role_answer
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
@@ -19,7 +19,7 @@ Forecasts = Mapping[str, Series]
 _FEW_NAMES = 500  # with more distinct values, a column needs other signs of naming people
 
 
-def forecaster_questions(joined: Join, forecasts: Forecasts, plan: Plan) -> Iterator[Question]:
+def forecaster_questions(joined: Join, forecasts: Forecasts, plan: Plan) -> Iterator[Doubt]:
     """Several people's forecasts would otherwise pass for one person's updates."""
     drafts = [link.draft for link in joined.links]
     for link in joined.links:
@@ -30,14 +30,16 @@ def forecaster_questions(joined: Join, forecasts: Forecasts, plan: Plan) -> Iter
                 "No, they are updates of one forecast", "model", "", draft=link.draft, drafts=drafts, plan=plan
             )
             answers = (_names_forecaster(link, column, joined, plan), updates)
-            yield Question(f"{_merged(link, column)} Does it name the forecaster?", answers)
+            yield Doubt(
+                "possible-forecaster", "question", f"{_merged(link, column)} Does it name the forecaster?", answers
+            )
 
 
-def forecaster_findings(link: Link, joined: Join, forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
+def forecaster_findings(link: Link, joined: Join, forecasts: Forecasts, plan: Plan) -> Iterator[Doubt]:
     for column in _possible_forecasters(link, forecasts)[:1]:
-        summary = f"{_merged(link, column)} If it names the forecaster, say so (--model)."
+        summary = f"{_merged(link, column)} If it names the forecaster, say so."
         remedy = _names_forecaster(link, column, joined, plan)
-        yield Finding("possible-forecaster", "note", summary, remedies=(remedy,))
+        yield Doubt("possible-forecaster", "note", summary, (remedy,), choices=("model",))
     if link.is_identity and not link.draft.get("model") and not link.draft.preset and plan.model is None:
         yield from _pooled(link)
 
@@ -81,7 +83,7 @@ def _varies(codes: np.ndarray, within: np.ndarray) -> bool:
     return bool((one_of_each[within] != codes).any())
 
 
-def _pooled(link: Link) -> Iterator[Finding]:
+def _pooled(link: Link) -> Iterator[Doubt]:
     """Each row is a record, yet the rows are several people's answers to the same questions."""
     draft = link.draft
     people = [column for column in draft.free() if vocabulary.says_person(column.name)]
@@ -97,10 +99,10 @@ def _pooled(link: Link) -> Iterator[Finding]:
             summary = (
                 f"{draft.table.name}: rows with the same {quoted(key.name)} share their outcome, and come from "
                 f"{counted(len(person.coded.values), 'value')} of {quoted(person.name)}. All are scored together, as "
-                "one forecaster. To score each apart, name the record and the forecaster (--id, --model)."
+                "one forecaster. To score each apart, name the record and the forecaster."
             )
             remedy = Answer(f"{quoted(person.name)} names the forecaster", {"id": [key.name], "model": person.name})
-            yield Finding("possible-forecaster", "warning", summary, remedies=(remedy,))
+            yield Doubt("possible-forecaster", "warning", summary, (remedy,), choices=("id",))
             return
 
 

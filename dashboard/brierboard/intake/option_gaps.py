@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.intake.join import Join
 from brierboard.intake.option_rows import ClassLayout
 from brierboard.intake.scales import ODDS, scale_of
@@ -41,7 +41,7 @@ def is_divided(scale: str | None, plan: Plan) -> bool:
     return bool(plan.normalise) or scale in ("logit", *ODDS)
 
 
-def gap_warnings(joined: Join, layout: ClassLayout | None, plan: Plan) -> Iterator[Finding]:
+def gap_warnings(joined: Join, layout: ClassLayout | None, plan: Plan) -> Iterator[Doubt]:
     """A warning for each file in which a missing option's share went to the others."""
     if layout is None or layout.options is None:
         return
@@ -57,4 +57,4 @@ def gap_warnings(joined: Join, layout: ClassLayout | None, plan: Plan) -> Iterat
             f"The record at {link.table.where(link.rows_at(at)[0])} has {gaps.lacking(link.records[at[0]])}.{more} "
             "The options that are left were made to add up to 1. If a row was lost, add it."
         )
-        yield Finding("missing-option", "warning", summary)
+        yield Doubt("missing-option", "warning", summary)

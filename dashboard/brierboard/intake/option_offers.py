@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.conditions import write_condition
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.class_questions import with_order
 from brierboard.intake.class_words import says_option
 from brierboard.intake.draft import Draft
@@ -16,7 +16,6 @@ from brierboard.intake.outcomes import classes, holds_known_values, known_meanin
 from brierboard.intake.probabilities import scaled_values
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Coded, Column
 from brierboard.text import fold, fold_value, quoted, quoted_list
 
@@ -29,7 +28,7 @@ _ROWS = 20_000
 _MOST_KEYS = 6
 
 
-def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Offer every role at once for a forecast hub's files, which hold a probability for each class in `pmf` rows."""
     hubs = [draft for draft in drafts if all(map(draft.table.find, (_HUB_KIND, _HUB_OPTION, "value")))]
     if not hubs:
@@ -42,7 +41,7 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
         return
     if hubs[0].get("option") and is_mixed:
         text = f'{table.name} holds other kinds of row beside the probabilities of classes, whose {_HUB_KIND} is "pmf".'
-        yield Question(text, (Answer("Read only the probabilities", changes),))
+        yield Doubt("option-rows", "question", text, (Answer("Read only the probabilities", changes),))
     if "option" in hubs[0].roles or hubs[0].source.forecast or _is_keyed_by(hubs[0], table.find(_HUB_OPTION)):
         return
     cells = pa.table({fold(name): c.text for name, c in table.columns.items() if fold(name) != "value"}).to_pandas()
@@ -53,7 +52,9 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
             changes[role] = name
     names = list(cells[_HUB_OPTION].unique())
     label = 'Score the classes in the "pmf" rows' if is_mixed else "Score the classes"
-    yield Question(
+    yield Doubt(
+        "option-rows",
+        "question",
         f"{table.name} looks like a forecast hub's file, with a row for each of the classes {quoted_list(names)}. "
         "Score each set of rows as one forecast?",
         (*with_order(Answer(label, changes), names, plan), _no_option()),
@@ -80,21 +81,25 @@ def _no_option() -> Answer:
     return Answer("No, each row is a record", {"option": ""})
 
 
-def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask where rows look like the options of one question, or where options have nothing to tie them together."""
     for draft in drafts:
         if draft.get("option") and not draft.get("id"):
             keys = [column.name for column in _keys(draft)]
             answers = [Answer(f"It is {quoted(name)}", {"id": [name]}) for name in keys]
-            yield Question(
+            yield Doubt(
+                "which-id",
+                "question",
                 f"{draft.table.name} has a row for each option, so they have to be matched. "
                 "Which column names the record?",
-                tuple(answers) or (Answer("Add such a column, and name it", typed="--id COLUMN"),),
+                tuple(answers) or (Answer("Add such a column, and name it", typed={"id": Placeholder("COLUMN")}),),
             )
         elif draft.get("forecast") and not draft.get("option") and any(other.get("option") for other in drafts):
-            yield Question(
+            yield Doubt(
+                "option-rows",
+                "error",
                 f"{draft.table.name} has no column that names the option, but another file has. "
-                "Give it one with the same header, or score the files apart."
+                "Give it one with the same header, or score the files apart.",
             )
         elif "option" not in draft.roles and draft.get("forecast") and not (draft.source.forecast or draft.class_sets):
             yield from _offer(draft, drafts, plan)
@@ -102,13 +107,9 @@ def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]
 
 def _keys(draft: Draft) -> list[Column]:
     """The columns that could name a record that has several rows."""
-    free = [c for c in draft.free() if c.named and not _shows_fractions(c) and not holds_known_values(c)]
+    free = [c for c in draft.free() if c.named and not c.shows_fractions and not holds_known_values(c)]
     free.sort(key=lambda column: not (vocabulary.says_id(column.name) or vocabulary.says_event(column.name)))
     return [column for column in free[: 2 * _MOST_KEYS] if _has_repeats(column)][:_MOST_KEYS]
-
-
-def _shows_fractions(column: Column) -> bool:
-    return column.is_numeric and bool((parse_numbers(column.sample, column.decimal).values % 1 > 0).any())
 
 
 def _first_codes(column: Column) -> np.ndarray:
@@ -121,7 +122,7 @@ def _has_repeats(column: Column) -> bool:
     return bool(codes.max() + 1 < len(codes))
 
 
-def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     outcomes = [column for other in drafts for column in other.get("outcome")]
     for option in draft.free():
         is_named = not plan.yes and any(_holds_values_of(option, outcome) for outcome in outcomes)
@@ -133,7 +134,9 @@ def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Questi
                 names = [column.name for column in key]
                 changes = {"option": option.name} | ({} if key == draft.get("id") else {"id": names})
                 answer = Answer("Yes, score each set of rows as one forecast", changes)
-                yield Question(
+                yield Doubt(
+                    "option-rows",
+                    "question",
                     f"{draft.table.name} seems to have a row for each option in {quoted(option.name)}, and several "
                     f"for each {quoted_list(names)}. Are they the classes of one record?",
                     (*with_order(answer, option.coded.values[:20].to_pylist(), plan), _no_option()),
@@ -143,7 +146,7 @@ def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Questi
 
 def _holds_values_of(option: Column, outcome: Column) -> bool:
     """Whether an outcome column holds names, most of which the other column has."""
-    if holds_known_values(outcome) or option.is_numeric != outcome.is_numeric or _shows_fractions(option):
+    if holds_known_values(outcome) or option.is_numeric != outcome.is_numeric or option.shows_fractions:
         return False
     names = classes(map(fold_value, outcome.sample.to_pylist()))
     options = set(map(fold_value, pc.unique(option.run(0, _ROWS)).to_pylist()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.class_headers import ClassSet, plain, set_of, sets_spelling
 from brierboard.intake.class_samples import adds_up, may_be_class_column, sample_of
 from brierboard.intake.draft import Draft
@@ -20,7 +20,7 @@ _MOST_ANSWERS = 8
 Forecasts = list[tuple[Draft, ClassSet]]
 
 
-def guess_outcome_sets(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def guess_outcome_sets(drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     """Take 0/1 columns for the outcome where forecasts spell the same classes, and ask where they are tags."""
     for draft in drafts:
         if draft.source.outcome_columns and not plan.outcome:
@@ -80,7 +80,7 @@ def _forecasts_like(marks: ClassSet, drafts: Sequence[Draft]) -> Forecasts:
     return found
 
 
-def _settle(draft: Draft, marks: ClassSet, forecasts: Forecasts, drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def _settle(draft: Draft, marks: ClassSet, forecasts: Forecasts, drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     columns = list(marks.columns.values())
     rows = sample_rows(draft.table.rows)
     ones = sum((known_meanings(column)[rows] == 1).astype(int) for column in columns)
@@ -101,7 +101,7 @@ def _settle(draft: Draft, marks: ClassSet, forecasts: Forecasts, drafts: Sequenc
     return []
 
 
-def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Question:
+def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Doubt:
     answers = []
     for key, column in list(marks.columns.items())[:_MOST_ANSWERS]:
         names = list(dict.fromkeys(each.columns[key].name for _, each in forecasts))
@@ -109,7 +109,9 @@ def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Question:
         answers.append(Answer(f"Score {quoted(tag)}", {"outcome": column.name, "forecast": names}))
     if len(forecasts) == 1 and forecasts[0][0] is draft and not draft.get("outcome"):
         answers.append(Answer("Each is a forecaster with its own outcomes", {"own_outcomes": True}))
-    return Question(
+    return Doubt(
+        "which-outcome",
+        "question",
         f"{draft.table.name}: {quoted_list([column.name for column in marks.columns.values()], 12)} can hold together, "
         "so they are tags and not classes, and their forecasts are not rivals. Which tag do you want to score?",
         tuple(answers),

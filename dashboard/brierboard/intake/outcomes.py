@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, Doubt, InputError, Placeholder, refuse
 from brierboard.plan import Plan
 from brierboard.reading.numbers import MISSING
 from brierboard.reading.table import Column, Table
@@ -106,12 +106,16 @@ def interpret(table: Table, column: Column, plan: Plan, labels: Iterable[str] = 
 
     if not (has_yes and has_no):
         seen = _first_unknown(table, column, rest, counts)
-        raise InputError(f"{seen} Which means YES?", *_unclear(column, rest, meanings, plan))
+        _ask(table, column, f"{seen} Which means YES?", _unclear(column, rest, meanings, plan))
     # With 1, 0 and -1 even the pair is in doubt: 0 may be a draw.
     if "-1" in rest and meanings.get("1") == Outcome.YES and not plan.no:
         seen = _first_unknown(table, column, rest, counts)
-        raise InputError(f"{seen} What does it mean?", *stray_answers(column, rest, meanings, plan))
+        _ask(table, column, f"{seen} What does it mean?", stray_answers(column, rest, meanings, plan))
     return meanings | dict.fromkeys(rest, Outcome.UNREADABLE)
+
+
+def _ask(table: Table, column: Column, text: str, answers: list[Answer]) -> None:
+    refuse([Doubt("which-yes", "question", text, tuple(answers), file=table.name, columns=(column.name,))])
 
 
 def _first_unknown(table: Table, column: Column, unknown: list[str], counts: Counter[str]) -> str:
@@ -186,7 +190,7 @@ def _unclear(column: Column, rest: list[str], meanings: Mapping[str, Outcome], p
         answers.append(Answer(label, {"void": [*plan.void, *typed]}))
     if column.is_numeric and (len(rest) > 3 or column.holds_fractions):
         answers.append(Answer("It is an amount, and YES is over 0", {"yes_above": 0}))
-        answers.append(Answer("YES is over another amount", typed="--yes-above X"))
+        answers.append(Answer("YES is over another amount", typed={"yes_above": Placeholder("X")}))
     return answers
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import RESOLVED, Outcome
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.class_words import says_answerer
 from brierboard.intake.draft import Draft
 from brierboard.intake.join import Holding, Join
@@ -28,7 +28,7 @@ def record_codes(joined: Join, holdings: Sequence[Holding]) -> np.ndarray:
     return codes
 
 
-def without_unscored(forecasts: Mapping[str, Forecast], codes: np.ndarray) -> tuple[dict[str, Forecast], list[Finding]]:
+def without_unscored(forecasts: Mapping[str, Forecast], codes: np.ndarray) -> tuple[dict[str, Forecast], list[Doubt]]:
     """The forecasts without the entries that have no outcome where another has one, and notes that say so."""
     kept = dict(forecasts)
     notes = []
@@ -41,7 +41,7 @@ def without_unscored(forecasts: Mapping[str, Forecast], codes: np.ndarray) -> tu
                 f"{quoted(name)} has {counted(count, 'forecast')} whose own outcome is void or unresolved, where "
                 "another forecast has one. Each counts as a missing forecast."
             )
-            notes.append(Finding("skipped-lines", "note", summary, name))
+            notes.append(Doubt("unscored-forecasts", "note", summary, forecast=name))
     return kept, notes
 
 

@@ -1,7 +1,7 @@
 """What to ask and say about parts: files that could be stacked, and stacks whose parts don't agree."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -9,19 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.dataset.records import KEY_SEPARATOR
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake import presets
 from brierboard.intake.answers import for_file
 from brierboard.intake.draft import Draft
-from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.intake.stacking import PART_COLUMN, headers
-from brierboard.intake.submissions import SolutionQuestion
 from brierboard.intake.understand import Understanding
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
 from brierboard.reading.vocabulary import says_id
 from brierboard.scoring.arrays import distinct
-from brierboard.text import as_flags, counted, fold, fold_value, listed, quoted, quoted_list
+from brierboard.text import counted, fold, fold_value, listed, quoted, quoted_list
 
 # How two files' records are related. With "restarted" ids, they use the same ids for other records.
 Relation = Literal["same", "separate", "restarted"]
@@ -29,13 +27,6 @@ Relation = Literal["same", "separate", "restarted"]
 _SAMPLE = 1_000
 _MANY_COLUMNS = 10  # files that share this many are alike, even before any column has a role
 _DISAGREEING = 0.1  # fewer disputed outcomes than this share are slips, and not other records
-
-
-@dataclass(frozen=True)
-class StackOffer(Question):
-    """A question that offers to stack the files."""
-
-    splits_a_forecast: bool = False  # if they are joined instead, each file's column is a forecast of its own
 
 
 def with_part_checks(understanding: Understanding, plan: Plan) -> Understanding:
@@ -51,7 +42,7 @@ def with_part_checks(understanding: Understanding, plan: Plan) -> Understanding:
     return replace(understanding, questions=questions, notes=(*understanding.notes, *notes))
 
 
-def stack_offer(drafts: Sequence[Draft], plan: Plan) -> StackOffer | None:
+def stack_offer(drafts: Sequence[Draft], plan: Plan) -> Doubt | None:
     """The offer to stack, if some files look like parts: they have the same columns, and other records."""
     if plan.stack:
         return None
@@ -70,28 +61,25 @@ def stack_offer(drafts: Sequence[Draft], plan: Plan) -> StackOffer | None:
             changes["id"] = [*_id_names(parts[0]), PART_COLUMN]
             label += ", each with ids of its own"
         but = f", but for {quoted_list(extra)}" if extra else ""
-        return StackOffer(
+        return Doubt(
+            "possible-parts",
+            "question",
             f"{files} have the same columns{but}. Are they parts of one table, such as folds or seasons? "
             "Stacked, they are scored as one, and can be split by file.",
             (Answer(label, changes),),
-            splits_a_forecast=bool(parts[0].get("forecast")) and not parts[0].get("model"),
+            file=parts[0].table.name,
         )
     return None
 
 
-def offer_note(offer: StackOffer) -> Finding:
-    """The offer, for files that can also be joined."""
-    return Finding("possible-parts", "note", offer.text, remedies=offer.answers)
-
-
-def with_offer(questions: Sequence[Question], offer: StackOffer) -> tuple[Question, ...]:
+def with_offer(questions: Sequence[Doubt], offer: Doubt) -> tuple[Doubt, ...]:
     """The offer first, unless a file may be a competition's solution.
 
     Files that can't be joined raise every other question once each, so those can wait.
     """
-    about_joining: Sequence[Question] = [question for question in questions if isinstance(question, JoinQuestion)]
+    about_joining: Sequence[Doubt] = [question for question in questions if question.code == "cannot-join"]
     asked = about_joining or questions
-    about_solution = [question for question in asked if isinstance(question, SolutionQuestion)]
+    about_solution = [question for question in asked if question.code == "which-solution"]
     return (*about_solution, offer, *(question for question in asked if question not in about_solution))
 
 
@@ -187,7 +175,7 @@ def _relation(one: Draft, other: Draft) -> Relation:
     return "restarted" if differing > _DISAGREEING * len(mine) else "same"
 
 
-def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Question | None:
+def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Doubt | None:
     """The question about a file that was meant as a part, but has other columns."""
     plain = [draft for draft in drafts if draft.preset is not presets.LEDGER]
     pairs = [(one, other) for at, one in enumerate(plain) for other in plain[at + 1 :]]
@@ -201,16 +189,17 @@ def _differing_columns(drafts: Sequence[Draft], plan: Plan) -> Question | None:
     one, other = min(strays, key=lambda pair: len(_not_shared(pair, plan)))
     differences = [_lacks(other.table, one.table, plan), _lacks(one.table, other.table, plan)]
     concerned = [draft for draft in plain if any(draft is each for pair in strays for each in pair)]
-    answers = [Answer("Don't stack them", {"stack": None}, typed="drop --stack")]
+    answers = [Answer("Don't stack them", {"stack": None})]
     remedy = "Give them the same headers, in any order."
     if _lacks_a_class(one, other):
         remedy += " Where a class was ruled out, add its column with a probability of 0."
     elif _are_alike(one, other, plan) and _can_do_without(concerned, plan):
         extra = _not_shared(concerned, plan)
         answers.insert(0, Answer("Stack the columns that they share", {"ignore": [*plan.ignore, *extra]}))
-    kind = Question if _are_alike(one, other, plan) else JoinQuestion
-    return kind(
-        f"{' '.join(filter(None, differences))} Only files with the same columns can be stacked (--stack). {remedy}",
+    return Doubt(
+        "unlike-parts" if _are_alike(one, other, plan) else "cannot-join",
+        "error",
+        f"{' '.join(filter(None, differences))} Only files with the same columns can be stacked. {remedy}",
         tuple(answers),
     )
 
@@ -226,7 +215,7 @@ def _lacks(table: Table, other: Table, plan: Plan) -> str:
     return f"{file.name}{line}: the header lacks {quoted_list(absent, 10)}, which {other.holding(0).name} has."
 
 
-def _repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Question | None:
+def _repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Doubt | None:
     """The question about an id that is in two parts. Where each part has its own forecasters, that is expected."""
     table = draft.table
     assert table.part_column
@@ -247,7 +236,9 @@ def _repeated_ids(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Question
     others = len(distinct(codes[repeats])) - 1
     more = f" {counted(others, 'more id is', 'more ids are')} like it." if others else ""
     advice = "" if len(drafts) == 1 else " If it does, add a column that names the part to every file, and to the id."
-    return Question(
+    return Doubt(
+        "repeated-ids",
+        "question",
         f"The id {record} is at {table.where(first_rows[row])}, and again at {table.where(row)}.{more} "
         f"Does each file number its records afresh?{advice}",
         tuple(_about_repeated_ids(draft, [column.name for column in ids], drafts, plan)),
@@ -274,10 +265,10 @@ def _about_repeated_ids(draft: Draft, ids: list[str], drafts: Sequence[Draft], p
     yield Answer("They are the same records", {**naming, "ignore": [*plan.ignore, part_column]})
     if draft.get("forecast") and not draft.get("model"):
         changes = {**naming, **for_file(draft, drafts, plan, model=part_column)}
-        yield Answer("Each file is another forecaster", changes, typed=as_flags({**naming, "model": part_column}))
+        yield Answer("Each file is another forecaster", changes, typed={**naming, "model": part_column})
 
 
-def _mixed_scales(draft: Draft) -> Iterator[Finding]:
+def _mixed_scales(draft: Draft) -> Iterator[Doubt]:
     """A warning for each forecast that looks like percents in one part, and like probabilities in another."""
     parts = draft.table.parts
     ends = np.cumsum([part.rows for part in parts])[:-1]
@@ -291,4 +282,4 @@ def _mixed_scales(draft: Draft) -> Iterator[Finding]:
                 f"{quoted(column.name)} never goes above 1 in {listed(small)}, but mostly does in {listed(large)}. "
                 "Stacked files are all read on one scale. If theirs differ, write them alike."
             )
-            yield Finding("mixed-scales", "warning", summary)
+            yield Doubt("mixed-scales", "warning", summary)

@@ -100,9 +100,10 @@ def _as_own(
         found = [by_row.astype(np.int8) for holder, _, by_row in holdings if holder is link]
         if forecasts and len(found) not in (1, len(forecasts)):
             raise InputError(
-                f"{link.table.name} has no outcome column for each of its forecasts, which own outcomes need "
-                "(--own-outcomes). Add one beside the forecasts.",
-                Answer("The forecasts share their outcomes", {"own_outcomes": None}, typed="drop --own-outcomes"),
+                f"{link.table.name} has no outcome column for each of its forecasts, which own outcomes need"
+                ". Add one beside the forecasts.",
+                Answer("The forecasts share their outcomes", {"own_outcomes": None}),
+                choices=["own_outcomes"],
             )
         own |= zip(forecasts, itertools.cycle(found), strict=False)
     codes = record_codes(joined, holdings)
@@ -114,8 +115,9 @@ def _from_amounts(joined: Join, truths: Sequence[Holder], limit: float, plan: Pl
     """The outcomes where YES is an amount over a limit."""
     if plan.yes or plan.no or joined.in_role("predicted"):
         raise InputError(
-            "With an amount as the outcome (--yes-above), no value is YES or NO by name, and no label is predicted.",
-            Answer("Go by the amount", {"yes": None, "no": None, "predicted": ""}, "drop --yes, --no and --predicted"),
+            "With an amount as the outcome, no value is YES or NO by name, and no label is predicted.",
+            Answer("Go by the amount", {"yes": None, "no": None, "predicted": ""}),
+            choices=["yes_above"],
         )
     holdings: list[Holding] = []
     faults: list[Fault] = []
@@ -149,9 +151,7 @@ def _has_many_classes(true_classes: set[str], label_classes: set[str], plan: Pla
             f"The outcomes have {len(true_classes)} classes ({quoted_list(sorted(true_classes))}), so confidence in a "
             f"predicted label does not tell the probability of {quoted_list(plan.yes, last='or')}. "
             "Use that class's own probability column, or score whether the prediction was right.",
-            Answer(
-                "Score whether the prediction was right", dict.fromkeys(["yes", "no", "others"]), typed="drop --yes"
-            ),
+            Answer("Score whether the prediction was right", dict.fromkeys(["yes", "no", "others"])),
         )
     is_pair = bool(plan.yes or plan.no) or true_classes in ({"0", "1"}, {"yes", "no"}, {"true", "false"})
     return len(true_classes) > 2 or (len(true_classes | label_classes) > 2 and not is_pair)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.class_numbers import shift_warning
 from brierboard.intake.forecast_column import Series
 from brierboard.intake.join import Join, Link
@@ -24,7 +24,7 @@ from brierboard.text import counted, listed, percent, quoted, quoted_list
 Forecasts = Mapping[str, Series]
 
 
-def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
+def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: Plan) -> Iterator[Doubt]:
     for series in forecasts.values():
         name = series.forecast.name
         if series.snapped:
@@ -44,22 +44,22 @@ def remarks(joined: Join, outcomes: RecordOutcomes, forecasts: Forecasts, plan: 
         yield from _predicted(joined, outcomes)
 
 
-def snapped_note(name: str, count: int) -> Finding:
+def snapped_note(name: str, count: int) -> Doubt:
     summary = (
         f"{counted(count, 'value')} of {quoted(name)} lay up to 0.000001 outside 0 to 1, and "
         "now stand at the nearer end. That is rounding noise, and needs nothing from you."
     )
-    return Finding("rounded", "note", summary, name)
+    return Doubt("rounded", "note", summary, forecast=name)
 
 
-def _possible_scales(link: Link, plan: Plan) -> Iterator[Finding]:
+def _possible_scales(link: Link, plan: Plan) -> Iterator[Doubt]:
     draft = link.draft
     headed = {each.stem: next(iter(each.columns.values())) for each in draft.class_sets}
     for name, column in (headed or {column.name: column for column in draft.get("forecast")}).items():
         yield from possible_scale(draft, column, name, plan)
 
 
-def _margins(forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
+def _margins(forecasts: Forecasts, plan: Plan) -> Iterator[Doubt]:
     """What became of the bookmakers' margins."""
     taken = []
     lone = []
@@ -71,28 +71,28 @@ def _margins(forecasts: Forecasts, plan: Plan) -> Iterator[Finding]:
             lone.append(name)
     if taken:
         summary = f"Each set of odds was divided by its sum, which took out a mean margin of {listed(taken, 10)}."
-        yield Finding("overround", "note", summary)
+        yield Doubt("overround", "note", summary)
     if lone:
         summary = (
             f"A lone price still holds the bookmaker's margin, so the probabilities of {quoted_list(lone)} run a "
             "little high. With a column of odds for each outcome, the margin is taken out."
         )
-        yield Finding("overround", "note", summary)
+        yield Doubt("overround", "note", summary)
 
 
-def _export_quirks(series: Series) -> Iterator[Finding]:
+def _export_quirks(series: Series) -> Iterator[Doubt]:
     if series.superseded:
         summary = (
             f"{quoted(series.forecast.name)} changed {counted(series.superseded, 'forecast')} within the same second. "
             "The later edit counts, going by the order of the rows."
         )
-        yield Finding("repeated-records", "note", summary, series.forecast.name)
+        yield Doubt("repeated-records", "note", summary, forecast=series.forecast.name)
     if series.forecast.origins[0].model == UNNAMED:
         summary = f"Forecasts with no forecaster's name are scored together as {quoted(UNNAMED)}."
-        yield Finding("possible-forecaster", "note", f"{summary} If several people made them, fill in the names.")
+        yield Doubt("possible-forecaster", "note", f"{summary} If several people made them, fill in the names.")
 
 
-def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
+def _scale(series: Series, plan: Plan) -> Iterator[Doubt]:
     link, column = series.holders[0]
     name = series.forecast.name
     if scale_of(link.draft, column, plan) or series.forecast.p.ndim > 1:
@@ -108,7 +108,7 @@ def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
             f"{quoted(name)} was read as percents, but never goes above 1, so it never says more than 1%. "
             "If it runs from 0 to 1, don't mark it as percents."
         )
-        yield Finding("mixed-scales", "warning", summary, name)
+        yield Doubt("mixed-scales", "warning", summary, forecast=name)
     elif not told and 2 * np.count_nonzero(signs) > len(series.forecast.row):
         bare = series.forecast.row[~signs & (column.numbers.values[series.forecast.row] > 0)]
         if len(bare):
@@ -117,10 +117,10 @@ def _scale(series: Series, plan: Plan) -> Iterator[Finding]:
                 f"Most values of {quoted(name)} have a % sign, but {len(bare):,} lack one and are read from "
                 f"0 to 1, as is {column.cell(row)} at {link.table.where(row)}. If they are percents, add the sign."
             )
-            yield Finding("mixed-scales", "warning", summary, name)
+            yield Doubt("mixed-scales", "warning", summary, forecast=name)
 
 
-def _rows(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
+def _rows(link: Link, forecasts: Forecasts) -> Iterator[Doubt]:
     if link.draft.get("forecast"):
         by_column: dict[str, int] = {}
         for series in forecasts.values():
@@ -134,19 +134,19 @@ def _rows(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
         repeats = len(link.records) - int(np.count_nonzero(np.bincount(link.records)))
     if repeats:
         summary = f"{link.table.name}: {counted(repeats, 'row')} only repeated an earlier one. Each counts once."
-        yield Finding("repeated-records", "note", summary)
+        yield Doubt("repeated-records", "note", summary)
     if link.rows is not None and (unused := link.table.rows - len(distinct(link.rows))):
         summary = f"{link.table.name}: {counted(unused, 'row')} matched no record with a forecast, and went unused."
-        yield Finding("skipped-lines", "note", summary)
+        yield Doubt("unmatched-rows", "note", summary)
 
 
-def _renaming(link: Link, forecasts: Forecasts) -> Iterator[Finding]:
+def _renaming(link: Link, forecasts: Forecasts) -> Iterator[Doubt]:
     if idle := [old for old, new in link.draft.source.names.items() if new not in forecasts]:
         summary = f"The plan renames {quoted_list(idle)}, but {link.table.name} has no such forecast. Check the name."
-        yield Finding("ignored-column", "note", summary)
+        yield Doubt("unused-name", "note", summary)
 
 
-def _predicted(joined: Join, outcomes: RecordOutcomes) -> Iterator[Finding]:
+def _predicted(joined: Join, outcomes: RecordOutcomes) -> Iterator[Doubt]:
     labels = quoted_list(sorted({column.name for link in joined.links for column in link.draft.get("predicted")}))
     reading = (
         f"There are more than two classes, so YES means that the prediction in {labels} was right."
@@ -157,7 +157,7 @@ def _predicted(joined: Join, outcomes: RecordOutcomes) -> Iterator[Finding]:
         "A token's probability, or a chatbot's stated certainty, is no probability of the event until it has been "
         "checked as one: look at its reliability before you rely on it."
     )
-    yield Finding("predicted-label", "note", f"{reading} {caution}")
+    yield Doubt("predicted-label", "note", f"{reading} {caution}")
     for link, label in outcomes.predicted.items():
         for column in link.draft.get("forecast"):
             on_no = column.numbers.values[label == Outcome.NO]
@@ -166,5 +166,5 @@ def _predicted(joined: Join, outcomes: RecordOutcomes) -> Iterator[Finding]:
                     f"{quoted(column.name)} is under 0.5 wherever the label is NO, so it may be the probability of YES "
                     "already. If so, converting it is wrong: name no predicted label."
                 )
-                remedy = Answer("Don't convert it", {"predicted": ""}, typed="drop --predicted")
-                yield Finding("predicted-label", "warning", summary, remedies=(remedy,))
+                remedy = Answer("Don't convert it", {"predicted": ""})
+                yield Doubt("predicted-label", "warning", summary, (remedy,))

@@ -8,13 +8,12 @@ import numpy as np
 from brierboard.dataset.conditions import write_condition
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.forecast_column import Series
-from brierboard.intake.ids import HASH_MIX
 from brierboard.intake.join import Join
 from brierboard.plan import Plan
 from brierboard.reading.dates import format_time
-from brierboard.scoring.arrays import run_starts
+from brierboard.scoring.arrays import HASH_MIX, run_starts
 from brierboard.text import counted, listed, quoted
 
 
@@ -88,13 +87,15 @@ def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Jo
             given += f" until {format_time(forecast.until[entry])}"
         return f"{link.table.where(forecast.row[entry], column.name)} gives {given}"
 
-    def ask(positions: np.ndarray) -> Question:
+    def ask(positions: np.ndarray) -> Doubt:
         first = earlier[positions[0]]
         second = later[positions[0]]
         others = len(positions) - 1
         more = f" {counted(others, 'more row is', 'more rows are')} like it." if others else ""
         when = "" if forecast.time is None else " at one time"
-        return Question(
+        return Doubt(
+            "rows-disagree",
+            "error",
             f"{quoted(forecast.name)} has two forecasts for record {joined.name(forecast.record[first])}{when}: "
             f"{gives(first)}, but {gives(second)}.{more} Remove one, or say what tells them apart.",
             tuple(_tellers_apart(series, first, second, plan)),

@@ -9,7 +9,7 @@ import pyarrow as pa
 from brierboard.dataset.columns import no_such_column
 from brierboard.dataset.conditions import Condition, parse_condition, write_condition
 from brierboard.dataset.faults import SKIP, Fault
-from brierboard.errors import Answer, InputError, Question, refuse
+from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.conditions import never_holds, passing_records, scale_doubt
 from brierboard.intake.draft import Draft, start_drafts
 from brierboard.intake.join import Join, Link
@@ -21,7 +21,7 @@ from brierboard.reading.typed_column import TypedColumn
 from brierboard.text import counted, quoted, quoted_list
 
 _MOST_VALUES = 10
-_READ_ALL = Answer("Read all the rows", {"rows": None}, typed="drop --rows")
+_READ_ALL = Answer("Read all the rows", {"rows": None})
 
 
 def row_conditions(tables: Sequence[Table], plan: Plan) -> list[Condition]:
@@ -59,13 +59,14 @@ def _filtered(draft: Draft, conditions: Sequence[Condition], plan: Plan) -> Tabl
     filters = quoted_list([_written(condition) for _, condition in own])
     if not keep.any():
         hints = "".join(_values_hint(column) for column in shared)
-        raise InputError(f"No row of {table.name} passes {filters} (--rows).{hints}", _READ_ALL)
+        raise InputError(f"No row of {table.name} passes {filters}.{hints}", _READ_ALL, choices=["rows"])
     left_out = table.rows - int(np.count_nonzero(keep))
-    remarks = [f"{left_out:,} of {counted(table.rows, 'row')} left out by {filters} (--rows)."] if left_out else []
-    for column, condition in own:
-        remarks += _doubts(shared[column], condition)
-    kept = _subset(table, keep) if left_out else table
-    return replace(kept, remarks=(*table.remarks, *remarks))
+    kept = table
+    if left_out:
+        remark = f"{table.name}: {left_out:,} of {counted(table.rows, 'row')} left out by {filters}."
+        kept = _subset(table, keep).with_remarks("skipped-lines", [remark])
+    doubts = [doubt for column, condition in own for doubt in _doubts(shared[column], condition)]
+    return replace(kept, remarks=(*kept.remarks, *doubts))
 
 
 def _alternatives(own: Sequence[tuple[Column, Condition]]) -> list[tuple[Column, list[Condition]]]:
@@ -87,7 +88,7 @@ def _passing(tests: Sequence[tuple[np.ndarray, list[Fault]]]) -> np.ndarray:
             undecided[fault.records] = True
         may_pass &= passes | undecided
     questions = filter(None, (fault.question(may_pass) for fault in faults))
-    refuse(Question(each.text, (*(a for a in each.answers if a != SKIP), _READ_ALL)) for each in questions)
+    refuse(replace(each, answers=(*(a for a in each.answers if a != SKIP), _READ_ALL)) for each in questions)
     return may_pass
 
 
@@ -100,12 +101,14 @@ def _values_hint(column: Column) -> str:
     return f" {quoted(column.name)} holds {quoted_list(values, _MOST_VALUES) or 'only blanks'}."
 
 
-def _doubts(shared: SharedColumn, condition: Condition) -> Iterator[str]:
-    """Sentences on a filter that may not do what was meant."""
+def _doubts(shared: SharedColumn, condition: Condition) -> Iterator[Doubt]:
+    """Warnings about a filter that may not do what was meant."""
+    column = quoted(shared.first.name)
     if doubt := scale_doubt(shared, condition):
-        yield f"{quoted(_written(condition))} (--rows) tests {quoted(shared.first.name)}: {doubt.reading}."
+        yield Doubt("filter-scale", "warning", f"{quoted(_written(condition))} tests {column}: {doubt.reading}.")
     if never_holds(shared, condition):
-        yield f"No row has {quoted(condition.value)} in {quoted(shared.first.name)} (--rows). Check the spelling."
+        text = f"No row has {quoted(condition.value)} in {column}. Check the spelling."
+        yield Doubt("idle-filter", "warning", text, choices=("rows",))
 
 
 def _subset(table: Table, keep: np.ndarray) -> Table:

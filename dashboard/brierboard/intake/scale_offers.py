@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.class_headers import plain, sets_spelling
 from brierboard.intake.class_words import scale_said
 from brierboard.intake.draft import Draft
@@ -122,7 +122,7 @@ def _headed_class_columns(drafts: Sequence[Draft]) -> set[str]:
     return {column.name for each in sets for column in each.columns.values()}
 
 
-def ask_about_idle_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Question]:
+def ask_about_idle_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """A question for each scale that names no forecast."""
     named = [typed for typed in plan.scale if split_scale(typed)[0]]
     if not named:
@@ -131,20 +131,23 @@ def ask_about_idle_scales(drafts: Sequence[Draft], plan: Plan) -> Iterator[Quest
     for typed in named:
         name, _ = split_scale(typed)
         if fold(name) not in known:
-            yield Question(
-                f"No forecast column, set of class columns or file is called {quoted(name)} (--scale). Check the name.",
-                (Answer("Drop this scale", {"scale": [other for other in plan.scale if other != typed]}, typed=""),),
+            yield Doubt(
+                "no-such-column",
+                "error",
+                f"No forecast column, set of class columns or file is called {quoted(name)}. Check the name.",
+                (Answer("Drop this scale", {"scale": [other for other in plan.scale if other != typed]}, typed={}),),
+                choices=("scale",),
             )
 
 
-def possible_scale(draft: Draft, column: Column, name: str, plan: Plan) -> Iterator[Finding]:
+def possible_scale(draft: Draft, column: Column, name: str, plan: Plan) -> Iterator[Doubt]:
     """A warning where `name`, a header or a stem, says a scale, but the values are read as probabilities."""
     said = scale_said(name)
     if said is None or scale_of(draft, column, plan):
         return
     summary = (
         f"The header {quoted(name)} suggests {TITLES[said]}, but its values lie from 0 to 1 and were read as "
-        "probabilities. If they are not, name their scale (--scale)."
+        "probabilities. If they are not, name their scale."
     )
     remedy = Answer(f"They are {TITLES[said]}", {"scale": [*plan.scale, f"{name}={said}"]})
-    yield Finding("possible-scale", "warning", summary, remedies=(remedy,) if fits(column, said, plan) else ())
+    yield Doubt("possible-scale", "warning", summary, (remedy,) if fits(column, said, plan) else (), choices=("scale",))

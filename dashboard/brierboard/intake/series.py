@@ -52,9 +52,10 @@ def _check_withdrawals(joined: Join, with_forecasts: Sequence[Link]) -> None:
     if (holders := joined.in_role("until")) and not any(link.draft.get("until") for link in with_forecasts):
         link, column = holders[0]
         raise InputError(
-            f"{link.table.name} has no forecasts, so {quoted(column.name)} there can't say when each was withdrawn "
-            "(--until). Move that column to the file of forecasts.",
-            Answer("Do without it", {"until": ""}, typed=""),
+            f"{link.table.name} has no forecasts, so {quoted(column.name)} there can't say when each was withdrawn"
+            ". Move that column to the file of forecasts.",
+            Answer("Do without it", {"until": ""}),
+            choices=["until"],
         )
 
 
@@ -78,7 +79,7 @@ def _read(
 
 
 def _check_read(where: str, count: int) -> None:
-    remedy = "That is too many even to choose from with --only. Keep fewer, or check which column names them."
+    remedy = "That is too many even to choose from. Keep fewer, or check which column names them."
     limits.check(where, count, limits.FORECASTS_READ, "forecasts", remedy)
 
 

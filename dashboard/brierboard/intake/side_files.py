@@ -8,7 +8,7 @@ from brierboard.dataset.binary_views import training_against_the_rest
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.faults import refuse_faults
 from brierboard.dataset.outcomes import ClassOutcomes
-from brierboard.errors import InputError, Question, refuse
+from brierboard.errors import Doubt, InputError, refuse
 from brierboard.intake.assemble import assemble, read_dataset
 from brierboard.intake.class_headers import ClassName, set_of
 from brierboard.intake.class_views import yes_classes
@@ -32,7 +32,8 @@ def read_training(tables: Sequence[Table], drafts: Sequence[Draft], scored: Data
     if scored.records.outcomes.top_label or plan.top_choice:
         raise InputError(
             f"YES here means that the prediction was right, which the outcomes in {name} don't tell. "
-            "Give the accuracy on the training set as the training rate (--train-rate) instead."
+            "Give the accuracy on the training set as the training rate instead.",
+            choices=["train_rate"],
         )
     own_plan = _plan_like(tables, _role_names(drafts, ("outcome", "id", "option")), plan)
     understanding = _outcomes_only(tables, own_plan, name, drafts)
@@ -75,7 +76,11 @@ def _outcomes_only(tables: Sequence[Table], plan: Plan, name: str, scored: Seque
             draft.roles["outcome"] = list(filter(None, own))
             draft.outcome_set = set_of(draft.roles["outcome"])
     if list(guess_outcome(drafts)):
-        questions.append(Question(f'The training file {name} has no clear outcome column. Head it "{outcome}".'))
+        questions.append(
+            Doubt(
+                "which-outcome", "error", f'The training file {name} has no clear outcome column. Head it "{outcome}".'
+            )
+        )
     questions += guess_ids(drafts, ())
     return Understanding(tuple(drafts), tuple(questions), ())
 

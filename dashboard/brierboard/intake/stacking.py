@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard import limits
+from brierboard.errors import Doubt
 from brierboard.intake import presets
 from brierboard.intake.draft import stem
 from brierboard.plan import Plan, Source
@@ -67,11 +68,11 @@ def stacked(tables: Sequence[Table], plan: Plan) -> list[Table]:
         remarks = []
         if part_column != PART_COLUMN:
             remarks.append(f'"{PART_COLUMN}" is taken, so the column that names each file is {quoted(part_column)}.')
-        found.append(stack(name, parts, part_column, remarks))
+        found.append(stack(name, parts, part_column).with_remarks("as-read", remarks))
     return found
 
 
-def stack(name: str, parts: Sequence[Table], part_column: str, remarks: Sequence[str]) -> Table:
+def stack(name: str, parts: Sequence[Table], part_column: str, remarks: Sequence[Doubt] = ()) -> Table:
     """One table of these parts' rows. A column that a part lacks is blank there."""
     by_key = [_by_key(part) for part in parts]
     names: dict[str, str] = {}

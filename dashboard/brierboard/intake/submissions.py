@@ -5,20 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from brierboard.errors import Answer, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.census import Census
 from brierboard.intake.draft import Draft, match_sources
 from brierboard.intake.join import Join
 from brierboard.intake.outcomes import holds_known_values
 from brierboard.plan import Plan
 from brierboard.reading.table import Column, Table
-from brierboard.text import as_flags, listed, quoted
+from brierboard.text import listed, quoted
 
 _MOST_ANSWERS = 8
-
-
-class SolutionQuestion(Question):
-    """A question about which file holds the outcomes."""
 
 
 def tell_submissions_apart(drafts: Sequence[Draft], plan: Plan) -> None:
@@ -49,7 +45,7 @@ def name_solution(tables: Sequence[Table], plan: Plan) -> Plan:
     return plan
 
 
-def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Question | None:
+def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Doubt | None:
     """For files that all seem to hold outcomes, as when a submission has only 0 and 1."""
     holders = _holders(drafts)
     if len(holders) < 2:
@@ -59,9 +55,11 @@ def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Question | No
     for draft in holders[:_MOST_ANSWERS]:
         name = draft.get("outcome")[0].name
         changes = _as_solution(draft.table, name, tables, plan)
-        typed = as_flags({"outcome": f"{draft.table.name}:{name}"})
+        typed = {"outcome": f"{draft.table.name}:{name}"}
         answers.append(Answer(f"{draft.table.name} is the solution", changes, typed=typed))
-    return SolutionQuestion(
+    return Doubt(
+        "which-solution",
+        "question",
         f"{listed([draft.table.name for draft in holders])} each have what could be outcomes in "
         f"{quoted(holders[0].get('outcome')[0].name)}. Which is the solution? The rest will be scored as forecasts. "
         "If all hold outcomes, keep one, beside a file of forecasts.",
@@ -69,7 +67,7 @@ def ask_which_is_submitted(drafts: Sequence[Draft], plan: Plan) -> Question | No
     )
 
 
-def solution_questions(joined: Join, plan: Plan) -> Iterator[Question]:
+def solution_questions(joined: Join, plan: Plan) -> Iterator[Doubt]:
     """Beside a submission of probabilities, two files that disagree are a solution and a submission of 0 and 1."""
     drafts = [link.draft for link in joined.links]
     holders = _holders(drafts)

@@ -1,7 +1,7 @@
 """A column's cells as times, with the file's other dates to settle the order of day and month."""
 
 from brierboard.dataset.times import date_order_question
-from brierboard.errors import Question
+from brierboard.errors import Doubt
 from brierboard.intake.join import Link
 from brierboard.reading.dates import Times
 from brierboard.reading.table import Column
@@ -17,7 +17,7 @@ def times_of(link: Link, column: Column, order: str | None) -> Times:
     return column.times(shown.pop()) if len(shown) == 1 else times
 
 
-def date_doubts(link: Link, column: Column, times: Times) -> list[Question]:
+def date_doubts(link: Link, column: Column, times: Times) -> list[Doubt]:
     row = times.doubtful_row
     if row is None:
         return []

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.records import Records
 from brierboard.dataset.times import NOT_A_DATE
-from brierboard.errors import Question
+from brierboard.errors import Doubt
 from brierboard.intake.join import Holder, Join
 from brierboard.intake.time_cells import date_doubts, times_of
 from brierboard.intake.time_columns import headed_as, hinted_as
@@ -20,7 +20,7 @@ class KnownTimes:
     """A time for each record, or the questions that stand in its way. Neither, if the file has no such column."""
 
     values: np.ndarray | None = None
-    questions: tuple[Question, ...] = ()
+    questions: tuple[Doubt, ...] = ()
 
 
 def known_times(training: Join, scored: Records, date_order: str | None) -> KnownTimes:
@@ -51,15 +51,17 @@ def _time_columns(training: Join, scored: Records) -> list[Holder]:
     return []
 
 
-def _unread(holder: Holder, date_order: str | None) -> Iterator[Question]:
+def _unread(holder: Holder, date_order: str | None) -> Iterator[Doubt]:
     link, column = holder
     times = times_of(link, column, date_order)
     yield from date_doubts(link, column, times)
     if times.unreadable.any():
         row = int(times.unreadable.argmax())
-        yield Question(
+        yield Doubt(
+            "bad-cell",
+            "error",
             f"{link.table.where(row, column.name)}: {quoted(column.cell(row))} {NOT_A_DATE}. History must not know "
-            "a training outcome before its time. Correct the column, or remove it if all came before the forecasts."
+            "a training outcome before its time. Correct the column, or remove it if all came before the forecasts.",
         )
 
 
@@ -71,10 +73,12 @@ def _latest_by_record(holder: Holder, count: int, date_order: str | None) -> np.
     return latest.view(MOMENT)
 
 
-def _which_column(holders: Sequence[Holder], scored: Records) -> Question:
+def _which_column(holders: Sequence[Holder], scored: Records) -> Doubt:
     names = quoted_list([column.name for _, column in holders], last="or")
     header = min(scored.role_names("resolved"), default="resolved_at")
-    return Question(
+    return Doubt(
+        "which-time",
+        "question",
         f"{holders[0][0].table.name}: which column says when each training outcome became known, {names}? "
-        f"Head it {quoted(header)}, or remove the others."
+        f"Head it {quoted(header)}, or remove the others.",
     )

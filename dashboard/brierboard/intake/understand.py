@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from brierboard.errors import Answer, Finding, Question
+from brierboard.errors import Answer, Doubt
 from brierboard.intake import fatebook, presets
 from brierboard.intake.class_questions import ask_about_class_choices, ask_about_class_scales
 from brierboard.intake.draft import Draft, clashing_roles, start_drafts
 from brierboard.intake.fates import fate_notes, settle_fates
 from brierboard.intake.guess_classes import guess_classes
 from brierboard.intake.guess_forecasts import guess_forecasts
-from brierboard.intake.guess_keys import JoinQuestion, guess_ids, guess_model, guess_outcome
+from brierboard.intake.guess_keys import guess_ids, guess_model, guess_outcome
 from brierboard.intake.ledger_kind import is_ledger_of_classes, settle_ledger_classes
 from brierboard.intake.option_offers import ask_about_hub, ask_about_options
 from brierboard.intake.outcome_sets import columns_spelling, guess_outcome_sets
@@ -28,8 +28,8 @@ class Understanding:
     """What we made of the files: a draft of each, the questions still open, and notes for the user."""
 
     drafts: tuple[Draft, ...]
-    questions: tuple[Question, ...]
-    notes: tuple[Finding, ...]
+    questions: tuple[Doubt, ...]
+    notes: tuple[Doubt, ...]
 
     @property
     def used(self) -> list[Draft]:
@@ -85,12 +85,12 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     tell_submissions_apart(used, plan)
     questions += [question for draft in used for question in clashing_roles(draft)]
     if not questions and not used:
-        questions.append(Question("There is no file to score. Add one."))
+        questions.append(Doubt("bad-input", "error", "There is no file to score. Add one."))
     if questions:
         return Understanding(tuple(drafts), tuple(questions), notes=())
     if len(used) > 1 and (ledgers := [draft.table.name for draft in used if draft.preset is presets.LEDGER]):
         text = f"{ledgers[0]} is a ledger: a whole evaluation, with rules of its own. Open it without other files."
-        return Understanding(tuple(drafts), (JoinQuestion(text),), ())
+        return Understanding(tuple(drafts), (Doubt("cannot-join", "error", text),), ())
     if questions := [*ask_about_hub(used, plan)] or guess_outcome_sets(used, plan):
         return Understanding(tuple(drafts), tuple(questions), notes=())
     about_outcome = list(guess_outcome(used))
@@ -118,7 +118,7 @@ def understand(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()
     return Understanding(tuple(drafts), (*questions, *about_forecasts), notes)
 
 
-def _settle_classes(drafts: Sequence[Draft], plan: Plan) -> list[Question]:
+def _settle_classes(drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
     """A ledger says what its classes are. Those of other files are guessed."""
     if is_ledger_of_classes(drafts[0]):
         return list(settle_ledger_classes(drafts[0], plan))
@@ -130,7 +130,7 @@ def _may_hold_classes(drafts: Sequence[Draft]) -> bool:
     return any(columns_spelling(column, drafts) for draft in drafts for column in draft.free())
 
 
-def _line_notes(table: Table) -> Iterator[Finding]:
+def _line_notes(table: Table) -> Iterator[Doubt]:
     """The lines that were left out, each with its reason, and whatever else the reader did."""
     by_reason: dict[str, list[int]] = {}
     for line, reason in table.left_out:
@@ -141,25 +141,24 @@ def _line_notes(table: Table) -> Iterator[Finding]:
             f"{table.name}: {counted(len(table.left_out), table.place)} left out: {'; '.join(parts)}. "
             "Check that none is a record."
         )
-        yield Finding("skipped-lines", "note", summary)
-    for remark in table.remarks:
-        yield Finding("skipped-lines", "note", remark if table.name in remark else f"{table.name}: {remark}")
+        yield Doubt("skipped-lines", "note", summary, file=table.name, lines=table.skipped[:10])
+    yield from table.remarks
 
 
-def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Finding]:
+def _reading_notes(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Notes on the files, lines and weights that were not used."""
     for draft in drafts:
         table = draft.table
         if draft.source.skip:
-            yield Finding("skipped-lines", "note", f"{table.name} holds no forecasts or outcomes, and was not used.")
+            yield Doubt("unused-file", "note", f"{table.name} holds no forecasts or outcomes, and was not used.")
         else:
             for each in (*table.parts, table):
                 yield from _line_notes(each)
         yield from fatebook.offer_note(draft)
         if draft.preset is presets.METACULUS_QUESTIONS and table.find("Question Weight") and not plan.weight:
-            yield Finding(
-                "ignored-column",
+            yield Doubt(
+                "unused-weights",
                 "note",
                 'Every question counts the same: "Question Weight" is used only if you ask.',
-                remedies=(Answer("Use the question weights", {"weight": "Question Weight"}),),
+                (Answer("Use the question weights", {"weight": "Question Weight"}),),
             )

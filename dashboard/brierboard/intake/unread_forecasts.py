@@ -24,7 +24,7 @@ _LARGEST_RATING = 10
 
 
 @dataclass(frozen=True)
-class Doubt:
+class PassedOver:
     """Why a column was passed over. `reason` follows "it"."""
 
     reason: str
@@ -32,10 +32,10 @@ class Doubt:
     in_percent: bool = False
 
 
-EMPTY = Doubt("has no value on any record", can_be_scored=False)
+EMPTY = PassedOver("has no value on any record", can_be_scored=False)
 
 
-def doubt_about(draft: Draft, column: Column, plan: Plan) -> Doubt | None:
+def doubt_about(draft: Draft, column: Column, plan: Plan) -> PassedOver | None:
     """None for a column that is plainly the user's own."""
     is_passed_by_name = not column.named or vocabulary.says_id(column.name)
     if not len(column.sample):
@@ -47,9 +47,9 @@ def doubt_about(draft: Draft, column: Column, plan: Plan) -> Doubt | None:
     if (parse_numbers(column.sample, column.decimal).values > 100).mean() > 0.5:  # spares parsing a million ids
         return None
     if Census.of(draft, column, plan).mostly_probabilities:
-        return Doubt("is named as an id" if column.named else "has no header")
+        return PassedOver("is named as an id" if column.named else "has no header")
     if not column.named and _may_be_percents(draft, column, plan):
-        return Doubt("has no header", in_percent=True)
+        return PassedOver("has no header", in_percent=True)
     return None
 
 
@@ -67,19 +67,19 @@ def _is_numeric_but_for_marks(column: Column, plan: Plan) -> bool:
     return bool(plan.na) and not numbers_of(column, plan.na).unreadable.any() and not _mostly(column, WRAPPED_NUMBER)
 
 
-def _doubt_about_text(column: Column) -> Doubt | None:
+def _doubt_about_text(column: Column) -> PassedOver | None:
     is_named_otherwise = any(
         says(column.name) for says in (vocabulary.says_moment, vocabulary.says_measure, vocabulary.says_id)
     )
     if not is_named_otherwise and _mostly(column, _CENTS_OR_RATIO):
-        return Doubt("is written in cents or as a ratio", can_be_scored=False)
+        return PassedOver("is written in cents or as a ratio", can_be_scored=False)
     if pc.any(pc.match_substring_regex(column.sample, _FRACTION)).as_py() and not _mostly(column, _CHANCE_IN_TEXT):
-        return Doubt("mostly holds no plain numbers")
+        return PassedOver("mostly holds no plain numbers")
     if not _mostly(column, _CHANCE_IN_TEXT) or column.is_dates:
         return None
     if _mostly(column, WRAPPED_NUMBER):
-        return Doubt("has its numbers wrapped in code, as in tensor(0.3) or [0.3]")
-    return Doubt("mixes numbers with other text", can_be_scored=False)
+        return PassedOver("has its numbers wrapped in code, as in tensor(0.3) or [0.3]")
+    return PassedOver("mixes numbers with other text", can_be_scored=False)
 
 
 def _mostly(column: Column, pattern: str) -> bool:
@@ -87,26 +87,26 @@ def _mostly(column: Column, pattern: str) -> bool:
     return bool(2 * pc.sum(pc.match_substring_regex(short, pattern), min_count=0).as_py() > len(column.sample))
 
 
-def _doubt_about_numbers(draft: Draft, column: Column, plan: Plan) -> Doubt | None:
+def _doubt_about_numbers(draft: Draft, column: Column, plan: Plan) -> PassedOver | None:
     """The first reason that applies."""
     census = Census.of(draft, column, plan)
     if not census.filled:
         return EMPTY
     if census.ends == census.filled and not headed_as_percent(column):
-        return Doubt("holds only 0 and 1")
+        return PassedOver("holds only 0 and 1")
     if reason := named_otherwise(column.name):
-        return Doubt(reason) if census.mostly_probabilities else None
+        return PassedOver(reason) if census.mostly_probabilities else None
     if census.mostly_probabilities:
-        return Doubt("is not headed as a probability")
+        return PassedOver("is not headed as a probability")
     is_suggestive = vocabulary.says_probability(column.name) or (
         vocabulary.may_say_probability(column.name) and census.mostly_to_100
     )
     if vocabulary.only_says_score(column.name) and not vocabulary.says_probability(column.name):
         is_suggestive = is_suggestive and not _is_like_points(column, census, plan)
     if census.fits_percent and (is_suggestive or _may_be_percents(draft, column, plan)):
-        return Doubt("runs up to 100 with no % sign", in_percent=True)
+        return PassedOver("runs up to 100 with no % sign", in_percent=True)
     if census.between or is_suggestive:
-        return Doubt("mostly lies outside 0 to 1")
+        return PassedOver("mostly lies outside 0 to 1")
     return None
 
 

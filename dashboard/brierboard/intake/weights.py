@@ -4,7 +4,7 @@ import numpy as np
 
 from brierboard.dataset.columns import Weights
 from brierboard.dataset.faults import SKIP, Fault
-from brierboard.errors import Question
+from brierboard.errors import Doubt
 from brierboard.intake.join import Link
 from brierboard.intake.shared_column import SharedColumn
 from brierboard.reading.table import Column
@@ -37,8 +37,10 @@ def _without_row(shared: SharedColumn, records: np.ndarray) -> Fault:
     file = shared.holders[0][0].table.name
     joined = shared.joined
 
-    def ask(positions: np.ndarray) -> Question:
-        return Question(
+    def ask(positions: np.ndarray) -> Doubt:
+        return Doubt(
+            "bad-cell",
+            "error",
             f"{counted(len(positions), 'record has', 'records have')} no weight, as {file} "
             f"has no row for {joined.name(records[positions[0]])} and the like. Add the rows.",
             (SKIP,),

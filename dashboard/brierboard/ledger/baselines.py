@@ -25,7 +25,7 @@ from brierboard.ledger.kinds import check_baseline_kind
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
-from brierboard.text import flag_name, fold, quoted, quoted_list
+from brierboard.text import fold, quoted, quoted_list
 
 Kind = Literal["constant", "equal", "training", "history", "hindsight", "carried"]
 
@@ -51,8 +51,9 @@ def make_baselines(
         return _for_classes(outcomes, training)
     if training and plan.train_rate is not None:
         raise InputError(
-            "There is both a training file (--train) and a typed training rate (--train-rate). Keep one.",
-            Answer("Keep the file", {"train_rate": None}, typed=""),
+            "There is both a training file and a typed training rate. Keep one.",
+            Answer("Keep the file", {"train_rate": None}),
+            choices=["train", "train_rate"],
         )
     constants = {0.0, 0.5, *plan.constant, *(p for p in map(as_constant, named) if p is not None)}
     baselines = [Baseline(constant_name(p), "constant", constant=abs(p)) for p in sorted(constants)]
@@ -81,15 +82,17 @@ def by_shown_name(baselines: Iterable[Baseline], forecasts: Iterable[str]) -> Ma
 def check_baseline(name: str, choice: str, records: Records, plan: Plan, training: Training | None) -> None:
     """Raise if the plan asks for a baseline and lacks what it takes."""
     check_baseline_kind(name, choice, records.outcomes)
-    drop = Answer("Do without it", {choice: None}, typed="")
+    drop = Answer("Do without it", {choice: None})
     if name == TRAINING and not training and plan.train_rate is None:
-        raise InputError("The training rate needs a training file (--train), or the rate itself (--train-rate).", drop)
+        raise InputError(
+            "The training rate needs a training file, or the rate itself.", drop, choices=["train", "train_rate"]
+        )
     if name in (HISTORY, BY_CATEGORY):
         require_history(records, training, HISTORY, choice)
     if name == BY_CATEGORY and not plan.category:
         columns = [column.name for column in records.own_columns if column.contents.few_values][:5]
         answers = [Answer(f"It is {quoted(column)}", {"category": column}) for column in columns]
-        raise InputError("History by category needs the column of categories (--category).", *answers, drop)
+        raise InputError("History by category needs the column of categories.", *answers, drop, choices=["category"])
 
 
 def require_history(records: Records, training: Training | None, name: str, choice: str) -> None:
@@ -101,9 +104,9 @@ def require_history(records: Records, training: Training | None, name: str, choi
 def unknown_name(wanted: str, choice: str, known: Iterable[str], without: object = None) -> InputError:
     """The refusal of a name that is no forecast. `without` is the choice's value with that name dropped."""
     options = quoted_list(list(known), 20, "or")
-    answers = [Answer("Drop this choice", {choice: without}, typed="")]
+    answers = [Answer("Drop this choice", {choice: without}, typed={})]
     if choice not in ("only", "candidate", "against"):
         options += f", a probability such as 1%, or one of {', '.join(KEYWORDS)}"
         if as_constant(f"{wanted}%"):
             answers.insert(0, Answer(f"Use {wanted}%", {choice: f"{wanted}%"}))
-    return InputError(f"There is no forecast {quoted(wanted)} ({flag_name(choice)}). Name {options}.", *answers)
+    return InputError(f"There is no forecast {quoted(wanted)}. Name {options}.", *answers, choices=[choice])

@@ -12,6 +12,7 @@ from brierboard.ledger import marking
 from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines, require_history
 from brierboard.ledger.cast import Cast, choose_cast
 from brierboard.ledger.field import derived, filtered, lay_field
+from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.history import History, build_history
 from brierboard.ledger.kinds import check_rules
 from brierboard.ledger.marking import mark
@@ -66,7 +67,7 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         notes=cast.notes,
     )
     _require_something_to_score(ledger)
-    return ledger
+    return with_guessed_groups(ledger)
 
 
 def _baselines(
@@ -86,8 +87,9 @@ def _mark_lacking(
     stands_in = plan.missing == "reference"
     if stands_in and reference is None:
         raise InputError(
-            "A reference can stand in for missing forecasts only if there is one. Choose it (--reference).",
+            "A reference can stand in for missing forecasts only if there is one. Choose it.",
             Answer("Leave those records out instead", {"missing": "exclude"}),
+            choices=["reference"],
         )
     marking.mark_uncovered(status, [pick for name, pick in picks.items() if not stands_in or name == reference])
     if reference and reference in baselines:
@@ -107,16 +109,16 @@ def _require_something_to_score(ledger: Ledger) -> None:
         raise InputError(
             f"{files}: every scored record has weight zero in {quoted(str(plan.weight))}, so every score is undefined. "
             "Give at least one record some weight.",
-            Answer("Score without weights", {"weight": ""}, typed=""),
+            Answer("Score without weights", {"weight": ""}),
         )
     if ledger.sample.count or any(ledger.eligible[pick.records].any() for pick in ledger.picks.values()):
         return
     reasons = listed([f"{count:,} {status.title}" for status, count in ledger.counts.items()])
     answers = []
     if plan.where:
-        answers.append(Answer("Drop the filters", {"where": None}, typed=""))
+        answers.append(Answer("Drop the filters", {"where": None}))
     if plan.horizon:
-        answers.append(Answer("Drop the horizon", {"horizon": None}, typed=""))
+        answers.append(Answer("Drop the horizon", {"horizon": None}))
     needed = "an outcome" if ledger.records.outcomes.kind == "classes" else "a YES or NO outcome"
     raise NothingToScore(
         f"Nothing to score in {files}: of {counted(len(ledger.status), 'record')}, {reasons}. "

@@ -13,7 +13,7 @@ from brierboard.ledger.model import Ledger
 from brierboard.plan import Plan
 from brierboard.text import counted, find_name, quoted_list
 
-_SPLIT = Answer("Set part of the data aside instead", {"calibration": None}, typed="drop --calibration")
+_SPLIT = Answer("Set part of the data aside instead", {"calibration": None})
 _NO_COINCIDENCE = 1e-6
 
 
@@ -43,8 +43,9 @@ def matching_forecasts(ledger: Ledger, source: Ledger) -> dict[str, str]:
     if lacking := [name for name, theirs in found.items() if theirs is None and name != ledger.reference]:
         raise InputError(
             f"The calibration file has no forecast {quoted_list(lacking)}, only {quoted_list(list(source.picks))}. "
-            "Give it a column for each compared forecast, or compare fewer (--only).",
+            "Give it a column for each compared forecast, or compare fewer.",
             _SPLIT,
+            choices=["only"],
         )
     return {name: theirs for name, theirs in found.items() if theirs}
 

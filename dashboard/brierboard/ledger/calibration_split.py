@@ -7,7 +7,7 @@ from brierboard.errors import Answer, InputError
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.timing import require_times
 
-DROP = Answer("Don't recalibrate", {"recalibrate": None}, typed="")
+DROP = Answer("Don't recalibrate", {"recalibrate": None})
 
 
 def set_aside(ledger: Ledger) -> np.ndarray:
@@ -26,8 +26,9 @@ def set_aside(ledger: Ledger) -> np.ndarray:
     if not taken or not ledger.weighing(scored[~aside[scored]]).weight:
         raise InputError(
             "The scored records can't be split in two: they are all of one group or moment. "
-            "Give a calibration file (--calibration) instead.",
+            "Give a calibration file instead.",
             DROP,
+            choices=["calibration"],
         )
     return aside
 
@@ -67,6 +68,7 @@ def _times(ledger: Ledger) -> np.ndarray:
     require_times(ledger.records, "Setting the earliest records aside", {"calibration_split": None}, "time")
     raise InputError(
         "Setting the earliest records aside needs a clear date on every scored record. Fill the blanks, and say which "
-        "comes first in a date such as 03/04/2025 (--date-order).",
+        "comes first in a date such as 03/04/2025.",
         Answer("Split at random instead", {"calibration_split": "random"}),
+        choices=["date_order"],
     )

@@ -10,7 +10,7 @@ from brierboard import limits
 from brierboard.baseline_names import TRAINING, baseline_name
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.forecast import Forecast
-from brierboard.errors import Finding, NothingToScore
+from brierboard.errors import Doubt, NothingToScore
 from brierboard.ledger.baselines import Baseline, check_baseline, unknown_name
 from brierboard.plan import Plan
 from brierboard.text import find_name, quoted, quoted_list
@@ -24,7 +24,7 @@ class Cast:
     reference_forecast: str | None
     reference_baseline: str | None
     named_baselines: list[str]
-    notes: tuple[Finding, ...]
+    notes: tuple[Doubt, ...]
 
     def reference_among(self, baselines: Mapping[str, Baseline]) -> str | None:
         """The name that the reference is shown under."""
@@ -88,11 +88,12 @@ def _baseline(wanted: str, choice: str, dataset: Dataset, plan: Plan, training: 
 
 
 def _chosen(dataset: Dataset, plan: Plan, reference: str | None) -> list[Forecast]:
-    """All the forecasts, or those that `only` names and the reference."""
-    names = {reference}
+    """All the forecasts, or those that `only` names, the rivals that the criteria name, and the reference."""
+    names = {reference, *(_forecast(rival, dataset, plan) for rival in (*plan.beats, *plan.not_worse_than))}
     for wanted in plan.only:
         if (name := _forecast(wanted, dataset, plan)) is None:
-            raise unknown_name(wanted, "only", dataset.forecasts, [other for other in plan.only if other != wanted])
+            choice = "candidate" if wanted == plan.candidate else "only"
+            raise unknown_name(wanted, choice, dataset.forecasts, [other for other in plan.only if other != wanted])
         names.add(name)
     return [dataset.forecasts[name] for name in dataset.forecasts if not plan.only or name in names]
 
@@ -106,5 +107,7 @@ def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> b
     return not any(unfiltered[records].any() if is_filtered else len(records) for records in touched)
 
 
-def empty_note(name: str) -> Finding:
-    return Finding("empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", name)
+def empty_note(name: str) -> Doubt:
+    return Doubt(
+        "empty-forecast", "note", f"{quoted(name)} has no value on any record, and is left out.", forecast=name
+    )

@@ -25,8 +25,9 @@ def with_crowds(dataset: Dataset, plan: Plan) -> Dataset:
     for method in plan.combine:
         if taken := find_name(crowd_name(method), dataset.forecasts):
             raise InputError(
-                f"There is a forecast named {quoted(taken)} already. Rename it, to add that crowd (--combine).",
-                Answer("Do without it", {"combine": None}, typed=""),
+                f"There is a forecast named {quoted(taken)} already. Rename it, to add that crowd.",
+                Answer("Do without it", {"combine": None}),
+                choices=["combine"],
             )
     crowds = {crowd.name: crowd for crowd in make_crowds(dataset, plan, plan.combine)}
     forecasts = ChainMap(crowds, dataset.forecasts)  # type: ignore[arg-type]  # it only reads them

@@ -5,7 +5,6 @@ from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.errors import Answer, InputError
 from brierboard.plan import Plan
-from brierboard.text import flag_name
 
 # The choices that take one probability of YES for each record, and what each is called.
 _NEED_YES_OR_NO = {
@@ -20,10 +19,11 @@ def require_yes_or_no(outcomes: Outcomes, what: str, choice: str) -> None:
     """Raise if the outcomes are classes. `choice` is the plan's field that asks for `what`."""
     if isinstance(outcomes, ClassOutcomes):
         raise InputError(
-            f"{what} ({flag_name(choice)}) needs a YES or NO outcome, and these records have classes. "
-            "Score one class against the rest (--yes), or do without it.",
+            f"{what} needs a YES or NO outcome, and these records have classes. "
+            "Score one class against the rest, or do without it.",
             *view_answers(outcomes.names if outcomes.are_shared else ()),
-            Answer("Do without it", {choice: None}, typed=""),
+            Answer("Do without it", {choice: None}),
+            choices=[choice, "yes"],
         )
 
 
@@ -31,8 +31,9 @@ def require_one_outcome(outcomes: Outcomes, what: str, choice: str) -> None:
     """Raise if each forecast has its own outcomes."""
     if outcomes.kind == "own":
         raise InputError(
-            f"{what} ({flag_name(choice)}) needs one outcome for each record, and here each forecast has its own.",
-            Answer("Do without it", {choice: None}, typed=""),
+            f"{what} needs one outcome for each record, and here each forecast has its own.",
+            Answer("Do without it", {choice: None}),
+            choices=[choice],
         )
 
 
@@ -59,20 +60,23 @@ def check_baseline_kind(name: str, choice: str, outcomes: Outcomes) -> None:
         _require_shared_classes(outcomes, f"The {name.lower()}", choice)
     elif as_constant(name) is not None and outcomes.kind == "classes":
         raise InputError(
-            f"{name} ({flag_name(choice)}) is a probability of YES, and these records have classes. Use equal chances, "
-            "or score one class against the rest (--yes).",
+            f"{name} is a probability of YES, and these records have classes. Use equal chances, "
+            "or score one class against the rest.",
             Answer("Use equal chances", {choice: "equal"}),
+            choices=[choice, "yes"],
         )
     elif name == EQUAL and outcomes.kind != "classes":
         raise InputError(
-            f"{EQUAL} ({flag_name(choice)}) is a baseline for classes. For YES and NO, name a probability.",
-            Answer("Do without it", {choice: None}, typed=""),
+            f"{EQUAL} is a baseline for classes. For YES and NO, name a probability.",
+            Answer("Do without it", {choice: None}),
+            choices=[choice],
         )
 
 
 def _require_shared_classes(outcomes: Outcomes, what: str, choice: str) -> None:
     if isinstance(outcomes, ClassOutcomes) and not outcomes.are_shared:
         raise InputError(
-            f"{what} ({flag_name(choice)}) needs classes that all the records share, and here each has its own.",
-            Answer("Do without it", {choice: None}, typed=""),
+            f"{what} needs classes that all the records share, and here each has its own.",
+            Answer("Do without it", {choice: None}),
+            choices=[choice],
         )

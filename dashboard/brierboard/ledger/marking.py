@@ -9,7 +9,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
-from brierboard.errors import Question, refuse
+from brierboard.errors import Doubt, refuse
 from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.pick import Pick
 from brierboard.scoring.arrays import is_absent
@@ -45,7 +45,7 @@ class FaultCheck:
 
     def __init__(self, *, skip_invalid: bool) -> None:
         self._skip_invalid = skip_invalid
-        self._questions: list[Question] = []
+        self._questions: list[Doubt] = []
 
     def skipped(self, faults: Iterable[Fault], relevant: np.ndarray) -> np.ndarray:
         """The relevant records that the user chose to leave out. Any other fault on one becomes a question."""
@@ -57,7 +57,7 @@ class FaultCheck:
                 self._questions.append(question)
         return left_out
 
-    def _has_answers_of(self, question: Question) -> bool:
+    def _has_answers_of(self, question: Doubt) -> bool:
         return bool(question.answers) and any(question.answers == earlier.answers for earlier in self._questions)
 
     def refuse(self) -> None:

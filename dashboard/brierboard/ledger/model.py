@@ -11,7 +11,7 @@ from brierboard.dataset.labels import Labels
 from brierboard.dataset.outcomes import Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status, count_statuses
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.history import History
 from brierboard.ledger.pick import Pick
@@ -48,12 +48,14 @@ class Ledger:
     weight: np.ndarray | None
     groups: Labels | None
     clock: Clock
+    guessed_group: str | None = None  # what the groups go by, where the plan names none
+    calibration: Dataset | None = None  # the other records that a recalibration was fitted on
     history: History | None = None
     training: Training | None = None
     cutoff: np.datetime64 | None = None  # of training
     filled: Mapping[str, np.ndarray] = field(default_factory=dict)  # the records where the reference stands in
     recalibrated: Mapping[str, Recalibrated] = field(default_factory=dict)
-    notes: tuple[Finding, ...] = ()
+    notes: tuple[Doubt, ...] = ()
 
     @property
     def records(self) -> Records:

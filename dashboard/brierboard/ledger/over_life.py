@@ -21,7 +21,7 @@ from brierboard.reading.dates import MOMENT, NO_TIME, format_times
 from brierboard.scoring.arrays import runs
 from brierboard.text import quoted_list
 
-_DROP = Answer("Score one forecast for each question", {"every": None}, typed="drop --every")
+_DROP = Answer("Score one forecast for each question", {"every": None})
 _STEPS = ("1h", "6h", "1d", "7d", "30d", "365d")
 _FEW_MOMENTS = 4  # the step that we offer gives the typical question at least this many
 _COMFORTABLE = 0.25  # and takes no more than this share of the limits
@@ -44,23 +44,25 @@ def over_life(dataset: Dataset, plan: Plan) -> Dataset:
 
 def _require_possible(dataset: Dataset, plan: Plan) -> None:
     if plan.horizon or plan.pick == "first":
-        rule, flag = ("a horizon", "--horizon") if plan.horizon else ("the first forecast", "--pick")
+        rule = "a horizon" if plan.horizon else "the first forecast"
         raise InputError(
-            f"Scoring over each question's life (--every) uses all of its forecasts, so it can't go with {rule} "
-            f"({flag}), which takes one. Choose between them.",
-            Answer("Score over each question's life", {"horizon": None, "pick": None}, typed=f"drop {flag}"),
+            f"Scoring over each question's life uses all of its forecasts, so it can't go with {rule}, "
+            "which takes one. Choose between them.",
+            Answer("Score over each question's life", {"horizon": None, "pick": None}),
             _DROP,
+            choices=["every"],
         )
     if dataset.carried:
         raise InputError(
-            "A ledger holds one forecast for each record, so it can't be scored over time (--every).", _DROP
+            "A ledger holds one forecast for each record, so it can't be scored over time.", _DROP, choices=["every"]
         )
-    require_times(dataset.records, "Scoring over each question's life (--every)", {"every": None}, "time", "deadline")
+    require_times(dataset.records, "Scoring over each question's life", {"every": None}, "time", "deadline")
     if untimed := [name for name, forecast in dataset.forecasts.items() if forecast.time is None]:
         raise InputError(
-            f"Scoring over each question's life (--every) needs to know when each forecast was made, but "
+            f"Scoring over each question's life needs to know when each forecast was made, but "
             f"{quoted_list(untimed)} has no time. Add that column to its file.",
             _DROP,
+            choices=["every"],
         )
     refuse(doubt for column in dataset.records.times.values() for doubt in column.moments.doubts)
     refuse(doubt for forecast in dataset.forecasts.values() for doubt in forecast.time_doubts)
@@ -149,7 +151,7 @@ def _require_sound_step(lives: _Lives, every: str, files: str) -> None:
         return
     step = lives.usual_step()
     better = [Answer(f"Use a step of {step}", {"every": step})] if step else []
-    raise InputError(f"{files}: a step of {every} (--every) {problem}", *better, _DROP)
+    raise InputError(f"{files}: a step of {every} {problem}", *better, _DROP, choices=["every"])
 
 
 def _microseconds(step: str) -> int:

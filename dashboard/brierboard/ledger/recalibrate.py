@@ -35,7 +35,7 @@ def recalibrate(ledger: Ledger, calibration: Dataset | None) -> Ledger:
     if taken := added.keys() & ledger.dataset.forecasts.keys():
         raise InputError(f"There is a forecast named {quoted(min(taken))} already. Rename it, to recalibrate.", DROP)
     reference = find_name(ledger.plan.reference or "", added) or ledger.reference
-    return replace(ledger, recalibrated=added, reference=reference)
+    return replace(ledger, recalibrated=added, reference=reference, calibration=calibration)
 
 
 def _fit(name: str, source: Ledger, theirs: str, usable: np.ndarray, method: str) -> Recalibrated:
@@ -51,6 +51,7 @@ def _fit(name: str, source: Ledger, theirs: str, usable: np.ndarray, method: str
     except NoFit as reason:
         raise InputError(
             f"{quoted(name)} can't be recalibrated on the {counted(len(records), 'calibration record')}: {reason}. "
-            "Use more records, with both YES and NO among them, or leave this forecast out (--only).",
+            "Use more records, with both YES and NO among them, or leave this forecast out.",
             DROP,
+            choices=["only"],
         ) from None

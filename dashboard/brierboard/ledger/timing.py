@@ -15,7 +15,7 @@ from brierboard.ledger.pick import Pick
 from brierboard.plan import Plan, horizon_seconds
 from brierboard.reading.dates import parse_times
 from brierboard.scoring.arrays import is_sparse
-from brierboard.text import flag_name, listed, quoted, quoted_list
+from brierboard.text import listed, quoted, quoted_list
 
 _ROLE_WORDS = {
     "time": "when each forecast was made",
@@ -102,7 +102,7 @@ def set_clock(records: Records, plan: Plan, compared: Sequence[Forecast]) -> Clo
         _require_horizon_possible(records, plan, compared)
     withdraws = any(forecast.until is not None for forecast in compared)
     if withdraws and not records.role_names("deadline", "resolved") and any(map(_ends_withdrawn, compared)):
-        require_times(records, "Telling a withdrawn forecast (--until)", {"until": ""}, "deadline")
+        require_times(records, "Telling a withdrawn forecast", {"until": ""}, "deadline")
     is_timed = withdraws or any(forecast.time is not None for forecast in compared)
     resolved, resolved_faults = _usable(records.moments("resolved"), needed=is_timed)
     deadline, deadline_faults = _usable(
@@ -144,14 +144,15 @@ def _require_horizon_possible(records: Records, plan: Plan, compared: Sequence[F
     require_times(records, "A horizon", {"horizon": None}, "time", "deadline")
     if plan.pick == "first":
         raise InputError(
-            "A horizon takes the last forecast before its cut, so it can't go with --pick first. Choose one.",
+            "A horizon takes the last forecast before its cut, so it can't go with taking the first. Choose one.",
             Answer("Keep the horizon", {"pick": "latest"}),
-            Answer("Keep the first forecast", {"horizon": None}, typed="drop --horizon"),
+            Answer("Keep the first forecast", {"horizon": None}),
         )
     if untimed := [forecast.name for forecast in compared if forecast.time is None]:
         raise InputError(
             f"A horizon applies to every forecast alike, but {quoted_list(untimed)} has no "
-            "time. Add that column to its file, or leave it out of the comparison (--only)."
+            "time. Add that column to its file, or leave it out of the comparison.",
+            choices=["only"],
         )
 
 
@@ -171,10 +172,12 @@ def require_times(records: Records, rule: str, without: dict[str, str | None], *
         return
     taken = records.role_names("time", "opened", "until")
     dates = [name for name, column in records.columns.items() if column.contents.is_dates and name not in taken]
-    wanted = listed([f"{_ROLE_WORDS[role]} ({flag_name(role)})" for role in lacking])
+    wanted = listed([_ROLE_WORDS[role] for role in lacking])
     answers = [Answer(f"{quoted(name)} is {_ROLE_WORDS[lacking[0]]}", {lacking[0]: name}) for name in dates[:5]]
     remedy = "Name the column." if dates else "Add such a column to the file."
-    raise InputError(f"{rule} needs to know {wanted}. {remedy}", *answers, Answer("Do without it", without, typed=""))
+    raise InputError(
+        f"{rule} needs to know {wanted}. {remedy}", *answers, Answer("Do without it", without), choices=lacking
+    )
 
 
 def training_cutoff(records: Records, plan: Plan) -> np.datetime64 | None:
@@ -183,8 +186,10 @@ def training_cutoff(records: Records, plan: Plan) -> np.datetime64 | None:
         return None
     parsed = parse_times(pa.array([plan.train_cutoff.strip()]), plan.date_order)
     if np.isnat(parsed.values[0]):
-        drop = Answer("Drop the cutoff", {"train_cutoff": None}, typed="")
-        raise InputError(f"The training cutoff (--train-cutoff) {quoted(plan.train_cutoff)} {NOT_A_DATE}.", drop)
+        drop = Answer("Drop the cutoff", {"train_cutoff": None})
+        raise InputError(
+            f"The training cutoff {quoted(plan.train_cutoff)} {NOT_A_DATE}.", drop, choices=["train_cutoff"]
+        )
     if parsed.doubtful_row is not None:
         refuse([date_order_question(f"The training cutoff {quoted(plan.train_cutoff)}")])
     require_times(records, "A training cutoff", {"train_cutoff": None}, "time")

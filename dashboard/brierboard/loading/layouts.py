@@ -1,12 +1,13 @@
 """A plan's choices of sheet and header line, to and from the files that they apply to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from brierboard.errors import Answer
+from brierboard.errors import Answer, InputError
 from brierboard.plan import Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.formats import table_names
-from brierboard.reading.layout import EarlierHeader, Layout, LayoutError
+from brierboard.reading.layout import EarlierHeader, Layout
 from brierboard.reading.source_file import SourceFile
 
 
@@ -24,11 +25,11 @@ def layout_of(file: SourceFile, files: Sequence[SourceFile], plan: Plan) -> Layo
     return Layout(sheet, header_lines=tuple(lines.items()), earlier=earlier)
 
 
-def for_one_file(error: LayoutError, file: SourceFile, plan: Plan) -> LayoutError:
+def for_one_file(error: InputError, file: SourceFile, plan: Plan) -> InputError:
     """The same question, with answers that change only the source of the file that it is about."""
-    question = error.questions[0]
-    answers = [_in_source(answer, file.name, error.file, plan) for answer in question.answers]
-    return LayoutError(error.file, question.text, *answers)
+    question = error.doubts[0]
+    answers = [_in_source(answer, file.name, str(question.file), plan) for answer in question.answers]
+    return InputError.of(replace(question, answers=tuple(answers)))
 
 
 def _in_source(answer: Answer, file: str, table: str, plan: Plan) -> Answer:
@@ -37,7 +38,7 @@ def _in_source(answer: Answer, file: str, table: str, plan: Plan) -> Answer:
     # The roles of the columns go, because another sheet or header has other columns.
     sheet = next((source.sheet for source in plan.sources if source.file == name), None)
     source = {"file": name, **({"sheet": sheet} if sheet else {}), **answer.changes}
-    return Answer(answer.label, {**dict.fromkeys(answer.changes), "sources": [*others, source]}, answer.flags)
+    return Answer(answer.label, {**dict.fromkeys(answer.changes), "sources": [*others, source]}, typed=answer.to_type)
 
 
 def _sheet(file: SourceFile, plan: Plan) -> str | None:

@@ -89,7 +89,7 @@ class Pipeline:
         plan = reading.complete(choices)
         # These two criteria can name a baseline, which the ledger then has to build.
         rules = section_of(plan, Rules) | {"beats": plan.beats, "not_worse_than": plan.not_worse_than}
-        ruling = Plan(**section_of(plan, ReadingChoices), **rules)
+        ruling = Plan(**section_of(plan, ReadingChoices), **rules, candidate=plan.candidate)
         key = (reading, repr(rules))
         if tables := _correction_tables(files, choices):
             results = self._corrected(key, reading, tables, ruling, choices)
@@ -179,7 +179,8 @@ def check_pairs(plan: Plan) -> None:
     if (plan.cost_miss is None) != (plan.cost_false_alarm is None):
         lacking = "cost_miss" if plan.cost_miss is None else "cost_false_alarm"
         raise InputError(
-            "Costs come in a pair: give both that of a miss (--cost-miss) and that of a false alarm "
-            "(--cost-false-alarm). Only their ratio moves the threshold.",
+            "Costs come in a pair: give both that of a miss and that of a false alarm"
+            ". Only their ratio moves the threshold.",
             Answer("Take the other as 1", {lacking: 1}),
+            choices=["cost_miss", "cost_false_alarm"],
         )

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from brierboard.errors import InputError
-from brierboard.intake.part_questions import StackOffer, offer_note, stack_offer, with_offer, with_part_checks
+from brierboard.errors import Doubt, InputError
+from brierboard.intake.part_questions import stack_offer, with_offer, with_part_checks
 from brierboard.intake.row_filter import row_conditions, with_rows
 from brierboard.intake.stacking import for_stacks, part_layouts, stacked
 from brierboard.intake.understand import Understanding, understand
@@ -19,7 +19,7 @@ class Reading:
 
     understanding: Understanding
     beside: dict[str, tuple[Table, ...]]  # the training and calibration tables
-    offer: StackOffer | None = None  # where the files look like parts of one table
+    offer: Doubt | None = None  # where the files look like parts of one table
 
     @property
     def tables(self) -> list[Table]:
@@ -38,7 +38,7 @@ class Reading:
             yield
         except InputError as error:
             if self.offer:
-                error.questions = with_offer(error.questions, self.offer)
+                error.doubts = with_offer(error.doubts, self.offer)
             raise
 
 
@@ -52,6 +52,9 @@ def read(tables: Sequence[Table], beside: Mapping[str, Sequence[Table]], choices
     others = [table for own in side.values() for table in own]
     understanding = with_part_checks(understand(tables, plan, others), plan)
     offer = stack_offer(understanding.used, plan)
-    if offer and offer.splits_a_forecast:
-        understanding = replace(understanding, notes=(*understanding.notes, offer_note(offer)))
+    # Joined, each file's column would be a forecast of its own.
+    if offer and any(
+        d.table.name == offer.file and d.get("forecast") and not d.get("model") for d in understanding.used
+    ):
+        understanding = replace(understanding, notes=(*understanding.notes, replace(offer, severity="note")))
     return Reading(understanding, side, offer)

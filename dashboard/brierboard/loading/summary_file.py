@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from brierboard import limits
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
-from brierboard.errors import Answer, Finding, InputError
+from brierboard.errors import Answer, Doubt, InputError, Severity
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.overview import Counts, Lineup, Setting
 from brierboard.evaluation.stored import StoredResults, stored
@@ -27,7 +27,6 @@ from brierboard.scoring.own_intervals import Variances
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.rounded_tally import ExactSums, RoundedTally
 from brierboard.scoring.tally import Tally
-from brierboard.text import flag_name, listed
 from brierboard.work import memo
 
 _SUMS = "sums.json"
@@ -53,6 +52,25 @@ class _Segments(_Part):
     figures: dict[str, dict[str, list[float]]]
 
 
+class _Note(_Part):
+    """A finding, without its answers: none can be applied without the records."""
+
+    code: str
+    level: Severity
+    summary: str
+    forecast: str | None = None
+    examples: str = ""
+
+    @classmethod
+    def of(cls, note: Doubt) -> "_Note":
+        return cls(
+            code=note.code, level=note.severity, summary=note.text, forecast=note.forecast, examples=note.examples
+        )
+
+    def doubt(self) -> Doubt:
+        return Doubt(self.code, self.level, self.summary, forecast=self.forecast, examples=self.examples)
+
+
 class _Sums(_Part):
     """All but the tallies."""
 
@@ -61,7 +79,7 @@ class _Sums(_Part):
     lineup: Lineup
     setting: dict[str, Any]
     meanings: dict[str, str]
-    notes: list[Finding]
+    notes: list[_Note]
     coverage: list[Coverage]
     rounded: dict[str, tuple[int, ExactSums]]
     pairs: list[tuple[str, str, PairSums]]
@@ -96,9 +114,10 @@ def open_summary(files: Sequence[SourceFile], choices: Plan) -> Analysis:
         key: getattr(results.plan, key) for key in fixed if getattr(choices, key) != getattr(results.plan, key)
     }:
         raise InputError(
-            f"{files[0].name} is a summary, whose sums were made with other choices "
-            f"({listed([flag_name(key) for key in changed])}). Score the records again to change those.",
-            Answer("Use the summary's choices", changed, typed=""),
+            f"{files[0].name} is a summary, whose sums were made with other choices. "
+            "Score the records again to change those.",
+            Answer("Use the summary's choices", changed, typed={}),
+            choices=list(changed),
         )
     return Analysis(results, choices, choices, tuple(files))
 
@@ -163,7 +182,7 @@ def _sums_of(kept: StoredResults) -> _Sums:
         lineup=kept.lineup,
         setting={key: getattr(kept.setting, key) for key in _SETTING},
         meanings={value: meaning.name for value, meaning in kept.setting.meanings.items()},
-        notes=[replace(note, remedies=()) for note in kept.notes],  # none can be applied without the records
+        notes=[_Note.of(note) for note in kept.notes],
         coverage=kept.coverages,
         rounded={name: (t.decimals, t.exact) for name, t in kept.tallies.items() if isinstance(t, RoundedTally)},
         pairs=[(a, b, sums) for (a, b), sums in kept.pairs.items()],
@@ -205,7 +224,7 @@ def _results_of(sums: _Sums, tallies: dict[str, Tally], plan: Plan) -> StoredRes
         counts=TypeAdapter(Counts).validate_python({**sums.counts, "by_status": by_status}),
         lineup=sums.lineup,
         setting=Setting(**setting, meanings={value: Outcome[name] for value, name in sums.meanings.items()}),
-        notes=sums.notes,
+        notes=[note.doubt() for note in sums.notes],
         own_columns=sums.own_columns,
         wordiest=sums.wordiest,
         listed_records=sums.records,

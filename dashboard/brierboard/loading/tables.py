@@ -8,10 +8,10 @@ from brierboard.errors import Answer, InputError
 from brierboard.loading.layouts import for_one_file, layout_of
 from brierboard.plan import Plan
 from brierboard.reading.formats import read_tables
-from brierboard.reading.layout import Layout, LayoutError
+from brierboard.reading.layout import Layout
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.text import flag_name, quoted
+from brierboard.text import quoted
 from brierboard.work import memo
 
 SIDE_FILES = {"train": "training", "calibration": "calibration", "corrections": "corrections"}
@@ -30,8 +30,9 @@ def side_files(files: Sequence[SourceFile], plan: Plan) -> dict[str, SourceFile]
             if (file := by_name.get(name) or by_name.get(PureWindowsPath(name).name)) is None:
                 without = [role, "recalibrate"] if role == "calibration" else [role]
                 raise InputError(
-                    f"The plan uses {quoted(name)} as its {word} file ({flag_name(role)}). Add that file.",
-                    Answer("Do without it", dict.fromkeys(without), typed=""),
+                    f"The plan uses {quoted(name)} as its {word} file. Add that file.",
+                    Answer("Do without it", dict.fromkeys(without), typed={}),
+                    choices=[role],
                 )
             found[role] = file
     return found
@@ -52,5 +53,7 @@ def planned_tables(file: SourceFile, files: Sequence[SourceFile], plan: Plan) ->
     """The tables of one of the `files`, at the sheet and header line that the plan gives it."""
     try:
         return _remembered_tables(file, layout_of(file, files, plan))
-    except LayoutError as error:
+    except InputError as error:
+        if not error.has("which-table"):
+            raise
         raise for_one_file(error, file, plan) from None

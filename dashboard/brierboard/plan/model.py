@@ -3,14 +3,15 @@
 import difflib
 import re
 import tomllib
+from dataclasses import replace
 from typing import Any
 
 import tomli_w
 from pydantic import ValidationError
 
-from brierboard.errors import InputError
+from brierboard.errors import Doubt, InputError
 from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules, Section, Source
-from brierboard.text import flag_name, quoted
+from brierboard.text import quoted
 
 FORMAT = 1
 
@@ -22,7 +23,7 @@ class Plan(Criteria, Decisions, Rules, ReadingChoices):
         try:
             super().__init__(**choices)
         except ValidationError as error:
-            raise InputError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from None
+            raise InputError.of(*dict.fromkeys(map(_explain, error.errors()))) from None
 
     def changed(self, **choices: Any) -> "Plan":
         """A copy with these fields replaced. None puts a field back to its default."""
@@ -48,7 +49,7 @@ class Plan(Criteria, Decisions, Rules, ReadingChoices):
         try:
             return cls(**choices)
         except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+            raise InputError.of(*(replace(each, text=f"{name}: {each.text}") for each in error.doubts)) from None
 
 
 _FIELDS = frozenset(Plan.model_fields)
@@ -59,21 +60,25 @@ def section_of(plan: Plan, section: type[Section]) -> dict[str, Any]:
     return plan.model_dump(include=set(section.model_fields), exclude_defaults=True)
 
 
-def _explain(problem: Any) -> str:
+def _explain(problem: Any) -> Doubt:
     """One of pydantic's errors, in the user's terms."""
     path = [part for part in problem["loc"] if isinstance(part, str)]
     in_source = path[0] == "sources" and len(path) > 1
     key = path[1] if in_source else path[0]
     if problem["type"] == "extra_forbidden":
-        return _unknown_key(key, in_source=in_source)
+        return Doubt("bad-choice", "error", _unknown_key(key, in_source=in_source))
     if key == "sources":
-        return "sources is a list of tables. Start each with [[sources]], in double brackets."
+        return Doubt(
+            "bad-choice", "error", "sources is a list of tables. Start each with [[sources]], in double brackets."
+        )
     given = str(problem["input"])
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     if problem.get("ctx", {}).get("le") == 1 and re.fullmatch(r"\d\d?(\.\d+)?", given):
         reason += f". For a percent, write {given.removesuffix('.0')}%"
-    name = key if in_source else f"{key.replace('_', ' ').capitalize()} ({flag_name(key)})"
-    return f"{name} can't be {quoted(given)}: {reason}."
+    name = key if in_source else key.replace("_", " ").capitalize()
+    return Doubt(
+        "bad-choice", "error", f"{name} can't be {quoted(given)}: {reason}.", choices=() if in_source else (key,)
+    )
 
 
 def _unknown_key(key: str, *, in_source: bool) -> str:

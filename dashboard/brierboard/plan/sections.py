@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from brierboard.plan.values import (
+    Codes,
     Combinations,
     Cost,
     Duration,
@@ -112,7 +113,9 @@ class Rules(Section):
     where: Texts = _flag("Score only the records that pass, as in 'region = north'.", "'COLUMN OP VALUE'", ())
     skip_invalid: bool = _flag("Leave out records with an unreadable cell, and count them.", default=False)
     missing: Literal["exclude", "reference"] | None = _flag("What a missing forecast does. Default: exclude.")
-    group: Text | None = _flag("Records that share this value hang on one event. Takes COLUMN:month too.", "COLUMN")
+    group: Text | None = _flag(
+        "Records with one value here hang together. Takes COLUMN:month; guessed unless empty.", "COLUMN"
+    )
     horizon: Duration | None = _flag(
         "Score the last forecast made at least this long before the deadline: 12h, 1d, 2w.", "TIME"
     )
@@ -153,6 +156,7 @@ class Decisions(Section):
     cost_miss: Cost | None = _flag("The cost of a YES that was not flagged.", "X")
     cost_false_alarm: Cost | None = _flag("The cost of a NO that was flagged.", "X")
     capacity: Annotated[Share, Field(gt=0)] | None = _flag("The share of records that can be reviewed.", "SHARE")
+    accept: Codes = _flag("I have looked at the doubt with this code, and it is as you read it.", "CODE", ())
 
 
 class Criteria(Section):
@@ -168,4 +172,5 @@ class Criteria(Section):
     beats: Texts = _flag("Criterion: clearly better than this forecast or baseline.", "NAME", ())
     not_worse_than: Texts = _flag("Criterion: at most --margin behind this one.", "NAME", ())
     not_getting_worse: bool = _flag("Criterion: no clear decline over time.", default=False)
+    min_coverage: Share | None = _flag("Criterion: the lowest share of records scored. Default: 1.", "SHARE")
     margin: Share | None = _flag("How far behind is still acceptable, in the score that ranks.", "X")

@@ -2,7 +2,7 @@
 
 _TOPICS = {
     "Columns": "outcome forecast id model predicted ignore weight",
-    "Files": "sheet header_line stack rows skip_invalid",
+    "Files": "sheet header_line stack rows skip_invalid accept",
     "What the cells mean": "yes no void others yes_above percent percent_column scale na corrections",
     "Classes and own outcomes": "classes option ordered normalise top_choice own_outcomes",
     "Time": "time deadline resolved opened until date_order horizon pick every",
@@ -12,7 +12,7 @@ _TOPICS = {
     "Decisions": "event threshold cost_miss cost_false_alarm capacity",
     "Criteria": (
         "candidate max_brier min_skill min_events min_precision min_recall max_flagged beats not_worse_than margin "
-        "not_getting_worse"
+        "not_getting_worse min_coverage"
     ),
 }
 TOPICS = {topic: tuple(fields.split()) for topic, fields in _TOPICS.items()}

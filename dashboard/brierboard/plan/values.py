@@ -1,11 +1,14 @@
 """The kinds of value that a plan holds, as people type them."""
 
+import difflib
 import os
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
+
+from brierboard.codes import FINDINGS
 
 SCALES = ("logit", "log", "decimal-odds", "fractional-odds", "american-odds", "out-of-10")
 _SECONDS = {
@@ -69,6 +72,13 @@ def _valid_scale(typed: str) -> str:
     return typed
 
 
+def _valid_code(code: str) -> str:
+    if code not in FINDINGS:
+        close = difflib.get_close_matches(code, FINDINGS, n=1, cutoff=0.8)
+        raise ValueError(f"the nearest code is {close[0]}" if close else "only a doubt that offers it can be accepted")
+    return code
+
+
 def _as_text(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
@@ -84,6 +94,7 @@ def _as_several(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
 Scales = Annotated[tuple[Annotated[Text, AfterValidator(_valid_scale)], ...], BeforeValidator(_as_several)]
+Codes = Annotated[tuple[Annotated[Text, AfterValidator(_valid_code)], ...], BeforeValidator(_as_several)]
 Number = Annotated[float, BeforeValidator(parse_share), Field(allow_inf_nan=False)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Shares = Annotated[tuple[Share, ...], BeforeValidator(_as_several)]

@@ -14,7 +14,7 @@ from brierboard.errors import Answer, InputError
 from brierboard.reading.body import Body, is_blank_line, ragged_error
 from brierboard.reading.cells import Row, is_numeric
 from brierboard.reading.head import Head, split_row
-from brierboard.reading.layout import LayoutError
+from brierboard.reading.layout import layout_error
 from brierboard.reading.quotes import line_at
 from brierboard.reading.raw_text import may_have_spaces
 from brierboard.reading.second_tables import later_headers
@@ -152,12 +152,12 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal:
     return account
 
 
-def _other_header_error(name: str, account: Account, row: int) -> LayoutError:
+def _other_header_error(name: str, account: Account, row: int) -> InputError:
     """The refusal of a later header that is no copy of the first."""
     head = account.head
     place = "row" if account.from_sheet else "line"
     line = int(account.lines_of_rows()[row])
-    return LayoutError(
+    return layout_error(
         name,
         f"{name}, {place} {line}: {quoted(', '.join(account.body.row(row)))} is another "
         f"header, whose names or order differ from those on {place} {account.line_of(head.header.row)}. The rows under "

@@ -103,8 +103,10 @@ def ragged_error(name: str, head: Head, text: str, lines: Sequence[int], *, many
     else:
         sentences.append("Add the missing cells, blank if need be, or remove the line.")
     if many or lines[1:]:
-        sentences.append(f"If line {head.lines[head.header.row]} is not the header, say which is with --header-line.")
-    return InputError(" ".join(sentences), *header_answers(head, found))
+        sentences.append(f"If line {head.lines[head.header.row]} is not the header, say which is.")
+    return InputError(
+        " ".join(sentences), *header_answers(head, found), choices=["header_line"] if many or lines[1:] else []
+    )
 
 
 class _SetAside:

@@ -46,9 +46,8 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_l
         place=place,
         left_out=account.left_out(),
         header_line=account.line_of(head.header.row),
-        remarks=tuple(_remarks(name, place, account, dittos)),
         marked_lines=_excerpt(data, account),
-    )
+    ).with_remarks("as-read", _remarks(name, place, account, dittos))
 
 
 def _account(name: str, data: bytes, from_sheet: bool, header_line: int | None) -> Account:

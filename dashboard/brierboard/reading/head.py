@@ -58,8 +58,9 @@ def find_head(name: str, data: bytes, *, from_sheet: bool, header_line: int | No
     if header_line is not None:
         raise InputError(
             f"{name} has no column names on {'row' if from_sheet else 'line'} {header_line}. "
-            "Give the number of the line that has them with --header-line.",
+            "Give the number of the line that has them.",
             Answer("Find the header for me", {"header_line": None}),
+            choices=["header_line"],
         )
     lines = re.split(LINE_END, text, maxsplit=HEAD_ROWS)[:HEAD_ROWS]
     limits.check(f"A line of {name}", len(lines[0]), limits.CELL_BYTES, "bytes")
@@ -113,7 +114,7 @@ def _one_column_head(name: str, lines: list[str]) -> Head:
     if not re.match(r'"?[^\W\d]', first) or re.search(r"[\t;|]|(?<!\d),|,(?!\d)", "\n".join(lines)):
         raise InputError(
             f"{name} has no header: it starts with {quoted(first)}. Add a first line that names each column, "
-            "or say which line does with --header-line.",
+            "or say which line does.",
             _header_answer(at + 1),
         )
     rows = [[line.strip(' "')] for line in lines]

@@ -27,7 +27,7 @@ def read_json(name: str, data: bytes) -> Table:
         return _read_lines(name, data)
     records, remarks = _find_records(name, _load(name, data, 1))
     table = table_of(name, _columns(name, records, 1))
-    return dataclasses.replace(table, remarks=remarks)
+    return table.with_remarks("as-read", remarks)
 
 
 def _read_lines(name: str, data: bytes) -> Table:

@@ -1,18 +1,15 @@
 """What the user has said about where a file's table lies: its sheet and its header line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.reading.table import Table
 
 
-class LayoutError(InputError):
-    """An error for a sound file whose sheet or header line has to be chosen. `file` may be a member of a zip."""
-
-    def __init__(self, file: str, text: str, *answers: Answer) -> None:
-        super().__init__(text, *answers)
-        self.file = file
+def layout_error(file: str, text: str, *answers: Answer) -> InputError:
+    """The question about a sound file whose sheet or header line has to be chosen. It may be a member of a zip."""
+    return InputError.of(Doubt("which-table", "question", text, answers, file=file))
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ class Layout:
                 return read(self.header_line or named[name])
             return self._like_earlier(read) or read(None)
         except InputError as error:
-            question = error.questions[0]
+            question = error.doubts[0]
             if any("header_line" in answer.changes for answer in question.answers):
-                raise LayoutError(name, question.text, *question.answers) from None
+                raise InputError.of(replace(question, code="which-table", file=name)) from None
             raise
 
     def _like_earlier(self, read: Callable[[int | None], Table]) -> Table | None:

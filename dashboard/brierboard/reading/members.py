@@ -41,7 +41,7 @@ def read_members(name: str, archive: zipfile.ZipFile, read: Callable[[str, bytes
         except InputError as error:
             if _suffix(member) in _TABLE_SUFFIXES:
                 raise
-            reasons[member] = error.questions[0].text
+            reasons[member] = error.doubts[0].text
             continue
         size += sum(stored(column).nbytes for column in tables[member].columns.values())
         if len(tables) > 1:  # members may be packed themselves, so the zip's own sizes don't bound this
@@ -54,7 +54,7 @@ def read_members(name: str, archive: zipfile.ZipFile, read: Callable[[str, bytes
     if not kept:
         remedy = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
         raise InputError(" ".join([f"{name} holds no table.", *remarks[:3], remedy]))
-    return [dataclasses.replace(kept[0], remarks=(*kept[0].remarks, *remarks)), *kept[1:]]
+    return [kept[0].with_remarks("unused-file", remarks), *kept[1:]]
 
 
 def _contents(archive: zipfile.ZipFile) -> list[str]:

@@ -12,7 +12,7 @@ from brierboard.reading import vocabulary
 from brierboard.reading.body import Body
 from brierboard.reading.cells import Row, is_numeric, is_status, is_word, is_yes_or_no
 from brierboard.reading.head import Head
-from brierboard.reading.layout import LayoutError
+from brierboard.reading.layout import layout_error
 from brierboard.reading.raw_text import is_all_figures
 from brierboard.reading.table import Column
 from brierboard.text import fold, quoted
@@ -56,7 +56,7 @@ def check_one_table(name: str, head: Head, cells: pa.Table) -> None:
         is_scored = any(column.holds_fractions for column in columns[right:]) or any(at >= right for at in outcomes)
         is_own_record = (left, right) not in clashing_outcomes and bool(clashing_outcomes)
         if (has_gap and is_scored) or is_own_record or _is_reordered(columns[left], columns[right]):
-            raise LayoutError(
+            raise layout_error(
                 name,
                 f"{name} seems to hold tables side by side: columns {left + 1} and {right + 1} are both headed "
                 f"{quoted(names[left])}, and their cells differ. Put one table under the other, or each in a file of "

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from brierboard import limits
-from brierboard.errors import InputError
+from brierboard.errors import Answer, InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,15 +85,21 @@ def _stamp(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
+_WHOLE = Answer("Or have an engine read it whole", {"engine": "duckdb"})
+
+
 def _unopened(path: Path, error: OSError) -> InputError:
     if path.is_dir():
         return InputError(
-            f"{path} is a folder. Name the files in it, with --stack if they are parts of one table, "
-            "or read it whole with --engine duckdb."
+            f"{path} is a folder. Name the files in it, and stack them if they are parts of one table.",
+            Answer("Stack the files that you name", {"stack": True}),
+            _WHOLE,
         )
     if "*" in str(path):
         return InputError(
-            f"{path} is a pattern. Leave off its quotes and add --stack, or keep them and add --engine duckdb."
+            f"{path} is a pattern. Name its files, as a shell does when the quotes are left off.",
+            Answer("Stack the files that you name", {"stack": True}),
+            _WHOLE,
         )
     if str(path) == "-":
         return InputError("There is no file called -. To read from a pipe, give /dev/stdin.")

@@ -1,13 +1,14 @@
 """One file's cells, all as text, and the way back from a row to its line."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.errors import Doubt
 from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
@@ -103,6 +104,11 @@ class Column:
     def is_numeric(self) -> bool:
         return 2 * int(np.count_nonzero(~parse_numbers(self.sample, self.decimal).unreadable)) >= len(self.sample) > 0
 
+    @cached_property
+    def shows_fractions(self) -> bool:
+        """Like `holds_fractions`, going by the sample alone."""
+        return self.is_numeric and bool((parse_numbers(self.sample, self.decimal).values % 1 > 0).any())
+
     @property
     def holds_fractions(self) -> bool:
         return self.is_numeric and bool((self.numbers.values % 1 > 0).any())
@@ -141,7 +147,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     archive: str | None = None
     header_line: int | None = None  # None for a file that has no lines, such as Parquet
-    remarks: tuple[str, ...] = ()  # sentences on what reading did that the user should know
+    remarks: tuple[Doubt, ...] = ()  # what reading did that the user should know
     marked_lines: tuple[MarkedLine, ...] = field(default=(), repr=False)
     parts: tuple["Table", ...] = field(default=(), repr=False)  # the tables that were stacked to make this one
     part_column: str | None = None  # the column that stacking added, which names each row's file
@@ -150,6 +156,10 @@ class Table:
     def skipped(self) -> tuple[int, ...]:
         """The lines that hold something, but neither the header nor a record."""
         return tuple(line for line, _ in self.left_out)
+
+    def with_remarks(self, code: str, texts: Iterable[str]) -> "Table":
+        notes = (Doubt(code, "note", text, file=self.name) for text in texts)
+        return replace(self, remarks=(*self.remarks, *notes))
 
     def excerpt(self) -> list[MarkedLine]:
         """The file's first and last lines, each with what we made of it. Empty for a file that has no lines."""

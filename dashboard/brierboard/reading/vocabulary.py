@@ -29,7 +29,7 @@ _ERROR = _set("error errors err loss logloss brier residual resid mse sqerr perd
 _WEIGHT = _set("weight weights wt wgt peso")
 _ID = _set("id uuid guid key identifier identificador")
 _MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
-_EVENT = _set("event race game match question market patient subject site cluster group evento partido paciente")
+_EVENT = _set("event race game match question market patient subject cluster group post evento partido paciente")
 _PERSON = _set("user username source platform analyst provider trader author who team expert agent person usuario")
 _PEOPLE = _set(
     "forecaster predictor user username userid uid analyst trader author expert person participant respondent member "
@@ -144,6 +144,10 @@ def says_event(header: str) -> bool:
     """`race`, `event id` or `event group`, but not `age group`."""
     named = [word for word in words(header) if word not in ("name", "id", "slug")]
     return bool(named) and _EVENT.issuperset(named)
+
+
+def says_period(header: str) -> bool:
+    return bool(_set("month week mes semana").intersection(words(header)))
 
 
 def time_role(header: str) -> str | None:

@@ -13,7 +13,7 @@ from brierboard import limits
 from brierboard.errors import Answer, InputError
 from brierboard.reading import sheet_xml
 from brierboard.reading.delimited import read_delimited
-from brierboard.reading.layout import Layout, LayoutError
+from brierboard.reading.layout import Layout, layout_error
 from brierboard.reading.sheet_xml import Place
 from brierboard.reading.table import Table
 from brierboard.text import counted, find_name, listed, quoted, quoted_list
@@ -61,13 +61,15 @@ def _only_table(name: str, tables: list[Table], errors: dict[str, InputError]) -
         raise _which_sheet(name, "has a table on several sheets", [str(table.sheet) for table in tables])
     if not tables:
         raise next(iter(errors.values()), InputError(f"{name} is empty. Check that the export finished."))
-    remarks = [f"The sheet {quoted(title)} was left out. {error.questions[0].text}" for title, error in errors.items()]
-    return dataclasses.replace(tables[0], remarks=(*tables[0].remarks, *remarks))
+    remarks = [
+        f"{name}: the sheet {quoted(title)} was left out. {error.doubts[0].text}" for title, error in errors.items()
+    ]
+    return tables[0].with_remarks("unused-file", remarks)
 
 
-def _which_sheet(name: str, problem: str, titles: list[str]) -> LayoutError:
+def _which_sheet(name: str, problem: str, titles: list[str]) -> InputError:
     answers = [Answer(f"Read {quoted(title)}", {"sheet": title}) for title in titles]
-    return LayoutError(name, f"{name} {problem}. Which should be read: {quoted_list(titles, last='or')}?", *answers)
+    return layout_error(name, f"{name} {problem}. Which should be read: {quoted_list(titles, last='or')}?", *answers)
 
 
 def _read_sheet(
@@ -88,7 +90,7 @@ def _read_sheet(
         table = _as_table(name, rows, layout)
     except InputError as error:
         if remarks:
-            raise InputError(f"{remarks[0]} {error}") from None
+            raise InputError(f"{remarks[0]} {error.text}") from None
         raise
     # Only records are filled in. A title, header or total with more cells might pass for something else.
     merged = sheet.merged_cell_ranges or []
@@ -99,7 +101,7 @@ def _read_sheet(
         filled = _fill_merged(name, rows, merged, records)
         if marks or filled:
             table = _as_table(name, rows, layout)
-    return dataclasses.replace(table, sheet=title, sheets=tuple(book.sheet_names), remarks=(*table.remarks, *remarks))
+    return dataclasses.replace(table, sheet=title, sheets=tuple(book.sheet_names)).with_remarks("as-read", remarks)
 
 
 def _on_uncalculated(name: str, places: list[Place]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 _BLOCK = 1 << 15
+HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def run_starts(ordered: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import scipy
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
 
 Verdict = Literal["identical", "too-little-evidence", "better", "no-clear-difference"]
-Shortage = Literal["groups", "yes", "no", "uncommon", "misses", "errors"]
+Shortage = Literal["groups", "yes", "no", "uncommon", "misses", "errors", "grouping"]
 Interval = tuple[float, float]
 
 LEVEL = 0.05
@@ -42,6 +42,19 @@ class Paired:
         if self.verdict != "no-clear-difference" or self.interval is None or self.log_ratio_interval is None:
             return False
         return any(low > 0 or high < 0 for low, high in (self.interval, self.log_ratio_interval))
+
+    def withheld(self) -> "Paired":
+        """The difference alone, for records that may hang together in a way that nobody has looked for."""
+        if self.verdict == "identical":
+            return self
+        return Paired(
+            difference=self.difference,
+            interval=None,
+            log_ratio_interval=None,
+            p=None,
+            verdict="too-little-evidence",
+            shortage=("grouping", 0),
+        )
 
     def reversed(self) -> "Paired":
         """B against A."""

@@ -43,7 +43,8 @@ def draw(analysis: Analysis) -> None:
     except InputError as error:
         frame.questions(error, "criteria")
         return
-    show.table(tables.check_table(analysis.results, result), "Each criterion, with its figure and its limit")
+    show.table(tables.check_table(result), "Each criterion, with its figure and its limit")
+    controls.answers(result.ways_through, "accept")
     show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
     command.draw(analysis, "check")
 
@@ -73,9 +74,11 @@ def _limits_form(results: Results) -> None:
     choices = workspace().choices
     others = [field for field in _YES_OR_NO_LIMITS if not has_classes or getattr(choices, field) is not None]
     with show.row():
-        for field in (*_LIMITS, *others):
+        for field in (*_LIMITS, *others, "min_coverage"):
             label = tables.criterion_words(results, field.replace("_", "-"))
-            controls.choice(st.text_input, label, field, placeholder="Not set", width=150)
+            controls.choice(
+                st.text_input, label, field, placeholder="1" if field == "min_coverage" else "Not set", width=150
+            )
     if choices.not_getting_worse or time_axes(results):
         controls.choice(
             st.checkbox,

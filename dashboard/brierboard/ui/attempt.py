@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from brierboard.dataset.dataset import Dataset
-from brierboard.errors import InputError, JoinError, TooManyToCompare
+from brierboard.errors import InputError, TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.standings import Standings, standings_beside
-from brierboard.intake.guess_keys import JoinQuestion
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import Plan
 from brierboard.reading.saved import is_summary
@@ -67,8 +66,7 @@ class Attempt:
 
     @property
     def cannot_join(self) -> bool:
-        questions = self.error.questions if self.error else ()
-        return isinstance(self.error, JoinError) or any(isinstance(each, JoinQuestion) for each in questions)
+        return bool(self.error and self.error.has("cannot-join"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 from brierboard.dataset.conditions import parse_condition
 from brierboard.dataset.dataset import Dataset
-from brierboard.dataset.faults import SKIP
 from brierboard.errors import InputError
 from brierboard.intake.draft import Draft
 from brierboard.intake.probabilities import named_as_percent, numbers_of
@@ -182,8 +181,8 @@ class Arrival:
         try:
             Pipeline().run([*kept, *self.new], choices.changed(only=None))
         except InputError as error:
-            about_cells = all(SKIP in question.answers for question in error.questions)
-            return about_cells and not any(draft.table.name in str(error) for draft in self._new_drafts)
+            new = {draft.table.name for draft in self._new_drafts}
+            return all(doubt.code == "bad-cell" and doubt.file not in new for doubt in error.doubts)
         return True
 
 

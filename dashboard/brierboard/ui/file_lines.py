@@ -12,7 +12,6 @@ from brierboard.errors import InputError
 from brierboard.plan import ROLES
 from brierboard.reading.excerpt import MarkedLine, first_lines
 from brierboard.reading.formats import ZIP, open_zip, table_names
-from brierboard.reading.layout import LayoutError
 from brierboard.reading.members import member_names
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
@@ -44,18 +43,19 @@ def of_table(table: Table) -> None:
 
 def of_unread_file(error: InputError) -> None:
     """The start of a file that can't be read until its header line is picked, if that is what `error` asks."""
-    about_header = any("header_line" in answer.changes for answer in error.questions[0].answers)
-    if not (isinstance(error, LayoutError) and about_header):
+    doubt = error.doubts[0]
+    about_header = any("header_line" in answer.to_type for answer in doubt.answers)
+    if doubt.file is None or doubt.code != "which-table" or not about_header:
         return
     space = workspace()
-    space.view[f"lines_{error.file}"] = True  # so that the result of the pick is in sight
+    space.view[f"lines_{doubt.file}"] = True  # so that the result of the pick is in sight
     with st.container(border=True):
-        show.heading(error.file)
-        _header_picker(error.file, "line", guessed=None)
-        holders = [file for file in space.work.files if error.file in table_names(file)]
+        show.heading(doubt.file)
+        _header_picker(doubt.file, "line", guessed=None)
+        holders = [file for file in space.work.files if doubt.file in table_names(file)]
         # Where two uploads hold a table of this name, the error doesn't say which it means.
-        if len(holders) == 1 and (lines := _start_of(holders[0], error.file)):
-            _listing(error.file, lines, "line")
+        if len(holders) == 1 and (lines := _start_of(holders[0], doubt.file)):
+            _listing(doubt.file, lines, "line")
 
 
 @memo(1)

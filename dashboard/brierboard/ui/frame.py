@@ -106,7 +106,7 @@ def _deliver_download() -> None:
     try:
         downloads.deliver()
     except InputError as error:
-        with show.callout("error", "download", "Nothing was downloaded.", show.without_flags(str(error))):
+        with show.callout("error", "download", "Nothing was downloaded.", error.text):
             st.button("Dismiss", key="dismiss_download", type="tertiary")  # any run takes the notice away
 
 
@@ -177,7 +177,7 @@ def notice() -> None:
     if (shown := space.notice) is None:
         return
     kind = "error" if shown.refused else "note"
-    with show.callout(kind, "notice", body=show.without_flags(shown.text)), show.row():
+    with show.callout(kind, "notice", body=shown.text), show.row():
         for label, work in shown.offers.items():
             st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
         st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
@@ -185,12 +185,12 @@ def notice() -> None:
 
 def questions(error: InputError, key: str) -> None:
     """An error's questions, each in a box with its answers."""
-    for position, question in enumerate(error.questions[:_MOST_QUESTIONS]):
-        kind = "warning" if "?" in question.text else "error"
-        with show.callout(kind, f"{key}_{position}", body=show.without_flags(question.text)):
+    for position, question in enumerate(error.doubts[:_MOST_QUESTIONS]):
+        kind = "warning" if question.severity == "question" else "error"
+        with show.callout(kind, f"{key}_{position}", body=question.text):
             controls.answers(question.answers, f"{key}_{position}")
-    if len(error.questions) > _MOST_QUESTIONS:
-        show.quiet(f"{len(error.questions) - _MOST_QUESTIONS:,} more will show once these are settled.")
+    if len(error.doubts) > _MOST_QUESTIONS:
+        show.quiet(f"{len(error.doubts) - _MOST_QUESTIONS:,} more will show once these are settled.")
 
 
 def way_back() -> None:

@@ -12,6 +12,7 @@ from brierboard.scoring.crowds import Method
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 
+_GUESS = "Guess it"
 _WIDE = 220
 
 
@@ -28,13 +29,19 @@ def rules(dataset: Dataset | None) -> None:
 
 def group_picker(dataset: Dataset | None, key: str = "group") -> None:
     """A choice of the column, or the period of a date column, that groups the records."""
+    space = workspace()
     columns = _steady_columns(dataset)
     periods = [f"{column.name}:{period}" for column in columns if column.contents.is_dates for period in PERIODS]
-    controls.pick_choice(
+    in_force = space.shown.analysis.plan.group if space.shown.analysis else None  # a ledger brings its own
+    chosen = in_force if space.choices.group is None else space.choices.group
+    controls.bound(
+        st.selectbox,
         "Group",
-        "group",
-        [*(column.name for column in columns), *periods],
         key=key,
+        value=_GUESS if chosen is None else chosen,
+        write=lambda new: space.choose(group=None if new == _GUESS else new),
+        options=list(dict.fromkeys([_GUESS, "", *(column.name for column in columns), *periods, chosen or ""])),
+        format_func=lambda name: name or "None: independent records",
         width=_WIDE,
         help="Records that share this value hang on one event. It widens the intervals, and changes no score.",
     )

@@ -86,7 +86,7 @@ def _calibration(results: Results, table: Segments, names: Sequence[str]) -> Non
     try:
         sheet = validation_table(results, [name], table.by)
     except InputError as error:
-        show.text(show.without_flags(str(error)))
+        show.text(error.text)
         return
     headings = sheet.table.column_names
     show.table(sheet, "Calibration by segment", main=[headings[0], *headings[-3:], "Records"])

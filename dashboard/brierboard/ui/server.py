@@ -56,7 +56,9 @@ def _port_asked_for() -> int | None:
     if not asked:
         return None
     if not asked.isdecimal() or int(asked) > 65_535:
-        raise InputError(f'STREAMLIT_SERVER_PORT is "{asked}", which is no port. Unset it, or choose one (--port).')
+        raise InputError(
+            f'STREAMLIT_SERVER_PORT is "{asked}", which is no port. Unset it, or choose one.', choices=["port"]
+        )
     return int(asked)
 
 
@@ -76,7 +78,7 @@ def _free_port(interface: str, wanted: int | None) -> int:
     for port in candidates:
         if _can_listen(interface, port):
             return port
-    raise InputError(f"Port {candidates[0]} can't be used: it is taken, or reserved. Choose another (--port).")
+    raise InputError(f"Port {candidates[0]} can't be used: it is taken, or reserved. Choose another.", choices=["port"])
 
 
 def _can_listen(interface: str, port: int) -> bool:

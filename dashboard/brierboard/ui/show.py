@@ -35,7 +35,7 @@ def unless_only_sums() -> Iterator[None]:
     try:
         yield
     except NeedsRecords as error:
-        quiet(without_flags(str(error)))
+        quiet(error.text)
 
 
 def answer(sentence: str, about: Results | str | None = None) -> None:
@@ -85,11 +85,6 @@ def literal(label: str) -> str:
     longest_run = max(map(len, re.findall("`+", label)), default=0)
     fence = "`" * (longest_run + 1)
     return f"{fence} {label} {fence}"
-
-
-def without_flags(message: str) -> str:
-    """A message without its command-line flags, since the page has a control for each."""
-    return re.sub(r" \(--[a-z-]+\)| \(--header-line \d+\)| with --header-line", "", message)
 
 
 def callout(kind: str, key: str, title: str = "", body: str = "") -> Container:

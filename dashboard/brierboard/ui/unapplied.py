@@ -24,5 +24,5 @@ def notice() -> None:
         title = f"Not applied: {quoted_list(waiting)}. Until it is, no later change is either."
     else:
         title = "Your last change is not applied. Until it is, no later one is either."
-    with show.callout("warning", "unapplied", title, show.without_flags(error.questions[0].text)):
+    with show.callout("warning", "unapplied", title, error.doubts[0].text):
         st.button("Take it back", on_click=space.set, args=(earlier,), type="tertiary")

@@ -12,7 +12,6 @@ from brierboard.errors import InputError
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
-from brierboard.reading.layout import LayoutError
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import listed
@@ -88,7 +87,7 @@ class Workspace:
         try:
             choices = self.choices.changed(**changes)
         except InputError as error:
-            self.refuse(str(error))
+            self.refuse(error.text)
             return
         if self.choices.stack and not choices.stack and (reading := self.attempt.reading):
             choices = edits.unstacked(choices, reading)
@@ -107,7 +106,7 @@ class Workspace:
         with self.lock:
             attempt = try_work(work, self._pipeline)
         if attempt.error and table:
-            self.refuse(str(attempt.error))
+            self.refuse(attempt.error.text)
         else:
             self._take(adding.Step(work, Notice(said, {"Undo": before}) if said else None, attempt))
 
@@ -162,10 +161,11 @@ class Workspace:
                 else:
                     tables_of(file, None)  # raises if the file is no table
                     tables.append(file)
-            except LayoutError:  # kept, so that its sheet or header line can be picked
-                tables.append(file)
             except InputError as error:
-                refusals.append(str(error))
+                if error.has("which-table"):  # kept, so that its sheet or header line can be picked
+                    tables.append(file)
+                else:
+                    refusals.append(error.text)
         if tables and role:
             self._take(adding.add_side_file(self.work, tables[0], role))
         elif tables:

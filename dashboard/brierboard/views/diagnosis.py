@@ -77,7 +77,11 @@ def _too_few(results: Results, name: str) -> str | None:
         return None
     words = wording(results)
     outcome = words.yes if side == "yes" else words.no
-    return f"{counted(count, 'group')} with {outcome}" if results.plan.group else f"{count} {outcome}"
+    return (
+        f"{counted(count, 'group')} with {outcome}"
+        if results.plan.group or results.setting.guessed_group
+        else f"{count} {outcome}"
+    )
 
 
 def _signs(results: Results, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 
 from brierboard import progress
+from brierboard.codes import FINDINGS
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
@@ -15,7 +16,7 @@ from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.errors import worst_shares
-from brierboard.evaluation.findings import TITLES, findings, said_once
+from brierboard.evaluation.findings import findings, said_once
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
@@ -78,7 +79,7 @@ def report(
         findings=findings(results),
         cautions=sentences.cautions(results),
         most_findings=_MOST_FINDINGS,
-        titles=TITLES,
+        titles=FINDINGS,
         with_records=with_records,
         check=_acceptance(analysis) if has_criteria(analysis.plan) else None,
         coverage=tables.coverage_table(results) if is_uneven(results) else None,
@@ -103,7 +104,7 @@ def standings_report(found: Standings, work: Evaluated, recipe: Recipe, *, with_
         files=work.files,
         findings=said_once(found.notes),
         most_findings=_MOST_FINDINGS,
-        titles=TITLES,
+        titles=FINDINGS,
         with_records=with_records,
         inputs=record_lists.input_sheet(work),
         recipe=recipe,
@@ -154,7 +155,7 @@ def _acceptance(analysis: Analysis) -> dict[str, Any]:
     return {
         "passed": checked.passed,
         "headline": tables.check_headline(checked),
-        "table": tables.check_table(analysis.results, checked),
+        "table": tables.check_table(checked),
     }
 
 

@@ -178,7 +178,7 @@ def _baselines(results: Results) -> Iterator[str]:
     if not results.lineup.ranks_baselines:
         yield "A baseline is scored on each forecast's own outcomes, so it gives skill and has no row of its own."
     if results.setting.kind == "classes":
-        yield "History baselines need one class against the rest (--yes)."
+        yield "History baselines need one class against the rest."
     if training := results.setting.training:
         rows = f"the {counted(training.records, 'resolved row')} of {training.name}"
         if training.yes is None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from brierboard.codes import FINDINGS
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_totals, score_of
 from brierboard.evaluation.comparisons import Comparison, between, fragility
-from brierboard.evaluation.findings import TITLES, findings
+from brierboard.evaluation.findings import findings
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.intervals import runs_narrow
 from brierboard.evaluation.results import Results
@@ -30,12 +31,17 @@ def headline(analysis: Analysis) -> str:
         return "No ranking: these forecasts have no record in common."
     leader, *others = ranked_forecasts(results)
     if len(others) > 1:
-        return _against_many(results, leader, others)
+        return _naming_group(results, _against_many(results, leader, others))
     rival = others[0] if others else results.lineup.reference
     if rival is None or rival == leader:
         name = short_name(leader, results.lineup.names)
         return f"{name} has a {in_sentence(wording(results).score_in_full)} of {figure(score_of(results, leader))}."
-    return verdict(results, between(results, leader, rival))
+    return _naming_group(results, verdict(results, between(results, leader, rival)))
+
+
+def _naming_group(results: Results, sentence: str) -> str:
+    by = results.setting.guessed_group
+    return f"{sentence.removesuffix('.')} (grouped by {by})." if by else sentence
 
 
 def _against_many(results: Results, leader: str, others: list[str]) -> str:
@@ -60,6 +66,8 @@ def verdict(results: Results, comparison: Comparison) -> str:
         return f"{a} is better than {b}."
     if result.verdict == "identical":
         return f"{a} and {b} give the same probabilities."
+    if results.needs_group:
+        return f"{a} scores better than {b}, but there is no verdict: {shortage(results, result)}."
     if result.verdict == "too-little-evidence" and results.setting.kind == "own":
         # Their shares of right answers may be far apart, so say what it is that can't be told.
         return f"Too little evidence to compare the Brier scores of {a} and {b}: {shortage(results, result)}."
@@ -81,6 +89,8 @@ def shortage(results: Results, result: Paired) -> str:
     """What a comparison has too few of, to end a sentence with."""
     what, count = result.shortage or ("errors", 0)
     unit = _unit(results)
+    if what == "grouping":
+        return "no group was named or turned off"
     if what == "groups":
         return f"only {counted(count, unit)}"
     if what == "errors":
@@ -106,9 +116,14 @@ def _scarce_outcome(results: Results, outcome: str, count: int) -> str:
     return f"only {count} {outcome}"
 
 
+def grouped_by(results: Results) -> str | None:
+    """The group that was named or guessed."""
+    return results.plan.group or results.setting.guessed_group
+
+
 def _unit(results: Results) -> str:
     """What the intervals take as independent."""
-    if results.counts.questions is not None and not results.plan.group:
+    if results.counts.questions is not None and not grouped_by(results):
         return "question"
     return "group" if results.counts.is_grouped else "record"
 
@@ -162,6 +177,8 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     if own.skill is None:
         return f"{text}, so skill is undefined."
     text += f", so {short_name(name, results.lineup.names)} has skill {own.skill:+z.3f}"
+    if results.needs_group:
+        return f"{text}."
     if between(results, name, reference).result.verdict == "too-little-evidence":
         return f"{text}, on too little evidence to rely on."
     return f"{text} (95% interval {interval(own.skill_low, own.skill_high, '+z.3f')})."
@@ -314,7 +331,7 @@ def independence(results: Results) -> str:
     worth = f"{counts.effective_groups:,.0f}"
     if counts.is_grouped:
         noun = record_noun(results)
-        by = f" by {shorten(results.plan.group)}" if results.plan.group else ""
+        by = f" by {shorten(group)}" if (group := grouped_by(results)) else ""
         return (
             f"The {counted(counts.scored, f'{noun} falls', f'{noun}s fall')} into "
             f"{counted(counts.groups, _unit(results))}{by}, worth about {worth} independent, equal ones."
@@ -339,8 +356,8 @@ def cautions(results: Results) -> str:
     """The warnings in a line, each with the forecasts that it is about."""
     about: dict[str, list[str]] = {}
     for finding in findings(results):
-        if finding.level == "warning":
-            names = about.setdefault(TITLES[finding.code], [])
+        if finding.severity == "warning":
+            names = about.setdefault(FINDINGS[finding.code], [])
             if finding.forecast:
                 names.append(short_name(finding.forecast, results.lineup.names))
     return " ".join(f"{title} ({listed(names, 2)})." if names else f"{title}." for title, names in about.items())

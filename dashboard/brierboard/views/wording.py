@@ -122,7 +122,7 @@ def needs_yes_or_no(what: str) -> str:
     """Why classes have no such thing, and how to get it. `what` opens the sentence."""
     return (
         f"{what} needs one probability of YES for each record, and these records have classes. Take a binary view: "
-        "one class against the rest (--yes CLASS), or confidence in the top class (--top-choice)."
+        "one class against the rest, or confidence in the top class."
     )
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from brierboard import evaluate
-from brierboard.evaluation.findings import TITLES, findings
+from brierboard.codes import FINDINGS
+from brierboard.evaluation.findings import findings
 from support import (
     ROOT,
     analysis_of,
@@ -80,7 +81,7 @@ def test_raised(code):
 def test_raised_and_remedied_in_one_step(code):
     frame, choices = REMEDIED[code]
     [finding] = [each for each in findings(analysis_of(frame, **choices).results) if each.code == code]
-    assert code not in codes(evaluate(frame, **choices | dict(finding.remedies[0].changes)))
+    assert code not in codes(evaluate(frame, **choices | dict(finding.answers[0].changes)))
 
 
 def test_the_file_that_those_start_from_is_sound():
@@ -102,4 +103,4 @@ def test_the_manual_explains_every_code():
     explained = set(
         re.findall(r"`([a-z][a-z-]+)`", (ROOT / "docs/method.md").read_text("utf-8").split("## Findings")[1])
     )
-    assert explained == set(TITLES)
+    assert explained == set(FINDINGS)

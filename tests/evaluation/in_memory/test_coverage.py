@@ -14,7 +14,7 @@ def test_hundreds_of_forecasters_with_no_common_record_are_usable():
     result = evaluate(table)
     assert (len(result.scores), "no-common-records" in codes(result)) == (0, True)
     assert list(result.coverage.brier) == approx([(0.09 + 0.49) / 2] * 300)
-    [remedy] = findings(results_of(table))[0].remedies
+    [remedy] = findings(results_of(table))[0].answers
     assert evaluate(table, **remedy.changes).records["scored"] == 1
     assert evaluate(table, missing="reference", reference="50%").records["scored"] == 301
 

@@ -1,12 +1,13 @@
-"""What looks wrong, and what to do about it. A new finding takes a check, a place in CHECKS and a title."""
+"""What looks wrong, and what to do about it. A new finding takes a check, a place in CHECKS and a title in `codes`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import get_args
 
+from brierboard.codes import FINDINGS
 from brierboard.dataset.outcomes import OutcomeKind
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.findings import (
     corrections,
     coverage,
@@ -25,67 +26,12 @@ from brierboard.work import in_parallel, memo
 
 _MOST_SAID_APART = 3
 
-# Most serious first: what makes the scores mean something else, then what limits them, then what reading did.
-TITLES = {
-    "train-overlap": "Scored records are in the training file",
-    "before-train-cutoff": "Forecasts date from the training period",
-    "training-after-forecast": "The training rate uses later outcomes",
-    "inverted": "YES and NO may be swapped",
-    "off-by-one": "The outcomes may be off by one",
-    "mixed-scales": "Percents may be mixed with probabilities",
-    "possible-scale": "These may not be probabilities",
-    "missing-option": "An option's row may be missing",
-    "chosen-class-confidence": "This may be confidence in the chosen class",
-    "too-good": "Perhaps too good to be true",
-    "no-signal": "No signal",
-    "filter-on-result": "A filter uses the result",
-    "filter-scale": "A filter may be on another scale",
-    "corrected-outcomes": "Some outcomes were corrected",
-    "no-id": "Repeated forecasts may count as separate records",
-    "possible-parts": "These files may be parts of one table",
-    "no-common-records": "No record has every forecast",
-    "participation": "The ranking measures participation",
-    "one-class": "Only one outcome occurs",
-    "same-day": "Forecasts may have seen the outcome",
-    "undated-resolution": "Some outcomes have no date",
-    "early-resolution": "Early resolutions may skew the sample",
-    "uneven-timing": "Some forecasts were made later than others",
-    "hard-labels": "Labels, not probabilities",
-    "worse-than-constant": "Worse than a constant",
-    "getting-worse": "Getting worse",
-    "undefined-skill": "Skill is undefined",
-    "easy-reference": "The reference is easy to beat",
-    "hindsight-reference": "The reference uses the answers",
-    "rate-shift": "The YES rate has shifted since training",
-    "few-events": "Few events",
-    "serial-dependence": "Records close in time move together",
-    "one-record-dominates": "One record dominates",
-    "uneven-coverage": "Forecasts cover different records",
-    "thin-history": "History is thin",
-    "possible-group": "Records may share an event",
-    "possible-forecaster": "Several forecasters may be merged",
-    "idle-filter": "A filter matches nothing",
-    "own-outcomes": "Each forecast has its own outcomes",
-    "overround": "The odds hold a margin",
-    "no-reference": "No reference, so no skill",
-    "ledger-of-moments": "Moments are counted as questions",
-    "updates": "Only one forecast of each record counts",
-    "certain-and-wrong": "Certain, and wrong",
-    "predicted-label": "Confidence in a predicted label",
-    "ignored-column": "A column was not used",
-    "empty-forecast": "An empty column was left out",
-    "skipped-lines": "Some lines were left out",
-    "repeated-records": "Repeated rows count once",
-    "rounded": "Rounding noise",
-    "rounded-tally": "Probabilities were tallied to a few decimals",
-}
-
 
 @dataclass(frozen=True)
 class Check:
     """A function that takes the results and yields findings, and when to run it."""
 
-    run: Callable[..., Iterable[Finding]]
+    run: Callable[..., Iterable[Doubt]]
     each_forecast: bool = False  # it takes a `forecasts.Subject` too
     needs_records: bool = False  # it calls `ledger_of`, so it can't run on results that hold only sums
     needs_scores: bool = True  # not where the forecasts share no record
@@ -119,26 +65,26 @@ CHECKS = (
     Check(timing.same_day, needs_records=True),
     Check(timing.undated_resolution, needs_records=True),
     Check(timing.early_resolution, needs_records=True),
-    Check(grouping.serial_dependence, needs_records=True),
-    Check(grouping.shared_event, needs_records=True),
+    Check(grouping.unsettled_group),
+    Check(grouping.guessed_group, needs_records=True),
 )
 
 
 @memo()
-def findings(results: Results) -> list[Finding]:
-    """Warnings first, and each level in the order of TITLES."""
+def findings(results: Results) -> list[Doubt]:
+    """Warnings first, and each level in the order of FINDINGS."""
     found = list(results.notes)
     for check in CHECKS:
         found += _run(check, results)
     return said_once(found)
 
 
-def said_once(found: Iterable[Finding]) -> list[Finding]:
+def said_once(found: Iterable[Doubt]) -> list[Doubt]:
     """In order, with what applies to many forecasts said once."""
-    order = list(TITLES)
+    order = list(FINDINGS)
 
-    def rank(finding: Finding) -> tuple[bool, int]:
-        return finding.level != "warning", order.index(finding.code)
+    def rank(finding: Doubt) -> tuple[bool, int]:
+        return finding.severity != "warning", order.index(finding.code)
 
     said = []
     for _, group in groupby(sorted(found, key=rank), key=rank):
@@ -150,14 +96,14 @@ def said_once(found: Iterable[Finding]) -> list[Finding]:
     return said
 
 
-def _for_all(alike: list[Finding]) -> Finding:
+def _for_all(alike: list[Doubt]) -> Doubt:
     first = alike[0]
     names = tuple(dict.fromkeys(str(finding.forecast) for finding in alike))
-    summary = f"This applies to {len(names):,} forecasts: {quoted_list(names)}. For example, {first.summary}"
-    return replace(first, summary=summary, forecast=None, about=names)
+    summary = f"This applies to {len(names):,} forecasts: {quoted_list(names)}. For example, {first.text}"
+    return replace(first, text=summary, forecast=None, forecasts=names)
 
 
-def _run(check: Check, results: Results) -> list[Finding]:
+def _run(check: Check, results: Results) -> list[Doubt]:
     if (check.needs_records and not has_records(results)) or (check.needs_scores and not results.counts.scored):
         return []
     if results.setting.kind not in check.kinds:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brierboard.dataset.corrections import Corrections
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.corrections import Effect, brier_uncorrected, corrections_of, count_corrections, effects
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, listed, quoted, quoted_list
@@ -13,7 +13,7 @@ _MOST_FORECASTS = 4
 _CAUTION = "Reviewing only a model's mistakes can only flatter it, so check some records that it got right too."
 
 
-def corrected_outcomes(results: Results) -> Iterator[Finding]:
+def corrected_outcomes(results: Results) -> Iterator[Doubt]:
     if (corrections := corrections_of(results)) is None:
         return
     found = [each for each in effects(results) if each.records]
@@ -23,12 +23,12 @@ def corrected_outcomes(results: Results) -> Iterator[Finding]:
         sentences.append("A correction holds for every moment of its question.")
     if flattered:
         sentences.append(f"Every correction favours {quoted_list(flattered)}.")
-    yield Finding(_CODE, "warning" if flattered else "note", " ".join([*sentences, _CAUTION]))
+    yield Doubt(_CODE, "warning" if flattered else "note", " ".join([*sentences, _CAUTION]))
 
 
-def corrections_note(corrections: Corrections) -> Finding:
+def corrections_note(corrections: Corrections) -> Doubt:
     """The finding, for results that have no scores from before the corrections."""
-    return Finding(_CODE, "note", f"{_what_changed(corrections)} {_CAUTION}")
+    return Doubt(_CODE, "note", f"{_what_changed(corrections)} {_CAUTION}")
 
 
 def _what_changed(corrections: Corrections) -> str:

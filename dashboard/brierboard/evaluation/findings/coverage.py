@@ -6,7 +6,7 @@ import numpy as np
 
 from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.status import Status
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.coverage import own_records
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.results import Results
@@ -20,17 +20,17 @@ _MOSTLY_FILLED = 0.25
 _STAND_IN = Answer("Let the reference stand in", {"missing": "reference"})
 
 
-def uneven_coverage(results: Results) -> Iterator[Finding]:
+def uneven_coverage(results: Results) -> Iterator[Doubt]:
     if not results.counts.scored:
         yield _nothing_in_common(results)
     elif (lost := results.counts.lost) or results.counts.filled:
         yield _uneven(results, lost)
     elif hint := id_hint(results):
         summary = f"{counted(results.counts.by_status.get(Status.NO_OUTCOME, 0), 'record')} found no outcome."
-        yield Finding("uneven-coverage", "warning", summary, examples=hint)
+        yield Doubt("uneven-coverage", "warning", summary, examples=hint)
 
 
-def participation(results: Results) -> Iterator[Finding]:
+def participation(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     gaps = [len(ledger.filled_for(name)) for name in ledger.picks if name != ledger.reference]
     share = sum(gaps) / (len(gaps) * results.counts.scored) if gaps else 0
@@ -40,7 +40,7 @@ def participation(results: Results) -> Iterator[Finding]:
             "answered the most than about who forecast best. The standings allow for who answered what."
         )
         remedy = Answer("Leave those records out instead", {"missing": "exclude"})
-        yield Finding("participation", "warning", summary, remedies=(remedy,))
+        yield Doubt("participation", "warning", summary, (remedy,))
 
 
 @memo()
@@ -60,7 +60,7 @@ def id_hint(results: Results) -> str:
     return ""
 
 
-def _nothing_in_common(results: Results) -> Finding:
+def _nothing_in_common(results: Results) -> Doubt:
     coverage = results.coverage()
     pair = _best_pair(ledger_of(results), max(coverage, key=lambda each: each.records).name)
     remedies = []
@@ -70,9 +70,9 @@ def _nothing_in_common(results: Results) -> Finding:
         remedies.append(_STAND_IN)
     summary = (
         f"The {len(coverage):,} forecasts share no record, so there is no ranking. Each is scored on its own records, "
-        "and those scores can't be compared. Compare fewer forecasts (--only)."
+        "and those scores can't be compared. Compare fewer forecasts."
     )
-    return Finding("no-common-records", "warning", summary, remedies=tuple(remedies), examples=id_hint(results))
+    return Doubt("no-common-records", "warning", summary, tuple(remedies), choices=("only",), examples=id_hint(results))
 
 
 def _best_pair(ledger: Ledger, first: str) -> list[str]:
@@ -83,7 +83,7 @@ def _best_pair(ledger: Ledger, first: str) -> list[str]:
     return [first, max(shared, key=shared.__getitem__)] if any(shared.values()) else [first]
 
 
-def _uneven(results: Results, lost: int) -> Finding:
+def _uneven(results: Results, lost: int) -> Doubt:
     counts = results.counts
     if counts.filled:
         summary = (
@@ -95,9 +95,7 @@ def _uneven(results: Results, lost: int) -> Finding:
         summary, remedies = _left_out(results, lost)
     hint = id_hint(results)
     is_minor = 10 * (lost + counts.filled) < counts.scored + lost and not hint
-    return Finding(
-        "uneven-coverage", "note" if is_minor else "warning", summary, remedies=tuple(remedies), examples=hint
-    )
+    return Doubt("uneven-coverage", "note" if is_minor else "warning", summary, tuple(remedies), examples=hint)
 
 
 def _left_out(results: Results, lost: int) -> tuple[str, list[Answer]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.results import Results
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, percent
@@ -12,7 +12,7 @@ _SHIFT_ERRORS = 3
 _SHIFT_FACTOR = 1.25
 
 
-def scarce_outcome(results: Results) -> Iterator[Finding]:
+def scarce_outcome(results: Results) -> Iterator[Doubt]:
     counts = results.counts
     side, fewest = counts.events.scarcest
     if results.setting.kind != "binary":
@@ -25,17 +25,17 @@ def scarce_outcome(results: Results) -> Iterator[Finding]:
             f"Every {records} is a {other}. The scores stand, but say nothing of how a forecast does on "
             f"a {scarce}. Add records of both kinds before you rely on them."
         )
-        yield Finding("one-class", "warning", summary)
+        yield Doubt("one-class", "warning", summary)
     elif fewest < ENOUGH_GROUPS:
         holders = f"{fewest} of the groups hold" if counts.is_grouped else counted(fewest, "record is", "records are")
         summary = (
             f"Only {holders} a {scarce}, so one more or fewer would move every score. "
             f"A verdict needs at least {ENOUGH_GROUPS}: collect more."
         )
-        yield Finding("few-events", "warning", summary)
+        yield Doubt("few-events", "warning", summary)
 
 
-def _scarce_in_other_kinds(results: Results) -> Iterator[Finding]:
+def _scarce_in_other_kinds(results: Results) -> Iterator[Doubt]:
     side, fewest = results.counts.events.scarcest
     if fewest >= ENOUGH_GROUPS:
         return
@@ -47,18 +47,18 @@ def _scarce_in_other_kinds(results: Results) -> Iterator[Finding]:
     summary = (
         f"{seen}, so one more or fewer would move its scores. A verdict needs at least {ENOUGH_GROUPS}: collect more."
     )
-    yield Finding("few-events", "warning", summary)
+    yield Doubt("few-events", "warning", summary)
 
 
-def own_outcomes(results: Results) -> Iterator[Finding]:
+def own_outcomes(results: Results) -> Iterator[Doubt]:
     summary = (
         "Each forecast is scored against its own outcomes, so a lower Brier score may mean more right answers, and "
         "not better confidence. Read its YES rate and its miscalibration beside its score."
     )
-    yield Finding("own-outcomes", "note", summary)
+    yield Doubt("own-outcomes", "note", summary)
 
 
-def rate_shift(results: Results) -> Iterator[Finding]:
+def rate_shift(results: Results) -> Iterator[Doubt]:
     training = results.setting.training
     before = training.rate if training else results.plan.train_rate
     now = results.counts.rate
@@ -76,4 +76,4 @@ def rate_shift(results: Results) -> Iterator[Finding]:
             f"YES was {percent(before)} of the training set, but is {percent(now)} of the scored records. The "
             "population has changed, or one set was balanced. Check which is like real use, and consider recalibrating."
         )
-        yield Finding("rate-shift", "warning", summary)
+        yield Doubt("rate-shift", "warning", summary)

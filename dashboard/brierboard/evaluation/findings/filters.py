@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from brierboard.dataset.conditions import Condition, ScaleDoubt, write_condition
 from brierboard.dataset.records import Records
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.text import quoted
 
 
-def doubtful_filters(results: Results) -> Iterator[Finding]:
+def doubtful_filters(results: Results) -> Iterator[Doubt]:
     records = ledger_of(results).records
     filters = results.plan.where
     conditions = {text: records.condition(text, filters) for text in filters}
@@ -18,7 +18,7 @@ def doubtful_filters(results: Results) -> Iterator[Finding]:
     return filter_findings(records, filters, idle)
 
 
-def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str]) -> Iterator[Finding]:
+def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str]) -> Iterator[Doubt]:
     """`idle` are the filters that name text which no cell holds."""
     for text in filters:
         column, condition = records.condition(text, filters)
@@ -27,7 +27,7 @@ def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str
                 f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
                 "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
             )
-            yield Finding("filter-on-result", "warning", summary, remedies=(condition.drop,))
+            yield Doubt("filter-on-result", "warning", summary, (condition.drop,))
         if doubt := column.scale_doubt(condition):
             yield _other_scale(text, column.name, condition, doubt)
         if text in idle:
@@ -35,13 +35,13 @@ def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str
                 f"No cell of {quoted(column.name)} is {quoted(condition.value)}. Check the spelling. "
                 "Each value, and each condition, needs a filter of its own."
             )
-            yield Finding("idle-filter", "note", summary, remedies=(condition.drop,))
+            yield Doubt("idle-filter", "warning", summary, (condition.drop,))
 
 
-def _other_scale(text: str, column: str, condition: Condition, doubt: ScaleDoubt) -> Finding:
+def _other_scale(text: str, column: str, condition: Condition, doubt: ScaleDoubt) -> Doubt:
     summary = f"The filter {quoted(text)} may not mean what you intended. As for {quoted(column)}, {doubt.reading}."
     remedy = condition.drop
     if doubt.meant:
         meant = write_condition(column, condition.operator, doubt.meant)
         remedy = Answer(f"I meant {doubt.meant}", {"where": [*condition.others, meant]})
-    return Finding("filter-scale", "warning", summary, remedies=(remedy,))
+    return Doubt("filter-scale", "warning", summary, (remedy,))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.errors import Finding
+from brierboard.errors import Doubt
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.drift import drift
 from brierboard.evaluation.in_memory.results import ledger_of, totals_of
@@ -70,7 +70,7 @@ def _from_records(ledger: Ledger, name: str, constant: str) -> Subject | None:
     )
 
 
-def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Finding]:
+def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Doubt]:
     """Does it put YES below NO, no higher than chance, or perfectly above?"""
     name = subject.name
     tally = subject.tally
@@ -85,32 +85,32 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Finding]:
             f"{figure(tally.brier)}; 1 - p would score {figure(tally.flipped_brier)}. Check which class it is the "
             "probability of, and which value means YES."
         )
-        yield Finding("inverted", "warning", summary, name)
+        yield Doubt("inverted", "warning", summary, forecast=name)
     elif abs(standard_errors) <= 2 and len(tally.p) > 1 and min(yes, no) >= _ENOUGH:
         advice = "Check that its ids, or its rows, line up with the outcomes."
         if results.setting.kind == "own":
             advice = "Its confidence says little about whether it is right."
         summary = f"{quoted(name)} tells YES from NO no better than chance (AUC {tally.auc:.2f}). {advice}"
-        yield Finding("no-signal", "warning", summary, name)
+        yield Doubt("no-signal", "warning", summary, forecast=name)
     elif tally.auc > 1 - 1e-12 and min(yes, no) >= _ENOUGH:
         summary = (
             f"{quoted(name)} puts all {yes:,} YES above all {no:,} NO (AUC 1). "
             "Check that the outcome did not leak into it."
         )
-        yield Finding("too-good", "warning", summary, name)
+        yield Doubt("too-good", "warning", summary, forecast=name)
 
 
-def always_right(results: Results, subject: Subject) -> Iterator[Finding]:
+def always_right(results: Results, subject: Subject) -> Iterator[Doubt]:
     """Is its top class the outcome on every one of many records?"""
     if not subject.no and subject.yes >= 2 * _ENOUGH:
         summary = (
             f"The top class of {quoted(subject.name)} is the outcome on all {subject.yes:,} records. Check that the "
             "outcome column holds the true class and not the predicted one, and that it did not leak into the forecast."
         )
-        yield Finding("too-good", "warning", summary, subject.name)
+        yield Doubt("too-good", "warning", summary, forecast=subject.name)
 
 
-def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Finding]:
+def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Doubt]:
     name = subject.name
     tally = subject.tally
     if results.setting.from_labels or subject.yes + subject.no < _ENOUGH:
@@ -118,13 +118,13 @@ def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Find
     if tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2:
         summary = (
             f"{quoted(name)} is never below 0.5, and averages {percent(tally.mean)} where YES happened "
-            f"{percent(tally.rate)} of the time. If it is confidence in a predicted label, name that label's column "
-            "(--predicted)."
+            f"{percent(tally.rate)} of the time. If it is confidence in a predicted label, name that label's column"
+            "."
         )
-        yield Finding("chosen-class-confidence", "warning", summary, name)
+        yield Doubt("chosen-class-confidence", "warning", summary, choices=("predicted",), forecast=name)
 
 
-def certainties(results: Results, subject: Subject) -> Iterator[Finding]:
+def certainties(results: Results, subject: Subject) -> Iterator[Doubt]:
     name = subject.name
     tally = subject.tally
     totals = subject.totals
@@ -134,16 +134,16 @@ def certainties(results: Results, subject: Subject) -> Iterator[Finding]:
             f"{quoted(name)} holds only 0 and 1, so its Brier score, {figure(totals.brier)}, is just "
             f"{'twice its' if has_classes else 'its'} error rate. Export its probabilities if it has any."
         )
-        yield Finding("hard-labels", "warning", summary, name)
+        yield Doubt("hard-labels", "warning", summary, forecast=name)
     if totals.certain_misses:
         said = "gave the true class no chance" if has_classes else "said 0 or 1 and was wrong"
         where = "They are among its mistakes." if has_classes else "They head its list of mistakes."
         records = counted(totals.certain_misses, "record")
         summary = f"{quoted(name)} {said} on {records}, so its log loss is infinite. {where}"
-        yield Finding("certain-and-wrong", "note", summary, name)
+        yield Doubt("certain-and-wrong", "note", summary, forecast=name)
 
 
-def worse_than_constant(results: Results, subject: Subject) -> Iterator[Finding]:
+def worse_than_constant(results: Results, subject: Subject) -> Iterator[Doubt]:
     name = subject.name
     score = subject.totals.score
     constant = subject.constant.score
@@ -160,10 +160,10 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Finding]
             f"{quoted(name)} scores {figure(score)}, worse than the {figure(constant)} of {rival}. "
             "Look at its confident mistakes."
         )
-        yield Finding("worse-than-constant", "warning", summary, name)
+        yield Doubt("worse-than-constant", "warning", summary, forecast=name)
 
 
-def getting_worse(results: Results, subject: Subject) -> Iterator[Finding]:
+def getting_worse(results: Results, subject: Subject) -> Iterator[Doubt]:
     change = drift(results, subject.name)
     if change and change.is_getting_worse:
         since = format_time(change.since.astype("datetime64[D]"))
@@ -172,10 +172,10 @@ def getting_worse(results: Results, subject: Subject) -> Iterator[Finding]:
             f"its squared error beyond what its own probabilities promise rose by {figure(change.rise)} a record. "
             "That is more than chance, and harder records don't explain it. Look at what changed then."
         )
-        yield Finding("getting-worse", "warning", summary, subject.name)
+        yield Doubt("getting-worse", "warning", summary, forecast=subject.name)
 
 
-def dominant_record(results: Results, subject: Subject) -> Iterator[Finding]:
+def dominant_record(results: Results, subject: Subject) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     name = subject.name
     sample = ledger.sample
@@ -192,11 +192,11 @@ def could_be_dominated(results: Results, name: str, heaviest: float) -> bool:
     return results.counts.scored >= 20 and 0 < results.totals(name).error < 4 * most_of_one
 
 
-def dominated_by(results: Results, name: str, error: float, record: str) -> Iterator[Finding]:
+def dominated_by(results: Results, name: str, error: float, record: str) -> Iterator[Doubt]:
     """`error` is the largest weighted error of any record, and `record` its id."""
     if (share := error / results.totals(name).error) > 0.25:
         summary = (
             f"One record holds {percent(share)} of the error of {quoted(name)}, so its score says little about "
             "the rest. Check that record's outcome."
         )
-        yield Finding("one-record-dominates", "warning", summary, name, examples=f"It is {record}.")
+        yield Doubt("one-record-dominates", "warning", summary, forecast=name, examples=f"It is {record}.")

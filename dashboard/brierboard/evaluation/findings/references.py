@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, constant_name
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
@@ -16,7 +16,7 @@ _THIN_OUTCOMES = 20
 _THIN_SHARE = 0.1
 
 
-def no_reference(results: Results) -> Iterator[Finding]:
+def no_reference(results: Results) -> Iterator[Doubt]:
     if results.lineup.reference is not None:
         return
     choose = "To see skill, choose what was known beforehand as the reference"
@@ -31,10 +31,10 @@ def no_reference(results: Results) -> Iterator[Finding]:
         ),
         "own": f"What counts as a good score depends on each forecast's YES rate. {choose}: a rate or a forecast.",
     }[results.setting.kind]
-    yield Finding("no-reference", "note", summary, remedies=tuple(_offered_references(results)))
+    yield Doubt("no-reference", "note", summary, tuple(_offered_references(results)))
 
 
-def unfair_reference(results: Results) -> Iterator[Finding]:
+def unfair_reference(results: Results) -> Iterator[Doubt]:
     lineup = results.lineup
     is_binary = results.setting.kind == "binary"
     rate = percent(results.counts.rate)
@@ -44,14 +44,14 @@ def unfair_reference(results: Results) -> Iterator[Finding]:
             f"{subject} comes from the scored outcomes, so nobody could have "
             "known it. It is a strict yardstick; for skill in use, choose a reference that was known beforehand."
         )
-        yield Finding("hindsight-reference", "warning", summary)
+        yield Doubt("hindsight-reference", "warning", summary)
     if lineup.reference is None or lineup.reference not in lineup.names:
         return
     name = quoted(lineup.reference)
     score = score_of(results, lineup.reference)
     if not score:
         summary = f"The reference, {name}, scores 0, so nothing can beat it. Read the raw scores, or choose another."
-        yield Finding("undefined-skill", "warning", summary)
+        yield Doubt("undefined-skill", "warning", summary)
     if lineup.hindsight in lineup.names and score > _EASY * (best := score_of(results, str(lineup.hindsight))) > 0:
         saying = f"always saying {rate}" if is_binary else "always giving each class its overall rate"
         summary = (
@@ -59,10 +59,10 @@ def unfair_reference(results: Results) -> Iterator[Finding]:
             f"every forecast: choose a reference nearer {'the YES rate' if is_binary else 'those rates'}."
         )
         remedy = Answer("Use the hindsight rate", {"reference": "hindsight"})
-        yield Finding("easy-reference", "warning", summary, remedies=(remedy,))
+        yield Doubt("easy-reference", "warning", summary, (remedy,))
 
 
-def thin_history(results: Results) -> Iterator[Finding]:
+def thin_history(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     if ledger.history is None or ledger.reference not in (HISTORY, BY_CATEGORY):
         return
@@ -73,7 +73,7 @@ def thin_history(results: Results) -> Iterator[Finding]:
             "to build a baseline from, which makes it easy to beat. Add a training file, or filter out the "
             "earliest records."
         )
-        yield Finding("thin-history", "warning", summary)
+        yield Doubt("thin-history", "warning", summary)
 
 
 def _offered_references(results: Results) -> Iterator[Answer]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
@@ -14,19 +14,19 @@ from brierboard.reading.vocabulary import says_id
 from brierboard.text import counted, quoted
 
 
-def times_without_id(results: Results) -> Iterator[Finding]:
+def times_without_id(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     if ledger.records.keys is None and _timed(ledger):
         keys = [column.name for column in ledger.records.own_columns if says_id(column.name)]
         summary = (
             "The forecasts have times, but no column is the id, so each row counts as a record of its own. "
-            "If some rows are repeated forecasts of one thing, name the id column (--id)."
+            "If some rows are repeated forecasts of one thing, name the id column."
         )
         remedies = tuple(Answer(f"The id is {quoted(name)}", {"id": [name]}) for name in keys[:3])
-        yield Finding("no-id", "warning", summary, remedies=remedies)
+        yield Doubt("no-id", "warning", summary, remedies, choices=("id",))
 
 
-def uneven_timing(results: Results) -> Iterator[Finding]:
+def uneven_timing(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     leads = _median_leads(ledger)
     if not leads:
@@ -39,20 +39,20 @@ def uneven_timing(results: Results) -> Iterator[Finding]:
     summary = (
         f"{quoted(late)} was typically made {leads[late]:.3g} days before the "
         f"{'deadline' if has_deadline else 'resolution'}, and {quoted(early)} {leads[early]:.3g} days before. "
-        "A later forecast knows more: compare them at one horizon (--horizon)."
+        "A later forecast knows more: compare them at one horizon."
     )
     remedies = []
     if has_deadline and leads[early] > 0:
         horizon = f"{np.ceil(leads[early]):.0f}d"
         remedies.append(Answer(f"Use a horizon of {horizon}", {"horizon": horizon, "pick": "latest"}))
-    yield Finding("uneven-timing", "warning", summary, late, tuple(remedies))
+    yield Doubt("uneven-timing", "warning", summary, tuple(remedies), choices=("horizon",), forecast=late)
 
 
-def repeated_forecasts(results: Results) -> Iterator[Finding]:
+def repeated_forecasts(results: Results) -> Iterator[Doubt]:
     return offer_to_average(ledger_of(results).dataset, results.plan)
 
 
-def same_day(results: Results) -> Iterator[Finding]:
+def same_day(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     resolved = ledger.records.moments("resolved")
     if resolved is None or ledger.clock.resolved is None:
@@ -70,10 +70,10 @@ def same_day(results: Results) -> Iterator[Finding]:
             "two has no time of day. We count the forecast as made first. If it may have come after, add the times, "
             "or use a horizon."
         )
-        yield Finding("same-day", "warning", summary)
+        yield Doubt("same-day", "warning", summary)
 
 
-def undated_resolution(results: Results) -> Iterator[Finding]:
+def undated_resolution(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     if ledger.clock.resolved is None or not _timed(ledger):
         return
@@ -82,10 +82,10 @@ def undated_resolution(results: Results) -> Iterator[Finding]:
             f"{counted(count, 'scored record has', 'scored records have')} an outcome but no resolution date, so a "
             "forecast made afterwards can't be ruled out, and history can't use them. Fill in those dates."
         )
-        yield Finding("undated-resolution", "warning", summary)
+        yield Doubt("undated-resolution", "warning", summary)
 
 
-def early_resolution(results: Results) -> Iterator[Finding]:
+def early_resolution(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     clock = ledger.clock
     if clock.deadline is None or clock.resolved is None or np.isnat(last := np.fmax.reduce(clock.resolved)):
@@ -98,7 +98,7 @@ def early_resolution(results: Results) -> Iterator[Finding]:
             "data. Those that resolve early lean YES, while their like are still open: score only what was due by then."
         )
         remedy = Answer("Score only what was due", {"where": [*ledger.plan.where, f"{column} <= {day}"]})
-        yield Finding("early-resolution", "warning", summary, remedies=(remedy,))
+        yield Doubt("early-resolution", "warning", summary, (remedy,))
 
 
 def _timed(ledger: Ledger) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from brierboard.dataset.records import Records
-from brierboard.errors import Answer, Finding
+from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
@@ -14,14 +14,14 @@ from brierboard.text import counted, quoted_list
 from brierboard.work import memo
 
 
-def train_overlap(results: Results) -> Iterator[Finding]:
+def train_overlap(results: Results) -> Iterator[Doubt]:
     if len(shared := overlap(results)):
         summary = (
             f"{counted(len(shared), 'scored id is', 'scored ids are')} in the training file too, so the scores may "
             "reward memory. Remove them from one of the two."
         )
         example = f"Among them: {quoted_list(results.ids(shared[:3]).to_pylist())}."
-        yield Finding("train-overlap", "warning", summary, examples=example)
+        yield Doubt("train-overlap", "warning", summary, examples=example)
 
 
 @memo()
@@ -47,7 +47,7 @@ def _same_cells(one: Records, other: Records) -> bool:
     return len(first) == len(second) and all(a.equals(b) for a, b in zip(first, second, strict=True))
 
 
-def before_cutoff(results: Results) -> Iterator[Finding]:
+def before_cutoff(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     if ledger.cutoff is None:
         return
@@ -64,10 +64,10 @@ def before_cutoff(results: Results) -> Iterator[Finding]:
         remedies = []
         if ledger.records.column(column, "time").moments.is_sound:  # a filter needs one time a record
             remedies.append(Answer("Score later records only", {"where": [*ledger.plan.where, f"{column} > {cutoff}"]}))
-        yield Finding("before-train-cutoff", "warning", summary, remedies=tuple(remedies))
+        yield Doubt("before-train-cutoff", "warning", summary, tuple(remedies))
 
 
-def later_outcomes(results: Results) -> Iterator[Finding]:
+def later_outcomes(results: Results) -> Iterator[Doubt]:
     """The training rate uses every row, also those that nobody knew when a forecast was made."""
     ledger = ledger_of(results)
     training = ledger.training
@@ -78,7 +78,7 @@ def later_outcomes(results: Results) -> Iterator[Finding]:
             f"The dates in {training.name} are unclear, so its rate may use outcomes that came after the forecasts, "
             "and History is left out."
         )
-        yield Finding("training-after-forecast", "warning", summary, examples=training.time_questions[0].text)
+        yield Doubt("training-after-forecast", "warning", summary, examples=training.time_questions[0].text)
     elif training.known_at is not None:
         made = ledger.of_scored(ledger.forecast_times())
         if later := int(np.count_nonzero(training.known_at >= np.fmin.reduce(made))):
@@ -89,4 +89,4 @@ def later_outcomes(results: Results) -> Iterator[Finding]:
                 "known the training rate then. History uses only what had resolved."
             )
             remedies = [Answer("Use History", {"reference": "history"})] if ledger.history else []
-            yield Finding("training-after-forecast", "warning", summary, remedies=tuple(remedies))
+            yield Doubt("training-after-forecast", "warning", summary, tuple(remedies))

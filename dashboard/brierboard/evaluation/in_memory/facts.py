@@ -76,6 +76,7 @@ def setting(ledger: Ledger) -> Setting:
         has_resolution_times=ledger.clock.resolved is not None,
         has_history=ledger.history is not None,
         cutoff=ledger.cutoff,
+        guessed_group=ledger.guessed_group,
         training=_training(ledger),
     )
 

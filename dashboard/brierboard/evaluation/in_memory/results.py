@@ -9,7 +9,9 @@ from brierboard.errors import InputError
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
+from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
+from brierboard.ledger.recalibrate import recalibrate
 from brierboard.scoring.bins import effective_sizes
 from brierboard.scoring.calibration_curves import Model, group_scatter
 from brierboard.scoring.classes import Classes
@@ -37,6 +39,11 @@ class LedgerResults(Results):
             setting=facts.setting(ledger),
             notes=(*ledger.dataset.notes, *ledger.notes),
         )
+
+    def among(self, candidate: str) -> Results:
+        ledger = self.ledger
+        narrowed = build_ledger(ledger.dataset, ledger.plan.changed(only=[candidate]), ledger.training)
+        return LedgerResults.of(recalibrate(narrowed, ledger.calibration))
 
     @memo()
     def tally(self, name: str) -> Tally:

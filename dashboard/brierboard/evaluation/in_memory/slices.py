@@ -38,7 +38,7 @@ def scored_labels(ledger: Ledger, by: Split) -> ScoredLabels:
     if isinstance(by, str):
         return _of_one_column(ledger, by)
     if len(by) > 2:
-        raise InputError(f"The records can be split by two columns at once (--by), and not by {len(by)}.")
+        raise InputError(f"The records can be split by two columns at once, and not by {len(by)}.", choices=["by"])
     return _crossed(*(scored_labels(ledger, each) for each in by))
 
 

@@ -49,7 +49,8 @@ def _constants(analysis: Analysis) -> Figure:
     if analysis.results.setting.kind != "binary":
         raise InputError(
             "The chart of constants needs one YES or NO outcome for each record. "
-            "With classes, score one against the rest (--yes)."
+            "With classes, score one against the rest.",
+            choices=["yes"],
         )
     return compare.constants(analysis, zoomed=bins.is_rare(analysis.results))
 
@@ -112,7 +113,9 @@ def _class_reliability(analysis: Analysis) -> Figure:
 
 def _accuracy(analysis: Analysis) -> Figure:
     if analysis.results.setting.kind != "own":
-        raise InputError("That chart needs classes, or forecasts that each have their own outcomes (--own-outcomes).")
+        raise InputError(
+            "That chart needs classes, or forecasts that each have their own outcomes.", choices=["own_outcomes"]
+        )
     return compare.accuracy_against_calibration(analysis)
 
 

@@ -1,5 +1,6 @@
 """The result of an acceptance check, as a sentence and a table."""
 
+from brierboard.codes import FINDINGS
 from brierboard.evaluation.acceptance import Check, Criterion
 from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure
@@ -17,7 +18,8 @@ CRITERION_WORDS = {
     "beats": "Better than",
     "not-worse-than": "Not worse than",
     "not-getting-worse": "Not getting worse",
-    "train-overlap": "Ids in the training file at most",
+    "min-coverage": "Share scored at least",
+    "no-leak": "Signs of a leak at most",
 }
 
 
@@ -35,9 +37,10 @@ def check_headline(result: Check) -> str:
     return f"Passed: {result.candidate} meets {'its criterion' if count == 1 else 'every criterion'}."
 
 
-def check_table(results: Results, result: Check) -> Sheet:
+def check_table(result: Check) -> Sheet:
     """Each criterion, with its limit and the candidate's figure."""
     rows = result.criteria
+    results = result.results
     notes = [_criterion_note(results, each) for each in rows]
     return Sheet.of(
         {
@@ -59,7 +62,7 @@ def _criterion_limit(each: Criterion) -> str:
 
 def _criterion_figure(each: Criterion) -> str:
     """The candidate's figure, with more digits where rounding would make a failure look like the limit."""
-    if each.name in ("min-events", "train-overlap"):
+    if each.name in ("min-events", "no-leak"):
         return f"{each.value:,}"
     hides_the_gap = each.value is not None and not each.passed and figure(each.value) == figure(each.limit)
     return f"{each.value:.12g}" if hides_the_gap else figure(each.value)
@@ -68,6 +71,10 @@ def _criterion_figure(each: Criterion) -> str:
 def _criterion_note(results: Results, each: Criterion) -> str:
     if each.name == "not-getting-worse":
         return _steadiness_note(each)
+    if each.leaks:
+        return " ".join(dict.fromkeys(f"{FINDINGS[leak.code]}." for leak in each.leaks))
+    if each.name == "min-coverage" and not each.passed:
+        return sentences.record_count(results)
     if each.comparison is None:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":

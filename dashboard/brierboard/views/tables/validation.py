@@ -56,7 +56,7 @@ def table_format(extension: str) -> str:
     kind = extension.lower().removeprefix(".")
     if kind not in TABLE_FORMATS:
         given = quoted(extension) if extension else "a name with no extension"
-        raise InputError(f"A table (--table) is written as .csv, .md or .tex, not {given}.")
+        raise InputError(f"A table is written as .csv, .md or .tex, not {given}.", choices=["table"])
     return kind
 
 

@@ -1,0 +1,146 @@
+"""Guessing which records hang together, where the plan names no group. A wrong guess only widens the intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard.dataset.columns import UserColumn
+from brierboard.dataset.labels import Labels, period_labels
+from brierboard.dataset.outcomes import ClassOutcomes
+from brierboard.ledger.model import Ledger, group_numbers
+from brierboard.reading.vocabulary import says_event, says_period, says_person
+from brierboard.scoring import clustering
+from brierboard.scoring.arrays import HASH_MIX, distinct
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS
+from brierboard.text import quoted
+
+_FEWEST_EVENTS = 4  # a column with fewer values may only repeat the outcome in other words
+_MANY_VALUES = 30  # with fewer, a column along which the lead varies is an ordinary segment
+_FORECASTS_HASHED = 3
+_ROWS_TESTED = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A way to group the records, and the words that follow "grouped by"."""
+
+    by: str
+    labels: Labels
+
+
+def with_guessed_groups(ledger: Ledger) -> Ledger:
+    """The ledger with the candidate grouping that gives the widest interval, if there is any."""
+    if ledger.plan.group is not None or ledger.sample.groups < 2 * ENOUGH_GROUPS:
+        return ledger
+    search = _Search(ledger)
+    found = [*search.columns(), *search.periods(), *search.copies()]
+    if not found:
+        return ledger
+    widest = max(found, key=search.half_width) if len(found) > 1 else found[0]
+    return replace(ledger, groups=widest.labels, guessed_group=widest.by)
+
+
+class _Search:
+    """The candidates among one ledger's scored records."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._first = ledger.scored(ledger.forecasts[0]).binary()
+
+    def columns(self) -> Iterator[Grouping]:
+        for column in self._ledger.records.own_columns:
+            if not column.contents.shows_fractions and self._is_group(column):
+                yield self._grouping(quoted(column.name), column.labels(True))
+
+    def periods(self) -> Iterator[Grouping]:
+        """The months and weeks in which the lead comes and goes."""
+        for name, times in self._times():
+            for period in ("month", "week"):
+                grouping = self._grouping(f"the {period} of {quoted(name)}", period_labels(times, period))
+                group = self._numbers(grouping.labels)
+                if len(distinct(group)) >= ENOUGH_GROUPS and self._moves_together(group):
+                    yield grouping
+
+    def copies(self) -> Iterator[Grouping]:
+        """Records with the very same probabilities, if their outcomes show them to be copies."""
+        ledger = self._ledger
+        if ledger.groups is not None:  # moments repeat their question's forecast by design
+            return
+        forecasts = [ledger.scored(name).binary() for name in ledger.forecasts[:_FORECASTS_HASHED]]
+        hashes = np.zeros(ledger.sample.count, np.uint64)
+        for forecast in forecasts:
+            hashes ^= forecast.p.view(np.uint64)
+            hashes *= HASH_MIX
+        # Of a long table, a share of the hashes is tested, so that copies stay together.
+        tested = np.flatnonzero(hashes <= np.iinfo(np.uint64).max // (1 + len(hashes) // _ROWS_TESTED))
+        values, group = np.unique(hashes[tested], return_inverse=True)
+        if not ENOUGH_GROUPS <= len(values) < len(tested):
+            return
+        if all(clustering.are_copies(group, forecast.subset(tested)) for forecast in forecasts):
+            values, group = np.unique(hashes, return_inverse=True)
+            codes = np.full(len(ledger.status), -1)
+            codes[ledger.scored_records] = group
+            yield Grouping("repeated rows", Labels(codes, pa.array(np.arange(1, len(values) + 1)).cast(pa.string())))
+
+    def half_width(self, grouping: Grouping) -> float:
+        return clustering.half_width(self._numbers(grouping.labels), self._gaps, self._ledger.sample)
+
+    def _is_group(self, column: UserColumn) -> bool:
+        labels = column.labels(True)
+        if labels.faults or len(labels.names) < _FEWEST_EVENTS:  # a fault: one record's rows differ in it
+            return False
+        group = self._numbers(self._grouping(column.name, labels).labels)
+        count = int(np.count_nonzero(np.bincount(group)))
+        if not _FEWEST_EVENTS <= count < self._ledger.sample.groups:
+            return False
+        is_enough = count >= ENOUGH_GROUPS
+        if is_enough and ("id" in column.roles or says_event(column.name) or says_person(column.name)):
+            return True
+        if self._ledger.groups is None and clustering.outcomes_agree(group, self._outcome):
+            # A margin of goals, or a few grades, can settle the outcome without naming an event.
+            is_names = is_enough and not column.contents.is_numeric
+            if is_names or clustering.forecasts_agree(group, self._first.p, self._outcome):
+                return True
+        is_no_segment = count >= _MANY_VALUES or (is_enough and says_period(column.name))
+        return is_no_segment and self._moves_together(group)
+
+    def _times(self) -> Iterator[tuple[str, np.ndarray]]:
+        """Each column of dates, with a time for every record."""
+        ledger = self._ledger
+        for column in ledger.records.own_columns:
+            if "time" in column.roles:
+                if ledger.groups is None:
+                    yield column.name, ledger.forecast_times()
+            elif (column.contents.is_dates or column.roles & {"deadline", "resolved"}) and not column.varies:
+                yield column.name, column.moments.values
+
+    def _grouping(self, by: str, labels: Labels) -> Grouping:
+        """A question's moments stay together where a label is blank."""
+        questions = self._ledger.groups
+        return Grouping(by, labels if questions is None else labels.filled_from(questions))
+
+    def _numbers(self, labels: Labels) -> np.ndarray:
+        return self._ledger.of_scored(group_numbers(labels))
+
+    def _moves_together(self, group: np.ndarray) -> bool:
+        return clustering.moves_together(group, self._gaps, self._ledger.sample)
+
+    @cached_property
+    def _outcome(self) -> np.ndarray:
+        outcomes = self._ledger.records.outcomes
+        if isinstance(outcomes, ClassOutcomes):
+            return self._ledger.of_scored(outcomes.happened)
+        return self._first.y.astype(np.intp)
+
+    @cached_property
+    def _gaps(self) -> np.ndarray:
+        """Each record's part of the lead: over the second forecast, else the reference, else the best constant."""
+        ledger = self._ledger
+        leader, *others = sorted(ledger.forecasts, key=lambda name: ledger.sample.mean(ledger.scored(name).loss) or 0)
+        constants = sorted(ledger.baselines, key=lambda name: ledger.baselines[name].kind != "hindsight")
+        rival = next(name for name in (*others, ledger.reference, *constants) if name and name != leader)
+        own, theirs = ledger.both(leader, rival)
+        return own.loss - theirs.loss
