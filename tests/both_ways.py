@@ -9,7 +9,7 @@ from brierboard.evaluation.acceptance import has_criteria
 from support import simulated
 
 # These go record by record, or time by time, and an engine does not look for them.
-_ONLY_IN_MEMORY = {"possible-group", "serial-dependence", "getting-worse", "no-id", "early-resolution"}
+_ONLY_IN_MEMORY = {"getting-worse", "no-id", "early-resolution"}
 
 
 def everything(analysis, by=None, *, calibration=True, bins=7):

@@ -62,7 +62,7 @@ def assert_refused(result, parts):
 @pytest.mark.parametrize("case", ALL, ids=IDS)
 def test_case(case):
     result = run(case["run"] + " --json")
-    if "refused" in case or ("or_refused" in case and result.exit_code):
+    if "refused" in case or ("or_refused" in case and result.exit_code == 2):
         assert_refused(result, case.get("refused") or case["or_refused"])
         return
     assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")
@@ -82,7 +82,7 @@ def test_case(case):
 @pytest.mark.slow
 def test_case_also_prints_as_text(case):
     result = run(case["run"])
-    if "or_refused" in case and result.exit_code:
+    if "or_refused" in case and result.exit_code == 2:
         assert_refused(result, case["or_refused"])
         return
     assert (result.exit_code, result.stderr) == (case.get("exit", 0), "")

@@ -18,7 +18,7 @@ PEOPLE = "id,{},time,outcome,p\na,1,2025-01-01,1,.8\nb,1,2025-01-01,0,.3\na,2,20
     [
         (TWO_CLASSIFIERS, {}, "--predicted a_pred --forecast a_conf"),
         (TWO_CLASSIFIERS, {"predicted": "a_pred"}, "--forecast a_conf"),
-        (PROBA, {"predicted": "y_pred"}, "drop --predicted"),
+        (PROBA, {"predicted": "y_pred"}, "--predicted="),
         (PEOPLE.format("user"), {}, "--model user"),
         (PEOPLE.format("model"), {}, "--model model"),
         ("Rain diary,March,by Ana\nday,rained,Ana\nMon,yes,0.8\nTue,no,0.3\n", {}, "--header-line 2"),

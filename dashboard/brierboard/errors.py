@@ -57,7 +57,7 @@ class Doubt:
     def written(self, name: Callable[[str], str], spell: Callable[[Mapping[str, Any]], str]) -> str:
         """The message with a line for each answer, for someone who types. `name` and `spell` write the choices."""
         answers = [answer for answer in self.answers if answer.to_type]
-        offered = {key for answer in answers for key, value in answer.to_type.items() if value is not None}
+        offered = {key for answer in answers for key in answer.to_type}
         others = [name(key) for key in self.choices if key not in offered]
         message = f"{self.message} See {listed(others, len(others))}." if others else self.message
         return "\n".join([message, *(f"  {answer.label}: {spell(answer.to_type)}" for answer in answers)])

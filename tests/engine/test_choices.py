@@ -24,7 +24,7 @@ def _other_than_default(field):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("id,model,outcome,p\n1,a,1,0.9\n1,b,1,0.8\n2,a,0,0.1\n2,b,0,0.3\n", "--model"),
+        ("id,model,outcome,p\n1,a,1,0.9\n1,b,1,0.8\n2,a,0,0.1\n2,b,0,0.3\n", "a row for each forecaster"),
         ("outcome,p_cat,p_dog,p_fox\ncat,0.5,0.3,0.2\ndog,0.1,0.8,0.1\nfox,0.2,0.2,0.6\n", "several classes"),
         ("id,outcome,p,forecast_time,resolved_at\na,1,0.9,2025-01-02,2025-01-01\n", "late forecasts"),
         ("outcome;p\n1;0,9\n0;0,25\n", 'can\'t read "0,9"'),
@@ -41,4 +41,5 @@ def test_layouts_that_an_engine_cannot_score(write, text, said):
 def test_flags_that_need_the_records(words):
     result = run(f"{words} two-classifiers.csv --engine duckdb", CASES)
     assert result.exit_code == 2
-    assert f"An engine can't follow {words.split()[1]}" in result.stderr
+    assert "An engine can't follow" in result.stderr
+    assert words.split()[1] in result.stderr

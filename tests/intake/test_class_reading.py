@@ -179,7 +179,7 @@ def test_a_forecast_with_no_outcome_of_its_own_is_missing(file):
     text = "id,model,p,outcome\na,m,0.9,1\na,n,0.8,0\nb,m,0.6,0\nb,n,0.7,\n"
     evaluation = evaluate(file(text), own_outcomes=True)
     assert briers(evaluation) == pytest.approx({"m": 0.01, "n": 0.64})
-    assert "skipped-lines" in codes(evaluation)
+    assert "unscored-forecasts" in codes(evaluation)
 
 
 def test_classifiers_with_their_own_labels(file):

@@ -36,19 +36,19 @@ def export(write):
 def test_they_are_left_out_and_offered(export):
     file = export(*RAIN, *WINNER)
     assert briers(evaluate(file)) == approx({"me": (0.04 + 0.09) / 2})
-    [note] = [each for each in findings(results_of(file)) if "multiple-choice" in each.summary]
-    assert note.summary.startswith("1 multiple-choice question is left out")
+    [note] = [each for each in findings(results_of(file)) if "multiple-choice" in each.text]
+    assert note.text.startswith("1 multiple-choice question is left out")
     result = evaluate(file, **note.answers[0].changes)
     assert briers(result) == approx({"me": (0.08 + 0.18 + 0.38) / 3})
     assert result.to_dict()["brier_range"] == [0, 2]
-    assert "skipped-lines" not in codes(result) | codes(evaluate(export(*RAIN)))
+    assert "unscored-questions" not in codes(result) | codes(evaluate(export(*RAIN)))
 
 
 def test_options_that_are_left_out_are_not_taken_for_edits(export):
     even = question("Who loses?", [0.25, 0.25, 0.5], ["YES", "NO", "NO"])
     assert "repeated-records" not in codes(evaluate(export(*RAIN, *WINNER, *even)))
     edited = results_of(export(*RAIN, row("Rain?", "", 0.9, "YES"), *WINNER))
-    assert any("changed 1 forecast within" in each.summary for each in findings(edited))
+    assert any("changed 1 forecast within" in each.text for each in findings(edited))
 
 
 def test_the_offer_works_on_a_stored_plan_and_is_stored_in_turn(export):

@@ -57,7 +57,7 @@ def test_a_forecast_in_any_spelling_is_scored_or_noted_and_nothing_else_is(value
     assert fates[name].kind == "unread" or fates[name].detail == "forecast"
     assert all(fates[other].kind == "own" for other in own)
     if fates[name].kind == "unread":
-        assert any(note.code == "ignored-column" and f'"{name}"' in note.summary for note in found.notes)
+        assert any(note.code == "ignored-column" and f'"{name}"' in note.text for note in found.notes)
 
 
 @pytest.mark.parametrize(

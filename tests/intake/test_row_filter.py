@@ -34,8 +34,8 @@ def test_rows_are_compared_as_numbers_dates_or_text_and_counted(write, rows):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("stage = 2", 'There is no column "stage" (--rows) in rounds.csv'),
-        ("kind = lower", 'No row of rounds.csv passes "kind = lower" (--rows). "kind" holds "Best" and "upper".'),
+        ("stage = 2", 'There is no column "stage" in rounds.csv'),
+        ("kind = lower", 'No row of rounds.csv passes "kind = lower". "kind" holds "Best" and "upper".'),
         ("round > 1", 'rounds.csv, line 4, column "round": "none" is not a number'),
         ("kind = upper", 'rounds.csv, line 4, column "value": "oops"'),
         ("kind > a", "needs numbers or dates"),

@@ -14,7 +14,7 @@ def long_table(forecasters):
 def test_a_few_can_be_chosen_from_a_crowd(write):
     path = write(long_table(600))
     assert briers(evaluate(path, only=["m7", "m599"])) == approx({"m7": 0.065, "m599": 0.065})
-    assert "(--only)" in refusal(path)
+    assert "--only" in refusal(path)
 
 
 def test_there_is_a_limit_to_those_read(write):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from brierboard.cli.doubts import with_flags
 from support import results_of
 
 SCORED = "id,time,p,done,outcome\na,2025-03-01,0.8,2025-03-10,yes\nb,2025-03-02,0.3,2025-03-11,no\n"
@@ -45,4 +46,4 @@ def test_a_flag_is_no_time(training):
 def test_dates_in_doubt_are_kept_as_questions_and_refuse_nothing(training, cells, part):
     found = training(*cells)
     assert found.rate == 0.5
-    assert part in str(found.time_questions[0])
+    assert part in with_flags(found.time_questions[0])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from brierboard import InputError, evaluate
+from brierboard.cli import doubts
 from class_data import class_frame, own_frame
 from support import refusal
 
@@ -22,8 +23,9 @@ OWN_CLASSES = "id,option,p,outcome\nq1,red,0.5,1\nq1,blue,0.3,0\nq1,green,0.2,0\
 )
 def test_a_rule_for_yes_and_no_is_refused_for_classes_and_each_answer_settles_it(choices, flag):
     frame = class_frame(np.random.default_rng(0), 60)
-    with pytest.raises(InputError, match=flag) as caught:
+    with pytest.raises(InputError) as caught:
         evaluate(frame, **choices)
+    assert flag in doubts.refusal(caught.value)
     answers = caught.value.doubts[0].answers
     assert answers
     for answer in answers:

@@ -288,7 +288,7 @@ def test_metaculus_has_openings_and_withdrawals(tmp_path):
 def test_updates_bring_an_offer_that_works(tmp_path, year, step):
     path = edited(tmp_path, "updates.csv", "2025-03-05", f"{year}-03-05")
     [offer] = [each for each in findings(results_of(path, horizon="1d")) if each.code == "updates"]
-    assert f"--every {step}" in offer.summary
+    assert offer.answers[0].changes["every"] == step
     assert "updates" not in codes(evaluate(path, **{"horizon": "1d", **offer.answers[0].changes}))
 
 

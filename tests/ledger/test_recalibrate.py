@@ -182,7 +182,7 @@ def test_the_earliest_groups_are_those_that_end_first(column):
 
 def test_the_earliest_records_cannot_be_told_without_dates():
     frame, rules = two_levels("r"), {"recalibrate": "isotonic", "calibration_split": "earliest"}
-    assert "(--time)" in refusal(frame, **rules)
+    assert "--time" in refusal(frame, **rules)
     message = refusal(frame.assign(time=["2025-01-01", "2025-01-02", "2025-01-03", None]), **rules)
     assert "--calibration-split random" in message
 

@@ -41,7 +41,7 @@ def test_it_lists_no_more_mistakes_than_it_can_vouch_for(saved):
 
 
 def test_what_it_lacks_is_refused(saved):
-    assert "made with other choices (--where)" in refusal(saved, where="kind = x")
+    assert "made with other choices" in refusal(saved, where="kind = x")
     assert "without other files" in refusal(saved, saved.with_name("records.parquet"))
     for ask in (lambda it: it.ledger(), lambda it: it.segments("age"), lambda it: it.reliability(bins=4)):
         with pytest.raises(InputError, match="summary"):

@@ -39,7 +39,7 @@ def verdict_on(yes, no, misses, rest=(0.3, 0.31), **choices):
     outcome = np.repeat([1, 0], [yes, no])
     a, b = (np.abs(outcome - np.where(np.arange(yes + no) < misses, 0.5, off)) for off in rest)
     frame = pd.DataFrame({"outcome": outcome, "a": a, "b": b, "pair": np.arange(yes + no) // 2})
-    return evaluate(frame, forecast=["a", "b"], **choices).comparisons.verdict[0]
+    return evaluate(frame, forecast=["a", "b"], **{"group": "", **choices}).comparisons.verdict[0]
 
 
 @pytest.mark.parametrize(

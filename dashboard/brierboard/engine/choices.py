@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from brierboard.errors import Answer, Doubt
 from brierboard.plan import Plan, Source
+from brierboard.text import quoted
 
 SUPPORTED = frozenset(
     [
@@ -26,9 +27,7 @@ def unsupported(plan: Plan) -> Iterator[Doubt]:
     for field in _chosen(plan):
         if field not in SUPPORTED:
             drop = Answer("Drop this choice", {field: None})
-            yield Doubt(
-                "engine-limit", "error", f"An engine can't follow this choice. {WITHOUT}", (drop,), choices=(field,)
-            )
+            yield Doubt("engine-limit", "error", f"An engine can't follow {quoted(field)}. {WITHOUT}", (drop,))
     for source in plan.sources:
         for field in _chosen(source):
             if field not in _SUPPORTED_IN_A_SOURCE:

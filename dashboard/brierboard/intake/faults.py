@@ -13,13 +13,13 @@ from brierboard.scoring.arrays import distinct
 from brierboard.text import counted, quoted
 
 
-def header_hint(table: Table) -> str:
-    """A sentence to append where the first row has words above every column of numbers, as a header has."""
+def header_offer(table: Table) -> list[Answer]:
+    """The offer of another header line, where the first row has words above every column of numbers, as a header has."""
     first_cells = [column.cell(0) for column in table.columns.values() if column.is_numeric]
     if table.header_line is None or not first_cells or not parse_numbers(pa.array(first_cells)).unreadable.all():
-        return ""
-    line = table.lines[0]
-    return f" If {table.place} {line} of {table.name} is the header, say so."
+        return []
+    line = int(table.lines[0])
+    return [Answer(f"The header of {table.name} is on {table.place} {line}", {"header_line": line})]
 
 
 def bad_cells(
@@ -45,14 +45,12 @@ def bad_cells(
         if others:
             lines = table.listed_lines(others, total=len(bad) - 1)
             text += f" {counted(len(bad) - 1, 'more cell is', 'more cells are')} like it: {lines}."
-        if first == 0 and not others:
-            text += header_hint(table)
+        offers = header_offer(table) if first == 0 and not others else []
         return Doubt(
             "bad-cell",
             "error",
             f"{text} Correct the file, or choose what to do.",
-            (*answers(bad), SKIP),
-            choices=("header_line",) if first == 0 and not others and header_hint(table) else (),
+            (*offers, *answers(bad), SKIP),
             file=table.holding(first).name,
             columns=(column.name,),
             lines=tuple(table.lines[bad[:7]].tolist()),

@@ -6,7 +6,7 @@ import numpy as np
 
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.draft import Draft
-from brierboard.intake.faults import header_hint
+from brierboard.intake.faults import header_offer
 from brierboard.intake.outcome_sets import columns_spelling, rivals_of_top_class
 from brierboard.intake.outcomes import classes, holds_known_values
 from brierboard.intake.own_outcomes import own_outcome_answers
@@ -74,7 +74,7 @@ def _likeliest_outcomes(
 def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Doubt:
     """The question that offers these columns as the outcome, or says that there is none."""
     files = quoted_list([draft.table.name for draft in drafts]).replace('"', "")
-    hints = "".join(header_hint(draft.table) for draft in drafts)
+    offers = [answer for draft in drafts for answer in header_offer(draft.table)]
     if names:
         answers = tuple(Answer(f"It is {quoted(name)}", {"outcome": name}) for name in names[:_MOST_ANSWERS])
         if len(drafts) == 1:
@@ -83,22 +83,22 @@ def _which_outcome(drafts: Sequence[Draft], names: list[str]) -> Doubt:
             return Doubt(
                 "which-outcome",
                 "question",
-                f"In {files}, is {quoted(names[0])} the column that says what happened?{hints}",
-                answers,
+                f"In {files}, is {quoted(names[0])} the column that says what happened?",
+                (*answers, *offers),
             )
         return Doubt(
             "which-outcome",
             "question",
-            f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?{hints}",
-            answers,
+            f"Which column of {files} says what happened: {quoted_list(names, 12, 'or')}?",
+            (*answers, *offers),
         )
     everything = _names([column for draft in drafts for column in draft.table.columns.values()])
     return Doubt(
         "which-outcome",
         "error",
         f"No column of {files} looks like the outcome: there is only {quoted_list(everything, 12)}. "
-        f"Add the file that says what happened.{hints}",
-        (Answer("Or name the outcome column", typed={"outcome": Placeholder("COLUMN")}),),
+        f"Add the file that says what happened.",
+        (*offers, Answer("Or name the outcome column", typed={"outcome": Placeholder("COLUMN")})),
     )
 
 

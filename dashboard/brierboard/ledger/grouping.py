@@ -18,7 +18,6 @@ from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import quoted
 
 _FEWEST_EVENTS = 4  # a column with fewer values may only repeat the outcome in other words
-_MANY_VALUES = 30  # with fewer, a column along which the lead varies is an ordinary segment
 _FORECASTS_HASHED = 3
 _ROWS_TESTED = 50_000
 
@@ -36,11 +35,15 @@ def with_guessed_groups(ledger: Ledger) -> Ledger:
     if ledger.plan.group is not None or ledger.sample.groups < 2 * ENOUGH_GROUPS:
         return ledger
     search = _Search(ledger)
-    found = [*search.columns(), *search.periods(), *search.copies()]
-    if not found:
-        return ledger
-    widest = max(found, key=search.half_width) if len(found) > 1 else found[0]
-    return replace(ledger, groups=widest.labels, guessed_group=widest.by)
+    events = search.widest([*search.columns(), *search.copies()])
+    widest = search.widest([*search.periods(), *filter(None, [events])])
+    if events:
+        ledger = replace(ledger, groups=events.labels, guessed_group=events.by)
+    if widest and widest is not events:
+        ledger = replace(
+            ledger, groups=widest.labels, guessed_group=widest.by, timeless=(ledger.groups, ledger.guessed_group)
+        )
+    return ledger
 
 
 class _Search:
@@ -57,12 +60,22 @@ class _Search:
 
     def periods(self) -> Iterator[Grouping]:
         """The months and weeks in which the lead comes and goes."""
-        for name, times in self._times():
-            for period in ("month", "week"):
-                grouping = self._grouping(f"the {period} of {quoted(name)}", period_labels(times, period))
-                group = self._numbers(grouping.labels)
-                if len(distinct(group)) >= ENOUGH_GROUPS and self._moves_together(group):
-                    yield grouping
+        dated = (
+            self._grouping(f"the {period} of {quoted(name)}", period_labels(times, period))
+            for name, times in self._times()
+            for period in ("month", "week")
+        )
+        named = (
+            self._grouping(quoted(column.name), column.labels(True))
+            for column in self._ledger.records.own_columns
+            if says_period(column.name) and not column.varies
+        )
+        for grouping in chain(dated, named):
+            group = self._numbers(grouping.labels)
+            if len(distinct(group)) >= ENOUGH_GROUPS and clustering.moves_together(
+                group, self._gaps, self._ledger.sample
+            ):
+                yield grouping
 
     def copies(self) -> Iterator[Grouping]:
         """Records with the very same probabilities, if their outcomes show them to be copies."""
@@ -85,7 +98,10 @@ class _Search:
             codes[ledger.scored_records] = group
             yield Grouping("repeated rows", Labels(codes, pa.array(np.arange(1, len(values) + 1)).cast(pa.string())))
 
-    def half_width(self, grouping: Grouping) -> float:
+    def widest(self, found: list[Grouping]) -> Grouping | None:
+        return max(found, key=self._half_width) if len(found) > 1 else next(iter(found), None)
+
+    def _half_width(self, grouping: Grouping) -> float:
         return clustering.half_width(self._numbers(grouping.labels), self._gaps, self._ledger.sample)
 
     def _is_group(self, column: UserColumn) -> bool:
@@ -102,10 +118,8 @@ class _Search:
         if self._ledger.groups is None and clustering.outcomes_agree(group, self._outcome):
             # A margin of goals, or a few grades, can settle the outcome without naming an event.
             is_names = is_enough and not column.contents.is_numeric
-            if is_names or clustering.forecasts_agree(group, self._first.p, self._outcome):
-                return True
-        is_no_segment = count >= _MANY_VALUES or (is_enough and says_period(column.name))
-        return is_no_segment and self._moves_together(group)
+            return is_names or clustering.forecasts_agree(group, self._first.p, self._outcome)
+        return False
 
     def _times(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each column of dates, with a time for every record."""
@@ -124,9 +138,6 @@ class _Search:
 
     def _numbers(self, labels: Labels) -> np.ndarray:
         return self._ledger.of_scored(group_numbers(labels))
-
-    def _moves_together(self, group: np.ndarray) -> bool:
-        return clustering.moves_together(group, self._gaps, self._ledger.sample)
 
     @cached_property
     def _outcome(self) -> np.ndarray:

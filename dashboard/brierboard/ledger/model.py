@@ -1,7 +1,7 @@
 """The Ledger: every record's status, and a `Scored` for each forecast and baseline."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,6 +49,7 @@ class Ledger:
     groups: Labels | None
     clock: Clock
     guessed_group: str | None = None  # what the groups go by, where the plan names none
+    timeless: tuple[Labels | None, str | None] | None = None  # those two as they would be, had no period been guessed
     calibration: Dataset | None = None  # the other records that a recalibration was fitted on
     history: History | None = None
     training: Training | None = None
@@ -64,6 +65,17 @@ class Ledger:
     @property
     def forecasts(self) -> list[str]:
         return [*self.picks, *self.recalibrated]
+
+    @property
+    def across_time(self) -> "Ledger":
+        """For comparing one period with another, which guessed months or weeks would make a single group each."""
+        return self if self.timeless is None else self._without_periods
+
+    @cached_property
+    def _without_periods(self) -> "Ledger":
+        assert self.timeless is not None
+        groups, by = self.timeless
+        return replace(self, groups=groups, guessed_group=by, timeless=None)
 
     @cached_property
     def counts(self) -> dict[Status, int]:

@@ -28,13 +28,6 @@ def dated(count=600):
     )
 
 
-def drifting():
-    """Which forecast is the better changes from month to month."""
-    frame = dated()
-    odd, sharp = frame.resolved_at.dt.month % 2 == 1, 0.2 + 0.6 * frame.outcome
-    return frame.assign(a=sharp.where(odd, frame.a), b=sharp.where(~odd, frame.a))
-
-
 def one_is_later():
     rows = dated(100).drop(columns=["a", "b"]).assign(probability=0.4)
     late = rows.assign(model="late", time=rows.deadline - pd.Timedelta(hours=3))
@@ -60,10 +53,9 @@ RAISED = {
 REMEDIED = {
     "before-train-cutoff": (dated(), {"train_cutoff": "2024-02-01"}),
     "early-resolution": (dated().assign(deadline=lambda rows: rows.deadline + pd.Timedelta(days=30)), {}),
-    "serial-dependence": (drifting(), {}),
     "uneven-timing": (one_is_later(), {}),
     "no-id": (dated().rename(columns={"id": "ticket id"}), {"time": "time"}),
-    "possible-group": (shared_events(), {}),
+    "guessed-group": (shared_events(), {}),
     "filter-on-result": (dated(), {"where": "a > 0.3"}),
     "easy-reference": (dated(), {"reference": "95%"}),
     "no-reference": (dated(), {}),
@@ -95,7 +87,7 @@ def test_a_sound_file_has_no_warning(rng):
 
 
 def test_warnings_come_before_notes_and_the_worst_first():
-    result = evaluate(dated().assign(a=lambda rows: 1 - rows.a))
+    result = evaluate(dated().assign(a=lambda rows: 1 - rows.a), group="")
     assert list(result.findings.code) == ["inverted", "worse-than-constant", "no-reference"]
 
 
