@@ -7,10 +7,21 @@ import duckdb
 import numpy as np
 import pytest
 
-from both_ways import assert_same, awkward, everything
+from both_ways import (
+    ODD_CHOICES,
+    assert_read_alike,
+    assert_same,
+    awkward,
+    everything,
+    random_cells,
+    with_odd_cells,
+    without_places,
+    write_parts,
+)
 from brierboard import InputError, Plan
 from brierboard.cli.commands import COMMANDS
 from brierboard.engine.analysis import analyse
+from brierboard.engine.duck import Relation
 from brierboard.evaluation import as_json
 from brierboard.evaluation.segments import as_split
 from support import CASES, analysis_of, simulated
@@ -37,6 +48,23 @@ def test_random_tables(tmp_path, seed, suffix):
     getattr(awkward(seed + 100 * len(suffix)), f"to_{suffix}")(path, index=False)
     with analyse(path, Plan(**choices)) as analysis:
         assert_same(everything(analysis, by), everything(analysis_of(path, **choices), by))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+@pytest.mark.parametrize("seed", range(len(ODD_CHOICES)))
+def test_random_folders_of_odd_cells(tmp_path, seed, suffix):
+    choices, by = ODD_CHOICES[seed]
+    choices = {"forecast": ["a", "b"], "skip_invalid": True, **choices}
+    folder, whole = write_parts(with_odd_cells(seed + 100 * len(suffix)), tmp_path, suffix, float32=True)
+    with analyse(folder, Plan(**choices)) as analysis:
+        said = everything(analysis, by, calibration=False)
+    wanted = everything(analysis_of(whole, **choices), by, calibration=False)
+    assert_same(without_places(said), without_places(wanted))
+
+
+def test_random_cells():
+    assert_read_alike(Relation(duckdb.connect().from_arrow(random_cells(0))))
 
 
 @pytest.mark.parametrize("choices", [{}, {"weight": "weight", "group": "site"}])

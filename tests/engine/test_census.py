@@ -1,10 +1,13 @@
 """What the first rows can't show is found in the rest."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from brierboard import InputError, summarise
+from brierboard.engine import cells
 
 pytest.importorskip("duckdb")
 
@@ -41,3 +44,40 @@ def test_a_folders_name_never_replaces_a_column(tmp_path):
         )
     with summarise(tmp_path, where="region = x") as summary:
         assert summary.records["scored"] == 2
+
+
+@pytest.mark.parametrize("cell", ["25%", "0,25", "０.２５", "tensor(0.25)"])
+def test_a_late_number_that_only_memory_reads_is_not_skipped(tmp_path, cell):
+    pd.DataFrame({"outcome": [1, 0] * 10_001, "p": ["0.5"] * 20_001 + [cell]}).to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(InputError, match=re.escape(f'can\'t read "{cell}"')):
+        summarise(tmp_path, skip_invalid=True)
+
+
+@pytest.mark.parametrize("cell", ["31/01/2025", "2025-01-31 11:00:00 pm", "2025-01-31 23:00:00 EST", "20250131"])
+def test_a_late_date_that_only_memory_reads_is_not_skipped(tmp_path, cell):
+    table = pd.DataFrame({"outcome": [1, 0] * 10_001, "p": 0.5, "day": ["2025-01-01"] * 20_001 + [cell]})
+    table.to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(InputError, match=f'can\'t read "{cell}"'):
+        summarise(tmp_path, where="day < 2025-02-01", skip_invalid=True)
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "where", "scored"),
+    [
+        (None, "2.0", "x = 2", 30_000),
+        (None, pd.Timestamp("2025-01-31 14:00"), "x != 2025-01-31", 20_000),
+        ("007", "north", "x != 7", 50_000),  # mostly text, so 007 is not 7
+        ("007", None, "x != 7", 30_000),
+    ],
+)
+def test_a_filter_goes_by_what_most_of_its_column_holds(tmp_path, early, late, where, scored):
+    table = pd.DataFrame({"outcome": [1, 0] * 25_000, "p": 0.5, "x": [early] * 20_000 + [late] * 30_000})
+    table.to_parquet(tmp_path / "a.parquet")
+    with summarise(tmp_path, forecast="p", where=where) as summary:
+        assert summary.records["scored"] == scored
+
+
+def test_too_many_unusual_cells(write, monkeypatch):
+    monkeypatch.setattr(cells, "_MOST_SPELLINGS", 2)
+    with pytest.raises(InputError, match="over 2 different cells"):
+        summarise(write("outcome,p,city\n1,0.9,é\n0,0.1,è\n1,0.8,ê\n"), where="city != e")

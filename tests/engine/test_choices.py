@@ -27,8 +27,9 @@ def _other_than_default(field):
         ("id,model,outcome,p\n1,a,1,0.9\n1,b,1,0.8\n2,a,0,0.1\n2,b,0,0.3\n", "--model"),
         ("outcome,p_cat,p_dog,p_fox\ncat,0.5,0.3,0.2\ndog,0.1,0.8,0.1\nfox,0.2,0.2,0.6\n", "several classes"),
         ("id,outcome,p,forecast_time,resolved_at\na,1,0.9,2025-01-02,2025-01-01\n", "late forecasts"),
-        ("outcome;p\n1;0,9\n0;0,25\n", 'can\'t read "0,9"'),
-        ("outcome,p\n1,90%\n0,25%\n", 'can\'t read "90%"'),
+        ("outcome;p\n1;0,9\n0;0,25\n", "decimal commas"),
+        ("outcome;pct;weight\n1;90;1.250\n0;25;900\n", "decimal commas"),
+        ("outcome,p\n1,90%\n0,25%\n", 'can\'t read "25%"'),
         ("Our forecasts\n\noutcome,p\n1,0.9\n0,0.2\n", "clean CSV"),
     ],
 )

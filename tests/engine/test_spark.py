@@ -7,10 +7,19 @@ from dataclasses import asdict
 import pandas as pd
 import pytest
 
-from both_ways import assert_same, awkward, everything
+from both_ways import (
+    assert_read_alike,
+    assert_same,
+    awkward,
+    everything,
+    random_cells,
+    with_odd_cells,
+    without_places,
+    write_parts,
+)
 from brierboard import InputError, Plan, summarise
 from brierboard.engine.analysis import analyse
-from brierboard.engine.spark import start_session
+from brierboard.engine.spark import SparkTable, start_session
 from brierboard.evaluation import as_json
 from brierboard.evaluation.intervals import calibration
 from brierboard.evaluation.reliability import bins
@@ -19,7 +28,10 @@ from support import CASES, analysis_of, briers
 HAS_JAVA = bool(shutil.which("java") or os.environ.get("JAVA_HOME"))
 needs_java = pytest.mark.skipif(not HAS_JAVA and not os.environ.get("CI"), reason="Spark needs Java, which is absent")
 # PySpark leaves its own sockets and its Java process for the garbage collector.
-pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +71,7 @@ def test_spark_says_what_memory_says(spark, tmp_path):
     with analyse(spark.read.parquet(str(path)), Plan(**choices)) as analysis:
         said = briefly(analysis, by)
     wanted = briefly(analysis_of(path, **choices), by)
-    for each in (said, wanted):  # a DataFrame has no file and no row numbers
-        each["score"]["plan"]["sources"][0].pop("file")
-        for mistake in each["mistakes"]["mistakes"]:
-            mistake.pop("source")
-    assert_same(said, wanted)
+    assert_same(without_places(said), without_places(wanted))
 
 
 @needs_java
@@ -90,3 +98,50 @@ def test_spark_reads_partitioned_files(spark, tmp_path):
         pd.DataFrame({"outcome": [1], "p": [p]}).to_parquet(tmp_path / "log[1]" / f"region={region}" / "part.parquet")
     summary = summarise(tmp_path / "log[1]", engine="spark", where="region = south")
     assert briers(summary) == pytest.approx({"p": 0.09})
+
+
+@needs_java
+def test_a_folder_of_odd_cells_on_spark(spark, tmp_path):
+    """Spark has its own order of files, so which spelling names a city is left open."""
+    folder, whole = write_parts(with_odd_cells(1), tmp_path, "parquet")
+    where = ["day <= 2025-02-01", "city != new york", "site != 50% + É"]
+    choices = {"forecast": ["a", "b"], "skip_invalid": True, "na": ["ÜNBEKANNT"], "where": where}
+
+    def figures(analysis):
+        splits = {by: analysis.results.segment_sums(by) for by in ("site", "city", "day:day")}
+        return {
+            "statuses": dict(analysis.results.counts.by_status),
+            "brier": analysis.results.tally("b").brier,
+            "sites": splits["site"].names,
+            "records": [each.records.tolist() for each in splits.values()],
+        }
+
+    with analyse(folder, Plan(**choices), engine="spark") as analysis:
+        assert_same(figures(analysis), figures(analysis_of(whole, **choices)))
+
+
+@needs_java
+def test_random_cells_on_spark(spark):
+    assert_read_alike(SparkTable(spark.createDataFrame(random_cells(0))))
+
+
+@needs_java
+def test_unused_columns_of_any_type(spark):
+    unused = "interval 1 year as term, make_interval(0, 1, 0, 2) as gap, array(interval 1 month) as terms, null as note"
+    unused += ", interval 2 hours as wait, map('a', 1) as tags, parse_json('[1]') as extra"
+    frame = spark.sql(f"select *, {unused} from values (1, 0.8), (0, 0.6) as t(outcome, p)")
+    summary = summarise(frame)
+    assert briers(summary) == pytest.approx({"p": (0.04 + 0.36) / 2})
+    assert len(summary.mistakes()) == 1
+    with pytest.raises(InputError, match='"term": an engine works only with'):
+        summary.segments("term")
+
+
+@needs_java
+def test_files_that_spark_would_misread(spark, tmp_path):
+    for name, kind in (("a", "float32"), ("b", "float64"), ("_c", "float64")):
+        pd.DataFrame({"outcome": [1], "p": [0.7]}).astype({"p": kind}).to_parquet(tmp_path / f"{name}.parquet")
+    with pytest.raises(InputError, match="Failed merging schemas"):
+        summarise(tmp_path, engine="spark")
+    with pytest.raises(InputError, match="passes over"):
+        summarise([tmp_path / "b.parquet", tmp_path / "_c.parquet"], engine="spark")

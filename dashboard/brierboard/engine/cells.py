@@ -8,16 +8,18 @@ import pyarrow as pa
 
 from brierboard.dataset.outcomes import Outcome
 from brierboard.engine.expressions import all_of, any_of, holds, is_one_of, scaled_to_whole
-from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
+from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.source import Reading, Source
 from brierboard.errors import Answer, InputError
 from brierboard.intake.outcomes import stray_answers
 from brierboard.intake.probabilities import NOISE, is_percent, numbers_of
 from brierboard.intake.weights import HEAVIEST
 from brierboard.reading.numbers import MISSING, parse_numbers
-from brierboard.reading.typed_column import column_of
+from brierboard.reading.table import Column
+from brierboard.reading.typed_column import as_text
 from brierboard.text import fold_value, quoted
 
+_MOST_SPELLINGS = 1_000_000
 _PLAIN_FORMS = {"number": "numbers such as 0.25", "micros": "dates such as 2025-01-31 or 2025-01-31T14:00:00Z"}
 
 
@@ -44,13 +46,12 @@ class ForecastCells:
 
 def forecast_cells(source: Source, first: FirstRows, name: str) -> ForecastCells:
     plan = first.plan
-    number = number_cells(source, first, name, plan.na)
+    number, is_missing = number_cells(source, name, plan.na)
     in_percent = is_percent(first.draft.table, first.column(name), first.draft.source, plan)
     p = _tidied(number / 100.0) if in_percent else number
     is_nan = holds(number.is_nan())
-    is_marked = _is_marked(source, name, plan.na)
-    present = holds((p >= -NOISE) & (p <= 1 + NOISE)) & ~is_marked
-    is_bad = ~present & ~is_nan & ~is_marked & ~is_blank(source, name)
+    present = holds((p >= -NOISE) & (p <= 1 + NOISE))
+    is_bad = ~present & ~is_nan & ~is_missing
     faults = [BadCells(name, is_bad, f"is not a probability (0 to {'100%' if in_percent else 1})")]
     if "nan" not in map(fold_value, plan.na):
         answer = Answer("NaN stands for missing", {"na": [*plan.na, "NaN"]})
@@ -59,7 +60,7 @@ def forecast_cells(source: Source, first: FirstRows, name: str) -> ForecastCells
         p=p,
         present=present,
         snapped=present & holds((p < 0.0) | (p > 1.0)),
-        like_percent=holds((p > 1 + NOISE) & (p <= 100.0)) & ~is_marked,
+        like_percent=holds((p > 1 + NOISE) & (p <= 100.0)),
         faults=tuple(faults),
     )
 
@@ -70,70 +71,69 @@ def _tidied(computed: nw.Expr) -> nw.Expr:
     return nw.when((rounded - computed).abs() <= computed.abs() * 1e-9).then(rounded).otherwise(computed)
 
 
-def _is_marked(source: Source, name: str, marks: tuple[str, ...]) -> nw.Expr:
-    """The cells that hold one of the user's own marks for "missing"."""
-    if not marks:
-        return nw.lit(False)
-    numbers = parse_numbers(pa.array(marks)).values
-    is_marked = is_one_of(source.read(name, "number"), numbers[~np.isnan(numbers)].tolist())
-    if source.is_typed(name):
-        return is_marked
-    return is_marked | is_one_of(source.read(name, "text").str.to_lowercase(), [mark.lower().strip() for mark in marks])
-
-
 def is_blank(source: Source, name: str) -> nw.Expr:
     """Null, or a usual word for it. A stored NaN is not."""
-    if source.is_typed(name):
+    if source.kind(name) != nw.String:
         return source.stored(name).is_null()
-    is_missing = is_one_of(source.read(name, "text").str.to_lowercase(), sorted(MISSING))
-    return nw.when(source.read(name, "number").is_null()).then(is_missing).otherwise(False)
+    return is_one_of(source.read(name, "text").str.to_lowercase(), sorted(MISSING))
 
 
-def number_cells(source: Source, first: FirstRows, name: str, na: tuple[str, ...] = ()) -> nw.Expr:
-    """Null where it is no number. Raises where the first rows write numbers in a way that an engine can't read."""
-    if not source.is_typed(name):
-        numbers = numbers_of(first.column(name), na)
-        _require_same_reading(
-            source, first, name, "number", expected=numbers.values, has_value=~np.isnan(numbers.values)
-        )
-    return source.read(name, "number")
+def number_cells(source: Source, name: str, na: tuple[str, ...] = ()) -> tuple[nw.Expr, nw.Expr]:
+    """The numbers, null where there is none, and the cells that are missing. A NaN stays a number."""
+    number = source.read(name, "number")
+    is_missing = source.stored(name).is_null()
+    if not source.kind(name).is_numeric():
+        cells = distinct_cells(source, name, number.is_null())
+        found = numbers_of(Column(name, as_text(cells), decimal="."), na)
+        _refuse_readable(source, name, "number", cells.filter(~np.isnan(found.values)))
+        is_missing = is_one_of(source.stored(name), cells.filter(found.missing).to_pylist())
+    if not na:
+        return number, is_missing
+    marks = parse_numbers(pa.array(na)).values
+    is_marked = is_one_of(number, marks[~np.isnan(marks)].tolist())
+    return nw.when(~is_marked).then(number), is_missing | is_marked
 
 
-def finite_cells(source: Source, first: FirstRows, name: str, complaint: str) -> tuple[nw.Expr, BadCells]:
+def finite_cells(source: Source, name: str, complaint: str) -> tuple[nw.Expr, BadCells]:
     """Null for a blank, for NaN and for a bad cell. To the engines, NaN is above every number."""
-    number = number_cells(source, first, name)
+    number, is_missing = number_cells(source, name)
     is_finite = holds(number.is_finite())
-    is_bad = ~is_finite & ~holds(number.is_nan()) & ~is_blank(source, name)
+    is_bad = ~is_finite & ~holds(number.is_nan()) & ~is_missing
     return nw.when(is_finite).then(number), BadCells(name, is_bad, complaint)
 
 
-def moment_cells(source: Source, first: FirstRows, name: str) -> tuple[nw.Expr, BadCells]:
-    """Microseconds since 1970. Raises where the first rows write dates in a way that an engine can't read."""
+def moment_cells(source: Source, name: str) -> tuple[nw.Expr, BadCells]:
+    """Microseconds since 1970. Null for a blank, and for a bad cell."""
     micros = source.read(name, "micros")
     is_bad = nw.lit(False)
     if source.kind(name) not in (nw.Datetime, nw.Date):
-        moments = first.column(name).times(None).values.astype("datetime64[us]")
-        _require_same_reading(
-            source, first, name, "micros", expected=moments.view(np.int64), has_value=~np.isnat(moments)
-        )
-        is_bad = micros.is_null() & ~is_one_of(source.read(name, "text").str.to_lowercase(), sorted(MISSING))
+        cells = distinct_cells(source, name, micros.is_null())
+        found = Column(name, as_text(cells)).times(None)
+        _refuse_readable(source, name, "micros", cells.filter(~np.isnat(found.values)))
+        is_bad = micros.is_null() & ~is_one_of(source.stored(name), cells.filter(~found.unreadable).to_pylist())
     return micros, BadCells(name, is_bad, "is not a date such as 2025-01-31")
 
 
-def _require_same_reading(
-    source: Source, first: FirstRows, name: str, reading: Reading, *, expected: np.ndarray, has_value: np.ndarray
-) -> None:
-    """Such forms as 0,25 and 25% would otherwise count as bad cells, and 1.234 might be misread."""
-    column = first.column(name)
-    columns = {"cell": source.stored(name), "read": source.read(name, reading)}
-    rows = source.collect(source.select(columns).head(FIRST_ROWS), "Reading the first rows")
-    by_engine = dict(zip(column_of(name, rows["cell"], True).text.to_pylist(), rows["read"].to_pylist(), strict=True))
-    for cell, value in zip(column.text.filter(has_value).to_pylist(), expected[has_value].tolist(), strict=True):
-        if by_engine.get(cell, value) != value:
-            raise InputError(
-                f"{source.name}, column {quoted(name)}: an engine can't read {quoted(cell)}. "
-                f"It needs {_PLAIN_FORMS[reading]}. Export them so, or score the file without an engine."
-            )
+def distinct_cells(source: Source, name: str, among: nw.Expr) -> pa.ChunkedArray:
+    """The cells that an engine can't judge by itself, from the whole column, for the ordinary reader to judge."""
+    rows = source.select({"cell": source.stored(name)}, among).unique().head(_MOST_SPELLINGS + 1)
+    cells = source.collect(rows, "Reading the unusual cells").sort_by("cell")["cell"]
+    if len(cells) > _MOST_SPELLINGS:
+        raise InputError(
+            f"{source.name}, column {quoted(name)}: over {_MOST_SPELLINGS:,} different cells are not plain numbers, "
+            f"dates or ASCII, such as {quoted(str(cells[len(cells) // 2]))}. An engine can't check so many. Clean or "
+            "filter the table first, or score a part without an engine."
+        )
+    return cells
+
+
+def _refuse_readable(source: Source, name: str, reading: Reading, cells: pa.ChunkedArray) -> None:
+    """Such forms as 0,25 and 25% have a value in memory, so they must not count as bad cells."""
+    if len(cells):
+        raise InputError(
+            f"{source.name}, column {quoted(name)}: an engine can't read {quoted(str(cells[0]))}. "
+            f"It needs {_PLAIN_FORMS[reading]}. Export them so, or score the file without an engine."
+        )
 
 
 def has_outcome(source: Source, first: FirstRows, *wanted: Outcome) -> nw.Expr:
@@ -150,10 +150,10 @@ def unknown_outcomes(source: Source, first: FirstRows) -> BadCells:
     return BadCells(first.outcome, rows, "is no outcome value that we know", tuple(answers))
 
 
-def weight_cells(source: Source, first: FirstRows, name: str) -> tuple[nw.Expr, BadCells, BadCells]:
+def weight_cells(source: Source, name: str) -> tuple[nw.Expr, BadCells, BadCells]:
     """The weights, the bad ones, and the blank ones, which matter only on a record that could be scored."""
     complaint = "is no weight (a number, 0 or more)"
-    weight, unreadable = finite_cells(source, first, name, complaint)
+    weight, unreadable = finite_cells(source, name, complaint)
     is_bad = unreadable.rows | holds((weight < 0.0) | (weight > HEAVIEST))
     return weight, BadCells(name, is_bad, complaint), BadCells(name, weight.is_null() & ~is_bad, complaint)
 

@@ -43,7 +43,7 @@ class RowRules:
         self.record_faults.append(cells.blank_ids(source, records.id_columns))
         self.weight = None
         if plan.weight:
-            self.weight, bad, blank = cells.weight_cells(source, first, records.column(plan.weight, "weight").name)
+            self.weight, bad, blank = cells.weight_cells(source, records.column(plan.weight, "weight").name)
             needed = BadCells(blank.column, blank.rows & self.is_resolved & self.has_any, blank.complaint)
             self.record_faults += [bad, needed]
         self.group = labelling(source, first, plan.group, "group", exact=True) if plan.group else None
@@ -76,7 +76,6 @@ class Census:
     snapped: Mapping[str, int]  # by forecast
     like_percent: Mapping[str, int]  # by forecast
     empty: Sequence[str]  # forecasts with no cell on any row that passes
-    idle_filters: Sequence[str]  # those that name text which no cell holds
     late_columns: Sequence[str]  # blank in the first rows, but not later
 
 
@@ -93,7 +92,6 @@ def take_census(rules: RowRules) -> Census:
         **{f"present{at}": each.present for at, each in enumerate(rules.forecasts.values())},
         **{f"snapped{at}": each.snapped for at, each in enumerate(rules.forecasts.values())},
         **{f"percent{at}": each.like_percent for at, each in enumerate(rules.forecasts.values())},
-        **{f"named{at}": rows for at, rows in enumerate(rules.filters.named_text.values())},
         **{f"filled{at}": ~cells.is_blank(source, name) for at, name in enumerate(unseen)},
     }
     frame = source.select({"anchor": source.stored(rules.first.outcome), **flags})
@@ -118,7 +116,6 @@ def take_census(rules: RowRules) -> Census:
             for at, (name, each) in enumerate(rules.forecasts.items())
             if counts["passes"] and not counts[f"present{at}"] and each.faults[0].column not in bad_by_column
         ],
-        idle_filters=[text for at, text in enumerate(rules.filters.named_text) if not counts[f"named{at}"]],
         late_columns=[name for at, name in enumerate(unseen) if counts[f"filled{at}"]],
     )
 
@@ -133,7 +130,7 @@ def _counted(rules: RowRules, flags: Mapping[str, nw.Expr]) -> dict[str, nw.Expr
     is_eligible = passes & resolved & ~any_of(bad[: len(rules.record_faults)])
     return {
         **{key: nw.col(key) & passes for key in flags if key.startswith(("bad", "present", "percent"))},
-        **{key: nw.col(key) for key in flags if key.startswith(("passes", "snapped", "named", "filled", "no_group"))},
+        **{key: nw.col(key) for key in flags if key.startswith(("passes", "snapped", "filled", "no_group"))},
         "not_one": is_eligible & nw.col("not_one"),
         "eligible": is_eligible,
         "covered": is_eligible & any_of(present),

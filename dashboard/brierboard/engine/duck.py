@@ -8,14 +8,15 @@ from pathlib import Path
 
 import duckdb
 import narwhals as nw
-import numpy as np
 import pyarrow as pa
+import pyarrow.parquet
 
 from brierboard import progress
 from brierboard.engine import files as on_disk
 from brierboard.engine.source import (
     ISO_DATE,
     LOOKING_FOR_REPEATS,
+    NUMBER,
     POSITION,
     SPACES,
     ZONED_TIME,
@@ -31,7 +32,19 @@ MEMORY_LIMIT = "1GB"  # past this, DuckDB spills to disk
 _MOST_THREADS = 4  # each has tallies of its own, and all must fit in that
 _ROW_BITS = 40  # a position is a file's number, followed by a row's
 _IN_ORDER = "row_number() over () - 1"
-_BY_FILE = f"(file_index::bigint << {_ROW_BITS}) + file_row_number"
+_FILE = "file_index::bigint"
+_BY_FILE = f"({_FILE} << {_ROW_BITS}) + file_row_number"
+_WHOLE = {f"{sign}{size}" for sign in ("", "u") for size in ("tinyint", "smallint", "integer", "bigint")}
+_BY_TYPE = {
+    # A float passes through a function that changes nothing, but hides its range from the planner. The ranges in a
+    # Parquet file leave out NaN. Trusting them, DuckDB would take `p <= 1` to hold for every row.
+    "DOUBLE": "nextafter({0}, {0})",
+    "FLOAT": "nextafter({0}, {0})",
+    "BLOB": "if(encode(decode({0}, 'replace')) = {0}, decode({0}, 'replace'), {0}::varchar)",  # text, if it is UTF-8
+    "UUID": "{0}::varchar",
+    '"NULL"': "{0}::varchar",
+    "TIMESTAMPTZ_NS": "make_timestamptz(epoch_ns({0}) // 1000)",
+}
 _SIGNS_OF_A_FULL_DISK = ("No space left", "max_temp_directory_size", "quota exceeded", "File too large", "enough space")
 
 
@@ -45,7 +58,8 @@ class Relation(Source):
         self._adopt(relation, _IN_ORDER)
 
     def _adopt(self, relation: duckdb.DuckDBPyRelation, position: str) -> None:
-        numbered = [f"{_column(at + 1, str(kind))} as c{at}" for at, kind in enumerate(relation.types)]
+        columns = [_BY_TYPE.get(str(kind), "{0}").format(f"#{at + 1}") for at, kind in enumerate(relation.types)]
+        numbered = [f"{column} as c{at}" for at, column in enumerate(columns)]
         self._rows = relation.select(", ".join(numbered))
         self._located = relation.select(", ".join([*numbered, f"{position} as {POSITION}"]))
         self._schema = nw.from_native(self._rows).collect_schema()
@@ -57,14 +71,16 @@ class Relation(Source):
         column = self.alias(name)
         kind = self.kind(name)
         if reading == "text":
-            return f"coalesce(trim({column}::varchar, '{SPACES}'), '')"
+            return f"coalesce({_trimmed(f'{column}::varchar')}, '')"
         if reading == "month":
             moment = f"make_timestamp({self._sql('micros', name)})"
             return f"(year({moment}) - 1970) * 12 + month({moment}) - 1"
         if reading == "number":
             if kind.is_integer() or kind == nw.Float64:
                 return f"{column}::double"
-            return _as_number(f"{column}::varchar")  # a float32's 0.1 means 0.1, not 0.10000000149
+            if kind.is_numeric():
+                return f"{column}::varchar::double"  # a float32's 0.1 means 0.1, not 0.10000000149
+            return _as_number(f"{column}::varchar")
         if kind in (nw.Datetime, nw.Date):
             return f"epoch_us({column})"
         text = self._sql("text", name)
@@ -112,61 +128,89 @@ class Files(Relation):
         kinds = {on_disk.is_parquet(path) for path in paths}
         if len(kinds) > 1:
             raise InputError("Some of these files are Parquet, and some are not. Give one kind.")
-        self._is_copied = kinds == {False}
-        own_headers = [
-            on_disk.csv_headers(path) if self._is_copied else on_disk.parquet_shape(path)[0] for path in paths
-        ]
+        is_csv = kinds == {False}
+        schemas = [] if is_csv else [on_disk.parquet_schema(path) for path in paths]
+        own_headers = [on_disk.csv_headers(path) for path in paths] if is_csv else [each.names for each in schemas]
         on_disk.require_same_columns(self._parts, own_headers)
         headers = own_headers[0]
-        scanned = paths
-        if self._is_copied:
-            scanned = [spill / f"{number}.parquet" for number in range(len(paths))]
-            for path, own, copy in zip(paths, own_headers, scanned, strict=True):
-                progress.report(f"Parsing {path.name}")
-                _copy_csv(connection, path, copy, own, headers)
-        self._counts = [on_disk.parquet_shape(path)[1] for path in scanned]
-        # With blank lines, or line breaks in cells, a record's number does not tell its line.
-        if self._is_copied and [on_disk.count_lines(path) - 1 for path in paths] == self._counts:
-            self.place = "line"
+        partitions = on_disk.partitions(given, paths, headers)
         name = self._parts[0] if len(paths) == 1 else f"{self._parts[0]} and {counted(len(paths) - 1, 'more file')}"
-        has_partitions = len(paths) > 1 and not self._is_copied and on_disk.are_partitions(self._parts, headers)
+        Source.__init__(self, name, [*headers, *partitions], _as_given(given, paths), on_disk.opaque_headers(schemas))
+        self._parsed = self.names[: len(headers)] if is_csv else []
         with plain_errors(name):
-            relation = connection.read_parquet(
-                [_literally(path) for path in scanned],
-                union_by_name=True,  # so that a column of whole numbers in one file does not round another's
-                hive_partitioning=has_partitions,
-            )
-        if not self._is_copied:
-            headers = [*headers, *relation.columns[len(headers) :]]
-        Source.__init__(self, name, headers, _as_given(given, paths))
-        self._has_file_rows = {"file_index", "file_row_number"}.isdisjoint(map(str.lower, relation.columns))
-        self._adopt(relation, _BY_FILE if self._has_file_rows else _IN_ORDER)
+            if is_csv:
+                paths = self._copies(connection, paths, own_headers, spill)
+                columns = [f"c{at}" for at in range(2 * len(headers))]
+            else:
+                columns = _stored_columns(connection, paths, schemas)
+            connection.execute("set variable files = ?", [[_literally(path) for path in paths]])
+            connection.execute("set variable partitions = ?", [list(partitions.values())])
+            # With its columns renamed, a file can't hide DuckDB's own file_index or file_row_number.
+            aliases = ", ".join(f"c{at}" for at in range(len(columns)))
+            table = f"read_parquet(getvariable('files'), union_by_name = true, hive_partitioning = false) t({aliases})"
+            of_folders = [f"getvariable('partitions')[{at + 1}][{_FILE} + 1]" for at in range(len(partitions))]
+            selected = [*columns[: len(headers)], *of_folders, *columns[len(headers) :], f"{_BY_FILE} as {POSITION}"]
+            self._adopt(connection.sql(f"select {', '.join(selected)} from {table}"), POSITION)
+
+    def _copies(
+        self, connection: duckdb.DuckDBPyConnection, paths: Sequence[Path], headers: Sequence[list[str]], spill: Path
+    ) -> list[Path]:
+        copies = [spill / f"{number}.parquet" for number in range(len(paths))]
+        for path, own, copy in zip(paths, headers, copies, strict=True):
+            progress.report(f"Parsing {path.name}")
+            _copy_csv(connection, path, copy, own, headers[0])
+        records = [pyarrow.parquet.read_metadata(copy).num_rows for copy in copies]
+        # With blank lines, or line breaks in cells, a record's number does not tell its line.
+        if [on_disk.count_lines(path) - 1 for path in paths] == records:
+            self.place = "line"
+        return copies
 
     def where(self, position: int) -> tuple[str, int | None]:
-        if self._has_file_rows:
-            file, row = divmod(position, 1 << _ROW_BITS)
-        else:
-            file = int(np.searchsorted(np.cumsum(self._counts), position, side="right"))
-            row = position - sum(self._counts[:file])
+        file, row = divmod(position, 1 << _ROW_BITS)
         return self._parts[file], row + (2 if self.place == "line" else 1)
 
     def _sql(self, reading: Reading, name: str) -> str:
-        if self._is_copied and reading == "number":
+        if reading == "number" and name in self._parsed:
             return f"c{len(self.names) + self.names.index(name)}"
         return super()._sql(reading, name)
 
 
-def _column(number: int, kind: str) -> str:
-    """A float passes through a function that changes nothing, but hides its range from the planner.
+def _stored_columns(
+    connection: duckdb.DuckDBPyConnection, paths: Sequence[Path], schemas: Sequence[pa.Schema]
+) -> list[str]:
+    """The Parquet files' columns, each file's cells read by that file's type."""
+    files_by_type: dict[str, dict[str, list[int]]] = {header: {} for header in schemas[0].names}
+    for number, (path, schema) in enumerate(zip(paths, schemas, strict=True)):
+        types = connection.read_parquet(_literally(path), hive_partitioning=False).types
+        for field, kind in zip(schema, types, strict=True):
+            own_type = "double" if pa.types.is_float16(field.type) else kind.id  # as Arrow spells a float16
+            files_by_type[field.name].setdefault(own_type, []).append(number)
+    return [_as_stored(f"c{at}", files_by_type[header]) for at, header in enumerate(schemas[0].names)]
 
-    The ranges in a Parquet file leave out NaN. Trusting them, DuckDB would take `p <= 1` to hold for every row.
-    """
-    return f"nextafter(#{number}, #{number})" if kind in ("DOUBLE", "FLOAT") else f"#{number}"
+
+def _as_stored(column: str, files_by_type: Mapping[str, Sequence[int]]) -> str:
+    """Parts of several types are joined as text, as in memory. Widened, a float32's 0.7 would fall below 0.7."""
+    types = files_by_type.keys() - {"null"}
+    if types <= _WHOLE | {"double"}:
+        return f"{column}::double" if "double" in types else column
+    cases = [
+        f"when {_FILE} in {files_by_type[kind]} then regexp_replace({column}::{kind}::varchar, '[.]0$', '')"
+        for kind in sorted(types & (_WHOLE | {"float", "double", "boolean"}))
+    ]
+    return f"case {' '.join(cases)} else {column}::varchar end" if cases and len(types) > 1 else column
+
+
+def _trimmed(text: str) -> str:
+    """With so many kinds of space, DuckDB's own trim takes six times as long."""
+    return f"regexp_replace({text}, '^[{SPACES}]+|[{SPACES}]+$', '', 'g')"
 
 
 def _as_number(text: str) -> str:
-    """DuckDB's cast passes over ordinary spaces alone. Trimming is slow, so it is kept for where that fails."""
-    return f"coalesce(try_cast({text} as double), try_cast(trim({text}, '{SPACES}') as double))"
+    """Trimming is slow, so it is kept for the cells that are no number without it."""
+    cases = [
+        f"when regexp_matches({each}, '{NUMBER}') then try_cast({each} as double)" for each in (text, _trimmed(text))
+    ]
+    return f"case {' '.join(cases)} end"
 
 
 def _copy_csv(
@@ -189,7 +233,8 @@ def _copy_csv(
         )
         if len(cells.columns) != len(own):
             raise InputError(f"{path} has lines with more or fewer cells than its header. {on_disk.NOT_CLEAN}")
-        cells.select(", ".join([*text, *parsed])).to_parquet(str(copy))
+        records = cells.filter(" or ".join(f"#{number} is not null" for number in numbers))  # ",," is a blank line
+        records.select(", ".join([*text, *parsed])).to_parquet(str(copy))
 
 
 def _literally(path: Path) -> str:
@@ -214,6 +259,7 @@ def open_files(given: Sequence[on_disk.PathLike]) -> Iterator[Files]:
         raise _no_room(str(error)) from None
     with folder as spill, duckdb.connect(config=settings(Path(spill))) as connection:
         connection.execute("set enable_progress_bar = false")
+        connection.execute("set timezone = 'UTC'")  # for a part with no zone, among parts that have one
         connection.execute("set perfect_ht_threshold = 22")  # bits: a tally to six decimals is then a plain array
         (threads,) = connection.sql("select current_setting('threads')").fetchall()[0]
         connection.execute("set threads = ?", [min(threads, _MOST_THREADS)])

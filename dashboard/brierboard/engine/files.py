@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.parquet
@@ -11,16 +12,23 @@ import pyarrow.parquet
 from brierboard.errors import InputError
 from brierboard.reading.formats import read_tables
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import counted, quoted
+from brierboard.text import counted, find_name, quoted
 
 PathLike = str | os.PathLike[str]
 
 _SUFFIXES = (".parquet", ".pq", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
+_BLANK_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+# Each format's sign in a table's folder, and how to open such a table.
+_TABLE_FORMATS = {
+    "Delta": ("_delta_log", 'duckdb.sql("from delta_scan(\'PATH\')") or spark.read.format("delta").load(PATH)'),
+    "Hudi": (".hoodie", 'spark.read.format("hudi").load(PATH)'),
+    "Iceberg": ("metadata/[v0-9]*.metadata.json*", "duckdb.sql(\"from iceberg_scan('PATH')\") or spark.table(NAME)"),
+}
 _HEAD_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
 NOT_CLEAN = (
-    "An engine reads files of Parquet, or of clean CSV: UTF-8, the header on line 1, and then one record a line. "
-    "Save it so or, if it fits in memory, score it without an engine."
+    "An engine reads files of Parquet, or of clean CSV: UTF-8, the header on line 1, one record a line, and numbers "
+    "such as 0.25. Save it so or, if it fits in memory, score it without an engine."
 )
 
 
@@ -32,29 +40,72 @@ def find_files(given: Sequence[PathLike]) -> list[Path]:
     seen = set()
     for file in files:
         if file.resolve() in seen:
-            raise InputError(f"{file} is given twice. Name it once.")
+            raise InputError(f"{file} is given twice, by name or through a link. Name it once.")
         seen.add(file.resolve())
     return files
 
 
 def _expanded(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
-    matches = [path] if path.is_dir() else map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    found = [file for match in matches for file in (_in_folder(match) if match.is_dir() else [match])]
-    if not found:
+    named = dict.fromkeys([path] if path.exists() else _matching(path))
+    found = [file for each in named for file in (_in_folder(each) if each.is_dir() else [each])]
+    _refuse_table_formats(found)
+    files = [file for file in dict.fromkeys(found) if file in named or _is_table(file)]
+    if not files:
         raise InputError(f"There is no Parquet or CSV file at {path}. Check the path; it must be on this machine.")
-    return list(dict.fromkeys(found))
+    return files
+
+
+def _matching(pattern: Path) -> list[Path]:
+    """What a glob finds, outside hidden folders."""
+    root = _root(pattern)
+
+    def is_hidden(match: Path) -> bool:
+        folder = match if match.is_dir() else match.parent
+        return any(map(_is_hidden, folder.relative_to(root).parts))
+
+    matches = map(Path, sorted(glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+    return [match for match in matches if not is_hidden(match)]
+
+
+def _root(path: Path) -> Path:
+    """The folder itself, a file's folder, or the last one before a glob's first wildcard."""
+    return next((folder for folder in (path, *path.parents) if folder.is_dir()), path)
+
+
+def _is_hidden(name: str) -> bool:
+    """Spark and others name their markers and unfinished work so."""
+    return name.startswith(".") or (name.startswith("_") and "=" not in name)
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    """Its tables at any depth, without the markers and unfinished work that Spark and others leave beside them."""
+    """Its files at any depth, through links too."""
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not _is_hidden(entry.name))
+    except OSError as error:
+        raise InputError(f"{folder} can't be opened: {error.strerror}. Check the path.") from None
+    return [file for entry in entries for file in (_in_folder(entry) if entry.is_dir() else [entry])]
 
-    def is_table(file: Path) -> bool:
-        is_hidden = any(part.startswith((".", "_")) for part in file.relative_to(folder).parts)
-        return not is_hidden and file.is_file() and (file.name.lower().endswith(_SUFFIXES) or is_parquet(file))
 
-    return sorted(filter(is_table, folder.rglob("*")))
+def _is_table(file: Path) -> bool:
+    """Raises for any other file that is not empty, since it may hold records."""
+    if file.name.lower().endswith(_SUFFIXES) or is_parquet(file):
+        return True
+    if file.stat().st_size:
+        raise InputError(
+            f"{file} is neither a Parquet nor a CSV file, so any records in it would be left out. Convert it or move "
+            'it away, or name just the files to score with a glob, such as "FOLDER/**/*.parquet".'
+        )
+    return False
+
+
+def _refuse_table_formats(files: Sequence[Path]) -> None:
+    for folder in sorted({folder for file in files for folder in file.resolve().parents}):
+        for name, (sign, opening) in _TABLE_FORMATS.items():
+            if any(folder.glob(sign)):
+                raise InputError(
+                    f"{folder} is a table in {name} format. Its files include rows that were since changed or removed, "
+                    f"so they can't be scored as they lie. In Python, give `summarise` the table itself: {opening}."
+                )
 
 
 def short_names(files: Sequence[Path]) -> list[str]:
@@ -63,12 +114,20 @@ def short_names(files: Sequence[Path]) -> list[str]:
     return [file.absolute().relative_to(folder).as_posix() for file in files]
 
 
-def are_partitions(parts: Sequence[str], headers: Sequence[str]) -> bool:
-    """Whether the files lie in folders such as `region=north`, which stand for a column that they don't hold."""
-    keys = {tuple(folder.partition("=")[0] for folder in part.split("/")[:-1] if "=" in folder) for part in parts}
-    if len(keys) != 1 or not (shared := keys.pop()):
-        return False
-    return {key.lower() for key in shared}.isdisjoint(map(str.lower, headers))
+def partitions(given: Sequence[PathLike], files: Sequence[Path], headers: Sequence[str]) -> dict[str, list[str]]:
+    """The columns that folders such as `region=north` stand for, as text, with a cell for each file.
+
+    Only the folders below what is given count, and none replaces a column of the files.
+    """
+    root = os.path.commonpath([_root(Path(each).expanduser()).absolute() for each in given])
+    columns: dict[str, dict[Path, str]] = {}
+    for file in files:
+        for folder in file.absolute().parent.relative_to(root).parts:
+            key, sign, value = map(unquote, folder.partition("="))
+            if key and sign and not find_name(key, headers):
+                cells = columns.setdefault(find_name(key, columns) or key, {})
+                cells[file] = "" if value == _BLANK_PARTITION else value
+    return {name: [cells.get(file, "") for file in files] for name, cells in columns.items()}
 
 
 def is_parquet(file: Path) -> bool:
@@ -79,13 +138,17 @@ def is_parquet(file: Path) -> bool:
         raise InputError(f"{file} can't be opened: {error.strerror}. Check the path.") from None
 
 
-def parquet_shape(file: Path) -> tuple[list[str], int]:
-    """Its headers, and how many rows it has."""
+def parquet_schema(file: Path) -> pa.Schema:
     try:
-        about = pyarrow.parquet.read_metadata(file)
-        return about.schema.to_arrow_schema().names, about.num_rows
+        return pyarrow.parquet.read_schema(file)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{file} is a damaged Parquet file ({error}). Export it again.") from None
+
+
+def opaque_headers(schemas: Sequence[pa.Schema]) -> set[str]:
+    """The columns of durations, and of pandas' periods, which an engine would take for whole numbers."""
+    fields = (field for schema in schemas for field in schema)
+    return {each.name for each in fields if pa.types.is_duration(each.type) or isinstance(each.type, pa.ExtensionType)}
 
 
 def csv_headers(file: Path) -> list[str]:
@@ -104,6 +167,8 @@ def csv_headers(file: Path) -> list[str]:
         raise InputError(f"{file}, line {min(left_out, default=1)} is neither the header nor a record. {NOT_CLEAN}")
     if table.remarks:
         raise InputError(f"{file} takes more than plain reading. {table.remarks[0]} {NOT_CLEAN}")
+    if any(column.decimal not in (".", None) for column in table.columns.values()):
+        raise InputError(f"{file} may have decimal commas, so that 1.250 would mean 1250. {NOT_CLEAN}")
     return [column.name if column.named else "" for column in table.columns.values()]
 
 

@@ -23,7 +23,7 @@ def notes(results: EngineResults, census: Census) -> Iterator[Finding]:
     first = results.rules.first
     yield from first.notes()
     yield from (snapped_note(name, count) for name, count in census.snapped.items() if count)
-    yield from filter_findings(first.dataset.records, first.plan.where, census.idle_filters)
+    yield from filter_findings(first.dataset.records, first.plan.where, results.rules.filters.idle)
     if census.late_columns:
         summary = (
             f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, so no role was guessed "

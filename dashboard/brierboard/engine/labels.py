@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import narwhals as nw
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from brierboard.dataset.labels import RANGES, period_labels, range_labels, split_period
 from brierboard.engine.cells import BadCells, finite_cells, moment_cells
@@ -39,28 +40,37 @@ def labelling(source: Source, first: FirstRows, spec: str, choice: str, *, exact
     name = records.column(name, choice).name
     if period is None:
         return _by_value(source, first, name, exact=exact)
-    return _by_range(source, first, name) if period == RANGES else _by_period(source, first, name, period)
+    return _by_range(source, name) if period == RANGES else _by_period(source, name, period)
 
 
 def _by_value(source: Source, first: FirstRows, name: str, *, exact: bool) -> Labelling:
     def as_written(examples: pa.ChunkedArray) -> list[str]:
         return column_of(name, examples, True).text.to_pylist()
 
-    if source.is_typed(name) or source.kind(name) in (nw.Datetime, nw.Date):
-        return Labelling(key=source.stored(name), example=source.stored(name), name=as_written)
+    kind = source.kind(name)
+    stored = source.stored(name)
+    if kind in (nw.Datetime, nw.Date):  # as local text, two moments are alike when the clocks go back
+        return Labelling(key=source.read(name, "micros"), example=stored, name=as_written)
+    if kind.is_numeric() or kind == nw.Boolean:
+        key = stored.cast(nw.String) if kind.is_float() else stored  # -0 is not spelled as 0 is
+        return Labelling(key=key, example=stored, name=as_written)
     text = source.read(name, "text")
     if exact:
         return Labelling(key=nw.when(text != nw.lit("")).then(text), example=text, name=as_written)
-    spellings = {each.lower(): each for each in reversed(first.column(name).coded.values.to_pylist())}
+    spellings = first.column(name).coded.values
 
     def as_first_written(examples: pa.ChunkedArray) -> list[str]:
-        return [spellings.get(each.lower(), each) for each in as_written(examples)]
+        own = examples.cast(pa.string())
+        earliest = spellings.take(pc.index_in(pc.utf8_lower(own), pc.utf8_lower(spellings)))
+        return pc.coalesce(earliest, own).to_pylist()
 
-    return Labelling(key=nw.when(text != nw.lit("")).then(text.str.to_lowercase()), example=text, name=as_first_written)
+    # Spark has rules of its own for these two capitals.
+    lower = text.str.replace_all("Σ", "σ", literal=True).str.replace_all("İ", "i", literal=True).str.to_lowercase()
+    return Labelling(key=nw.when(text != nw.lit("")).then(lower), example=text, name=as_first_written)
 
 
-def _by_period(source: Source, first: FirstRows, name: str, period: str) -> Labelling:
-    micros, fault = moment_cells(source, first, name)
+def _by_period(source: Source, name: str, period: str) -> Labelling:
+    micros, fault = moment_cells(source, name)
     day = (micros / MICROS_A_DAY).floor()
     if period in _MONTHS:
         key = (source.read(name, "month") / float(_MONTHS[period])).floor()
@@ -74,8 +84,8 @@ def _by_period(source: Source, first: FirstRows, name: str, period: str) -> Labe
     return Labelling(key=key.cast(nw.Int64), example=micros, name=names, fault=fault, ordered=True)
 
 
-def _by_range(source: Source, first: FirstRows, name: str) -> Labelling:
-    numbers, fault = finite_cells(source, first, name, "is not a number")
+def _by_range(source: Source, name: str) -> Labelling:
+    numbers, fault = finite_cells(source, name, "is not a number")
     counted = source.select({"value": numbers}).drop_nulls().group_by("value").agg(rows=nw.len())
     found = source.collect(counted.head(_MOST_NUMBERS + 1), "Finding the ranges").sort_by("value")
     if found.num_rows > _MOST_NUMBERS:

@@ -2,23 +2,28 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import narwhals as nw
 import pyarrow as pa
 
 from brierboard import progress
+from brierboard.errors import InputError
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import unique_names
+from brierboard.text import quoted, unique_names
 
 Frame: TypeAlias = nw.LazyFrame[Any]
 Reading = Literal["text", "number", "micros", "month"]
 
 LOOKING_FOR_REPEATS = "Looking for repeated ids"
 POSITION = "position"
-SPACES = " \t\r\n\u00a0"
-ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # the last is U+3000
+# The only text that an engine parses. Its casts take more, such as 0_1 and 1d, which are no numbers in memory.
+NUMBER = "^[+-]?(([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?|(?i:nan))$"
+_CLOCK = "([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
+_ZONE = "Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?"
+ISO_DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}" + f"([T ]{_CLOCK}( ?({_ZONE}))?)?$"
 ZONED_TIME = ":[0-9.]+ ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)$"
 
 
@@ -29,12 +34,16 @@ class Source(ABC):
     _schema: nw.Schema  # by alias; each engine sets it
     place = "row"  # what the user's editor calls a line
 
-    def __init__(self, name: str, headers: Sequence[str], files: Sequence[SourceFile] = ()) -> None:
+    def __init__(
+        self, name: str, headers: Sequence[str], files: Sequence[SourceFile] = (), opaque: Collection[str] = ()
+    ) -> None:
+        """`opaque` has the headers of the columns whose own type is not the one that the engine shows."""
         headers = ["" if header.startswith("__index_level_") else header for header in headers]
         self.name = name
         self.files = tuple(files) or (Unread(name),)
         self.names = unique_names(headers)
         self.named = dict(zip(self.names, map(bool, headers), strict=True))
+        self._opaque = {name for name, header in zip(self.names, headers, strict=True) if header in opaque}
         self.lock = threading.RLock()  # a connection serves one thread at a time
         self.scans = 0
         self.bytes_returned = 0
@@ -42,7 +51,7 @@ class Source(ABC):
 
     def kind(self, name: str) -> nw.dtypes.DType:
         """The type that a column is stored in."""
-        return self._schema[self.alias(name)]
+        return nw.Unknown() if name in self._opaque else self._schema[self.alias(name)]
 
     @abstractmethod
     def where(self, position: int) -> tuple[str, int | None]:
@@ -72,6 +81,11 @@ class Source(ABC):
 
     def read(self, name: str, reading: Reading) -> nw.Expr:
         """A column as trimmed text, blank for null; as numbers; or as microseconds, or months, since 1970 in UTC."""
+        if self.kind(name).is_nested() or self.kind(name) in (nw.Unknown, nw.Duration, nw.Time):
+            raise InputError(
+                f"{self.name}, column {quoted(name)}: an engine works only with text, numbers, booleans, dates and "
+                "timestamps. Store the column as one of those, or use another."
+            )
         alias = f"{self.alias(name)}_{reading}"
         self._readings[alias] = self._sql(reading, name)
         return nw.col(alias)

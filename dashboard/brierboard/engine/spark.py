@@ -3,8 +3,10 @@
 import os
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import narwhals as nw
 import pyarrow as pa
@@ -12,7 +14,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
 from brierboard.engine import files as on_disk
-from brierboard.engine.source import ISO_DATE, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
+from brierboard.engine.source import ISO_DATE, NUMBER, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
 from brierboard.errors import InputError
 
 _NAIVE_MICROS = "timestampdiff(microsecond, timestamp_ntz '1970-01-01 00:00:00', try_cast({} as timestamp_ntz))"
@@ -23,11 +25,16 @@ class SparkTable(Source):
 
     engine = "spark"
 
-    def __init__(self, frame: DataFrame, name: str = "table") -> None:
+    def __init__(self, frame: DataFrame, name: str = "table", opaque: Collection[str] = ()) -> None:
         if frame.isStreaming:
             raise InputError("A streaming DataFrame has no end, so it can't be scored. Read it as a batch.")
-        super().__init__(name, frame.columns)
-        self._rows = frame.toDF(*map(self.alias, self.names))
+        intervals = {header for header, kind in frame.dtypes if "interval" in kind}  # Arrow can't carry them all
+        super().__init__(name, frame.columns, opaque={*opaque, *intervals})
+        columns = [
+            f"cast(c{at} as string) as c{at}" if header in intervals or kind == "void" else f"c{at}"
+            for at, (header, kind) in enumerate(frame.dtypes)
+        ]
+        self._rows = frame.toDF(*map(self.alias, self.names)).selectExpr(*columns)
         self._types = dict(self._rows.dtypes)
         self._schema = nw.from_native(self._rows).collect_schema()
 
@@ -45,7 +52,10 @@ class SparkTable(Source):
         if reading == "number":
             if kind.is_integer() or kind == nw.Float64:
                 return f"cast({column} as double)"
-            return f"try_cast(cast({column} as string) as double)"  # a float32's 0.1 means 0.1, not 0.10000000149
+            if kind.is_numeric():
+                return f"cast(cast({column} as string) as double)"  # a float32's 0.1 means 0.1, not 0.10000000149
+            text = self._sql("text", name)
+            return f"case when {text} rlike '{NUMBER}' then try_cast({text} as double) end"
         if self._types[column] == "timestamp":
             return f"unix_micros({column})"
         if kind in (nw.Datetime, nw.Date):
@@ -76,15 +86,31 @@ def read_parquet(given: Sequence[on_disk.PathLike]) -> SparkTable:
     names = on_disk.short_names(paths)
     if others := [path for path in paths if not on_disk.is_parquet(path)]:
         raise InputError(f"{others[0]} is not a Parquet file. Read it with Spark yourself, and give the DataFrame.")
-    headers = [on_disk.parquet_shape(path)[0] for path in paths]
-    on_disk.require_same_columns(names, headers)
+    schemas = [on_disk.parquet_schema(path) for path in paths]
+    on_disk.require_same_columns(names, [schema.names for schema in schemas])
+    partitions = on_disk.partitions(given, paths, schemas[0].names)
     reader = start_session({}).read.option("mergeSchema", "true")
-    if on_disk.are_partitions(names, headers[0]):
-        reader = reader.option("basePath", paths[0].absolute().parents[names[0].count("/")].as_posix())
     try:
-        return SparkTable(reader.parquet(*(_literally(path.absolute()) for path in paths)))
+        rows = reader.parquet(*(_literally(path.absolute()) for path in paths))
+        if len(rows.inputFiles()) < len(paths):
+            raise InputError("Spark passes over a file whose name starts with _ or a dot. Rename it.")
+        rows = _with_partitions(rows, paths, partitions) if partitions else rows
+        return SparkTable(rows, opaque=on_disk.opaque_headers(schemas))
     except Exception as error:
         raise _plain(error, "these files") from error.__cause__
+
+
+def _with_partitions(rows: DataFrame, paths: Sequence[Path], partitions: Mapping[str, list[str]]) -> DataFrame:
+    """Joined on by each row's file. Spark's own reading of the folders would make 7 of `site=007`."""
+    headers = [*rows.columns, *partitions]
+    rows = rows.select("*", rows.metadataColumn("_metadata")["file_path"])
+    rows = rows.toDF(*(f"c{at}" for at in range(len(rows.columns) - 1)), "file")
+    addresses = [row.file for row in rows.select("file").distinct().collect()]
+    numbers = {path.resolve(): number for number, path in enumerate(paths)}
+    order = [numbers[Path(url2pathname(urlparse(address).path)).resolve()] for address in addresses]
+    cells = pa.table({f"key{at}": each for at, each in enumerate(partitions.values())}).take(pa.array(order, "int64"))
+    by_file = rows.sparkSession.createDataFrame(cells.append_column("file", pa.array(addresses, "string")))
+    return rows.join(by_file.hint("broadcast"), "file", "left").drop("file").toDF(*headers)
 
 
 def start_session(settings: Mapping[str, str]) -> SparkSession:
