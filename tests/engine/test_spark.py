@@ -141,7 +141,7 @@ def test_unused_columns_of_any_type(spark):
 def test_files_that_spark_would_misread(spark, tmp_path):
     for name, kind in (("a", "float32"), ("b", "float64"), ("_c", "float64")):
         pd.DataFrame({"outcome": [1], "p": [0.7]}).astype({"p": kind}).to_parquet(tmp_path / f"{name}.parquet")
-    with pytest.raises(InputError, match="Failed merging schemas"):
+    with pytest.raises(InputError, match="type differs among these files"):
         summarise(tmp_path, engine="spark")
     with pytest.raises(InputError, match="passes over"):
         summarise([tmp_path / "b.parquet", tmp_path / "_c.parquet"], engine="spark")

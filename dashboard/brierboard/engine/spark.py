@@ -144,6 +144,8 @@ def _plain(error: Exception, name: str) -> Exception:
         return InputError(
             "Spark's disk for temporary files is full. Free some room, or name another in spark.local.dir."
         )
+    if "Failed merging schemas" in str(error):
+        return InputError("A column's type differs among these files, which Spark can't join. Use DuckDB, which can.")
     if isinstance(error, PySparkException) or type(error).__module__.startswith("py4j"):
         return InputError(f"Spark could not scan {name}: {' '.join(str(error).splitlines()[:2])[:400]}")
     return error
