@@ -9,6 +9,7 @@ FORECASTS = 500
 FORECASTS_READ = 50_000  # far more than can be compared, so that a few can be chosen from a crowd
 FORECAST_CELLS = 200_000_000
 MOMENT_ENTRIES = 30_000_000  # over each question's life: the moments that all the forecasts have between them
+MOMENT_CLASS_CELLS = 15_000_000  # those times the classes. Scoring copies them up to five times, within 1 GB
 CELL_BYTES = 1 << 20
 SHEET_CELLS = 50_000_000
 REPEATED_TEXT_BYTES = 1 << 27  # a sheet's text is held several times over while it is read

@@ -3,7 +3,10 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from brierboard.errors import InputError
@@ -26,8 +29,7 @@ def write_file(path: Path, pieces: Iterable[bytes]) -> None:
 
 def _replace(path: Path, pieces: Iterable[bytes]) -> None:
     """Write a draft beside the file, and move it into place once it is whole."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
+    with _draft_beside(path) as draft:
         with draft.open("xb") as stream:
             stream.writelines(pieces)
             stream.flush()
@@ -35,5 +37,26 @@ def _replace(path: Path, pieces: Iterable[bytes]) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    """A name for a file that is removed however the block ends: even by SIGTERM, which runs no `finally`."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+
+    def terminate(*_: object) -> None:
+        draft.unlink(missing_ok=True)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+
+    # Only the main thread may set a handler, and a program's own must stay.
+    takes_over = threading.current_thread() is threading.main_thread()
+    takes_over &= signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    if takes_over:
+        signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+        if takes_over:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -298,3 +298,11 @@ def test_forecasts_made_once_bring_no_offer():
 def test_the_standings_bring_the_offer_too(tmp_path):
     written(contest(6, has_classes=False), tmp_path)
     assert "updates" in {each["code"] for each in run_json("standings contest.csv", tmp_path)["findings"]}
+
+
+def test_the_limit_on_moments_counts_every_class(write):
+    """Five years have 43,824 hours. Four questions of 100 classes then give 17.5 million probabilities."""
+    header = ",".join(f"p_c{number}" for number in range(100))
+    rows = [f"q{number},2020-01-01,2024-12-31,c{number},{','.join(['0.01'] * 100)}" for number in range(4)]
+    message = refusal(write("\n".join([f"id,time,deadline,outcome,{header}", *rows])), every="1h")
+    assert [part for part in ["17,529,600 probabilities", "15,000,000", "--every 1d"] if part not in message] == []

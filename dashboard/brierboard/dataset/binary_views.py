@@ -10,7 +10,6 @@ from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError
-from brierboard.scoring.classes import top_class
 from brierboard.text import fold_value, quoted, quoted_list
 
 _MOST_ANSWERS = 6
@@ -25,7 +24,7 @@ def against_the_rest(dataset: Dataset, yes: Sequence[str]) -> Dataset:
     def summed(forecast: Forecast) -> Forecast:
         columns = is_chosen
         if outcomes.options is not None:
-            columns = np.append(is_chosen, False)[outcomes.options[forecast.record]]
+            columns = replace(outcomes.options, cells=is_chosen[outcomes.options.cells])[forecast.record]
         p = (forecast.p * columns).sum(axis=1)
         return replace(forecast, p=p if len(yes) == 1 else p.round(_DECIMALS).clip(max=1))
 
@@ -43,9 +42,9 @@ def top_choice(dataset: Dataset) -> Dataset:
     outcomes = _classes(dataset.records)
 
     def confidence(forecast: Forecast) -> Forecast:
-        was_right = top_class(forecast.p) == outcomes.happened[forecast.record]
-        codes = np.where(outcomes.is_resolved[forecast.record], was_right, outcomes.codes[forecast.record])
-        return replace(forecast, p=forecast.p.max(axis=1), outcome=codes.astype(np.int8))
+        top = outcomes.score_entries(forecast).binary()
+        codes = np.where(outcomes.is_resolved[forecast.record], top.y, outcomes.codes[forecast.record])
+        return replace(forecast, p=top.p, outcome=codes.astype(np.int8))
 
     own = OwnOutcomes(
         codes=outcomes.codes,

@@ -35,7 +35,7 @@ class Forecast:
     name: str
     origins: tuple[Origin, ...]
     record: np.ndarray
-    p: np.ndarray  # with classes, a row for each entry
+    p: np.ndarray  # with classes, a row for each entry; `Ragged` where records have their own
     origin: np.ndarray  # positions in `origins`
     row: np.ndarray  # in the origin's file
     time: np.ndarray | None = None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from brierboard.dataset.forecast import Forecast
 from brierboard.scoring.arrays import take
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.ragged import Ragged
 from brierboard.scoring.scored import Binary, Scored
 
 # YES or NO for each record; one of several classes; or YES or NO for each record and forecast.
@@ -62,6 +63,11 @@ class Outcomes:
     def is_yes(self) -> np.ndarray | None:
         """The records that ended YES. None where a record has no one yes-or-no outcome."""
         return self._is_yes if self.kind == "binary" else None
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many probabilities a forecast gives for each record."""
+        return np.broadcast_to(1, len(self.codes))
 
     @cached_property
     def _is_yes(self) -> np.ndarray:
@@ -123,12 +129,12 @@ class OwnOutcomes(Outcomes):
 class ClassOutcomes(Outcomes):
     """One class happened on each RESOLVED record. A forecast has a row of probabilities for it, a column a class.
 
-    Where records have their own classes, `options` says which class each column stands for in each record.
+    Where records have their own classes, the rows are `Ragged`, and `options` says what each column stands for.
     """
 
     names: tuple[str, ...]  # in order
     happened: np.ndarray  # the column; 0 on a record that is not RESOLVED
-    options: np.ndarray | None = None  # records by columns: a position in `names`, or -1 for a spare column
+    options: Ragged | None = None  # each record's classes, as positions in `names`
     ordered: bool = False
 
     @property
@@ -142,22 +148,26 @@ class ClassOutcomes(Outcomes):
 
     @property
     def width(self) -> int:
-        """How many columns a row of probabilities has."""
+        """How many columns the longest row of probabilities has."""
         return len(self.names) if self.options is None else self.options.shape[1]
 
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.broadcast_to(self.width, len(self.codes)) if self.options is None else self.options.sizes
+
     def class_numbers(self, records: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The position in `names` of one column of each record."""
+        """The position in `names` of one column of each record. -1 past the record's last."""
         return columns if self.options is None else self.options[records, columns]
 
     def class_names(self, records: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return np.array(self.names, object)[self.class_numbers(records, columns)]
 
-    def equal_chances(self) -> np.ndarray:
+    def equal_chances(self) -> Any:
         """One row for all the records, or a row for each where they have their own classes."""
         if self.options is None:
             return np.full(self.width, 1 / self.width)
-        is_class = self.options >= 0
-        return is_class / is_class.sum(axis=1, keepdims=True).clip(1)
+        sizes, of_record = np.unique(self.sizes, return_inverse=True)
+        return Ragged.of(1 / np.repeat(sizes, sizes), sizes)[of_record]
 
     def score(self, probabilities: np.ndarray, records: np.ndarray) -> Classes:
         happened = take(self.happened, records)

@@ -18,7 +18,8 @@ from brierboard.intake.repeats import is_newest_first
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
-from brierboard.scoring.arrays import distinct
+from brierboard.scoring.arrays import distinct, runs
+from brierboard.scoring.ragged import row_sums
 from brierboard.text import quoted, quoted_list
 from brierboard.work import in_parallel
 
@@ -66,7 +67,7 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
         with np.errstate(over="ignore"):  # a difference too large to hold is rightly minus infinity
             p -= np.where(np.isinf(top), 0, top)
         np.exp(p, out=p)
-    sums = np.einsum("ij->i", p)  # several times as fast as `sum` on short rows
+    sums = row_sums(p)
     divides = is_divided(kind, plan)
     off = np.flatnonzero(sums == 0 if divides else np.abs(sums - 1) > SLACK)
     p[off] = np.nan
@@ -106,9 +107,10 @@ def read_option_rows(
     is_edited = bool(link.draft.preset and link.draft.preset.has_quick_edits and cells.times)
     rows, entry, starts_history = _entries(cells, np.flatnonzero(is_filled & (classes != UNKNOWN)), models, is_edited)
     first_rows = rows[np.flatnonzero(np.diff(entry, prepend=-1))]
-    limits.check(link.table.name, len(first_rows) * layout.width, limits.FORECAST_CELLS, "forecast-by-class cells")
+    sizes = layout.sizes(link.records[first_rows])
+    limits.check(link.table.name, sizes.sum(), limits.FORECAST_CELLS, "forecast-by-class cells")
 
-    values = np.full((len(first_rows), layout.width), np.nan)
+    values = layout.blank_rows(link.records[first_rows])
     is_blank = classes[rows] == BLANK
     at = layout.columns(link.records[rows], np.where(is_blank, layout.numbers.get("yes", -1), classes[rows]))
     values[entry, at] = cells.p[rows]  # the last one written stays
@@ -128,11 +130,9 @@ def read_option_rows(
     if is_blank.any():
         other = layout.columns(link.records[rows[is_blank]], np.full(is_blank.sum(), layout.numbers["no"]))
         values[entry[is_blank], other] = 0 if kind == "logit" else (1 - cells.p[rows[is_blank]]).round(15)
-    if layout.options is not None:
-        values[layout.options[link.records[first_rows]] < 0] = -np.inf if kind == "logit" else 0
     is_final = np.ones(len(values), bool)
     if is_edited:
-        values = _carried_forward(values, starts_history)
+        _carry_forward(values, sizes, starts_history)
         is_final[:-1] = starts_history[1:]
         values[~is_final & (np.abs(values.sum(axis=1) - 1) > SLACK)] = np.nan  # part of the way through an update
     if layout.options is not None and not is_divided(kind, plan):
@@ -144,7 +144,7 @@ def read_option_rows(
     gaps = dict(zip(first_rows[is_lacking].tolist(), np.isnan(values[is_lacking]).argmax(axis=1).tolist(), strict=True))
 
     def lacking(row: int) -> str:
-        position = gaps[row] if layout.options is None else layout.options[link.records[row], gaps[row]]
+        position = gaps[row] if layout.options is None else layout.options[link.records[row]][gaps[row]]
         name = quoted(layout.names[position])
         return f"is part of a forecast with no probability for {name} (add its row, with 0 for none)"
 
@@ -185,11 +185,13 @@ def _entries(
     return rows, np.cumsum(starts_entry) - 1, starts_history[starts_entry]
 
 
-def _carried_forward(values: np.ndarray, starts_history: np.ndarray) -> np.ndarray:
+def _carry_forward(values: np.ndarray, sizes: np.ndarray, starts_history: np.ndarray) -> None:
     """Where options are edited one at a time, each keeps its last value until it is changed."""
-    is_known = ~np.isnan(values) | starts_history[:, np.newaxis]
-    last_known = np.maximum.accumulate(np.where(is_known, np.arange(len(values))[:, np.newaxis], 0), axis=0)
-    return np.take_along_axis(values, last_known, axis=0)
+    entry, column = runs(sizes)
+    by_option = np.lexsort((column, np.cumsum(starts_history)[entry]))
+    places = (entry[by_option], column[by_option])
+    is_known = ~np.isnan(values[places]) | starts_history[places[0]]
+    values[places] = values[places][np.maximum.accumulate(np.where(is_known, np.arange(len(is_known)), 0))]
 
 
 def _tellers_apart(link: Link, rows: np.ndarray) -> list[Answer]:

@@ -1,6 +1,7 @@
 """Records that seem to have lost a row: they have only some of the options that the others all have."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from brierboard.intake.option_rows import ClassLayout
 from brierboard.intake.scales import ODDS, scale_of
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import distinct
+from brierboard.scoring.ragged import Ragged
 from brierboard.text import counted, quoted_list
 
 _NEARLY_ALL = 0.9
@@ -18,15 +20,14 @@ _NEARLY_ALL = 0.9
 class OptionGaps:
     """The usual options, and the records that have some of those and no others."""
 
-    def __init__(self, names: tuple[str, ...], options: np.ndarray) -> None:
+    def __init__(self, names: tuple[str, ...], options: Ragged) -> None:
         self.names = names
         self.options = options
-        is_held = options >= 0
-        sizes = is_held.sum(axis=1)
+        sizes = options.sizes
         records = np.count_nonzero(sizes)
-        counts = np.bincount(options[is_held], minlength=len(names))
+        counts = np.bincount(options.cells, minlength=len(names))
         self.is_usual = (counts >= min(_NEARLY_ALL * records, records - 1)) & (2 * counts > records)
-        has_no_other = (self.is_usual[options] | ~is_held).all(axis=1)
+        has_no_other = ~replace(options, cells=~self.is_usual[options.cells]).any(axis=1)
         self.is_short = (sizes > 0) & (sizes < self.is_usual.sum()) & has_no_other
 
     def lacking(self, record: int) -> str:

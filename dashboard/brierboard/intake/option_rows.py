@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from brierboard.errors import InputError
 from brierboard.intake.class_headers import ClassName, by_name
 from brierboard.intake.join import Join, Link
 from brierboard.scoring.arrays import distinct
+from brierboard.scoring.ragged import Ragged
 from brierboard.text import fold_value, quoted
 
 BLANK = -1  # a row with no option is a yes-or-no question, and holds the probability of YES
@@ -24,12 +26,22 @@ class ClassLayout:
     names: tuple[str, ...]
     numbers: Mapping[str, int]  # positions in `names`, by folded spelling
     of_rows: Mapping[Link, np.ndarray]  # each row's position in `names`, or BLANK or UNKNOWN
-    options: np.ndarray | None = None  # as in ClassOutcomes
+    options: Ragged | None = None  # as in ClassOutcomes
     pairs: np.ndarray | None = None  # beside `options`: record * len(names) + class, in order
 
     @property
     def width(self) -> int:
         return len(self.names) if self.options is None else self.options.shape[1]
+
+    def sizes(self, records: np.ndarray) -> np.ndarray:
+        """How many classes each of these records has."""
+        return np.full(len(records), len(self.names)) if self.options is None else self.options.sizes[records]
+
+    def blank_rows(self, records: np.ndarray) -> Any:
+        """A row of NaN for each of these records, with a cell for each of its classes."""
+        sizes = self.sizes(records)
+        cells = np.full(sizes.sum(), np.nan)
+        return cells.reshape(-1, len(self.names)) if self.options is None else Ragged.of(cells, sizes)
 
     def columns(self, records: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """The column of each record's class, or -1 where the record has no such class."""
@@ -61,14 +73,11 @@ def lay_out(joined: Join, classes: Sequence[ClassName]) -> ClassLayout:
     link, column = joined.in_role("option")[0]
     remedy = f"Check that {quoted(column.name)} names the class, and that the id names the record."
     limits.check(link.table.name, counts.max(), limits.CLASSES, "classes a record", remedy)
-    limits.check(link.table.name, counts.max() * joined.count, limits.FORECAST_CELLS, "record-by-class cells", remedy)
     if counts.max() < 2:
         raise InputError(f"{link.table.name} has only one option for each record. {remedy}")
     if np.isin(counts, (0, len(names))).all():
         return ClassLayout(tuple(names), numbers, of_rows)
-    options = np.full((joined.count, counts.max()), -1, np.int32)
-    options[records, np.arange(len(pairs)) - (np.cumsum(counts) - counts)[records]] = positions
-    return ClassLayout(tuple(names), numbers, of_rows, options, pairs)
+    return ClassLayout(tuple(names), numbers, of_rows, Ragged.of(positions.astype(np.int32), counts), pairs)
 
 
 def _names(spellings: Sequence[str]) -> list[str]:

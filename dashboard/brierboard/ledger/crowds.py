@@ -3,19 +3,21 @@
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from brierboard.baseline_names import crowd_name
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
-from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.errors import Answer, InputError
 from brierboard.ledger.kinds import require_one_outcome
 from brierboard.ledger.timing import set_clock
 from brierboard.plan import Plan
 from brierboard.reading.dates import NO_TIME
+from brierboard.scoring.arrays import distinct
 from brierboard.scoring.crowds import Method, combine
+from brierboard.scoring.ragged import Ragged
 from brierboard.text import find_name, quoted
 
 
@@ -41,10 +43,6 @@ def make_crowds(dataset: Dataset, plan: Plan, methods: Sequence[Method]) -> list
     picks = [clock.pick(forecast, records.count) for forecast in people]
     answered, record = np.unique(np.concatenate([pick.records for pick in picks]), return_inverse=True)
     p = np.concatenate([pick.take(pick.forecast.p) for pick in picks])
-    outcomes = records.outcomes
-    is_class: np.ndarray | bool = True
-    if isinstance(outcomes, ClassOutcomes) and outcomes.options is not None:
-        is_class = outcomes.options[answered] >= 0
 
     time = None
     date_only = np.zeros(len(answered), bool)
@@ -60,7 +58,7 @@ def make_crowds(dataset: Dataset, plan: Plan, methods: Sequence[Method]) -> list
             name=crowd_name(method),
             origins=(),
             record=answered,
-            p=combine(method, record, p, is_class),
+            p=_combined(method, record, p, records.outcomes.sizes[answered]),
             origin=nowhere,
             row=nowhere,
             time=time,
@@ -71,3 +69,15 @@ def make_crowds(dataset: Dataset, plan: Plan, methods: Sequence[Method]) -> list
         )
         for method in dict.fromkeys(methods)
     ]
+
+
+def _combined(method: Method, record: np.ndarray, p: np.ndarray, sizes: np.ndarray) -> Any:
+    """Ragged rows are combined a length at a time. `sizes` has each record's."""
+    if not isinstance(p, Ragged):
+        return combine(method, record, p)
+    crowd = Ragged.of(np.empty(sizes.sum()), sizes)
+    for size in distinct(sizes):
+        entries = np.flatnonzero(p.sizes == size)
+        records, among_them = np.unique(record[entries], return_inverse=True)
+        crowd[records] = combine(method, among_them, p[entries].ravel().reshape(-1, size)).ravel()
+    return crowd

@@ -12,6 +12,8 @@ from brierboard.dataset.status import Status
 from brierboard.ledger.corrections import CORRECTION_COLUMNS, correction_columns
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_times
+from brierboard.scoring.arrays import runs
+from brierboard.scoring.scored import squared_error
 
 _VERSION_2_COLUMNS = ("class", "outcome_kind")  # after those of version 1, for classes and own outcomes
 _ROWS_AT_ONCE = 1_000_000
@@ -90,14 +92,15 @@ def _reference_beside(ledger: Ledger, reference: str, name: str) -> np.ndarray:
 def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: ClassOutcomes) -> Iterator[pa.Table]:
     """A row for each record and class, some records at a time."""
     said = ledger.probabilities(name)
-    reference = ledger.probabilities(ledger.reference) if ledger.reference else np.broadcast_to(np.nan, said.shape)
+    blank = np.broadcast_to(np.nan, (ledger.records.count, outcomes.width))
+    reference = ledger.probabilities(ledger.reference) if ledger.reference else blank
     names = pa.array(outcomes.names, pa.string())
     kind = "ordered-classes" if outcomes.ordered else "classes"
     is_resolved = outcomes.is_resolved
     step = _ROWS_AT_ONCE // outcomes.width
     for start in range(0, ledger.records.count, step):
         part = np.arange(start, min(start + step, ledger.records.count))
-        positions, places = np.nonzero(_has_row(outcomes, part))
+        positions, places = runs(outcomes.sizes[part].clip(1))  # a record with no class still gets a row
         records = part[positions]
         numbers = outcomes.class_numbers(records, places)
         has_no_class = numbers < 0
@@ -109,21 +112,10 @@ def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: Clas
         }
         is_scored = ledger.status[records] == Status.SCORED
         for prefix, p in (("", said), ("reference_", reference)):
-            scored = outcomes.score(p, part)
-            columns[f"{prefix}probability"] = _numbers(np.where(has_no_class, np.nan, p[records, places]))
-            columns[f"{prefix}squared_error"] = _numbers(
-                np.where(is_scored, scored.by_class()[positions, places], np.nan)
-            )
+            given = p[records, places]
+            columns[f"{prefix}probability"] = _numbers(given)
+            columns[f"{prefix}squared_error"] = _numbers(np.where(is_scored, squared_error(given, happened), np.nan))
         yield _with_columns(by_record.take(records), columns)
-
-
-def _has_row(outcomes: ClassOutcomes, records: np.ndarray) -> np.ndarray:
-    """Which of these records' columns stand for a class. A record with no class at all still gets one row."""
-    if outcomes.options is None:
-        return np.ones((len(records), outcomes.width), bool)
-    has_row = outcomes.options[records] >= 0
-    has_row[~has_row.any(axis=1), 0] = True
-    return has_row
 
 
 def _with_columns(table: pa.Table, columns: dict[str, pa.Array]) -> pa.Table:

@@ -129,8 +129,9 @@ class Ledger:
             p = np.where(np.isnan(p), np.nan, self.recalibrated[name].mapping(p))
         filled = self.filled_for(name)
         if len(filled) and self.reference:
-            p = p.copy()
-            p[filled] = self.probabilities(self.reference)[filled]
+            rows = np.arange(len(p))  # assigning would not do: a ragged row can't grow
+            rows[filled] = len(p) + np.arange(len(filled))
+            p = np.concatenate([p, self.probabilities(self.reference)[filled]])[rows]
         return p
 
     def pick_of(self, name: str) -> Pick:

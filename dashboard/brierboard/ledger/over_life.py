@@ -88,10 +88,11 @@ def _opening_faults(questions: Records) -> list[Fault]:
 
 @dataclass(frozen=True, eq=False)
 class _Lives:
-    """How long each question was open, and how many forecasts answered it. These tell what a step would cost."""
+    """How long each question was open, and how much was said about it. These tell what a step would cost."""
 
     lengths: np.ndarray  # in microseconds
-    answers: np.ndarray
+    probabilities: np.ndarray  # at each moment: one for each forecast that answered, and for each class
+    most_probabilities: int
 
     @classmethod
     def of(cls, dataset: Dataset) -> "_Lives":
@@ -99,14 +100,16 @@ class _Lives:
         answers = np.zeros(len(spans))
         for forecast in dataset.forecasts.values():
             answers[forecast.record] += 1  # a repeated index adds once
-        return cls(np.where(np.isnat(spans), 0, spans.view(np.int64)).clip(0), answers)
+        outcomes = dataset.records.outcomes
+        most = limits.MOMENT_CLASS_CELLS if outcomes.kind == "classes" else limits.MOMENT_ENTRIES
+        return cls(np.where(np.isnat(spans), 0, spans.view(np.int64)).clip(0), answers * outcomes.sizes, most)
 
     def moments(self, step: str) -> np.ndarray:
         return self.lengths // _microseconds(step)
 
     def fit(self, step: str, share_of_limits: float = 1) -> bool:
         moments = self.moments(step).astype(float) / share_of_limits
-        return bool(moments.sum() <= limits.ROWS and moments @ self.answers <= limits.MOMENT_ENTRIES)
+        return bool(moments.sum() <= limits.ROWS and moments @ self.probabilities <= self.most_probabilities)
 
     def usual_step(self) -> str | None:
         """A day, unless the typical question needs a shorter step, or the files' size a longer one."""
@@ -138,10 +141,11 @@ def _plan_moments(dataset: Dataset, every: str) -> Life:
 
 def _require_sound_step(lives: _Lives, every: str, files: str) -> None:
     if not lives.fit(every):
+        moments = lives.moments(every).astype(float)
         problem = (
-            f"gives {lives.moments(every).sum(dtype=float):,.0f} moments, which is too many: the limit is "
-            f"{limits.ROWS:,} records, and {limits.MOMENT_ENTRIES:,} for all the forecasts together. "
-            "Choose a longer step."
+            f"gives {moments.sum():,.0f} moments with {moments @ lives.probabilities:,.0f} probabilities, which is too "
+            f"many: the limit is {limits.ROWS:,} moments, and {lives.most_probabilities:,} probabilities over all "
+            "the forecasts and classes. Choose a longer step."
         )
     elif lives.lengths.any() and not lives.moments(every).any():
         problem = "is longer than any question was open, so there is no moment to score. Choose a shorter step."

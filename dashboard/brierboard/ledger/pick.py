@@ -1,6 +1,6 @@
 """The entries of one forecast that count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from brierboard.dataset.files import Places
 from brierboard.dataset.forecast import Forecast
 from brierboard.reading.dates import NO_TIME
+from brierboard.scoring.ragged import Ragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,11 @@ class Pick:
         return values
 
     def probabilities(self) -> np.ndarray:
-        return self.spread(self.forecast.p, np.nan)
+        """For every record. One with no entry has NaN, or an empty row where the rows are ragged."""
+        p = self.forecast.p
+        if isinstance(p, Ragged):
+            return replace(p, starts=self.spread(p.starts, 0), sizes=self.spread(p.sizes, 0))
+        return self.spread(p, np.nan)
 
     def times(self) -> np.ndarray:
         if self.forecast.time is None or self.forecast.time_doubts:

@@ -8,6 +8,7 @@ import numpy as np
 
 from brierboard.scoring.arrays import is_repeated
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.ragged import column_numbers, row_sums
 from brierboard.scoring.scored import Binary, Events, Scored, Totals, squared_error
 
 _BLOCK_CELLS = 1 << 17
@@ -25,12 +26,9 @@ def _is_top(p: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Classes(Scored):
-    """A row of probabilities for each record, and the column that happened.
+    """A row of probabilities for each record, and the column that happened."""
 
-    A record with fewer classes than the others has zeros in its spare columns.
-    """
-
-    p: np.ndarray
+    p: np.ndarray  # a `Ragged`, where records have their own classes
     happened: np.ndarray
     label: np.ndarray  # the number of the class that happened; `happened` itself, unless records have their own
     ordered: bool = False
@@ -99,7 +97,7 @@ class Classes(Scored):
 
     def binary(self) -> Binary:
         """Confidence in the top class, against whether it was right."""
-        return Binary(self.p.max(axis=1), self.predicted == self.happened)
+        return Binary(self._confidence(), self.predicted == self.happened)
 
     def against_the_rest(self, column: int) -> Binary:
         return Binary(np.ascontiguousarray(self.p[:, column]), self.happened == column)
@@ -121,18 +119,21 @@ class Classes(Scored):
         return self.squared_error.round(15)
 
     def confidence_in_the_wrong_outcome(self) -> np.ndarray:
-        return self.p.max(axis=1).round(15)
+        return self._confidence().round(15)
+
+    def _confidence(self) -> np.ndarray:
+        return self._by_blocks(lambda rows: self.p[rows].max(axis=1))
 
     def differs(self, other: Scored) -> np.ndarray:
         assert isinstance(other, Classes)
-        return (self.p != other.p).any(axis=1)
+        return self._by_blocks(lambda rows: (self.p[rows] != other.p[rows]).any(axis=1))
 
     def null_spread(self, other: Scored) -> np.ndarray:
         assert isinstance(other, Classes)
 
         def of(rows: slice) -> np.ndarray:
             gap = self.subset(rows)._loss_if() - other.subset(rows)._loss_if()
-            return np.sqrt(np.einsum("ij,ij,ij->i", self.p[rows] + other.p[rows], gap, gap) / 2)
+            return np.sqrt(row_sums((self.p[rows] + other.p[rows]) * gap * gap) / 2)
 
         return self._by_blocks(of)
 
@@ -142,15 +143,15 @@ class Classes(Scored):
         if_not = squared_error(said, 0)
         change = squared_error(said, 1) - if_not
         if not self.ordered:
-            return if_not.sum(axis=1, keepdims=True) + change
+            return row_sums(if_not)[:, np.newaxis] + change
         from_there_on = change[:, ::-1].cumsum(axis=1)[:, ::-1]
         return (if_not.sum(axis=1, keepdims=True) + from_there_on) / (len(self._columns) - 1)
 
     def _by_blocks(self, for_rows: Callable[[slice], np.ndarray]) -> np.ndarray:
         """A figure for each record, worked out a few rows at a time: a copy of every probability may take gigabytes."""
-        step = max(_BLOCK_CELLS // self.p.shape[1], 1)
+        step = max(_BLOCK_CELLS * len(self.p) // max(self.p.size, 1), 1)
         return np.concatenate([for_rows(slice(start, start + step)) for start in range(0, max(len(self.p), 1), step)])
 
     @property
     def _columns(self) -> np.ndarray:
-        return np.arange(self.p.shape[1])
+        return column_numbers(self.p)
