@@ -205,13 +205,13 @@ class Evaluation:
             raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
         return titled(figure, sentences.basis(self._results))
 
-    def report(self, path: PathLike, *, by: By | None = None, records: bool = True) -> None:
-        """Write one self-contained HTML page. Without `records` it holds no ids and no record-level text."""
+    def report(self, path: PathLike, *, by: By | None = None, records: bool = False) -> None:
+        """Write one self-contained HTML page. Only with `records` does it hold the mistakes' ids and cells."""
         protect(self._inputs, Outputs(report=Path(path)))
         write_file(Path(path), [report_page(self._analysis, by=as_split(by), with_records=records).encode()])
 
     def save(self, path: PathLike) -> None:
-        """Write the inputs and the plan as one file, which `evaluate` and the dashboard open again."""
+        """Write the inputs, whole, and the plan as one file, which `evaluate` and the dashboard open again."""
         protect(self._inputs, Outputs(saved=Path(path)))
         write_file(Path(path), [save(self._analysis.files, self.plan)])
 

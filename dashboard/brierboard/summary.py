@@ -42,10 +42,13 @@ class Summary(Evaluation):
         super().__init__(analysis, inputs)
         self._release = weakref.finalize(self, held.close)
 
-    def save(self, path: PathLike, *, by: By | None = None) -> None:
-        """Write the sums and the worst records as one small file, which `evaluate` and the dashboard open."""
+    def save(self, path: PathLike, *, by: By | None = None, records: bool = False) -> None:
+        """Write the sums as one small file, which `evaluate` and the dashboard open.
+
+        It holds the worst mistakes' figures. With `records` it holds their ids and cells too.
+        """
         protect(self._inputs, Outputs(saved=Path(path)))
-        write_file(Path(path), [summary_bytes(self._analysis, filter(None, [as_split(by)]))])
+        write_file(Path(path), [summary_bytes(self._analysis, as_split(by), with_records=records)])
 
     def close(self) -> None:
         """Let go of the table. What has been worked out can still be read."""

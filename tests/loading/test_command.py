@@ -58,7 +58,7 @@ def test_a_value_that_a_shell_would_change_goes_in_the_plan(write, tmp_path):
         "bash or zsh, or PowerShell": "brierboard score file.csv --where 'note != 50%' --threshold 0.3",
         "cmd.exe": "brierboard score file.csv --plan plan.toml --threshold 0.3",
     }
-    evaluate(tmp_path / "file.csv", **choices).report(tmp_path / "report.html")
+    evaluate(tmp_path / "file.csv", **choices).report(tmp_path / "report.html", records=True)
     page = html.unescape((tmp_path / "report.html").read_text("utf-8"))
     assert "In cmd.exe:" in page
     assert '"note != 50%",' in page

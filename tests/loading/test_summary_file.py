@@ -23,7 +23,7 @@ def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("summary")
     awkward(5, 1200).to_parquet(folder / "records.parquet")
     with summarise(folder / "records.parquet", **CHOICES) as summary:
-        summary.save(folder / "summary.brierboard", by=["kind", "age:range"])
+        summary.save(folder / "summary.brierboard", by=["kind", "age:range"], records=True)
     return folder / "summary.brierboard"
 
 
@@ -59,12 +59,20 @@ def test_a_long_tally_is_shortened_and_the_scores_stay_exact(tmp_path, monkeypat
     assert "5 decimals" in opened.findings.set_index("code").message["rounded-tally"].iloc[0]
 
 
-def test_the_stored_sample_opens():
-    """It is of cases/two-classifiers.csv, against 50%: (0.2² + 0.6² + 0.3² + 0.2²) / 4."""
-    opened = evaluate(SAMPLE)
+@pytest.mark.parametrize(
+    ("sample", "worst"),
+    [
+        ("summary-1", ["T2", "two-classifiers.csv:3"]),
+        ("summary-2", ["(unnamed 2)", ""]),
+        ("summary-2-records", ["T2", "two-classifiers.csv:3"]),
+    ],
+)
+def test_the_stored_samples_open(sample, worst):
+    """Each is of cases/two-classifiers.csv, against 50%: (0.2² + 0.6² + 0.3² + 0.2²) / 4."""
+    opened = evaluate(SAMPLE.with_stem(sample))
     assert briers(opened) == pytest.approx({"cautious": 0.1325, "bold": 0.2457})
     assert score_of(opened, "cautious").skill == pytest.approx(0.47)
-    assert opened.mistakes(1).loc[0, ["id", "source"]].tolist() == ["T2", "two-classifiers.csv:3"]
+    assert opened.mistakes(1).loc[0, ["id", "source"]].tolist() == worst
 
 
 @pytest.mark.parametrize(
@@ -72,7 +80,7 @@ def test_the_stored_sample_opens():
     [
         ("sums.json", "{}", "damaged summary"),
         ("tallies/0.parquet", "PAR1", "damaged summary"),
-        ("brierboard.json", json.dumps({"format": "summary-2"}), "upgrade"),
+        ("brierboard.json", json.dumps({"format": "summary-3"}), "upgrade"),
     ],
 )
 def test_damage_and_newer_versions(tmp_path, member, content, said):
@@ -82,6 +90,12 @@ def test_damage_and_newer_versions(tmp_path, member, content, said):
             new.writestr(name, content if name == member else old.read(name))
     (tmp_path / "bad.brierboard").write_bytes(stream.getvalue())
     assert said in refusal(tmp_path / "bad.brierboard")
+
+
+@pytest.mark.slow
+def test_every_page_opens_without_the_records():
+    texts = tour(*gather([SAMPLE.with_stem("summary-2")], None, {}))
+    assert "for (unnamed 2), and it was" in texts["mistakes"]
 
 
 def test_every_page_opens_or_says_why_not(saved):

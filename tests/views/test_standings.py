@@ -68,8 +68,8 @@ def test_the_chart_has_the_top_few_and_whoever_is_marked():
 @pytest.mark.parametrize("people", [8, 501])
 def test_the_report_opens_with_the_standings(people):
     files = as_files(sparse_contest(people))
-    page = report_of(Pipeline(), files, Plan())
+    page = report_of(Pipeline(), files, Plan(), with_records=True)
     assert "<h1>&#34;p0&#34; leads" in page
     assert "The hardest questions" in page
     assert "brierboard report contest.csv" in page
-    assert "<td>q" not in report_of(Pipeline(), files, Plan(), with_records=False)
+    assert "<td>q" not in report_of(Pipeline(), files, Plan())

@@ -31,7 +31,7 @@ def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) ->
     serve(inputs.files, inputs.choices, port=port, open_browser=not no_browser)
 
 
-def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) -> None:
+def score(inputs: Inputs, *, by: tuple[str, ...], records: bool, as_data: bool, **values: Any) -> None:
     outputs = Outputs(
         table=values["table"],
         ledger=values["ledger"],
@@ -50,7 +50,7 @@ def score(inputs: Inputs, *, by: tuple[str, ...], as_data: bool, **values: Any) 
     make = as_json.score_data if as_data else terminal.score_blocks
     with waiting.shown(), _analysed(values, inputs, outputs) as analysis:
         result = _whole(make(analysis, as_split(by)))
-        write_outputs(analysis, inputs, outputs, as_split(by))
+        write_outputs(analysis, inputs, outputs, as_split(by), with_records=records)
     printing.show(result)
 
 
@@ -99,9 +99,7 @@ def check(inputs: Inputs, *, as_data: bool, **values: Any) -> None:
         click.get_current_context().exit(FAILED_CHECK)
 
 
-def report(
-    inputs: Inputs, *, output: Path, by: tuple[str, ...], no_records: bool, as_data: bool, **values: Any
-) -> None:
+def report(inputs: Inputs, *, output: Path, by: tuple[str, ...], records: bool, as_data: bool, **values: Any) -> None:
     with waiting.shown():
         from brierboard.loading.command import report_of, report_page
         from brierboard.views.charts.renderer import obstacle
@@ -111,9 +109,9 @@ def report(
             raise InputError(reason)
         if values["engine"]:
             with _analysed(values, inputs, Outputs()) as analysis:
-                page = report_page(analysis, by=as_split(by), with_records=not no_records)
+                page = report_page(analysis, by=as_split(by), with_records=records)
         else:
-            page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=not no_records)
+            page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=records)
         write_file(output, [page.encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 

@@ -55,7 +55,8 @@ def app(**values: Any) -> None:
 @click.option("--table", **_OUT, help="Write the scores and calibration, with intervals, as .csv, .md or .tex.")
 @click.option("--ledger", **_OUT, help="Write a CSV row for each record and forecast.")
 @click.option("--save-plan", **_OUT, help="Write the plan, with its guesses filled in.")
-@click.option("--save", **_OUT, help="Write the inputs and the plan as one .brierboard file; with --engine, a summary.")
+@click.option("--save", **_OUT, help="Write the whole inputs and the plan as one file; with --engine, a summary.")
+@click.option("--records", is_flag=True, help="Include the mistakes' ids and cells in a summary.")
 @click.option("--mapping", **_OUT, help="Write the recalibration's mapping as JSON.")
 @_engine
 @_json
@@ -107,7 +108,7 @@ def check(**values: Any) -> None:
 @click.command(cls=PlanCommand)
 @click.option("-o", "--output", required=True, **_OUT, help="The HTML file to write.")
 @_by
-@click.option("--no-records", is_flag=True, help="Leave out ids and record-level text, for sharing.")
+@click.option("--records/--no-records", help="Include the mistakes' ids and cells. By default they are left out.")
 @_engine
 @_json
 def report(**values: Any) -> None:

@@ -30,7 +30,9 @@ def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
         raise InputError(f"{error}\nThe plan was saved all the same, as {outputs.plan}.") from None
 
 
-def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Split | None) -> None:
+def write_outputs(
+    analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Split | None, *, with_records: bool
+) -> None:
     protect(inputs, outputs, analysis.plan)
     if outputs.table:
         from brierboard.views.tables.validation import validation_file
@@ -41,19 +43,19 @@ def write_outputs(analysis: Analysis, inputs: Inputs, outputs: Outputs, by: Spli
 
         write_file(outputs.ledger, ledger_csv(analysis.results))
     if outputs.saved:
-        write_file(outputs.saved, [_saved(analysis, by)])
+        write_file(outputs.saved, [_saved(analysis, by, with_records)])
     if outputs.mapping:
         write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.results)).encode()])
     if outputs.plan:
         _save_plan(outputs.plan, analysis.plan, inputs)
 
 
-def _saved(analysis: Analysis, by: Split | None) -> bytes:
+def _saved(analysis: Analysis, by: Split | None, with_records: bool) -> bytes:
     if not analysis.engine:
         return saved_bytes(analysis.files, analysis.plan)
     from brierboard.loading.summary_file import summary_bytes  # Parquet is slow to import
 
-    return summary_bytes(analysis, [by] if by else [])
+    return summary_bytes(analysis, by, with_records=with_records)
 
 
 def _save_plan(path: Path, plan: Plan, inputs: Inputs) -> None:

@@ -15,6 +15,9 @@ OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
 HAS_WORDS = "~"  # the cell holds each of the value's words, in any order
+OPERATOR_WORDS = {
+    "=": "is", "!=": "is not", "<": "under", "<=": "at most", ">": "over", ">=": "at least", HAS_WORDS: "has the words",
+}  # fmt: skip
 BLANK = "(blank)"
 
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from brierboard.evaluation import intervals, reliability
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.summed import Listed, SummedResults, rounded_note
+from brierboard.evaluation.summed import Listed, ListedRecord, SummedResults, rounded_note
 from brierboard.evaluation.sums import Coverage, Kind, SegmentSums, Slice, Split
 from brierboard.scoring.calibration_curves import Model
 from brierboard.scoring.own_intervals import Variances
@@ -101,36 +102,45 @@ def _lacks(what: str) -> NeedsRecords:
     return NeedsRecords(f"This summary does not hold {what}. Score the records again for that.")
 
 
-def stored(results: SummedResults, splits: Iterable[Split]) -> StoredResults:
+def stored(results: SummedResults, splits: Iterable[Split], disclosure: Disclosure) -> StoredResults:
     """All that the pages ask for at first sight, and whatever needs only the tallies."""
     lineup = results.lineup
     tallies = {name: _short(results.tally(name)) for name in lineup.names}
     notes = [note for note in results.notes if note.code != "rounded-tally"]
     notes += [rounded_note(name, each.decimals) for name, each in tallies.items() if isinstance(each, RoundedTally)]
     worst = {name: _worst(results, name) for name in lineup.forecasts}
-    records = {record for listed in worst.values() for record in listed.record.tolist()}
+    # The records are numbered afresh, in the same order, since a row's number would lead to it.
+    records = np.unique(np.concatenate([listed.record for listed in worst.values()]))
+    columns = [name for name in results.own_columns if disclosure.shows_ids and not disclosure.is_ignored(name)]
     kept = StoredResults(
-        plan=results.plan,
+        plan=disclosure.shown_plan(results.plan),
         counts=results.counts,
         lineup=lineup,
-        setting=results.setting,
-        notes=notes,
-        own_columns=results.own_columns,
-        wordiest=results.wordiest,
-        listed_records={record: results.listed_records[record] for record in sorted(records)},
+        setting=disclosure.shown_setting(),
+        notes=list(map(disclosure.shown_finding, notes)),
+        own_columns=tuple(columns),
+        wordiest=results.wordiest if results.wordiest in columns else None,
+        listed_records=_described(results, records, columns) if disclosure.shows_ids else {},
         tallies=tallies,
         coverages=results.coverage(),
-        worst_records=worst,
+        worst_records={name: replace(each, record=records.searchsorted(each.record)) for name, each in worst.items()},
         source=results,
     )
     results.prepare_pairs(pairs := _pairs(results))
     for pair in pairs:
         kept.pair(*pair)
     for by in splits:
-        kept.segment_sums(by)
+        kept.segments[by] = disclosure.shown_segments(results, by, results.segment_sums(by))
     if not results.counts.is_plain:
         _ask_for_intervals(kept)
     return replace(kept, source=None)
+
+
+def _described(results: SummedResults, records: np.ndarray, columns: Sequence[str]) -> dict[int, ListedRecord]:
+    """These records, numbered from 0, with their cells in these columns."""
+    places = [results.own_columns.index(name) for name in columns]
+    listed = (results.listed_records[record] for record in records.tolist())
+    return dict(enumerate(replace(each, cells=tuple(each.cells[at] for at in places)) for each in listed))
 
 
 def _short(tally: Tally) -> Tally:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from brierboard.dataset.records import Records
 from brierboard.errors import Finding
 from brierboard.evaluation.in_memory.results import NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Kind, Narrowing, Split, WrongCalls
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.scored import Binary
-from brierboard.text import quoted
+from brierboard.text import find_name, quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,10 @@ class SummedResults(Results):
     @abstractmethod
     def splits(self) -> list[Split]:
         """The splits that suggest themselves, or that were kept."""
+
+    def first_records(self) -> Records | None:
+        """The table's first rows, where they are at hand."""
+        return None
 
     def prepare_pairs(self, wanted: Iterable[tuple[str, str]]) -> None:
         """A hint that these pairs will be asked for, so that one scan can serve them all."""
@@ -90,6 +95,7 @@ class SummedResults(Results):
         return [
             (name, pa.array([each.cells[at] for each in described], pa.string()))
             for at, name in enumerate(self.own_columns)
+            if find_name(name, self.plan.ignore) is None
         ]
 
     def wordiest_column(self) -> str | None:
@@ -99,10 +105,17 @@ class SummedResults(Results):
         return [each.source for each in self._described(records)]
 
     def _described(self, records: np.ndarray) -> list[ListedRecord]:
+        if not self.listed_records:  # a summary that was saved without them
+            return [ListedRecord(id=unnamed(record + 1), source="", cells=()) for record in records.tolist()]
         try:
             return [self.listed_records[record] for record in records.tolist()]
         except KeyError:
             raise NeedsRecords() from None
+
+
+def unnamed(number: int) -> str:
+    """What stands in for a record's id, or a segment's name, that was left out."""
+    return f"(unnamed {number})"
 
 
 def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarray:

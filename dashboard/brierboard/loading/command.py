@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from brierboard.dataset.records import Records
 from brierboard.errors import TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
 from brierboard.loading.flat_plan import flat_plan
@@ -20,18 +22,19 @@ from brierboard.views.recipe import Evaluated, Recipe
 PLAN_FILE = "plan.toml"
 
 
-def report_page(analysis: Analysis, *, by: Split | None = None, with_records: bool = True) -> str:
+def report_page(analysis: Analysis, *, by: Split | None = None, with_records: bool = False) -> str:
     """The HTML report, ending with the command that writes it again."""
     from brierboard.views.report import report  # the charts are slow to import
 
     has_no_path = analysis.engine and not all(file.size for file in analysis.files)  # a program gave the table
-    again = None if has_no_path else recipe(analysis, by=by, with_records=with_records)
+    disclosure = Disclosure.of(analysis.results, with_records=with_records)
+    again = None if has_no_path else recipe(analysis, disclosure, by)
     return report(analysis, again, by=by, with_records=with_records)
 
 
 @dataclass(frozen=True, eq=False)
 class _Inputs:
-    """What some standings were made from."""
+    """What a report was made from."""
 
     plan: Plan
     choices: Plan
@@ -39,12 +42,17 @@ class _Inputs:
     engine: str | None = None
 
 
-def standings_page(found: Standings, files: Sequence[SourceFile], choices: Plan, *, with_records: bool = True) -> str:
+def standings_page(
+    found: Standings, records: Records, files: Sequence[SourceFile], choices: Plan, *, with_records: bool
+) -> str:
     """The HTML report of the standings alone."""
     from brierboard.views.report import standings_report
 
     inputs = _Inputs(found.plan, choices, tuple(files))
-    return standings_report(found, inputs, recipe(inputs, with_records=with_records), with_records=with_records)
+    disclosure = Disclosure(
+        plan=found.plan, setting=found.setting, scored=found.questions, records=records, with_records=with_records
+    )
+    return standings_report(found, inputs, recipe(inputs, disclosure), disclosure)
 
 
 def report_of(
@@ -53,7 +61,7 @@ def report_of(
     choices: Plan,
     *,
     by: Split | None = None,
-    with_records: bool = True,
+    with_records: bool = False,
 ) -> str:
     """The HTML report of these files. Where there are too many forecasters to compare, it is of their standings."""
     try:
@@ -61,15 +69,19 @@ def report_of(
     except TooManyToCompare:
         if by:
             raise
-        return standings_page(pipeline.standings(files, choices), files, choices, with_records=with_records)
+        records = pipeline.dataset(pipeline.read(files, choices), choices).records
+        return standings_page(pipeline.standings(files, choices), records, files, choices, with_records=with_records)
     return report_page(analysis, by=by, with_records=with_records)
 
 
-def recipe(analysis: Evaluated, *, by: Split | None = None, with_records: bool = True) -> Recipe:
-    """What it takes to write a report again."""
-    typed = commands(analysis, "report", engine=analysis.engine, by=by, records=None if with_records else False)
-    if any(needs_plan(analysis, shell) for shell in SHELLS):
-        return Recipe(typed, analysis.plan.to_toml())
+def recipe(analysis: Evaluated, disclosure: Disclosure, by: Split | None = None) -> Recipe:
+    """What it takes to write a report again, as far as it may be handed on."""
+    plan = analysis.plan.changed(no=analysis.choices.no)  # the values that were taken for NO are the file's cells
+    choices = flat_plan(analysis) or analysis.choices
+    shown = _Inputs(disclosure.shown_plan(plan), disclosure.shown_plan(choices), analysis.files, analysis.engine)
+    typed = commands(shown, "report", engine=analysis.engine, by=by, records=disclosure.with_records or None)
+    if any(needs_plan(shown, shell) for shell in SHELLS):
+        return Recipe(typed, shown.plan.to_toml())
     return Recipe(typed)
 
 

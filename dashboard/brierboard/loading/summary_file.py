@@ -1,8 +1,8 @@
 """A saved summary: a zip of sums, tallies and the worst records. It holds data only; docs/formats.md defines it."""
 
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Finding, InputError
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.overview import Counts, Lineup, Setting
 from brierboard.evaluation.stored import StoredResults, stored
 from brierboard.evaluation.summed import Listed, ListedRecord, SummedResults
@@ -72,17 +73,21 @@ class _Sums(_Part):
     segments: list[_Segments]
     own_columns: tuple[str, ...]
     wordiest: str | None
-    records: dict[int, ListedRecord]
+    records: dict[int, ListedRecord]  # from version 2, empty unless the user asked for them
     worst: dict[str, list[tuple[int, float, bool, float]]]
 
 
-def summary_bytes(analysis: Analysis, splits: Iterable[Split] = ()) -> bytes:
-    """The file for an engine's analysis, with these splits and those that suggest themselves."""
+def summary_bytes(analysis: Analysis, by: Split | None, *, with_records: bool) -> bytes:
+    """The file for an engine's analysis, with this split and those that suggest themselves."""
     results = analysis.results
     assert isinstance(results, SummedResults)
-    kept = stored(results, dict.fromkeys([*splits, *results.splits()]))
+    disclosure = Disclosure.of(results, with_records=with_records)
+    disclosure.check_named(by or ())
+    splits = [*filter(None, [by]), *filter(disclosure.offers, results.splits())]
+    kept = stored(results, dict.fromkeys(splits), disclosure)
     tallies = {_member(at): _tally_bytes(kept.tally(name)) for at, name in enumerate(kept.lineup.names)}
-    return saved.save_summary({_SUMS: _sums_of(kept).model_dump_json().encode(), **tallies}, analysis.plan)
+    members = {_SUMS: _sums_of(kept).model_dump_json().encode(), **tallies}
+    return saved.save_summary(members, disclosure.shown_plan(analysis.plan))
 
 
 def open_summary(files: Sequence[SourceFile], choices: Plan) -> Analysis:
@@ -163,7 +168,7 @@ def _sums_of(kept: StoredResults) -> _Sums:
         lineup=kept.lineup,
         setting={key: getattr(kept.setting, key) for key in _SETTING},
         meanings={value: meaning.name for value, meaning in kept.setting.meanings.items()},
-        notes=[replace(note, remedies=()) for note in kept.notes],  # none can be applied without the records
+        notes=list(kept.notes),
         coverage=kept.coverages,
         rounded={name: (t.decimals, t.exact) for name, t in kept.tallies.items() if isinstance(t, RoundedTally)},
         pairs=[(a, b, sums) for (a, b), sums in kept.pairs.items()],

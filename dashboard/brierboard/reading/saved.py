@@ -13,7 +13,7 @@ from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile, as_utf8
 
 FORMAT = 1
-SUMMARY_FORMAT = "summary-1"
+SUMMARY_FORMAT = "summary-2"
 SUFFIX = ".brierboard"
 _CONTENTS = "brierboard.json"
 _PLAN = "plan.toml"
@@ -65,7 +65,7 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
             contents = json.loads(archive.read(_CONTENTS))
             version = contents["format"]
             listing = contents.get("files")
-            if version == SUMMARY_FORMAT:
+            if version in ("summary-1", SUMMARY_FORMAT):
                 return [saved], read_plan(SourceFile(f"The plan in {saved.name}", archive.read(_PLAN)))
             if version == FORMAT:
                 files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]

@@ -8,10 +8,11 @@ import streamlit as st
 
 from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS
 from brierboard.dataset.columns import UserColumn
-from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATORS, write_condition
+from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATOR_WORDS, OPERATORS, write_condition
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import with_usable_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.standings import Standings
@@ -27,8 +28,6 @@ from brierboard.ui.user_columns import few_values, shown_dataset
 from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
 
-_OPERATOR_WORDS = dict(zip(OPERATORS, ["is", "is not", "under", "at most", "over", "at least"], strict=True))
-_OPERATOR_WORDS[HAS_WORDS] = "has the words"
 _WORDS_OF_PROSE = 4
 
 
@@ -75,7 +74,9 @@ def _for_standings(found: Standings) -> None:
             _new_filter(found.plan)
             _chosen_filters()
         with_records = _with_records()
-        page = partial(standings_page, found, work.files, work.choices, with_records=with_records)
+        page = partial(
+            standings_page, found, shown_dataset().records, work.files, work.choices, with_records=with_records
+        )
         show.download("Report", "report.html", page, width="stretch")
         _save_button(work.files, found.plan)
 
@@ -239,7 +240,7 @@ def _comparison_filter(column: UserColumn) -> None:
             space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
 
     with st.form("new_filter", border=False, clear_on_submit=True):
-        st.selectbox("Keep if", operators, key=operator_key, format_func=_OPERATOR_WORDS.__getitem__)
+        st.selectbox("Keep if", operators, key=operator_key, format_func=OPERATOR_WORDS.__getitem__)
         st.text_input("Value", key="filter_value", placeholder=example)
         st.form_submit_button("Add filter", on_click=add)
 
@@ -250,8 +251,8 @@ def _with_records() -> bool:
         st.toggle,
         "Records in the report",
         key="with_records",
-        default=True,
-        help="Turn off to leave out ids and text, for sharing.",
+        default=False,
+        help="Turn on to include the ids and cells of the worst mistakes. Ignored columns always stay out.",
     )
 
 
@@ -273,11 +274,13 @@ def _save_button(files: Sequence[SourceFile], plan: Plan) -> None:
         width="stretch",
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
     )
+    show.quiet("A saved evaluation holds your files whole, with every record.")
 
 
-def _reported_split(results: Results) -> Split | None:
-    """The split last seen on the Segments page, while the files still allow it."""
-    if by := workspace().view.get("report_by"):
+def _reported_split(results: Results, with_records: bool) -> Split | None:
+    """The split last seen on the Segments page, while the files still allow it and it may be handed on."""
+    by = workspace().view.get("report_by")
+    if by and Disclosure.of(results, with_records=with_records).offers(by):
         with suppress(InputError):
             segments(results, by)
             return by
@@ -285,5 +288,4 @@ def _reported_split(results: Results) -> Split | None:
 
 
 def _report(analysis: Analysis, with_records: bool) -> str:
-    by = _reported_split(analysis.results) if with_records else None
-    return report_page(analysis, by=by, with_records=with_records)
+    return report_page(analysis, by=_reported_split(analysis.results, with_records), with_records=with_records)

@@ -1,5 +1,7 @@
 """One self-contained HTML page, built from the same views as the dashboard."""
 
+import re
+from dataclasses import replace
 from importlib import resources
 from typing import Any
 
@@ -14,6 +16,7 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
+from brierboard.evaluation.disclosure import FEWEST_SHARING, LEFT_OUT, Disclosure, segment_sizes
 from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.findings import TITLES, findings, said_once
 from brierboard.evaluation.in_memory.results import has_records
@@ -22,7 +25,7 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
-from brierboard.evaluation.standings import Standings, standings_beside
+from brierboard.evaluation.standings import QuestionFacts, Standings, standings_beside
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.version import __version__
 from brierboard.views import diagnosis, record_lists, rules, sentences, tables
@@ -52,20 +55,22 @@ _MOST_SEGMENT_ROWS = 100
 _MOST_STANDINGS = 500
 _MOST_QUESTIONS = 10
 _MOST_FINDINGS = 40
-_SMALLEST_SHARED_SEGMENT = 20  # a smaller one could point to a record
+_MARK_LABEL = re.compile(r'(<[^<>]*?) aria-label="[^"]*"')
 
 
 def report(
-    analysis: Analysis, recipe: Recipe | None = None, *, by: Split | None = None, with_records: bool = True
+    analysis: Analysis, recipe: Recipe | None = None, *, by: Split | None = None, with_records: bool = False
 ) -> str:
-    """The page's HTML. Without records, no id and no cell of a single record is in it."""
+    """The page's HTML. It holds only what a `Disclosure` allows."""
     results = analysis.results
+    disclosure = Disclosure.of(results, with_records=with_records)
+    disclosure.check_named(by or ())
+    worded = replace(results, plan=disclosure.shown_plan(results.plan), setting=disclosure.shown_setting())
     standings = _standings_of(results)
     return _template().render(
         side_by_side=True,
-        standings=_standings_section(standings) if standings else None,
+        standings=_standings_section(standings, disclosure) if standings else None,
         standings_first=standings is not None and standings_come_first(standings, results),
-        version=__version__,
         event=analysis.event,
         setting=results.setting,
         words=wording(results),
@@ -74,40 +79,33 @@ def report(
         standing=sentences.standing(analysis),
         count=sentences.record_count(results),
         shared=sentences.shared_records(results) if results.setting.kind == "own" else "",
-        basis=sentences.basis(results),
-        findings=findings(results),
+        basis=sentences.basis(worded),
+        findings=list(map(disclosure.shown_finding, findings(results))),
         cautions=sentences.cautions(results),
-        most_findings=_MOST_FINDINGS,
-        titles=TITLES,
-        with_records=with_records,
+        disclosure=disclosure,
         check=_acceptance(analysis) if has_criteria(analysis.plan) else None,
         coverage=tables.coverage_table(results) if is_uneven(results) else None,
-        scored=_scored_sections(analysis, by, with_records) if results.counts.scored else None,
-        rules=rules.rules(analysis),
+        scored=_scored_sections(analysis, by, disclosure) if results.counts.scored else None,
+        rules=rules.rules(replace(analysis, results=worded)),
         statuses=record_lists.status_sheet(results),
         inputs=record_lists.input_sheet(analysis),
         recipe=recipe,
         terms=terms(results),
         full_names=sentences.full_names(results.lineup.names),
-        name_columns=NAME_COLUMNS,
     )
 
 
-def standings_report(found: Standings, work: Evaluated, recipe: Recipe, *, with_records: bool = True) -> str:
+def standings_report(found: Standings, work: Evaluated, recipe: Recipe, disclosure: Disclosure) -> str:
     """The page's HTML where there are too many forecasters to compare, so that it has only their standings."""
     return _template().render(
         side_by_side=False,
-        standings=_standings_section(found),
+        standings=_standings_section(found, disclosure),
         standings_first=True,
-        version=__version__,
         files=work.files,
-        findings=said_once(found.notes),
-        most_findings=_MOST_FINDINGS,
-        titles=TITLES,
-        with_records=with_records,
+        findings=list(map(disclosure.shown_finding, said_once(found.notes))),
+        disclosure=disclosure,
         inputs=record_lists.input_sheet(work),
         recipe=recipe,
-        name_columns=NAME_COLUMNS,
     )
 
 
@@ -118,7 +116,8 @@ def _standings_of(results: Results) -> Standings | None:
         return None
 
 
-def _standings_section(found: Standings) -> dict[str, Any]:
+def _standings_section(found: Standings, disclosure: Disclosure) -> dict[str, Any]:
+    found = replace(found, plan=disclosure.shown_plan(found.plan))
     notes = standings_words.notes(found)
     if len(found.rows) > _MOST_STANDINGS:
         notes.insert(0, f"The first {_MOST_STANDINGS} of {len(found.rows):,}. The standings command lists them all.")
@@ -131,21 +130,31 @@ def _standings_section(found: Standings) -> dict[str, Any]:
         "table": standings_tables.standings_table(found, found.rows[:_MOST_STANDINGS]),
         "notes": notes,
         "questions": {
-            title: standings_tables.question_table(found, listed[:_MOST_QUESTIONS])
+            title: _question_table(found, listed[:_MOST_QUESTIONS], disclosure)
             for title, listed in questions.items()
-            if listed
+            if listed and disclosure.shows_ids
         },
     }
 
 
+def _question_table(found: Standings, questions: list[QuestionFacts], disclosure: Disclosure) -> Sheet:
+    wordiest = disclosure.records.wordiest_column() if disclosure.records else None
+    if wordiest and disclosure.hides(wordiest.name):
+        questions = [replace(each, text="") for each in questions]
+    return standings_tables.question_table(found, questions)
+
+
 def _drawn(figure: Figure) -> str:
+    """The page labels a chart as one image. Its marks' own labels would only give away a record's exact date."""
     progress.report(f"Drawing the report: {figure.title}")
-    return as_svg(figure, None)
+    return _MARK_LABEL.sub(r"\1", as_svg(figure, None))
 
 
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"svg": _drawn, "labels": legend_labels}
+    environment.globals |= {"version": __version__, "titles": TITLES, "name_columns": NAME_COLUMNS}
+    environment.globals |= {"most_findings": _MOST_FINDINGS, "fewest_sharing": FEWEST_SHARING, "left_out": LEFT_OUT}
     return environment.from_string(resources.files(__package__).joinpath("report.html").read_text("utf-8"))
 
 
@@ -158,14 +167,16 @@ def _acceptance(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _scored_sections(analysis: Analysis, by: Split | None, with_records: bool) -> dict[str, Any]:
+def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosure) -> dict[str, Any]:
     """The parts of the page that need records which every forecast shares."""
     results = analysis.results
+    narrowed = disclosure.narrowed(results)  # for the parts that choose among the user's columns
     words = wording(results)
     names = leading(results, _MOST_PANELS)
     in_parallel(lambda name: worst_shares(results, name), names)  # the charts would work these out one by one
-    worst = record_lists.mistake_sheet(results, mistakes(analysis, Narrowing(), _MOST_MISTAKES), with_text=with_records)
-    splits = [by] if by else _usual_splits(results, with_records)
+    found = mistakes(analysis, Narrowing(), _MOST_MISTAKES)
+    worst = record_lists.mistake_sheet(narrowed, found, with_text=disclosure.shows_ids)
+    splits = [by] if by else _usual_splits(narrowed, disclosure.with_records)
     has_classes = results.setting.kind == "classes"
     has_own_rivals = results.setting.kind == "own" and len(names) > 1
     columns = _MOST_CLASS_MISTAKE_COLUMNS if has_classes else _MOST_MISTAKE_COLUMNS
@@ -182,10 +193,10 @@ def _scored_sections(analysis: Analysis, by: Split | None, with_records: bool) -
         "error_headline": diagnosis.error_headline(results, names[0]),
         "error_charts": [chart for chart in error_charts if chart],
         "mistakes": worst.select(worst.table.column_names[:columns]),
-        "changes": change_section(analysis, next(iter(splits), None), with_records=with_records),
+        "changes": change_section(analysis, next(iter(splits), None), disclosure),
         "corrections": correction_section(results),
-        "segments": [_segment_section(results, split, names) for split in splits],
-        "closer_looks": closer_looks(results, names),
+        "segments": [_segment_section(results, split, names, disclosure) for split in splits],
+        "closer_looks": closer_looks(narrowed, names, disclosure),
         "costs": cost_part(analysis, names),
         "thresholds": None if has_classes else _threshold_section(analysis),
         "no_threshold": needs_yes_or_no("A threshold"),
@@ -231,19 +242,21 @@ def _threshold_section(analysis: Analysis) -> dict[str, Any]:
 
 
 def _usual_splits(results: Results, with_records: bool) -> list[str]:
-    """Up to two splits that suggest themselves. For sharing, only those with no small segment."""
+    """Up to two splits that suggest themselves. Without records, only those with no small segment."""
     if not has_records(results):
         return []
     splits = usable_splits(results)[:4]
     splits = [by for by in splits if len(segments(results, by).names) <= segment_charts.MOST_SEGMENTS]
     if not with_records:
-        splits = [by for by in splits if segments(results, by).records.min() >= _SMALLEST_SHARED_SEGMENT]
+        splits = [by for by in splits if segment_sizes(results, by).min() >= FEWEST_SHARING]
     return splits[:2]
 
 
-def _segment_section(results: Results, by: Split, names: list[str]) -> tuple[Figure, Sheet, int]:
+def _segment_section(
+    results: Results, by: Split, names: list[str], disclosure: Disclosure
+) -> tuple[Figure, Sheet, int]:
     """One split's chart, the first rows of its table, and how many segments it has."""
-    found = segments(results, by)
+    found = disclosure.shown_segments(results, by, segments(results, by))
     chart = segment_charts.by_segment(results, found, names)
     table = tables.segment_table(results, found, names[:3])
     return chart, table.head(_MOST_SEGMENT_ROWS), len(found.names)

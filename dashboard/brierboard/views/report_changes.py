@@ -4,6 +4,7 @@ from typing import Any
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import changed_records
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.releases import planned_release
 from brierboard.evaluation.results import Results
@@ -14,18 +15,21 @@ from brierboard.views.charts.mistakes import fixed_and_broken
 _MOST_RECORDS = 10
 
 
-def change_section(analysis: Analysis, by: Split | None, *, with_records: bool) -> dict[str, Any] | None:
+def change_section(analysis: Analysis, by: Split | None, disclosure: Disclosure) -> dict[str, Any] | None:
     """None unless there is a new forecast and an old one."""
     results = analysis.results
     if not has_records(results) or (release := planned_release(analysis)) is None:
         return None
     broken = changed_records(analysis, release, Narrowing(), _MOST_RECORDS)
+    if by and disclosure.shown_segments(results, by, sums := results.segment_sums(by)).names != sums.names:
+        by = None  # the chart would name the segments as they are
+    table = changes.record_sheet(disclosure.narrowed(results), broken, with_text=disclosure.shows_ids)
     return {
         "headline": changes.headline(analysis, release),
         "detail": changes.detail(analysis, release),
         "chart": fixed_and_broken(analysis, release, by),
         "heading": changes.list_heading(release, broken),
-        "table": changes.record_sheet(results, broken, with_text=with_records) if broken.calls.total else None,
+        "table": table if broken.calls.total else None,
     }
 
 

@@ -1,14 +1,16 @@
 """The report's closer looks: weak spots, the trend, horizons and costs. Each is None where it does not apply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
+from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.horizons import has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.sums import Slice
 from brierboard.evaluation.weak_spots import weak_spots
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
@@ -28,11 +30,11 @@ class Part:
     table: Sheet | None = None
 
 
-def closer_looks(results: Results, names: list[str]) -> list[Part]:
+def closer_looks(results: Results, names: list[str], disclosure: Disclosure) -> list[Part]:
     """Those that go record by record, for these forecasts."""
     if not has_records(results):
         return []
-    parts = [_weak_spots(results), _trend(results, names), _horizons(results, names)]
+    parts = [_weak_spots(results, disclosure), _trend(results, names), _horizons(results, names)]
     return [part for part in parts if part]
 
 
@@ -45,7 +47,7 @@ def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
     return Part("Costs and capacity", decision_sentences.decision_headline(analysis), [figure])
 
 
-def _weak_spots(results: Results) -> Part | None:
+def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:
     """Where the leader loses to the runner-up or, if it is alone, to a baseline."""
     leader, *others = ranked_forecasts(results)
     if (rival := next(iter(others), None) or _yardstick(results, beside=leader)) is None:
@@ -54,9 +56,13 @@ def _weak_spots(results: Results) -> Part | None:
     if not search.tried:
         return None
     sentence = diagnosis.weak_spot_summary(search, leader, rival, among=results.lineup.names)
-    return Part(
-        "Weak spots", sentence, table=tables.weak_spot_table(search.found, wording(results)) if search.found else None
-    )
+
+    def shown(part: Slice) -> Slice:
+        sums = results.segment_sums(part.by)
+        return Slice(part.by, disclosure.shown_segments(results, part.by, sums).names[sums.names.index(part.label)])
+
+    spots = [replace(spot, slice=shown(spot.slice), also=tuple(map(shown, spot.also))) for spot in search.found]
+    return Part("Weak spots", sentence, table=tables.weak_spot_table(spots, wording(results)) if spots else None)
 
 
 def _trend(results: Results, names: list[str]) -> Part | None:

@@ -56,6 +56,8 @@ def meaning(analysis: Analysis) -> str:
         if values:
             shown = [quoted(value) if value else "a blank" for value in values]
             text += f" {word} is {listed(shown, 4, 'or')}."
+    if others := analysis.plan.others:
+        text += f" Any other value is {'NO' if others == 'no' else others}."
     return text
 
 
