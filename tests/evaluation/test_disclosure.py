@@ -36,8 +36,8 @@ def patients():
         {
             "id": [f"zqid{n}" for n in number],
             "outcome": outcome,
-            "old": np.abs(outcome - rng.uniform(0.1, 0.55, COUNT)).round(3),
-            "new": np.abs(outcome - np.where(is_weak, 0.9, 0.05)).round(3),
+            "old": np.abs(outcome - rng.uniform(0.35, 0.7, COUNT)).round(3),
+            "new": np.abs(outcome - np.where(is_weak, 0.99, 0.05)).round(3),
             "notes": [f"zqnotes{n} was seen, and had a good deal to say about it" for n in number],
             "ward": [f"zqward{n % 3}" for n in number],
             "name": [f"zqname{n}" for n in number],

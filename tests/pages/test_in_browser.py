@@ -95,6 +95,8 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
     context = chromium.new_context(offline=True)
     page, requests = context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
+    with visitor.running():
+        visitor.page.get_by_text("Records in the report").click()
     page.goto((path := visitor.download(re.compile("Report$"), tmp_path)).as_uri())
     expect(page.get_by_role("cell", name=MARKUP, exact=True).first).to_be_visible()
     expect(page.locator("svg text", has_text="<b>![](").first).to_be_visible()

@@ -135,7 +135,7 @@ def test_the_terminal(analysis, capsys):
 
 
 def test_the_report(analysis):
-    page = report(analysis)
+    page = report(analysis, with_records=True)
     assert "<h1>sharp is better than flat.</h1>" in page
     assert '<td class="number">0.1600</td>' in page
     assert "<td>case-" in page
