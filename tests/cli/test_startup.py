@@ -8,12 +8,11 @@ import pytest
 
 from support import CASES
 
+pytestmark = pytest.mark.slow
 PROGRAM = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 from brierboard.cli.main import run
-
-pytestmark = pytest.mark.slow
 run()
 """
 

@@ -1,6 +1,7 @@
 import pytest
 
 from brierboard import InputError, Plan, summarise
+from brierboard.cli.doubts import with_flags
 from brierboard.engine.choices import SUPPORTED, unsupported
 from brierboard.text import flag_name
 from support import CASES, run
@@ -9,7 +10,7 @@ from support import CASES, run
 @pytest.mark.parametrize("field", sorted(Plan.model_fields.keys() - SUPPORTED))
 def test_every_other_choice_is_refused_by_name(field):
     (question,) = unsupported(Plan.model_construct(**{field: _other_than_default(field)}))
-    assert flag_name(field) in question.text
+    assert flag_name(field) in with_flags(question)
 
 
 def _other_than_default(field):

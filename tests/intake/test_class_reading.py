@@ -116,7 +116,7 @@ def test_a_multiple_choice_file_with_the_answer_named_is_asked_about():
         ("result,oH,oD,oA\nH,2,4,4\nD,1,4,4\nA,2,4,4\n", {"scale": "decimal-odds"}, ["line 3", "over 1"]),
         (PETS, {"scale": "q=logit"}, ['"q"', "--scale"]),
         (PETS, {"scale": "probit"}, ["--scale", "logit"]),
-        (PETS, {"classes": ["a", "b", "c"]}, ["VALUE=TEXT"]),
+        (PETS, {"classes": ["a", "b", "c"]}, ["--class", "--option"]),
         (PETS, {"yes": "cat", "top_choice": True}, ["--top-choice"]),
         ("outcome,p\n1,0.5\n0,0.2\n", {"top_choice": True}, ["several classes"]),
     ],

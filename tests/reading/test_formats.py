@@ -48,7 +48,7 @@ def test_every_member_is_read_or_named():
     }
     litter = {"__MACOSX/._labels.csv": "x", ".DS_Store": "x", "out/": "", "Thumbs.db": "x"}
     read = tables_of(SourceFile("all.zip", zipped(tables | others | litter)), None)
-    remarks = " ".join(remark.text for table in read for remark in table.remarks)
+    remarks = " ".join(remark.message for table in read for remark in table.remarks)
     assert [table.name for table in read] == ["labels.csv", "a.csv.gz", "part-00000", "c.json"]
     assert [name for name in tables | others | litter if name in remarks] == list(others)
 

@@ -25,8 +25,3 @@ def test_against_a_loop(rng, method, classes):
 
 def test_three_who_are_each_sure_of_another_class_have_an_even_median():
     assert combine("median", np.zeros(3, int), np.eye(3))[0] == approx([1 / 3] * 3)
-
-
-def test_a_class_that_the_record_lacks_gets_nothing():
-    p = np.array([[0.5, 0.5, 0], [0.5, 0.5, 0]])
-    assert combine("geometric", np.zeros(2, int), p, np.array([[True, True, False]]))[0] == approx([0.5, 0.5, 0])

@@ -16,7 +16,7 @@ from brierboard.engine.expressions import all_of, any_of, holds, is_one_of
 from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.source import Source
 from brierboard.errors import InputError, refuse
-from brierboard.intake.conditions import Kind, is_id, kind_of, named_period
+from brierboard.intake.conditions import Kind, folded_text, is_id, kind_of, named_period
 from brierboard.intake.probabilities import headed_as_percent, is_percent
 from brierboard.intake.record_columns import RecordColumn
 from brierboard.reading.dates import parse_times
@@ -88,8 +88,8 @@ def _spellings(source: Source, column: RecordColumn, value: str) -> list[Any]:
     """The stored cells that are this text: exactly for an id, and otherwise in any letter case or Unicode form."""
     is_exact = is_id(*column.holders[0])
 
-    def folded(text: pa.Array) -> pa.Array:  # as in `intake.conditions`
-        return text if is_exact else pc.utf8_lower(pc.utf8_normalize(text, "NFKD"))
+    def folded(text: pa.Array) -> pa.Array:
+        return text if is_exact else folded_text(text)
 
     name = column.name
     text = source.read(name, "text")

@@ -10,6 +10,7 @@ import narwhals as nw
 import numpy as np
 
 from brierboard.dataset.labels import RANGES
+from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
 from brierboard.engine import coverage, pairs, segments, spreads, tallies
 from brierboard.engine.census import RowRules
@@ -162,6 +163,9 @@ class EngineResults(SummedResults):
         listed, records = worst(self.rows, self.rules.first, name, among, top)
         self.listed_records.update(records)
         return listed
+
+    def first_records(self) -> Records:
+        return self.rules.first.dataset.records
 
     def _constant(self, name: str) -> float:
         return cast(float, self.lineup.baselines[name].constant)

@@ -53,7 +53,7 @@ class _Candidate:
 
 @memo(16)
 def weak_spots(results: Results, name: str, rival: str) -> Search:
-    ledger = ledger_of(results)
+    ledger = ledger_of(results).across_time
     splits = usable_splits(results)
     candidates = _candidates(ledger, name, rival, splits)
     # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.

@@ -38,7 +38,7 @@ def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None,
     if reference and reference not in (*forecasts, HINDSIGHT, EQUAL) and as_constant(reference) is None:
         cells = shared("reference_probability")
         values, disputes = _by_class(cells, layout) if layout else cells.read(_probabilities, np.nan)
-        lacking = np.isnan(values).reshape(joined.count, -1).any(axis=1) & (status == Status.SCORED)
+        lacking = (np.isnan(values).any(axis=1) if layout else np.isnan(values)) & (status == Status.SCORED)
         faults += disputes + cells.bad(lambda *_: lacking[link.records], "is not a probability (0 to 1)")
     return Carried(
         status=np.where(status == _NO_STATUS, Status.SCORED, status).astype(np.int8),
@@ -68,9 +68,7 @@ def _by_class(cells: SharedColumn, layout: ClassLayout) -> tuple[np.ndarray, lis
     said = _probabilities(link, column)
     places = layout.columns(link.records, layout.of_rows[link])
     is_class = places >= 0
-    values = np.full((link.count, layout.width), np.nan)
-    if layout.options is not None:
-        values[layout.options < 0] = 0
+    values = layout.blank_rows(np.arange(link.count))
     values[link.records[is_class], places[is_class]] = said[is_class]
     differs = is_class & (np.abs(values[link.records, places] - said) > 0)
     return values, cells.bad(lambda *_: differs, "differs from another row of this record and class")

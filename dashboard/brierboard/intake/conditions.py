@@ -156,8 +156,8 @@ def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
     if is_id(link, column):
         equal = pc.equal(link.text(column), condition.value).to_numpy(zero_copy_only=False)
     else:
-        wanted = _folded(pa.array([condition.value]))[0]
-        equal = pc.equal(_folded(column.coded.values), wanted).to_numpy(zero_copy_only=False)[column.coded.codes]
+        wanted = folded_text(pa.array([condition.value]))[0]
+        equal = pc.equal(folded_text(column.coded.values), wanted).to_numpy(zero_copy_only=False)[column.coded.codes]
     return equal if condition.operator == "=" else ~equal
 
 
@@ -165,5 +165,5 @@ def is_id(link: Link, column: Column) -> bool:
     return says_id(column.name) or column in link.draft.get("id")
 
 
-def _folded(text: pa.Array) -> pa.Array:
+def folded_text(text: pa.Array) -> pa.Array:
     return pc.utf8_lower(pc.utf8_normalize(text, "NFKD"))

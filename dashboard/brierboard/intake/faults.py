@@ -14,7 +14,7 @@ from brierboard.text import counted, quoted
 
 
 def header_offer(table: Table) -> list[Answer]:
-    """The offer of another header line, where the first row has words above every column of numbers, as a header has."""
+    """The offer of another header line, where the first row has words above every column of numbers."""
     first_cells = [column.cell(0) for column in table.columns.values() if column.is_numeric]
     if table.header_line is None or not first_cells or not parse_numbers(pa.array(first_cells)).unreadable.all():
         return []

@@ -151,7 +151,8 @@ def _unreadable_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
         doubtful, other = (made, known) if known.is_in_use else (known, made)
         if other.is_in_use and doubtful.is_any_date and not doubtful.column.may_be_dates:
             cause = _cause(doubtful, [doubtful.column], [], plan)
-            yield Doubt("same-day", "warning", f"{cause} Until then, forecasts made after the result count.")
+            summary = f"Forecasts made after the result count, while {quoted(doubtful.column.name)} can't be read."
+            yield Doubt("same-day", "warning", summary, examples=cause)
 
 
 def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:

@@ -1,6 +1,5 @@
 """Who takes part: the forecasts compared, the reference, and the baselines that the plan names."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -52,7 +51,7 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
             f"Nothing to score in {dataset.records.file_names}: {quoted_list(empty)} has no value on any record that "
             "counts."
         )
-    cells = dataset.records.count * math.prod(chosen[0].p.shape[1:])  # a class's probability counts as a cell
+    cells = int(dataset.records.outcomes.sizes.sum())  # a class's probability counts as a cell
     limits.check_compared(len(chosen) - len(empty), cells, [file.name for file in dataset.records.files])
     return Cast(
         compared=[each for each in chosen if each.name not in empty],

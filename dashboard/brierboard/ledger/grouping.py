@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from brierboard.reading.vocabulary import says_event, says_period, says_person
 from brierboard.scoring import clustering
 from brierboard.scoring.arrays import HASH_MIX, distinct
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
-from brierboard.text import quoted
+from brierboard.text import find_name, quoted
 
 _FEWEST_EVENTS = 4  # a column with fewer values may only repeat the outcome in other words
 _FORECASTS_HASHED = 3
@@ -51,10 +52,11 @@ class _Search:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._columns = [each for each in ledger.records.own_columns if not find_name(each.name, ledger.plan.ignore)]
         self._first = ledger.scored(ledger.forecasts[0]).binary()
 
     def columns(self) -> Iterator[Grouping]:
-        for column in self._ledger.records.own_columns:
+        for column in self._columns:
             if not column.contents.shows_fractions and self._is_group(column):
                 yield self._grouping(quoted(column.name), column.labels(True))
 
@@ -67,7 +69,7 @@ class _Search:
         )
         named = (
             self._grouping(quoted(column.name), column.labels(True))
-            for column in self._ledger.records.own_columns
+            for column in self._columns
             if says_period(column.name) and not column.varies
         )
         for grouping in chain(dated, named):
@@ -124,7 +126,7 @@ class _Search:
     def _times(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each column of dates, with a time for every record."""
         ledger = self._ledger
-        for column in ledger.records.own_columns:
+        for column in self._columns:
             if "time" in column.roles:
                 if ledger.groups is None:
                     yield column.name, ledger.forecast_times()

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from brierboard import limits
-from brierboard.errors import InputError
+from brierboard.errors import Doubt, InputError
 from brierboard.reading.table import Table
 from brierboard.reading.typed_column import stored
 from brierboard.text import fold, listed
@@ -48,13 +48,16 @@ def read_members(name: str, archive: zipfile.ZipFile, read: Callable[[str, bytes
             limits.check_size(name, size)
     reasons |= _strangers(tables)
     kept = [dataclasses.replace(table, archive=name) for member, table in tables.items() if member not in reasons]
-    remarks = [f"{member} in {name} was left out. {reason}" for member, reason in reasons.items()]
+    notes = [
+        Doubt("unused-file", "note", f"{member} in {name} was left out.", examples=why)
+        for member, why in reasons.items()
+    ]
     if others := [member for member in _contents(archive) if member not in names]:
-        remarks.append(f"Left out of {name}, as not named like a table: {listed(others)}.")
+        notes.append(Doubt("unused-file", "note", f"Left out of {name}, as not named like a table: {listed(others)}."))
     if not kept:
         remedy = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
-        raise InputError(" ".join([f"{name} holds no table.", *remarks[:3], remedy]))
-    return [kept[0].with_remarks("unused-file", remarks), *kept[1:]]
+        raise InputError(" ".join([f"{name} holds no table.", *(note.message for note in notes[:3]), remedy]))
+    return [dataclasses.replace(kept[0], remarks=(*kept[0].remarks, *notes)), *kept[1:]]
 
 
 def _contents(archive: zipfile.ZipFile) -> list[str]:

@@ -13,7 +13,7 @@ from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile, as_utf8
 
 FORMAT = 1
-SUMMARY_FORMAT = "summary-1"
+SUMMARY_FORMAT = "summary-2"
 SUFFIX = ".brierboard"
 _CONTENTS = "brierboard.json"
 _PLAN = "plan.toml"
@@ -65,8 +65,11 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
             contents = json.loads(archive.read(_CONTENTS))
             version = contents["format"]
             listing = contents.get("files")
-            if version == SUMMARY_FORMAT:
-                return [saved], read_plan(SourceFile(f"The plan in {saved.name}", archive.read(_PLAN)))
+            if version in ("summary-1", SUMMARY_FORMAT):
+                choices = read_plan(SourceFile(f"The plan in {saved.name}", archive.read(_PLAN)))
+                if version == "summary-1":  # with no group, its verdicts took the records as independent
+                    choices = choices.changed(group=choices.group or "")
+                return [saved], choices
             if version == FORMAT:
                 files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]
                 changed = [f.name for f, entry in zip(files, listing, strict=True) if f.sha256 != entry["sha256"]]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from brierboard import limits
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.reading import sheet_xml
 from brierboard.reading.delimited import read_delimited
 from brierboard.reading.layout import Layout, layout_error
@@ -61,10 +61,11 @@ def _only_table(name: str, tables: list[Table], errors: dict[str, InputError]) -
         raise _which_sheet(name, "has a table on several sheets", [str(table.sheet) for table in tables])
     if not tables:
         raise next(iter(errors.values()), InputError(f"{name} is empty. Check that the export finished."))
-    remarks = [
-        f"{name}: the sheet {quoted(title)} was left out. {error.doubts[0].text}" for title, error in errors.items()
+    notes = [
+        Doubt("unused-file", "note", f"{name}: the sheet {quoted(title)} was left out.", examples=error.text)
+        for title, error in errors.items()
     ]
-    return tables[0].with_remarks("unused-file", remarks)
+    return dataclasses.replace(tables[0], remarks=(*tables[0].remarks, *notes))
 
 
 def _which_sheet(name: str, problem: str, titles: list[str]) -> InputError:

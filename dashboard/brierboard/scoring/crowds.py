@@ -9,11 +9,8 @@ Method = Literal["mean", "median", "geometric"]
 _EDGE = 0.001  # one 0 would otherwise make a geometric mean 0
 
 
-def combine(method: Method, record: np.ndarray, p: np.ndarray, is_class: np.ndarray | bool = True) -> np.ndarray:
-    """One probability, or row of them, for each record. Records are numbered from 0, and each has an entry.
-
-    `is_class` marks the columns of each record's row that are not spare.
-    """
+def combine(method: Method, record: np.ndarray, p: np.ndarray) -> np.ndarray:
+    """One probability, or row of them, for each record. Records are numbered from 0, and each has an entry."""
     if method == "geometric":
         p = np.clip(p, _EDGE, 1 - _EDGE)
     if p.ndim == 1:
@@ -26,7 +23,7 @@ def combine(method: Method, record: np.ndarray, p: np.ndarray, is_class: np.ndar
     if method == "median":
         rows = np.column_stack([_median(record, column) for column in p.T])
     else:
-        rows = np.exp(np.column_stack([_mean(record, column) for column in np.log(p).T])) * is_class
+        rows = np.exp(np.column_stack([_mean(record, column) for column in np.log(p).T]))
     sums = rows.sum(axis=1, keepdims=True)
     return np.divide(rows, sums, out=mean, where=sums > 0)  # where every class's median is 0, the mean stands
 

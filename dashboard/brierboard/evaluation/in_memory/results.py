@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from brierboard.dataset.labels import PERIODS, split_period
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
 from brierboard.evaluation.results import Results
@@ -95,11 +96,15 @@ class LedgerResults(Results):
 
     @memo(8)
     def segment_sums(self, by: Split) -> SegmentSums:
-        return slices.segment_sums(self.ledger, by)
+        return slices.segment_sums(self._ledger_for(by), by)
 
     @memo(32)
     def within(self, part: Slice) -> Results:
-        return LedgerResults.of(slices.ledger_within(self.ledger, part))
+        return LedgerResults.of(slices.ledger_within(self._ledger_for(part.by), part))
+
+    def _ledger_for(self, by: Split) -> Ledger:
+        by_period = any(split_period(spec)[1] in PERIODS for spec in ([by] if isinstance(by, str) else by))
+        return self.ledger.across_time if by_period else self.ledger
 
     @memo()
     def coverage(self) -> list[Coverage]:
