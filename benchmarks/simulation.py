@@ -1,6 +1,6 @@
 """How often do the intervals hold, and how often is a winner named? Seeded, and beside a paired t-test.
 
-python benchmarks/simulation.py [binary] [classes] [own]
+python benchmarks/simulation.py [binary] [held] [classes] [own]
 """
 
 import itertools
@@ -12,15 +12,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from brierboard.scoring.bins import effective_sizes, equal_count_edges, make_bins, place
+from brierboard.scoring.bins import Bins, cautious_sizes, effective_sizes, equal_count_edges, make_bins
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.own_intervals import are_enough_events
 from brierboard.scoring.pair_sums import pair_sums
-from brierboard.scoring.paired import compare
+from brierboard.scoring.paired import Interval, compare
 from brierboard.scoring.scored import Binary, Scored
 from brierboard.scoring.tally import Tally
 
+PARTS = ["binary", "held", "classes", "own"]
 RUNS = 2_000
+FEWEST_SHOWN = 0.05  # of the runs; a figure from fewer is mostly noise
 EVENTS = {"30%": 0.3, "5%": 0.05, "1%": 0.01, "near-certain": 0.02}
 SHAPES = [(200, None), (2_000, None), (2_000, 200), (2_000, 20)]
 CORRELATION = 0.7  # of the latent draws that decide a group's outcomes
@@ -177,29 +180,64 @@ def one_run(setting: Setting, rng: np.random.Generator) -> list[float]:
     truth = forecasts["true"]
     noisy = forecasts["noisy 0"]
     real = compare(pair_sums(truth, noisy, sample))
-    difference, skill = setting.true_gap
-    judged = real.verdict != "too-little-evidence" and real.interval and real.skill_interval
-    tally = Tally.of(truth.p, truth.y, sample.w)
-    edges = equal_count_edges(tally, 10)
-    bins = make_bins(tally, edges, None if sample.is_plain else effective_sizes(truth, sample, edges))
-    filled = np.unique(place(truth.p, bins.edges))
     return [
         *false_winners(forecasts, sample),
         real.verdict == "better" and real.difference < 0,
         t_test_differs(truth, noisy, sample) and real.difference < 0,
-        real.interval[0] <= difference <= real.interval[1] if judged and real.interval else np.nan,
-        real.skill_interval[0] <= skill <= real.skill_interval[1] if judged and real.skill_interval else np.nan,
-        float(((bins.rate_low <= bins.mean) & (bins.mean <= bins.rate_high))[filled].mean()),
     ]
 
 
 def row(numbered: tuple[int, Setting]) -> str:
     seed, setting = numbered
     rng = np.random.default_rng(seed)
-    runs = np.array([one_run(setting, rng) for _ in range(RUNS)], float)
-    rates = [np.nanmean(column) if np.count_nonzero(~np.isnan(column)) >= 200 else np.nan for column in runs.T]
-    shown = [max(rates[:4]), max(rates[4:7]), *rates[7:]]
-    return table_row([setting.event, *setting.cells()], shown)
+    rates = np.mean([one_run(setting, rng) for _ in range(RUNS)], axis=0)
+    return table_row([setting.event, *setting.cells()], [max(rates[:4]), max(rates[4:7]), *rates[7:]])
+
+
+def intervals_held(setting: Setting, rng: np.random.Generator) -> list[float]:
+    """Whether the difference's interval holds, and the skill's, and what share of the bins'. NaN if withheld."""
+    forecasts, sample = setting.draw(rng)
+    truth = forecasts["true"]
+    noisy = forecasts["noisy 0"]
+    real = compare(pair_sums(truth, noisy, sample))
+    difference, skill = setting.true_gap
+    best = min(sample.mean(each.loss) or 0 for each in (truth, noisy))
+    shows_skill = are_enough_events(sample.effective_groups, expected=best, observed=best)
+    tally = Tally.of(truth.p, truth.y, sample.w)
+    edges = equal_count_edges(tally, 10)
+    sizes = None if sample.is_plain else effective_sizes(truth, sample, edges)
+    if sizes is not None and setting.groups:
+        sizes = cautious_sizes(tally, edges, sizes, sample.effective_groups)
+    return [
+        holds(real.trusted_interval, difference),
+        holds(real.skill_interval if shows_skill else None, skill),
+        bins_held(make_bins(tally, edges, sizes)),
+    ]
+
+
+def holds(interval: Interval | None, truth: float) -> float:
+    return np.nan if interval is None else float(interval[0] <= truth <= interval[1])
+
+
+def bins_held(bins: Bins) -> float:
+    """For a calibrated forecast, the share of the intervals shown that hold."""
+    held = ((bins.rate_low <= bins.mean) & (bins.mean <= bins.rate_high))[~np.isnan(bins.rate_low)]
+    return float(held.mean()) if len(held) else np.nan
+
+
+def held_row(numbered: tuple[int, Setting]) -> str:
+    seed, setting = numbered
+    rng = np.random.default_rng(seed)
+    runs = np.array([intervals_held(setting, rng) for _ in range(RUNS)])
+    return table_row([setting.event, *setting.cells(), *map(held_cell, runs.T)], [])
+
+
+def held_cell(runs: np.ndarray) -> str:
+    """The percent of those shown that held and, if some were withheld, the percent shown. Too few give a dash."""
+    shown = np.mean(~np.isnan(runs))
+    if shown < FEWEST_SHOWN:
+        return "-"
+    return f"{100 * np.nanmean(runs):.1f}" + (f" ({100 * shown:.0f})" if shown < 0.995 else "")
 
 
 def false_winner_row(numbered: tuple[int, ClassSetting | OwnSetting]) -> str:
@@ -218,8 +256,8 @@ def print_head(*headers: str) -> None:
 
 
 def main() -> None:
-    wanted = sys.argv[1:] or ["binary", "classes", "own"]
-    if set(wanted) - {"binary", "classes", "own"}:
+    wanted = sys.argv[1:] or PARTS
+    if set(wanted) - set(PARTS):
         sys.exit(__doc__)
     common = ("Records", "Weights", "False winner", "t-test's")
     binary = [
@@ -232,8 +270,11 @@ def main() -> None:
     own = [OwnSetting(*design, right) for right, design in itertools.product(RIGHT_ANSWERS, DESIGNS)]
     with ProcessPoolExecutor() as pool:
         if "binary" in wanted:
-            print_head("YES rate", *common, "Power", "t-test's", "Difference held", "Skill held", "Bins held")
+            print_head("YES rate", *common, "Power", "t-test's")
             print(*pool.map(row, enumerate(binary)), sep="\n", end="\n\n")
+        if "held" in wanted:
+            print_head("YES rate", "Records", "Weights", "Difference", "Skill", "Bins")
+            print(*pool.map(held_row, enumerate(binary)), sep="\n", end="\n\n")
         for kind, settings in (("classes", classes), ("own", own)):
             if kind in wanted:
                 print_head("Outcome", *common)

@@ -3,23 +3,47 @@
 python benchmarks/simulation_intervals.py
 """
 
-import itertools
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr, ndtri
 
-from brierboard.evaluation.intervals import Estimated, calibration, runs_narrow, score_intervals, smooth
+from brierboard.evaluation.intervals import calibration, score_intervals, smooth
+from brierboard.evaluation.reliability import bins
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import segments, subgroups
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
-from simulation import Design, print_head, table_row
+from simulation import Design, bins_held, held_cell, holds, print_head, table_row
 
 BATCHES = 25
 RUNS_IN_A_BATCH = 40  # as the segments of one file, which is quicker than a file for each
 MIDDLE_LOG_ODDS = {"30%": -1.0, "5%": -3.4}
-DESIGNS = [(1_000, None, False), (1_000, None, True), (1_000, 200, False), (1_000, 20, False)]
+
+
+@dataclass(frozen=True)
+class Study(Design):
+    """A calibrated forecast. `shared` is the part of the variance of its log odds that a group has in common."""
+
+    event: str
+    shared: float = 0.5
+
+    def cells(self) -> list[str]:
+        records, weights = super().cells()
+        return [self.event, f"{records}, one p each" if self.shared == 1 else records, weights]
+
+
+STUDIES = [
+    *(Study(1_000, groups, False, "30%") for groups in (None, 200, 50, 30, 20)),
+    Study(1_000, 50, False, "30%", shared=1),
+    Study(1_000, None, True, "30%"),
+    Study(50, None, False, "30%"),
+    *(Study(1_000, groups, False, "5%") for groups in (None, 200, 125, 20)),
+    Study(1_000, None, True, "5%"),
+    Study(250, None, False, "5%"),
+]
 
 
 def true_figures(middle: float) -> dict[str, float]:
@@ -32,16 +56,12 @@ def true_figures(middle: float) -> dict[str, float]:
     return {"rate": rate, "brier": brier, "auc": auc, "skill": 1 - brier / (rate * (1 - rate))}
 
 
-def draw(design: Design, middle: float, run: int, rng: np.random.Generator) -> pd.DataFrame:
-    """A group's records share half the variance of their log odds, and most of their luck."""
-    shared = rng.normal(size=design.units)[design.unit]
-    p = expit(middle + (shared + rng.normal(size=design.records)) / np.sqrt(2))
+def draw(design: Study, run: int, rng: np.random.Generator) -> pd.DataFrame:
+    """A group's records share some of their log odds, and most of their luck."""
+    shared = np.sqrt(design.shared) * rng.normal(size=design.units)[design.unit]
+    p = expit(MIDDLE_LOG_ODDS[design.event] + shared + np.sqrt(1 - design.shared) * rng.normal(size=design.records))
     columns = {"run": run, "p": p, "outcome": (ndtr(design.latent(rng)) < p).astype(int)}
     return pd.DataFrame(columns | {"unit": design.unit, "size": rng.lognormal(0, 1, design.records)})
-
-
-def holds(figure: Estimated, truth: float) -> float:
-    return np.nan if figure.interval is None else float(not figure.rules_out(truth))
 
 
 def one_run(results: Results, truth: dict[str, float]) -> list[float]:
@@ -49,18 +69,18 @@ def one_run(results: Results, truth: dict[str, float]) -> list[float]:
     fitted = calibration(results, "p")
     curve = smooth(results, "p")
     return [
-        holds(brier, truth["brier"]),
-        holds(auc, truth["auc"]),
-        holds(fitted.slope, 1),
-        holds(fitted.intercept, 0),
-        holds(fitted.observed_expected, 1),
+        holds(brier.interval, truth["brier"]),
+        holds(auc.interval, truth["auc"]),
+        holds(fitted.slope.interval, 1),
+        holds(fitted.intercept.interval, 0),
+        holds(fitted.observed_expected.interval, 1),
         np.nan if curve is None else np.mean((curve.low <= curve.p) & (curve.p <= curve.high)),
-        runs_narrow(results),
+        bins_held(bins(results, "p", 10, "width")),
     ]
 
 
-def one_batch(design: Design, middle: float, truth: dict[str, float], rng: np.random.Generator) -> np.ndarray:
-    frame = pd.concat([draw(design, middle, run, rng) for run in range(RUNS_IN_A_BATCH)], ignore_index=True)
+def one_batch(design: Study, truth: dict[str, float], rng: np.random.Generator) -> np.ndarray:
+    frame = pd.concat([draw(design, run, rng) for run in range(RUNS_IN_A_BATCH)], ignore_index=True)
     choices = {
         "forecast": ["p", "flat"],
         "reference": "flat",
@@ -74,19 +94,22 @@ def one_batch(design: Design, middle: float, truth: dict[str, float], rng: np.ra
         for figure, (low, high) in (("brier", table.brier_interval["p"]), ("skill", table.skill_interval["p"]))
     ]
     own = np.array([one_run(each, truth) for each in subgroups(results, "run").values()])
-    return np.column_stack([own[:, :-1], *by_segment, own[:, -1]])
+    return np.column_stack([own, *by_segment])
+
+
+def row(numbered: tuple[int, Study]) -> str:
+    seed, study = numbered
+    rng = np.random.default_rng(seed)
+    truth = true_figures(MIDDLE_LOG_ODDS[study.event])
+    runs = np.vstack([one_batch(study, truth, rng) for _ in range(BATCHES)])
+    return table_row([*study.cells(), *map(held_cell, runs.T)], [])
 
 
 def main() -> None:
-    figures = ("Brier", "AUC", "Slope", "Intercept", "O/E", "Band", "Segment Brier", "Segment skill")
-    print_head("YES rate", "Records", "Weights", *figures, "Warned")
-    for seed, (event, shape) in enumerate(itertools.product(MIDDLE_LOG_ODDS, DESIGNS)):
-        rng = np.random.default_rng(seed)
-        design = Design(*shape)
-        truth = true_figures(MIDDLE_LOG_ODDS[event])
-        runs = np.vstack([one_batch(design, MIDDLE_LOG_ODDS[event], truth, rng) for _ in range(BATCHES)])
-        rates = [np.nanmean(column) if np.mean(~np.isnan(column)) >= 0.1 else np.nan for column in runs.T]
-        print(table_row([event, *design.cells()], rates), flush=True)
+    figures = ("Brier", "AUC", "Slope", "Intercept", "O/E", "Band", "Bins", "Segment Brier", "Segment skill")
+    print_head("YES rate", "Records", "Weights", *figures)
+    with ProcessPoolExecutor() as pool:
+        print(*pool.map(row, enumerate(STUDIES)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,11 @@ class Tournament:
         return sentences.headline(self._found)
 
     @property
+    def differ(self) -> bool:
+        """Whether the forecasters differ by more than chance. If not, the verdict names no leader."""
+        return self._found.differ
+
+    @property
     def standings(self) -> pd.DataFrame:
         """A row for each forecaster, best first, and then the unranked."""
         return frame_of(Standing, self._found.rows).astype({"rank": "Int64"})

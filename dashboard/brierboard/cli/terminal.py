@@ -12,7 +12,7 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, said_once
-from brierboard.evaluation.intervals import runs_narrow
+from brierboard.evaluation.intervals import has_intervals
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
@@ -92,8 +92,8 @@ def reliability_blocks(
         yield note
     if names:
         yield f"Calibration{words.view}", tables.calibration_table(results, names, count, binning)
-        if runs_narrow(results):
-            yield sentences.RUN_NARROW
+        if not all(has_intervals(results, name) for name in names):
+            yield sentences.NO_BRACKETS
     if contrast := diagnosis.accuracy_and_calibration(analysis):
         yield contrast
     for name in names:

@@ -8,12 +8,17 @@ import numpy as np
 from brierboard.evaluation import reliability
 from brierboard.evaluation.results import Results
 from brierboard.scoring.calibration_curves import Model, Smooth, covariance, fit_spline, smooth_curve
-from brierboard.scoring.own_intervals import Z, auc_interval, brier_interval, on_log_scale, t_quantile
+from brierboard.scoring.own_intervals import (
+    Z,
+    auc_interval,
+    brier_interval,
+    on_log_scale,
+    rests_on_enough_events,
+    t_quantile,
+)
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Interval
 from brierboard.work import memo
-
-_AMPLE_ERROR = 20  # the squared error of that many certain misses, in groups of equal weight
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ def score_intervals(results: Results, name: str) -> tuple[Estimated, Estimated]:
     has_classes = results.setting.kind == "classes"
     auc = None if has_classes else results.tally(name).auc
     events = results.counts.events if has_classes else results.events(name)
-    if events.scarcest[1] < ENOUGH_GROUPS:
+    if events.scarcest[1] < ENOUGH_GROUPS or not has_enough_surprises(results, name):
         return Estimated(brier), Estimated(auc)
     variances = results.variances(name)
     interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.setting.brier_range[1])
@@ -68,7 +73,7 @@ def calibration(results: Results, name: str) -> Calibration:
     tally = results.tally(name)
     fit = reliability.logistic(results, name)
     observed = tally.rate / tally.mean if tally.mean else None
-    if not _has_enough(results, name):
+    if not has_intervals(results, name):
         return Calibration(Estimated(fit.slope), Estimated(fit.intercept), Estimated(observed))
     slope = intercept = Estimated()
     if fit.slope is not None and fit.joint_intercept is not None and fit.intercept is not None:
@@ -83,7 +88,7 @@ def calibration(results: Results, name: str) -> Calibration:
 @memo()
 def smooth(results: Results, name: str) -> Smooth | None:
     """A smooth calibration curve with its band, which holds with weights and groups too."""
-    if not _has_enough(results, name) or reliability.logistic(results, name).slope is None:
+    if not has_intervals(results, name) or reliability.logistic(results, name).slope is None:
         return None
     model = fit_spline(results.tally(name), results.events(name).scarcest[1])
     if model is None or (spread := _covariance(results, name, model)) is None:
@@ -91,15 +96,13 @@ def smooth(results: Results, name: str) -> Smooth | None:
     return smooth_curve(model, results.tally(name), spread, _quantile(results, name))
 
 
-def runs_narrow(results: Results) -> bool:
-    """Whether weights or groups leave so few independent surprises that a 95% interval holds less often than that.
+def has_intervals(results: Results, name: str) -> bool:
+    """Whether there are enough independent events for the intervals of a forecast's calibration."""
+    return results.events(name).scarcest[1] >= ENOUGH_GROUPS and has_enough_surprises(results, name)
 
-    The squared error counts the surprises: it is small where the outcome is rare, or the forecasts are near certain.
-    """
-    if results.counts.is_plain or not results.lineup.forecasts:
-        return False
-    best = min(results.totals(name).brier for name in results.lineup.forecasts) / results.setting.brier_range[1]
-    return best * results.counts.effective_groups < _AMPLE_ERROR
+
+def has_enough_surprises(results: Results, name: str) -> bool:
+    return rests_on_enough_events(results.tally(name), results.counts.effective_groups)
 
 
 def _quantile(results: Results, name: str) -> float:
@@ -108,10 +111,6 @@ def _quantile(results: Results, name: str) -> float:
     if counts.is_plain:
         return Z
     return float(t_quantile(counts.effective_groups * results.events(name).scarcest[1] / counts.groups))
-
-
-def _has_enough(results: Results, name: str) -> bool:
-    return results.events(name).scarcest[1] >= ENOUGH_GROUPS
 
 
 def _last_coefficient(results: Results, name: str, model: Model) -> Estimated:

@@ -9,14 +9,13 @@ import pyarrow.compute as pc
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.drift import drift
+from brierboard.evaluation.drift import bare_date_column, drift_axis, onset
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.history import Known
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import NO_TIME
 from brierboard.scoring.arrays import largest, run_starts, thinned
-from brierboard.scoring.drift import Drift
 from brierboard.work import memo
 
 _POINTS = 200
@@ -66,6 +65,8 @@ def time_axes(results: Results) -> dict[str, np.ndarray]:
             axes[min(records.role_names(role))] = moments
     if made := records.role_names("time"):
         axes.setdefault(min(made), ledger.forecast_times())
+    if dated := bare_date_column(ledger):
+        axes.setdefault(dated.name, dated.moments.values)
     for column in records.own_columns:
         if column.name not in axes and column.contents.is_dates and column.moments.is_sound:
             axes[column.name] = column.moments.values
@@ -81,16 +82,10 @@ def undated(results: Results, axis: str) -> int:
     return int(np.count_nonzero(np.isnat(time_axes(results)[axis])))
 
 
-def declines(results: Results, names: Sequence[str]) -> dict[str, Drift]:
-    """Those of these forecasts that are getting worse."""
-    changes = {name: drift(results, name) for name in names if name in results.lineup.forecasts}
-    return {name: change for name, change in changes.items() if change and change.is_getting_worse}
-
-
-def drift_axis(results: Results) -> str | None:
-    """The column of dates by which a decline is judged."""
-    records = ledger_of(results).records
-    return next((min(names) for role in ("time", "resolved", "deadline") if (names := records.role_names(role))), None)
+def declines(results: Results, names: Sequence[str]) -> dict[str, np.datetime64]:
+    """Those of these forecasts that are getting worse, each with about when that began."""
+    onsets = {name: onset(results, name) for name in names if name in results.lineup.forecasts}
+    return {name: since for name, since in onsets.items() if since is not None}
 
 
 def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | None:

@@ -9,7 +9,15 @@ from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.scoring.bins import Bins, bin_totals, equal_count_edges, equal_width_edges, make_bins, place
+from brierboard.scoring.bins import (
+    Bins,
+    bin_totals,
+    cautious_sizes,
+    equal_count_edges,
+    equal_width_edges,
+    make_bins,
+    place,
+)
 from brierboard.scoring.isotonic import Band, consistency_band
 from brierboard.scoring.logistic import LogisticFit, fit_logistic
 from brierboard.scoring.thresholds import Confusion, confusion, roc_thresholds
@@ -43,7 +51,11 @@ def bins(results: Results, name: str, count: int, binning: Binning) -> Bins:
         raise InputError(f'Bins are of equal "width" or equal "count" (--binning), not "{binning}".')
     own = results.tally(name)
     edges = equal_width_edges(int(count)) if binning == "width" else equal_count_edges(own, int(count))
-    return make_bins(own, edges, None if results.counts.is_plain else results.bin_sizes(name, edges))
+    counts = results.counts
+    sizes = None if counts.is_plain else results.bin_sizes(name, edges)
+    if sizes is not None and counts.is_grouped:
+        sizes = cautious_sizes(own, edges, sizes, counts.effective_groups)
+    return make_bins(own, edges, sizes)
 
 
 def in_bin(results: Results, name: str, of: Bins, index: int) -> np.ndarray:

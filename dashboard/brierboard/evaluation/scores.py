@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, skill_of
+from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, reference_brier, skill_of
 from brierboard.evaluation.corrections import brier_uncorrected
 from brierboard.evaluation.intervals import score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
+from brierboard.scoring.own_intervals import are_enough_events
 from brierboard.scoring.tally import constant_brier
 from brierboard.scoring.thresholds import confusion
 from brierboard.work import in_parallel, memo
@@ -109,6 +110,9 @@ def _with_binary_figures(score: Score, analysis: Analysis) -> Score:
 def _skill_interval(results: Results, name: str) -> tuple[float, float] | None:
     reference = results.lineup.reference
     if reference is None or name == reference:
+        return None
+    best = min(results.totals(name).brier, reference_brier(results, name) or 0.0) / results.setting.brier_range[1]
+    if not are_enough_events(results.counts.effective_groups, expected=best, observed=best):
         return None
     return paired(results, name, reference, 1).skill_interval
 

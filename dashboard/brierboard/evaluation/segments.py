@@ -11,7 +11,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
 from brierboard.scoring.arrays import ratio
-from brierboard.scoring.own_intervals import t_quantile
+from brierboard.scoring.own_intervals import are_enough_events, t_quantile
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import LARGEST_EXPONENT
 from brierboard.work import memo
@@ -55,9 +55,11 @@ def segments(results: Results, by: Split) -> Segments:
     undefined = np.full(len(sums.names), np.nan)
     reference = sums.figures.get(results.lineup.reference or "")
     top = results.setting.brier_range[1]
+    names = ranked_forecasts(results)
+    quantiles = {name: _quantiles(results, name, sums) for name in names}
 
     def for_each(work_out: Callable[[SegmentFigures], T]) -> dict[str, T]:
-        return {name: work_out(sums.figures[name]) for name in ranked_forecasts(results)}
+        return {name: work_out(sums.figures[name]) for name in names}
 
     return Segments(
         by=by,
@@ -68,11 +70,11 @@ def segments(results: Results, by: Split) -> Segments:
         yes=sums.yes,
         reference_brier=ratio(reference.error, sums.weight) if reference else undefined,
         brier=for_each(lambda own: ratio(own.error, sums.weight)),
-        brier_interval=for_each(lambda own: _brier_interval(own, sums, top)),
+        brier_interval={name: _brier_interval(sums.figures[name], sums, t, top) for name, t in quantiles.items()},
         score=for_each(lambda own: ratio(own.loss, sums.weight)),
         reference_score=ratio(reference.loss, sums.weight) if reference else undefined,
         skill=for_each(lambda own: 1 - _loss_ratio(own)),
-        skill_interval=for_each(lambda own: _skill_interval(own, sums)),
+        skill_interval={name: _skill_interval(sums.figures[name], t) for name, t in quantiles.items()},
     )
 
 
@@ -92,22 +94,29 @@ def _loss_ratio(own: SegmentFigures) -> np.ndarray:
     return np.full(len(own.loss), np.nan) if own.reference_loss is None else ratio(own.loss, own.reference_loss)
 
 
-def _brier_interval(own: SegmentFigures, sums: SegmentSums, top: float) -> Ends:
+def _quantiles(results: Results, name: str, sums: SegmentSums) -> np.ndarray:
+    """Student's t for each segment; NaN where it has too few independent events for an interval."""
+    own = sums.figures[name]
+    top = results.setting.brier_range[1]
+    expected = results.totals(name).brier / top
+    enough = are_enough_events(sums.effective_groups, expected=expected, observed=ratio(own.error, sums.weight) / top)
+    enough &= own.events >= ENOUGH_GROUPS
+    quantiles = np.full(len(enough), np.nan)
+    quantiles[enough] = t_quantile(sums.effective_groups[enough])
+    return quantiles
+
+
+def _brier_interval(own: SegmentFigures, sums: SegmentSums, t: np.ndarray, top: float) -> Ends:
     brier = ratio(own.error, sums.weight)
-    factor = _factor(ratio(np.sqrt(own.variance), brier), own, sums)
+    factor = _factor(ratio(np.sqrt(own.variance), brier), t)
     return brier / factor, np.minimum(brier * factor, top)
 
 
-def _skill_interval(own: SegmentFigures, sums: SegmentSums) -> Ends:
+def _skill_interval(own: SegmentFigures, t: np.ndarray) -> Ends:
     error = np.full(len(own.loss), np.nan) if own.log_ratio_error is None else own.log_ratio_error
-    factor = _factor(np.where(error > 0, error, np.nan), own, sums)
+    factor = _factor(np.where(error > 0, error, np.nan), t)
     return 1 - _loss_ratio(own) * factor, 1 - _loss_ratio(own) / factor
 
 
-def _factor(log_error: np.ndarray, own: SegmentFigures, sums: SegmentSums) -> np.ndarray:
-    """exp(t·error), where a segment has enough of each outcome for an interval."""
-    enough = own.events >= ENOUGH_GROUPS
-    factor = np.full(len(enough), np.nan)
-    exponent = t_quantile(sums.effective_groups[enough]) * log_error[enough]
-    factor[enough] = np.exp(np.minimum(exponent, LARGEST_EXPONENT))
-    return factor
+def _factor(log_error: np.ndarray, t: np.ndarray) -> np.ndarray:
+    return np.exp(np.minimum(t * log_error, LARGEST_EXPONENT))

@@ -69,7 +69,7 @@ class Standings:
     """A contest's outcome. It names no winner: that takes a head-to-head on shared records."""
 
     rows: list[Standing]  # best first, and then the unranked
-    differ: bool  # whether anything shows these forecasters to differ
+    differ: bool  # whether these forecasters differ by more than chance; if not, nobody is said to lead
     crowds: list[Standing]  # where each would fall; they take no part in the fit
     hardest: list[QuestionFacts]
     crowd_misses: list[QuestionFacts]  # where the first crowd was most wrong
@@ -83,6 +83,11 @@ class Standings:
     @property
     def ranked(self) -> list[Standing]:
         return [row for row in self.rows if row.rank is not None]
+
+    @property
+    def has_ranges(self) -> bool:
+        """All who are ranked have a range, or none does."""
+        return self.rows[0].low is not None
 
 
 @memo()
@@ -128,7 +133,7 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
     questions = _Questions(contest, entries, fit)
     return Standings(
         rows=_ranked(raw, fit, is_fitted & has_enough),
-        differ=fit.spread > 0,
+        differ=fit.differ,
         crowds=[_placed(each, contest, entries, fit, ordered=setting.ordered) for each in contest.crowds],
         hardest=questions.worst_by(questions.difficulty),
         crowd_misses=questions.worst_by(questions.crowd_score),
@@ -179,10 +184,9 @@ def _raw(answers: Answers, contest: Contest, *, ordered: bool) -> Standing:
 
 
 def _ranked(raw: list[Standing], fit: Fit, is_ranked: np.ndarray) -> list[Standing]:
-    """Best first, with a shared rank on a tie. Where nothing shows them to differ, the unshrunk scores order them."""
-    figure = fit.adjusted if fit.spread > 0 else fit.unshrunk
+    """Best first, with a shared rank on a tie."""
     people = np.flatnonzero(is_ranked)
-    values = figure[people].round(10)
+    values = fit.adjusted[people].round(10)
     order = np.argsort(values, kind="stable")
     ranks = np.searchsorted(values[order], values[order]) + 1
     ranked = [

@@ -10,7 +10,8 @@ from brierboard.errors import InputError
 from brierboard.ledger.calibration_file import calibration_ledger, matching_forecasts, refuse_overlap
 from brierboard.ledger.calibration_split import DROP, set_aside
 from brierboard.ledger.model import Ledger, Recalibrated
-from brierboard.scoring.recalibration import NoFit, fit_mapping
+from brierboard.scoring.logistic import NoFit
+from brierboard.scoring.recalibration import fit_mapping
 from brierboard.scoring.tally import Tally
 from brierboard.text import counted, find_name, quoted
 
@@ -31,14 +32,14 @@ def recalibrate(ledger: Ledger, calibration: Dataset | None) -> Ledger:
         usable = source.eligible
         names = matching_forecasts(ledger, source)
         refuse_overlap(ledger, source, names)
-    added = {f"{name} ({method})": _fit(name, source, theirs, usable, method) for name, theirs in names.items()}
+    added = {f"{name} ({method})": _fit(ledger, name, source, theirs, usable) for name, theirs in names.items()}
     if taken := added.keys() & ledger.dataset.forecasts.keys():
         raise InputError(f"There is a forecast named {quoted(min(taken))} already. Rename it, to recalibrate.", DROP)
     reference = find_name(ledger.plan.reference or "", added) or ledger.reference
     return replace(ledger, recalibrated=added, reference=reference)
 
 
-def _fit(name: str, source: Ledger, theirs: str, usable: np.ndarray, method: str) -> Recalibrated:
+def _fit(ledger: Ledger, name: str, source: Ledger, theirs: str, usable: np.ndarray) -> Recalibrated:
     """Fit on the usable records of `source`, where the forecast goes by the name `theirs`."""
     records = np.sort(source.picks[theirs].records)
     records = records[usable[records]]
@@ -47,7 +48,8 @@ def _fit(name: str, source: Ledger, theirs: str, usable: np.ndarray, method: str
             raise NoFit("there are none")
         known = source.on(theirs, records).binary()
         tally = Tally.of(known.p, known.y, source.weighing(records).w)
-        return Recalibrated(name, fit_mapping(method, tally), len(records))
+        mapping = fit_mapping(str(ledger.plan.recalibrate), tally, ledger.picks[name].probabilities())
+        return Recalibrated(name, mapping, len(records))
     except NoFit as reason:
         raise InputError(
             f"{quoted(name)} can't be recalibrated on the {counted(len(records), 'calibration record')}: {reason}. "

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.scoring.arrays import sums_between
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.own_intervals import Z
+from brierboard.scoring.own_intervals import Z, rests_on_enough_events, t_quantile
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
@@ -60,7 +60,7 @@ def bin_totals(tally: Tally, edges: np.ndarray, *values: np.ndarray) -> list[np.
 
 
 def make_bins(tally: Tally, edges: np.ndarray, sizes: np.ndarray | None = None) -> Bins:
-    """`sizes` are from `effective_sizes`, for records with weights or groups."""
+    """`sizes` are from `effective_sizes`, for records with weights or groups. A NaN size gives no interval."""
     records, yes = bin_totals(tally, edges, tally.counts, tally.yes_count)
     weights = tally.weights
     weight, yes_weight, p_weight = bin_totals(tally, edges, weights, tally.yes, weights * tally.p)
@@ -77,6 +77,15 @@ def make_bins(tally: Tally, edges: np.ndarray, sizes: np.ndarray | None = None) 
             rate_low=rate_low,
             rate_high=rate_high,
         )
+
+
+def cautious_sizes(tally: Tally, edges: np.ndarray, sizes: np.ndarray, effective_groups: float) -> np.ndarray:
+    """The `effective_sizes` of grouped records, cut down for being told from few groups; NaN with too few events."""
+    if not rests_on_enough_events(tally, effective_groups):
+        return np.full(len(sizes), np.nan)
+    [weight] = bin_totals(tally, edges, tally.weights)
+    groups = effective_groups * weight / tally.weight  # as if each group lay in one bin, which is the worst case
+    return np.maximum(sizes * (Z / t_quantile(groups)) ** 2, np.minimum(sizes, groups))
 
 
 def wilson(rate: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

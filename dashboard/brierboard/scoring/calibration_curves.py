@@ -65,7 +65,7 @@ def fit_spline(tally: Tally, events: int) -> Model | None:
         return None
     model = Model((), tuple(knots.tolist()))
     start = [float(scipy.special.logit(tally.rate)), *[0.0] * (len(knots) - 1)]
-    coefficients = regress(pooled(tally), lambda x: (model.terms(x), 0.0), start=start)
+    coefficients = regress(pooled(tally), lambda p: (model.terms(log_odds(p)), 0.0), start=start)
     return None if coefficients is None else replace(model, coefficients=tuple(coefficients.tolist()))
 
 

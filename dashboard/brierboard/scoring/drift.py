@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot
+from brierboard.scoring.arrays import dot, run_starts
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.scored import Scored
@@ -19,8 +19,7 @@ _OF_THE_SCORE = 0.1
 class Drift:
     """The mean excess error in the latest quarter of the records, beside that in the rest."""
 
-    since: np.datetime64  # when the latest quarter begins
-    records: int  # in it
+    records: int  # in the latest quarter
     latest: float
     earlier: float
     error: float  # the standard error of the rise
@@ -54,13 +53,37 @@ def measure_drift(forecast: Scored, times: np.ndarray, sample: Sample) -> Drift 
     earlier, earlier_shifts = _mean_and_shifts(excess, ~is_latest, sample)
     shifts = latest_shifts - earlier_shifts
     return Drift(
-        since=times[is_latest].min(),
         records=int(np.count_nonzero(is_latest)),
         latest=latest,
         earlier=earlier,
         error=math.sqrt((sample.groups - 1) / sample.groups * dot(shifts, shifts)),
         brier=sample.mean(error) or 0.0,
     )
+
+
+def estimate_onset(forecast: Scored, times: np.ndarray, sample: Sample) -> np.datetime64:
+    """The time from which the mean excess is furthest above that before, in standard errors. There must be a Drift."""
+    weights = sample.weighted(np.ones(sample.count))
+    order = np.argsort(times.view(np.int64))
+    order = order[weights[order] > 0]
+    groups = order if sample.group is None else sample.group[order]
+    starts = run_starts(times[order])
+    starts = starts[
+        (starts >= _records_for_enough(groups)) & (starts <= len(order) - _records_for_enough(groups[::-1]))
+    ]
+    excess = forecast.squared_error - forecast.promised_error()
+    shares = weights[order] / sample.weight
+    # Each running total is of the records before a start. The gap in means is the shortfall over share·(1 - share).
+    shortfall = np.cumsum(shares * ((sample.mean(excess) or 0.0) - excess[order]))[starts - 1]
+    share_before = np.cumsum(shares)[starts - 1]
+    share_after = np.cumsum(shares[::-1])[::-1][starts]
+    return times[order[starts[np.argmax(shortfall / np.sqrt(share_before * share_after))]]]
+
+
+def _records_for_enough(groups: np.ndarray) -> int:
+    """How many of the first records it takes to hold enough groups."""
+    _, first_seen = np.unique(groups, return_index=True)
+    return int(np.sort(first_seen)[ENOUGH_GROUPS - 1]) + 1
 
 
 def _mean_and_shifts(values: np.ndarray, part: np.ndarray, sample: Sample) -> tuple[float, np.ndarray]:

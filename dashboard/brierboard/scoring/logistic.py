@@ -11,13 +11,18 @@ from brierboard.scoring.tally import Tally
 from brierboard.work import memo
 
 EDGE = 1e-6
+FINEST_EDGE = 2.0**-53  # no float lies nearer to 1
 _SETTLED = 1e-7  # the largest gradient that counts as 0, for each unit of the rarer outcome's weight
 _MOST_CELLS = 20_000
 _LAST_STEP = 1e-6  # a Newton step leaves an error of about its square
 _WELL_DETERMINED = 1e6
 
-Design = Callable[[np.ndarray], tuple[list[np.ndarray], np.ndarray | float]]  # from log odds to terms and an offset
+Design = Callable[[np.ndarray], tuple[list[np.ndarray], np.ndarray | float]]  # from p to terms and an offset
 Gradient = Callable[[np.ndarray], tuple[list[float], list[list[float]]]]
+
+
+class NoFit(Exception):
+    """These records can't be fitted; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -26,30 +31,37 @@ class LogisticFit:
 
     moved: int  # records whose p was brought within EDGE of the ends
     slope: float | None = None
-    joint_intercept: float | None = None  # fitted together with the slope, as Platt scaling needs
+    joint_intercept: float | None = None  # fitted together with the slope
     intercept: float | None = None  # with the slope held at 1
     reason: str | None = None  # why there is no estimate
 
 
-def log_odds(p: np.ndarray) -> np.ndarray:
-    inside = np.clip(p, EDGE, 1 - EDGE)
+def log_odds(p: np.ndarray, edge: float = EDGE) -> np.ndarray:
+    inside = np.clip(p, edge, 1 - max(edge, FINEST_EDGE))
     return np.asarray(np.log(inside / (1 - inside)))  # several times as fast as SciPy's logit
 
 
 def fit_logistic(tally: Tally) -> LogisticFit:
     counts = tally.counts
     moved = int(counts[tally.p < EDGE].sum() + counts[tally.p > 1 - EDGE].sum())
-    x = log_odds(tally.p)
+    try:
+        slope, joint_intercept = fit_line(tally, EDGE)
+        start = float(scipy.special.logit(tally.rate)) - dot(tally.weights, log_odds(tally.p)) / tally.weight
+        [shift] = _exact_fit(tally, lambda p: ([np.ones(len(p))], log_odds(p)), start=[start])
+    except NoFit as reason:
+        return LogisticFit(moved, reason=str(reason))
+    return LogisticFit(moved, slope, joint_intercept, intercept=float(shift))
+
+
+def fit_line(tally: Tally, edge: float) -> tuple[float, float]:
+    """The slope and intercept of the log odds of YES, on those of p kept `edge` from the ends."""
+    x = log_odds(tally.p, edge)
     if reason := _why_no_fit(_ends(x, tally.yes), _ends(x, tally.no)):
-        return LogisticFit(moved, reason=reason)
+        raise NoFit(reason)
     centre = dot(tally.weights, x) / tally.weight
-    start = float(scipy.special.logit(tally.rate))
-    joint = _exact_fit(tally, lambda x: ([np.ones(len(x)), x - centre], 0.0), start=[start, 0.0])
-    shift = _exact_fit(tally, lambda x: ([np.ones(len(x))], x), start=[start - centre])
-    if joint is None or shift is None:
-        return LogisticFit(moved, reason="the fit does not settle")
-    slope = float(joint[1])
-    return LogisticFit(moved, slope, joint_intercept=float(joint[0] - slope * centre), intercept=float(shift[0]))
+    start = [float(scipy.special.logit(tally.rate)), 0.0]
+    level, slope = _exact_fit(tally, lambda p: ([np.ones(len(p)), log_odds(p, edge) - centre], 0.0), start=start)
+    return float(slope), float(level - slope * centre)
 
 
 def regress(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray | None:
@@ -58,7 +70,7 @@ def regress(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray |
     return found.x if found.success and np.abs(found.fun).max() < _SETTLED else None
 
 
-def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray | None:
+def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarray:
     """What `regress` gives. On a long tally, the fit to pooled cells is nearly always one Newton step short of it."""
     cells = pooled(tally)
     if cells is not tally and (near := regress(cells, design, start=start)) is not None:
@@ -68,7 +80,9 @@ def _exact_fit(tally: Tally, design: Design, *, start: list[float]) -> np.ndarra
             step = np.linalg.solve(slopes, gradient)
             if np.abs(step).max() < _LAST_STEP:
                 return np.asarray(near - step)
-    return regress(tally, design, start=start)
+    if (found := regress(tally, design, start=start)) is None:
+        raise NoFit("the fit does not settle")
+    return found
 
 
 def _rarer(tally: Tally) -> float:
@@ -77,7 +91,7 @@ def _rarer(tally: Tally) -> float:
 
 def _gradient(tally: Tally, design: Design, unit: float) -> Gradient:
     """A function from coefficients to the gradient of the log loss per `unit` of weight, and its own slopes."""
-    terms, offset = design(log_odds(tally.p))
+    terms, offset = design(tally.p)
     yes = tally.yes / unit
     weights = tally.weights / unit
 

@@ -10,6 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 import scipy
+from numpy.typing import ArrayLike
 
 from brierboard.scoring.arrays import dot, weighted_sum
 from brierboard.scoring.groups import Sample
@@ -19,6 +20,7 @@ from brierboard.scoring.scored import Binary, squared_error
 from brierboard.scoring.tally import Tally
 
 Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+_ENOUGH_EVENTS = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,22 @@ class Variances:
 
     brier: float | None = None
     auc: float | None = None
+
+
+def are_enough_events(effective_groups: ArrayLike, *, expected: ArrayLike, observed: ArrayLike) -> np.ndarray:
+    """Whether an interval would hold, given a Brier score from 0 to 1 that was to be expected, and the one observed.
+
+    Groups times the score is about how many independent surprises there are. It goes by the expected score unless that
+    is far off, or intervals would be shown just on the unluckiest samples, where they miss.
+    """
+    score = np.clip(expected, np.multiply(observed, 0.5), np.multiply(observed, 2))
+    return np.multiply(effective_groups, score) >= _ENOUGH_EVENTS
+
+
+def rests_on_enough_events(tally: Tally, effective_groups: float) -> bool:
+    """The same for one forecast, which expects the score that it promises."""
+    observed = min(tally.brier, tally.rate * (1 - tally.rate))  # doing worse than a constant makes events no commoner
+    return bool(are_enough_events(effective_groups, expected=tally.promised_brier, observed=observed))
 
 
 def t_quantile(effective_groups: float | np.ndarray) -> np.ndarray:

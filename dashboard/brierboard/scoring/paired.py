@@ -26,22 +26,21 @@ class Paired:
     log_ratio_interval: Interval | None
     p: float | None
     verdict: Verdict
+    borderline: bool = False  # no clear difference, though one of the two tests is clear
     shortage: tuple[Shortage, int] | None = None  # what there is too little of, and how much there is
+
+    @property
+    def trusted_interval(self) -> Interval | None:
+        """The interval to show. With too little evidence for a verdict, there is too little for that too."""
+        return None if self.verdict == "too-little-evidence" else self.interval
 
     @property
     def skill_interval(self) -> Interval | None:
         """The interval for A's skill against B."""
-        if self.log_ratio_interval is None:
+        if self.log_ratio_interval is None or self.trusted_interval is None:
             return None
         low, high = self.log_ratio_interval
         return -math.expm1(min(high, LARGEST_EXPONENT)), -math.expm1(min(low, LARGEST_EXPONENT))
-
-    @property
-    def borderline(self) -> bool:
-        """Whether just one of the two intervals excludes 0."""
-        if self.verdict != "no-clear-difference" or self.interval is None or self.log_ratio_interval is None:
-            return False
-        return any(low > 0 or high < 0 for low, high in (self.interval, self.log_ratio_interval))
 
     def reversed(self) -> "Paired":
         """B against A."""
@@ -60,17 +59,25 @@ def compare(pair: PairSums, tries: int = 1) -> Paired:
     difference = None
     if pair.variance is not None:
         difference = Estimate(pair.difference, math.sqrt(max(pair.variance, pair.floor)))
+    log_ratio = pair.log_ratio
     p = None
-    if difference and pair.log_ratio:
-        p = min(1.0, tries * max(_two_sided(difference, freedom), _two_sided(pair.log_ratio, freedom)))
-    shortage = None if pair.identical else _shortage(pair)
+    is_split = False
+    if difference and log_ratio:
+        weaker, stronger = sorted([_standard_errors(difference), _standard_errors(log_ratio)])
+        p = min(1.0, tries * float(2 * scipy.special.stdtr(freedom, -weaker)))
+        if is_split := 0 < weaker <= t < stronger:
+            # A verdict takes both tests, so neither interval may leave out 0 by itself.
+            difference = Estimate(difference.value, abs(difference.value) / weaker)
+            log_ratio = Estimate(log_ratio.value, abs(log_ratio.value) / weaker)
+    verdict = _verdict(pair, p)
     return Paired(
         difference=pair.difference,
         interval=_interval(difference, t),
-        log_ratio_interval=_interval(pair.log_ratio, t),
+        log_ratio_interval=_interval(log_ratio, t),
         p=p,
-        verdict=_verdict(pair, p),
-        shortage=shortage,
+        verdict=verdict,
+        borderline=is_split and verdict == "no-clear-difference",
+        shortage=None if pair.identical else _shortage(pair),
     )
 
 
@@ -106,7 +113,8 @@ def _negated(interval: Interval | None) -> Interval | None:
     return None if interval is None else (-interval[1], -interval[0])
 
 
-def _two_sided(estimate: Estimate, freedom: float) -> float:
+def _standard_errors(estimate: Estimate) -> float:
+    """How far an estimate is from 0."""
     if estimate.error == 0:
-        return float(estimate.value == 0)
-    return float(2 * scipy.special.stdtr(freedom, -abs(estimate.value) / estimate.error))
+        return math.inf if estimate.value else 0.0
+    return abs(estimate.value) / estimate.error

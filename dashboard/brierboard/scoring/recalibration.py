@@ -1,18 +1,14 @@
 """Mappings from a forecast's probability to a recalibrated one."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import scipy
 
 from brierboard.scoring.isotonic import fit_curve
-from brierboard.scoring.logistic import EDGE, fit_logistic, log_odds
+from brierboard.scoring.logistic import EDGE, FINEST_EDGE, NoFit, fit_line, log_odds
 from brierboard.scoring.tally import Tally
-
-
-class NoFit(Exception):
-    """These records can't give a mapping; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -21,13 +17,17 @@ class Platt:
 
     slope: float
     intercept: float
+    edge: float  # how far from 0 and 1 a probability is kept
 
     def __call__(self, p: np.ndarray) -> np.ndarray:
-        return scipy.special.expit(self.intercept + self.slope * log_odds(p))
+        return scipy.special.expit(self.intercept + self.slope * log_odds(p, self.edge))
 
     def describe(self) -> dict[str, Any]:
-        how = "q = min(max(p, edge), 1 - edge); new p = 1 / (1 + exp(-(intercept + slope * ln(q / (1 - q)))))"
-        return {"method": "platt", "how": how, "slope": self.slope, "intercept": self.intercept, "edge": EDGE}
+        how = (
+            "q = min(max(p, edge), 1 - max(edge, 2 ** -53)); "
+            "new p = 1 / (1 + exp(-(intercept + slope * ln(q / (1 - q)))))"
+        )
+        return {"method": "platt", "how": how, **asdict(self)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +45,24 @@ class Isotonic:
         return {"method": "isotonic", "how": how, "x": self.x.tolist(), "y": self.y.tolist()}
 
 
-def fit_mapping(method: str, tally: Tally) -> Platt | Isotonic:
+def fit_mapping(method: str, tally: Tally, to_map: np.ndarray) -> Platt | Isotonic:
+    """Fitted on the tally, for use on the probabilities `to_map`."""
     if not (tally.yes_weight and tally.no_weight):
         raise NoFit(f"they hold one class only, with no {'NO' if tally.yes_weight else 'YES'}")
     if method == "isotonic":
         return Isotonic(*fit_curve(tally).corners())
-    fit = fit_logistic(tally)
-    if fit.slope is None or fit.joint_intercept is None:
-        raise NoFit(fit.reason)
-    return Platt(fit.slope, fit.joint_intercept)
+    edge = _edge(tally.p, to_map)
+    slope, intercept = fit_line(tally, edge)
+    if slope <= 0:
+        raise NoFit("its higher probabilities came true no more often, so Platt's method would not keep their order")
+    return Platt(slope, intercept, edge)
+
+
+def _edge(fitted: np.ndarray, to_map: np.ndarray) -> float:
+    """An edge that moves only an exact 0 or 1, and leaves it beyond every other probability."""
+    p = np.concatenate([fitted, to_map])
+    distance = np.minimum(p, 1 - p)
+    # In a fit, a 0 or 1 at a very fine edge would outweigh all the other records.
+    widest = EDGE if fitted[0] == 0 or fitted[-1] == 1 else FINEST_EDGE
+    nearest = distance[distance > 0].min(initial=1)
+    return float(min(widest, nearest / 2 or nearest))

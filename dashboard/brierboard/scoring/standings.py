@@ -6,9 +6,12 @@ import numpy as np
 import scipy
 
 from brierboard.scoring.arrays import distinct, dot, ratio
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS
+from brierboard.scoring.paired import LEVEL
+from brierboard.scoring.shrinkage import shrink
+from brierboard.scoring.shuffling import shuffle_test
 
 _Z = 1.96
-_PRIOR_ENTRIES = 5  # everyone's spread counts as this many more entries of one's own
 _LEAST_VARIANCE = 1e-24  # where the fit is exact
 
 
@@ -40,9 +43,30 @@ class Fit:
 
     unshrunk: np.ndarray  # the score to expect on all the records
     adjusted: np.ndarray  # that, pulled towards the mean as far as it may be luck
-    margin: np.ndarray  # half of the adjusted score's 95% interval; NaN where `spread` is 0
+    margin: np.ndarray  # half of the adjusted score's 95% interval; NaN with too few answers to measure luck by
     difficulty: np.ndarray  # for each record: the score to expect of an average forecaster
-    spread: float  # τ²: how much the forecasters truly differ
+    differ: bool  # whether the forecasters differ by more than chance
+
+
+class _Cells:
+    """A cell is one forecaster's entries in one group. Without groups, it is one entry."""
+
+    def __init__(self, entries: Entries) -> None:
+        groups = entries.group.max() + 1
+        keys = entries.who.astype(np.int64) * groups + entries.group[entries.record]
+        cells, self._of_entry = np.unique(keys, return_inverse=True)
+        self.who, self.group = np.divmod(cells, groups)
+        self.counts = np.bincount(self.who, minlength=entries.people)
+        self._w = entries.weight[entries.record] / entries.weight.max()
+        self.weight = np.bincount(self._of_entry, self._w)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Σ w·value over each cell's entries."""
+        return np.bincount(self._of_entry, self._w * values)
+
+    def mean_weight(self, by: np.ndarray) -> np.ndarray:
+        """For each cell, the mean weight of those with the same `who`, or the same `group`."""
+        return ratio(np.bincount(by, self.weight), np.bincount(by))[by]
 
 
 def fit_standings(entries: Entries) -> Fit:
@@ -51,13 +75,20 @@ def fit_standings(entries: Entries) -> Fit:
     unshrunk = np.full(entries.people, np.nan)
     if not len(linked.who):
         nothing = np.full(len(entries.weight), np.nan)
-        return Fit(unshrunk=unshrunk, adjusted=unshrunk, margin=unshrunk, difficulty=nothing, spread=0.0)
+        return Fit(unshrunk=unshrunk, adjusted=unshrunk, margin=unshrunk, difficulty=nothing, differ=False)
     ability, difficulty = _least_squares(linked)
     fitted = ~np.isnan(difficulty)
     unshrunk = ability + np.average(difficulty[fitted], weights=entries.weight[fitted])
-    variance = _variances(linked, linked.loss - ability[linked.who] - difficulty[linked.record])
-    spread, adjusted, margin = _shrink(unshrunk, variance)
-    return Fit(unshrunk=unshrunk, adjusted=adjusted, margin=margin, difficulty=difficulty, spread=spread)
+    cells = _Cells(linked)
+    variance, spare = _shared_variance(cells, linked.loss - ability[linked.who] - difficulty[linked.record])
+    adjusted = unshrunk.copy()
+    margin = np.full(entries.people, np.nan)
+    if spare > 0:
+        placed = cells.counts > 0
+        adjusted[placed], deviation = shrink(unshrunk[placed], cells.counts[placed], variance)
+        margin[placed] = _Z * deviation if spare >= ENOUGH_GROUPS else np.nan
+    differ = shuffle_test(_peer_scores(linked, cells), cells.who, cells.group) <= LEVEL
+    return Fit(unshrunk=unshrunk, adjusted=adjusted, margin=margin, difficulty=difficulty, differ=differ)
 
 
 def _largest_linked_set(entries: Entries) -> Entries:
@@ -112,38 +143,15 @@ def _least_squares(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
     return np.where(of_person > 0, ability, np.nan), np.where(of_record > 0, difficulty, np.nan)
 
 
-def _variances(entries: Entries, residual: np.ndarray) -> np.ndarray:
-    """How uncertain each forecaster's score is. NaN for all where the fit has no entry to spare."""
-    groups = entries.group.max() + 1
-    w = entries.weight[entries.record]
-    # A cell is one forecaster's entries in one group. Without weights or groups, it is one entry.
-    cells, cell = np.unique(entries.who.astype(np.int64) * groups + entries.group[entries.record], return_inverse=True)
-    who = cells // groups
-    n = np.bincount(who, minlength=entries.people)
-    mean_cell_weight = ratio(np.bincount(entries.who, w, entries.people), n)
-    squares = (np.bincount(cell, w * residual) / mean_cell_weight[who]) ** 2
-    spare = len(cells) - np.count_nonzero(n) - len(distinct(cells % groups)) + 1
-    pooled = squares.sum() / spare if spare > 0 else np.nan
-    own = np.bincount(who, squares, entries.people)
-    return np.maximum(ratio((own + _PRIOR_ENTRIES * pooled) / (n + _PRIOR_ENTRIES - 1), n), _LEAST_VARIANCE)
+def _shared_variance(cells: _Cells, residual: np.ndarray) -> tuple[float, int]:
+    """s², and how many cells the fit has to spare for it."""
+    scaled = cells.sums(residual) / cells.mean_weight(cells.who)
+    spare = len(cells.who) - int(np.count_nonzero(cells.counts)) - len(distinct(cells.group)) + 1
+    return max(dot(scaled, scaled) / max(spare, 1), _LEAST_VARIANCE), spare
 
 
-def _shrink(unshrunk: np.ndarray, variance: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-    """τ², the scores pulled towards their mean, and their margins."""
-    known = ~np.isnan(variance)
-    if not known.any():
-        return 0.0, np.where(np.isnan(unshrunk), np.nan, np.nanmean(unshrunk)), variance
-    spread = _dersimonian_laird(unshrunk[known], variance[known])
-    mean = np.average(unshrunk[known], weights=1 / (variance[known] + spread))
-    trust = spread / (spread + variance)
-    # With no spread the formula gives a margin of 0, which would claim that everyone is known to be equal.
-    margin = _Z * np.sqrt(trust * variance) if spread else np.full(len(variance), np.nan)
-    return spread, mean + trust * (unshrunk - mean), margin
-
-
-def _dersimonian_laird(scores: np.ndarray, variance: np.ndarray) -> float:
-    """The variance between forecasters that their own uncertainty does not explain."""
-    precision = 1 / variance
-    gaps = scores - np.average(scores, weights=precision)
-    excess = dot(precision * gaps, gaps) - (len(scores) - 1)
-    return max(0.0, excess / (precision.sum() - dot(precision, precision) / precision.sum()))
+def _peer_scores(entries: Entries, cells: _Cells) -> np.ndarray:
+    """Each cell's losses less their records' means, scaled so that a group's small and large cells vary alike."""
+    mean = ratio(np.bincount(entries.record, entries.loss), np.bincount(entries.record))
+    gaps = (entries.loss - mean[entries.record]).round(12)  # equal losses must leave no trace
+    return cells.sums(gaps) * np.sqrt(cells.mean_weight(cells.group) / cells.weight)

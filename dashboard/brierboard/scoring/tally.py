@@ -101,6 +101,11 @@ class Tally:
     def brier(self) -> float:
         return self.error / self.weight
 
+    @kept
+    def promised_brier(self) -> float:
+        """The score to expect, if the forecast were calibrated."""
+        return sum(weighted_sum(side, lambda p: p * (1 - p), self.p) for side in (self.yes, self.no)) / self.weight
+
     @property
     def flipped_brier(self) -> float:
         """The score that 1 - p would get."""

@@ -30,7 +30,7 @@ def draw(results: Results, names: list[str]) -> None:
             show.download(label, f"validation.{extension}", make, key="validation")
     figures_first = sorted(sheet.table.column_names, key=lambda heading: heading in _COUNTS)
     show.table(sheet, "Each forecast's figures, with 95% intervals", main=figures_first)
-    show.quiet(validation_note(results, by))
+    show.quiet(validation_note(results))
 
 
 def _subgroups_picker(results: Results) -> str | None:

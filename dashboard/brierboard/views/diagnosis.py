@@ -10,13 +10,14 @@ from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.errors import worst_shares
-from brierboard.evaluation.intervals import Estimated, calibration
+from brierboard.evaluation.intervals import Estimated, calibration, has_intervals
 from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
+from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.tables.calibration import with_interval
 from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import in_sentence, record_noun, wording
@@ -36,7 +37,7 @@ def advice(results: Results, name: str) -> str:
     if not fit.uncertainty:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
     if scarce := _too_few(results, name):
-        return f"{shown}: with only {scarce}, there is too little evidence to say whether it needs recalibrating."
+        return f"{shown}: with {scarce}, there is too little evidence to say whether it needs recalibrating."
     part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
     evidence = _evidence(results, name)
     if evidence == "none":
@@ -71,13 +72,13 @@ def _is_well_clear(estimate: Estimated, ideal: float) -> bool:
 
 
 def _too_few(results: Results, name: str) -> str | None:
-    """The count of the rarer outcome, such as "3 YES", if it is too small to judge by."""
+    """What there is too little of to judge by, such as "only 3 YES"."""
     side, count = results.events(name).scarcest
-    if count >= ENOUGH_GROUPS:
-        return None
-    words = wording(results)
-    outcome = words.yes if side == "yes" else words.no
-    return f"{counted(count, 'group')} with {outcome}" if results.plan.group else f"{count} {outcome}"
+    if count < ENOUGH_GROUPS:
+        words = wording(results)
+        outcome = words.yes if side == "yes" else words.no
+        return f"only {counted(count, 'group')} with {outcome}" if results.plan.group else f"only {count} {outcome}"
+    return None if has_intervals(results, name) or _evidence(results, name) == "clear" else TOO_FEW_EVENTS
 
 
 def _signs(results: Results, name: str) -> str:
@@ -141,7 +142,7 @@ def _calibration_of(results: Results, names: list[str]) -> str:
     labels = short_names(results.lineup.names)
     if not judged:
         whose = f" for {labels[names[0]]}" if results.counts.yes is None else ""
-        return f"Too little evidence to judge reliability: only {_too_few(results, names[0])}{whose}."
+        return f"Too little evidence to judge reliability: {_too_few(results, names[0])}{whose}."
     text = _straying(results, judged)
     if unjudged := [labels[name] for name in names if name not in judged]:
         text += f" There is too little evidence to judge {listed(unjudged, 3)}."

@@ -9,7 +9,7 @@ TERMS = {
     "Reference": "What skill is measured against. It should use only what was known beforehand.",
     "Baseline": "A forecast with no insight into the single record, which we build for comparison.",
     "Hindsight rate": "The share of YES among the scored records: the best any constant could do. It uses the answers.",
-    "95% interval": "The range of values that these records can't rule out.",
+    "95% interval": "The range of values that these records can't rule out. Too few independent events give none.",
     "Log loss": "The mean of -ln(probability given to what happened). Lower is better. A certain miss is infinite.",
     "AUC": "The chance that a YES gets a higher probability than a NO. 0.5 is chance, and 1 is perfect.",
     "Accuracy": "The share of records on the right side of the threshold.",

@@ -7,7 +7,6 @@ from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import TITLES, findings
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.intervals import runs_narrow
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
@@ -16,10 +15,9 @@ from brierboard.text import counted, figure, listed, percent, short_name, short_
 from brierboard.views.sheet import NAME_LENGTH
 from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, record_noun, records_phrase, wording
 
-RUN_NARROW = (
-    "With these weights or groups there are few independent surprises, so the 95% intervals run narrow: "
-    "in simulation they held as little as three times in four."
-)
+TOO_FEW_EVENTS = "too few independent events"
+NO_BAR = f"A dot with no bar has {TOO_FEW_EVENTS} for an interval."
+NO_BRACKETS = f"A figure with no brackets has {TOO_FEW_EVENTS} for an interval."
 _REFERENCE_CAUTIONS = {"constant": " (assumed known beforehand)", "hindsight": " (uses the answers)"}
 
 
@@ -164,6 +162,8 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     text += f", so {short_name(name, results.lineup.names)} has skill {own.skill:+z.3f}"
     if between(results, name, reference).result.verdict == "too-little-evidence":
         return f"{text}, on too little evidence to rely on."
+    if own.skill_low is None:
+        return f"{text}, with {TOO_FEW_EVENTS} for an interval."
     return f"{text} (95% interval {interval(own.skill_low, own.skill_high, '+z.3f')})."
 
 
@@ -172,21 +172,16 @@ def difference(comparison: Comparison, among: Sequence[str] = (), words: Wording
     leader = short_name(comparison.a, [*among, comparison.a, comparison.b])
     result = comparison.result
     text = f"{leader} is ahead by {figure(abs(result.difference))} in {words.score}"
-    if result.interval is None or result.p is None:
-        return f"{text}, with no interval to go by."
-    low, high = result.interval
-    text += f" (95% interval {interval(-high, -low)}; p {p_value(result.p, '= ')})."
-    if high < 0 and result.verdict == "too-little-evidence":
-        text += " That interval leaves out 0, but it rests on too little to be trusted."
-    elif high < 0 and result.borderline:
-        text += " That interval leaves out 0, but p comes from a stricter test, of the ratio of the scores."
-    return text
+    if result.trusted_interval is None or result.p is None:
+        return f"{text}, with {TOO_FEW_EVENTS} for an interval."
+    low, high = result.trusted_interval
+    return f"{text} (95% interval {interval(-high, -low)}; p {p_value(result.p, '= ')})."
 
 
 def interval(low: float | None, high: float | None, style: str | None = None) -> str:
     """Two ends in words. `style` is a format for skill, which has no lower bound."""
     if low is None or high is None:
-        return "undefined"
+        return "none"
     return f"{_end(low, style)} to {_end(high, style)}"
 
 
@@ -301,8 +296,6 @@ def basis(results: Results) -> str:
 def strength_of_evidence(results: Results) -> str:
     """What the intervals assume and, where the records are at hand, how few of them the lead rests on."""
     parts = [independence(results)]
-    if runs_narrow(results):
-        parts.append(RUN_NARROW)
     if len(results.lineup.forecasts) > 1 and has_records(results):
         parts.append(_fragility(results))
     return " ".join(parts)

@@ -4,16 +4,14 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
+from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.wording import wording
 
 WHY_ADJUSTED = (
     "A raw score rewards easy questions and lucky answers, so the adjusted score allows for how hard each person's "
     "questions were, and pulls those with few answers towards the average."
 )
-RANGES_RUN_NARROW = (
-    "The ranges aim at 95% but run narrow, most of all with few answers. To tell two people apart, compare them on "
-    "the questions that they share."
-)
+_NO_RANGES = f"There are {TOO_FEW_EVENTS} to measure luck by, so the adjusted scores have no range."
 
 
 def raw_score(row: Standing) -> float | None:
@@ -48,15 +46,14 @@ def lead(found: Standings) -> str:
         return ""
     first = found.ranked[0]
     score = wording(found).score
-    answered = counted(first.questions, "question")
-    if not found.differ:
-        return (
-            f"So all have the same adjusted {score}, {figure(first.adjusted)}, and the order allows for difficulty "
-            f"alone. {quoted(first.name)} is first, with {figure(first.unshrunk)} from {answered}."
-        )
-    return (
-        f"The leader's adjusted {score} is {figure(first.adjusted)} (likely range {interval(first)}), from {answered}."
-    )
+    if not found.differ and len(found.ranked) > 1:
+        span = f"{figure(first.adjusted)} to {figure(found.ranked[-1].adjusted)}"
+        return f"Adjusted {score}: from {span}. Equally good people often differ as much as these do."
+    return f"The leader's adjusted {score} is {_adjusted(first)}, from {counted(first.questions, 'question')}."
+
+
+def _adjusted(row: Standing) -> str:
+    return figure(row.adjusted) if row.low is None else f"{figure(row.adjusted)} (likely range {interval(row)})"
 
 
 def interval(row: Standing) -> str:
@@ -103,7 +100,7 @@ def crowd_place(found: Standings) -> str:
 
 def notes(found: Standings) -> list[str]:
     """The small print under the table."""
-    caution = RANGES_RUN_NARROW if found.differ and found.ranked else ""
+    caution = _NO_RANGES if found.ranked and not found.has_ranges else ""
     return [note for note in (why_unranked(found), caution, crowd_place(found), rules(found)) if note]
 
 
@@ -139,4 +136,4 @@ def own_figures(found: Standings, row: Standing) -> str:
         return raw
     if not found.differ:
         return f"{raw} Nothing shows the forecasters to differ, so the rank may be luck."
-    return f"{raw} Adjusted: {figure(row.adjusted)} (likely range {interval(row)})."
+    return f"{raw} Adjusted: {_adjusted(row)}."

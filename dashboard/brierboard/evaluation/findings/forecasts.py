@@ -8,7 +8,7 @@ import numpy as np
 
 from brierboard.errors import Finding
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.drift import drift
+from brierboard.evaluation.drift import drift, onset
 from brierboard.evaluation.in_memory.results import ledger_of, totals_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
@@ -165,12 +165,12 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Finding]
 
 def getting_worse(results: Results, subject: Subject) -> Iterator[Finding]:
     change = drift(results, subject.name)
-    if change and change.is_getting_worse:
-        since = format_time(change.since.astype("datetime64[D]"))
+    if change and (since := onset(results, subject.name)) is not None:
         summary = (
-            f"{quoted(subject.name)} has been getting worse. On the {counted(change.records, 'record')} since {since}, "
-            f"its squared error beyond what its own probabilities promise rose by {figure(change.rise)} a record. "
-            "That is more than chance, and harder records don't explain it. Look at what changed then."
+            f"{quoted(subject.name)} has been getting worse since around {format_time(since.astype('datetime64[D]'))}. "
+            f"On the latest {counted(change.records, 'record')}, its squared error beyond what its own probabilities "
+            f"promise is {figure(change.rise)} a record higher than on the rest. That is more than chance, and harder "
+            "records don't explain it. Look at what changed around then."
         )
         yield Finding("getting-worse", "warning", summary, subject.name)
 

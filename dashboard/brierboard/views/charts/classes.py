@@ -11,12 +11,13 @@ from brierboard.evaluation.classes import ByClass, ConfusionMatrix
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.bins import Bins
-from brierboard.text import percent, short_name
+from brierboard.text import short_name
 from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.common import Chart, Figure, legend_labels
 from brierboard.views.charts.labels import chart_labels, compact_count, row_labels
 from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
+from brierboard.views.sentences import NO_BAR
 from brierboard.views.sheet import Sheet
 from brierboard.work import memo
 
@@ -165,6 +166,8 @@ def class_diagrams(results: Results, name: str) -> Figure:
         "Each panel shows how often one class happened, against the probability that it was given. "
         "A dot is a bin, with its 95% interval. Under the diagonal, the forecast was too high."
     )
+    if any(frame["low"].isna().any() for frame in frames.values()):
+        reading += f" {NO_BAR}"
     return Figure(
         title=f"Reliability of {short_name(name, results.lineup.names, 30)}, class by class",
         chart=alt.concat(*panels, columns=4),
@@ -186,7 +189,7 @@ def _bin_rows(class_name: str, bins: Bins) -> pd.DataFrame:
             "y": bins.rate[shown],
             "low": bins.rate_low[shown],
             "high": bins.rate_high[shown],
-            "interval": [f"{percent(bins.rate_low[at])} to {percent(bins.rate_high[at])}" for at in shown],
+            "interval": [tables.bin_interval(bins, at) for at in shown],
         }
     )
 

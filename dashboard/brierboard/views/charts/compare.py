@@ -96,6 +96,8 @@ def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
     reading = (
         f"How far {leader} is ahead of each, with a 95% interval. Where that crosses 0, there may be no lead at all."
     )
+    if not all(each.result.trusted_interval for each in rows):
+        reading += f" {sentences.NO_BAR}"
     tries = max(each.tries for each in rows)
     if tries > 1:
         reading += f" The intervals are widened because the leader was picked after comparing {tries:,} pairs."
@@ -112,7 +114,7 @@ def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
 def _lead(comparison: Comparison) -> Estimate:
     """The difference with its sign turned, since the lower score is the one ahead."""
     result = comparison.result
-    low, high = result.interval or (None, None)
+    low, high = result.trusted_interval or (None, None)
     return Estimate(
         name=comparison.b,
         value=-result.difference,
@@ -130,6 +132,8 @@ def skills(analysis: Analysis) -> Figure:
     names = [name for name in ranked_forecasts(results) if name != reference][:_MOST_ROWS]
     estimates = [_skill(results, table[name], reference) for name in names]
     reading = "Each forecast's skill, with a 95% interval. 0 is the reference, and 1 is perfect."
+    if any(each.low is None for each in estimates):
+        reading += f" {sentences.NO_BAR}"
     if any(each.low is not None and each.low < -1 for each in estimates):
         reading += " An interval that reaches far below -1 is cut short."
     return Figure(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
-from brierboard.evaluation.intervals import smooth
+from brierboard.evaluation.intervals import has_enough_surprises, smooth
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
@@ -25,6 +25,7 @@ from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import GREY, styles
 from brierboard.views.charts.template import Filled, Template
+from brierboard.views.sentences import NO_BAR
 from brierboard.views.wording import record_noun
 from brierboard.work import memo
 
@@ -67,6 +68,8 @@ def how_to_read(results: Results, names: Sequence[str], curve_kind: CurveKind) -
         "Each dot is a bin, with its 95% interval and, along the top, its count.",
         "Under the diagonal, the forecast was too high. The bars below show where its probabilities lie.",
     ]
+    if results.counts.is_grouped and not all(has_enough_surprises(results, name) for name in names):
+        parts.append(NO_BAR)
     if curve_kind == "Smooth":
         parts += _about_smooth(results, names)
     elif curve_kind == "Isotonic":
@@ -87,7 +90,7 @@ def _about_smooth(results: Results, names: Sequence[str]) -> list[str]:
     if without:
         parts.append(
             f"No smooth curve can be fitted for {listed(without, 3)}: that takes varied probabilities, "
-            "and 10 records or groups of each outcome, which overlap."
+            "and enough independent events of each outcome, which overlap."
         )
     return parts
 
@@ -165,7 +168,7 @@ def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
             "range": [tables.bin_label(bins, at) for at in shown],
             "count": [compact_count(bins.records[at]) for at in shown],
             "held": [f"{bins.records[at]:,}, of which {bins.yes[at]:,} YES" for at in shown],
-            "interval": [f"{percent(bins.rate_low[at])} to {percent(bins.rate_high[at])}" for at in shown],
+            "interval": [tables.bin_interval(bins, at) for at in shown],
         }
     )
 

@@ -8,12 +8,12 @@ import pandas as pd
 
 from brierboard.baseline_names import HISTORY
 from brierboard.evaluation import over_time
+from brierboard.evaluation.drift import drift_axis
 from brierboard.evaluation.horizons import HorizonScores
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.plan import horizon_seconds
 from brierboard.scoring.arrays import defined, largest
-from brierboard.scoring.drift import Drift
 from brierboard.text import counted, listed, quoted, short_name, shorten
 from brierboard.views import sentences, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
@@ -130,8 +130,7 @@ def _segment_reading(results: Results, table: Segments, shown: int, frame: pd.Da
     if frame["low"].notna().any():
         reading += " Each bar is a 95% interval."
     if frame["low"].isna().any() and (as_skill or not results.setting.ordered):
-        unit = "groups with" if results.counts.is_grouped else "of"
-        reading += f" A dot with no bar has too little evidence for an interval, which takes 10 {unit} each outcome."
+        reading += f" {sentences.NO_BAR}"
     if (frame[["value", "low"]] < -1).any(axis=None):
         reading += " Skill under -1 is drawn at -1."
     if shown < len(table.names):
@@ -153,7 +152,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
     reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
     layers = [chart, rule_at(0, "y")]
     if declines := over_time.declines(results, names):
-        is_marked = axis == over_time.drift_axis(results)
+        is_marked = axis == drift_axis(results)
         reading += _decline_reading(results, list(declines), is_marked=is_marked)
         if is_marked:
             layers = [*_decline_marks(results, declines, axis), *layers]
@@ -172,14 +171,14 @@ def _decline_reading(results: Results, names: Sequence[str], *, is_marked: bool)
     who = listed([short_name(name, results.lineup.names) for name in names], 3)
     subject = f"{who} {'has' if len(names) == 1 else 'have'} been getting worse"
     if is_marked:
-        return f" In the shaded stretch, {subject}, by more than chance."
-    return f" {subject}. That is marked on the chart through {quoted(str(over_time.drift_axis(results)))}."
+        return f" From around the start of the shaded stretch, {subject}, by more than chance."
+    return f" {subject}. That is marked on the chart through {quoted(str(drift_axis(results)))}."
 
 
-def _decline_marks(results: Results, declines: Mapping[str, Drift], axis: str) -> list[Chart]:
-    """A shaded stretch over the latest records, with the names of the forecasts that got worse there."""
+def _decline_marks(results: Results, declines: Mapping[str, np.datetime64], axis: str) -> list[Chart]:
+    """A shaded stretch from the first onset on, with the names of the forecasts that got worse there."""
     last = _milliseconds(np.fmax.reduce(over_time.time_axes(results)[axis]))
-    first = min(_milliseconds(change.since) for change in declines.values())
+    first = min(map(_milliseconds, declines.values()))
     words = [f"{short_name(name, results.lineup.names, 20)} getting worse" for name in declines]
     stretch = alt.Chart(pd.DataFrame({"x": [first], "end": [last]}))
     labels = alt.Chart(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))

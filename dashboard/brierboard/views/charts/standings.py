@@ -29,13 +29,10 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     rows = [row for place, row in enumerate(ranked) if place < _TOP or row.name in names]
     crowd = next((each for each in found.crowds if each.unshrunk is not None), None)
     score = wording(found).score
-    chart = _dots_and_spans(_frame(found, rows, names), Axis(f"{score}, lower is better", zero=False))
-    if found.differ:
-        title = "Adjusted scores"
-        reading = "A dot is an adjusted score, with its likely range, and a grey diamond is the raw score."
-    else:
-        title = "Scores that allow for difficulty alone"
-        reading = "A dot allows for difficulty but not for luck, and a grey diamond is the raw score."
+    chart = _dots_and_spans(_frame(rows, names), Axis(f"{score}, lower is better", zero=False))
+    title = "Adjusted scores"
+    span = ", with its likely range," if found.has_ranges else ","
+    reading = f"A dot is an adjusted score{span} and a grey diamond is the raw score."
     if crowd and crowd.unshrunk is not None:
         chart += rule_at(crowd.unshrunk)
         reading += f" The dashed line is {crowd.name}."
@@ -45,9 +42,9 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     return Figure(title, chart, reading, standings_table(found, rows), basis=sentences.basis(found))
 
 
-def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
+def _frame(rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
     labels = chart_labels([row.name for row in rows], _NAME_LENGTH)
-    values = [row.adjusted if found.differ else row.unshrunk for row in rows]
+    values = [row.adjusted for row in rows]
     raw = [sentences.raw_score(row) for row in rows]
     frame = pd.DataFrame({"value": values, "raw": raw}, dtype=float)
     return frame.assign(

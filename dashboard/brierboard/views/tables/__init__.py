@@ -1,7 +1,7 @@
 """Display tables of scores, comparisons, reliability, segments, decisions and criteria."""
 
 from brierboard.views.tables.acceptance import CRITERION_WORDS, check_headline, check_table, criterion_words
-from brierboard.views.tables.calibration import bin_label, bin_table, calibration_table, curve_table
+from brierboard.views.tables.calibration import bin_interval, bin_label, bin_table, calibration_table, curve_table
 from brierboard.views.tables.classes import by_class_heading, by_class_table
 from brierboard.views.tables.decisions import RULES, decision_table
 from brierboard.views.tables.ranking import (
@@ -18,6 +18,7 @@ __all__ = [
     "CRITERION_WORDS",
     "RULES",
     "at_threshold",
+    "bin_interval",
     "bin_label",
     "bin_table",
     "by_class_heading",

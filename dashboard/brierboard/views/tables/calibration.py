@@ -12,6 +12,7 @@ from brierboard.scoring.bins import Bins
 from brierboard.scoring.logistic import LogisticFit
 from brierboard.text import percent
 from brierboard.views import sheet
+from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.sheet import Figures, Sheet
 from brierboard.views.wording import BINARY, Wording, wording
 
@@ -40,16 +41,22 @@ def bin_label(bins: Bins, index: int | np.integer) -> str:
     return span if index == 0 else f"over {span}"
 
 
+def bin_interval(bins: Bins, index: int | np.integer) -> str:
+    """A bin's 95% interval in words. An empty bin has nothing to say."""
+    if np.isnan(bins.rate_low[index]):
+        return "" if np.isnan(bins.rate[index]) else TOO_FEW_EVENTS
+    return f"{percent(bins.rate_low[index])} to {percent(bins.rate_high[index])}"
+
+
 def bin_table(bins: Bins, words: Wording = BINARY) -> Sheet:
     """What was said, and what happened, in each bin."""
-    ends = zip(bins.rate_low, bins.rate_high, strict=True)
     columns = {
         "Bin": [bin_label(bins, index) for index in range(len(bins.records))],
         "Records": sheet.counts(bins.records),
         words.yes_heading: sheet.counts(bins.yes),
         words.mean: sheet.percents(bins.mean),
         words.rate: sheet.percents(bins.rate),
-        "95% interval": ["" if np.isnan(low) else f"{percent(low)} to {percent(high)}" for low, high in ends],
+        "95% interval": [bin_interval(bins, index) for index in range(len(bins.records))],
     }
     return Sheet.of(columns, undefined="")
 

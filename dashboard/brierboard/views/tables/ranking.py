@@ -78,8 +78,9 @@ def _skill_interval(lineup: Lineup, score: Score) -> str:
         return ""
     low = score.skill_low
     high = score.skill_high
-    is_narrow = low is not None and high is not None and 0 < high - low < 0.001
-    return sentences.interval(low, high, "+z.4f" if is_narrow else "+z.3f")
+    if low is None or high is None:
+        return "undefined" if score.skill is None else sentences.TOO_FEW_EVENTS
+    return sentences.interval(low, high, "+z.4f" if 0 < high - low < 0.001 else "+z.3f")
 
 
 def _log_loss(score: Score) -> str:
@@ -138,14 +139,16 @@ def decomposition(analysis: Analysis) -> Sheet:
 
 def comparison_table(rows: Sequence[Comparison], words: Wording = BINARY) -> Sheet:
     """A row for each compared pair, with its verdict."""
+    intervals = [each.result.trusted_interval for each in rows]
+    p_values = [sentences.p_value(each.result.p) if each.result.trusted_interval else "" for each in rows]
     return Sheet.of(
         {
             "Forecast": [each.a for each in rows],
             "Against": [each.b for each in rows],
             "Verdict": [sentences.verdict_words(each.result) for each in rows],
             words.difference: sheet.scores(each.result.difference for each in rows),
-            "95% interval": [sentences.interval(*(each.result.interval or (None, None))) for each in rows],
-            "p": sheet.worded(sentences.p_value(each.result.p) for each in rows),
+            "95% interval": [sentences.interval(*ends) if ends else sentences.TOO_FEW_EVENTS for ends in intervals],
+            "p": sheet.worded(p_values) if any(p_values) else None,
         }
     )
 

@@ -60,7 +60,8 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
     def with_interval(heading: str, short: str, figures: sheet.Figures, ends: Sequence[Ends]) -> dict[str, object]:
         spans = zip(in_rows([low for low, _ in ends]), in_rows([high for _, high in ends]), strict=True)
         texts = ["" if np.isnan(low) else f"{figures.format % low} to {figures.format % high}" for low, high in spans]
-        return {heading: figures, f"95% interval of {short}": sheet.worded(texts) if any(texts) else None}
+        explained = sheet.worded(text or sentences.TOO_FEW_EVENTS for text in texts)
+        return {heading: figures, f"95% interval of {short}": explained if any(texts) else None}
 
     columns: dict[str, object] = {
         "Segment": [table.names[at] for at in segment],

@@ -32,8 +32,7 @@ def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *,
         f"Adjusted {words.of_others}": sheet.scores(row.adjusted for row in rows),
         f"Raw {words.of_others}": sheet.scores(raw_score(row) for row in rows),
         "Questions": sheet.counts(row.questions for row in rows),
-        "Likely range": [interval(row) for row in rows] if found.differ else None,
-        "For difficulty alone": None if found.differ else sheet.scores(row.unshrunk for row in rows),
+        "Likely range": [interval(row) for row in rows] if found.has_ranges else None,
     }
     return Sheet.of(columns, undefined="-")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from brierboard.csv_export import as_csv
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.intervals import Estimated, calibration, runs_narrow, score_intervals
+from brierboard.evaluation.intervals import Estimated, calibration, score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import subgroups
 from brierboard.evaluation.sums import Split
@@ -15,7 +15,7 @@ from brierboard.views import sentences, sheet, table_export
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables.calibration import OBSERVED_EXPECTED, with_intervals
 from brierboard.views.tables.segments import slice_label
-from brierboard.views.wording import in_sentence, wording
+from brierboard.views.wording import wording
 
 TABLE_FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}  # by the file's extension
 _OVERALL = "All records"
@@ -47,7 +47,7 @@ def validation_file(
     if kind == "csv":
         return as_csv(_in_full(results, names, by).table)
     write = table_export.as_markdown if kind == "md" else table_export.as_latex
-    note = f"{validation_note(results, by)} {sentences.basis(results)}."
+    note = f"{validation_note(results)} {sentences.basis(results)}."
     return write(validation_table(results, names, by), note).encode()
 
 
@@ -60,18 +60,14 @@ def table_format(extension: str) -> str:
     return kind
 
 
-def validation_note(results: Results, by: Split | None = None) -> str:
+def validation_note(results: Results) -> str:
     """How to read the table."""
     notes = [
-        "Brackets hold 95% intervals. These need at least 10 records or groups of each outcome.",
+        f"Brackets hold 95% intervals. {sentences.NO_BRACKETS}",
         "A calibrated forecast has a slope of 1, an intercept of 0, and observed over expected (O/E) of 1.",
     ]
     if results.setting.kind == "classes":
         notes.append("The Brier score runs from 0 to 2. Calibration is that of the top choice.")
-    if runs_narrow(results):
-        notes.append(sentences.RUN_NARROW)
-    elif by and any(map(runs_narrow, subgroups(results, by).values())):
-        notes.append(f"In some subgroups, {in_sentence(sentences.RUN_NARROW)}")
     return " ".join(notes)
 
 
