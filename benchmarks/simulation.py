@@ -15,7 +15,7 @@ from scipy.special import ndtr, stdtrit
 from brierboard.scoring.bins import Bins, cautious_sizes, effective_sizes, equal_count_edges, make_bins
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.own_intervals import are_enough_events
+from brierboard.scoring.own_intervals import are_enough_events, rests_on_enough_events
 from brierboard.scoring.pair_sums import pair_sums
 from brierboard.scoring.paired import Interval, compare
 from brierboard.scoring.scored import Binary, Scored
@@ -201,13 +201,16 @@ def intervals_held(setting: Setting, rng: np.random.Generator) -> list[float]:
     noisy = forecasts["noisy 0"]
     real = compare(pair_sums(truth, noisy, sample))
     difference, skill = setting.true_gap
-    best = min(sample.mean(each.loss) or 0 for each in (truth, noisy))
-    shows_skill = are_enough_events(sample.effective_groups, expected=best, observed=best)
     tally = Tally.of(truth.p, truth.y, sample.w)
+    groups = sample.effective_groups
+    reference = sample.mean(noisy.loss) or 0
+    shows_skill = rests_on_enough_events(tally, groups) and are_enough_events(
+        groups, expected=reference, observed=reference
+    )
     edges = equal_count_edges(tally, 10)
     sizes = None if sample.is_plain else effective_sizes(truth, sample, edges)
     if sizes is not None and setting.groups:
-        sizes = cautious_sizes(tally, edges, sizes, sample.effective_groups)
+        sizes = cautious_sizes(tally, edges, sizes, groups)
     return [
         holds(real.trusted_interval, difference),
         holds(real.skill_interval if shows_skill else None, skill),

@@ -49,3 +49,13 @@ def test_mistakes_where_no_record_is_shared_are_no_all_clear():
     refused = run("mistakes two-leagues.csv --candidate ana --against ben", CASES)
     assert refused.exit_code == 2
     assert "--only ana --only ben" in refused.stderr
+
+
+def test_among_equals_no_leader_is_named_anywhere(tmp_path):
+    found = brierboard.standings(CASES / "equal-field.csv")
+    assert found.differ is False
+    assert found.verdict.startswith("Nothing shows these 15 forecasters to differ")
+    run(f"report equal-field.csv -o {tmp_path / 'report.html'}", CASES)
+    for text in (run("standings equal-field.csv", CASES).stdout, (tmp_path / "report.html").read_text("utf-8")):
+        assert found.verdict in text
+        assert "The leader" not in text

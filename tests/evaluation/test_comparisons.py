@@ -7,6 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from brierboard import evaluate
+from support import run, score_of
 
 
 def contest(wins, losses):
@@ -55,6 +56,9 @@ def test_a_win_needs_p_under_five_percent(wins, losses, p_between, verdict):
     assert p_between[0] < max(p_values) < p_between[1]
     result = evaluate(contest(wins, losses), forecast=["a", "b"], candidate="a", beats="b")
     pair = pair_of(result, "a", "b")
+    if min(p_values) < 0.05 < max(p_values):  # the interval that gives the larger p
+        half = stats.t.ppf(0.975, 99) * pair.difference / stats.t.ppf(max(p_values) / 2, 99)
+        interval = (pair.difference - half, pair.difference + half)
     assert (pair.p, pair.low, pair.high) == approx((max(p_values), *interval))
     assert pair.verdict == verdict
     assert result.check()["passed"] == (verdict == "better")
@@ -89,3 +93,16 @@ def test_a_pair_named_beforehand_needs_no_more_evidence():
 def test_p_is_never_over_one():
     result = evaluate(contest(51, 49).assign(c=0.98), forecast=["a", "b", "c"])
     assert pair_of(result, "a", "b").p == 1
+
+
+@pytest.mark.parametrize("wins", range(57, 64))
+def test_the_intervals_leave_out_zero_just_when_there_is_a_winner(wins):
+    result = evaluate(contest(wins, 100 - wins), forecast=["a", "b"], reference="b")
+    pair = pair_of(result, "a", "b")
+    assert (pair.high < 0) == (score_of(result, "a").skill_low > 0) == (pair.verdict == "better") == (pair.p < 0.05)
+
+
+def test_too_little_evidence_is_shown_with_no_interval_and_no_p():
+    printed = run("score no-misses.csv --only sharp --only wary").stdout
+    [row] = [line for line in printed.splitlines() if line.startswith("sharp") and "Too little evidence" in line]
+    assert row.split()[-5:] == ["-0.00180", "too", "few", "independent", "events"]

@@ -9,9 +9,10 @@ from pytest import approx
 from scipy import stats
 from scipy.special import expit, logit
 
-from brierboard.evaluation.intervals import calibration, runs_narrow, score_intervals, smooth
+from brierboard import evaluate
+from brierboard.evaluation.intervals import calibration, score_intervals, smooth
 from brierboard.evaluation.segments import segments, subgroups
-from support import results_of, simulated
+from support import results_of, run, score_of, simulated
 
 DESIGNS = {
     "plain": {},
@@ -28,7 +29,7 @@ class Study:
     """Synthetic records, with the weight and the group that each has under some choices."""
 
     def __init__(self, choices):
-        frame = simulated(np.random.default_rng(3), 300)
+        frame = simulated(np.random.default_rng(3), 300).assign(site=np.arange(300) % 70)
         self.results = results_of(frame, reference="b", **choices)
         self.is_plain = not choices
         self.frame = frame.assign(
@@ -178,14 +179,16 @@ def test_classes_have_an_interval_on_their_own_range(rng):
     [
         ({"a": 0.3}, [True, False, False, False, True]),
         ({"a": 0.0}, [True, False, False, False, False]),
-        ({"a": lambda frame: frame.outcome * 1.0}, [False, False, False, False, True]),
+        ({"a": lambda frame: frame.outcome * 1.0}, [False] * 5),
         ({"a": lambda frame: frame.a.round()}, [True] * 5),
         ({"outcome": 1}, [False] * 5),
     ],
     ids=["constant", "never", "perfect", "hard labels", "all YES"],
 )
 def test_degenerate_forecasts_get_only_the_intervals_that_exist(choices, change, given):
-    results = results_of(simulated(np.random.default_rng(0)).assign(**change), forecast=["a", "b"], **choices)
+    results = results_of(
+        simulated(np.random.default_rng(0)).assign(site=np.arange(400) % 80, **change), forecast=["a", "b"], **choices
+    )
     found = figures(results)
     assert [figure.interval is not None for figure in found] == given
     assert all(each.low - 1e-12 <= each.value <= each.high + 1e-12 for each in found if each.interval)
@@ -207,6 +210,36 @@ def test_a_cell_that_says_blank_is_not_a_blank_cell():
     assert sorted(sizes) == sorted(frame.kind.value_counts())
 
 
-@pytest.mark.parametrize(("choices", "narrow"), [({}, False), (DESIGNS["weights"], False), (DESIGNS["groups"], True)])
-def test_only_few_groups_are_said_to_run_narrow(choices, narrow):
-    assert runs_narrow(results_of(simulated(np.random.default_rng(0)), **choices)) is narrow
+def in_groups(groups):
+    """A calibrated forecast with a Brier score of 0.16, so that 32 groups are the fewest for five events."""
+    p = np.tile(np.repeat([0.2, 0.8], 5), groups)
+    outcome = np.tile([1, 0, 0, 0, 0, 1, 1, 1, 1, 0], groups)
+    site = np.random.default_rng(0).permutation(10 * groups) % groups
+    return pd.DataFrame({"p": p, "outcome": outcome, "site": site, "part": "all"})
+
+
+@pytest.mark.parametrize(("groups", "is_shown"), [(31, False), (32, True)])
+def test_every_interval_takes_five_independent_events(groups, is_shown, tmp_path):
+    frame = in_groups(groups)
+    results = results_of(frame, group="site", reference="50%")
+    result = evaluate(frame, group="site", reference="50%")
+    lows = [figure.low for figure in figures(results, "p")]
+    lows += [score_of(result, "p").skill_low, *result.reliability(2).rate_low]
+    lows += list(result.segments("part")[["brier_low", "skill_low"]].iloc[0])
+    assert list(pd.notna(lows)) == [is_shown] * 10
+    frame.to_csv(tmp_path / "file.csv", index=False)
+    for command in ("score", "reliability"):
+        printed = " ".join(run(f"{command} file.csv --group site --reference 50%", tmp_path).stdout.split())
+        assert ("too few independent events for an interval" in printed) != is_shown
+
+
+def test_a_run_of_bad_luck_does_not_bring_an_interval_out():
+    """2% on 200 records expects 4 surprises, and 7 are no reason to think that there were more to expect."""
+    said = np.repeat([0.02, 0.98], 100)
+    outcome = (said > 0.5) ^ (np.arange(200) < 7)
+    assert score_intervals(results_of(pd.DataFrame({"p": said, "outcome": outcome})), "p")[0].interval is None
+
+
+def test_a_poor_forecast_of_a_rare_event_has_no_more_events():
+    frame = pd.DataFrame({"p": 0.5, "outcome": np.arange(1200) < 15, "site": np.arange(1200) % 40})
+    assert calibration(results_of(frame, group="site"), "p").observed_expected.interval is None

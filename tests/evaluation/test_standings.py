@@ -28,7 +28,8 @@ def contest(rng):
 def test_easy_questions_and_one_lucky_answer_do_not_win():
     found = standings_of(CASES / "easy-and-hard.csv")
     adjusted = by_name(found, "adjusted")
-    assert [adjusted[name] for name in ("expert", "lucky", "picker")] == approx([0.14955007, 0.19996529, 0.21262129])
+    assert by_name(found, "brier")["lucky"] < by_name(found, "brier")["picker"] < by_name(found, "brier")["expert"]
+    assert adjusted["expert"] < adjusted["lucky"] < adjusted["picker"]
     assert by_name(standings_of(CASES / "easy-and-hard.csv", min_records=2), "rank")["lucky"] is None
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy.special import logit
+from scipy.special import expit, logit
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 from brierboard import evaluate
+from brierboard.scoring.recalibration import Platt
 from support import DATA, briers, refusal, run_json, score_of, simulated
 
 
@@ -211,3 +212,43 @@ def test_a_calibration_file_needs_no_times_for_a_horizon():
 def test_coverage_leaves_out_the_records_set_aside():
     result = evaluate(two_levels("r", copies=10), recalibrate="isotonic")
     assert list(result.coverage.records) == [28, 28]
+
+
+def very_sure(rng, prefix, ends):
+    """Log odds that are eight times too large, with a YES and a NO at each of `ends`."""
+    true = rng.normal(-2, 2, 300).clip(max=3.5)
+    p = [*expit(8 * true), *ends, *ends]
+    outcome = [*(rng.random(300) < expit(true)), *[True] * len(ends), *[False] * len(ends)]
+    return pd.DataFrame({"id": [f"{prefix}{n}" for n in range(len(p))], "p": p, "outcome": outcome})
+
+
+@pytest.mark.parametrize("fitted_ends", [[], [0, 1]])
+def test_platts_method_keeps_the_order_and_its_mapping_gives_the_same_numbers(rng, fitted_ends, tmp_path):
+    very_sure(rng, "c", fitted_ends).to_csv(tmp_path / "fit.csv", index=False)
+    very_sure(rng, "r", [0, 1e-60, 1]).to_csv(tmp_path / "scored.csv", index=False)
+    flags = "--recalibrate platt --calibration fit.csv --mapping map.json --ledger ledger.csv"
+    run_json(f"score scored.csv {flags}", tmp_path)
+    rows = pd.read_csv(tmp_path / "ledger.csv")
+    rows = rows.pivot(index="id", columns="forecast", values="probability")
+    assert list(rows.p.rank()) == list(rows["p (platt)"].rank())
+    [mapping] = json.loads((tmp_path / "map.json").read_text())["mappings"]
+    q = rows.p.clip(mapping["edge"], 1 - max(mapping["edge"], 2**-53))
+    assert list(rows["p (platt)"]) == approx(list(expit(mapping["intercept"] + mapping["slope"] * logit(q))))
+
+
+def test_platts_fit_takes_tiny_probabilities_as_they_are(rng):
+    fit = very_sure(rng, "c", [])
+    scored = very_sure(rng, "r", [])
+    model = LogisticRegression(C=np.inf, tol=1e-10).fit(logit(fit[["p"]]), fit.outcome)
+    wanted = ((model.predict_proba(logit(scored[["p"]]))[:, 1] - scored.outcome) ** 2).mean()
+    assert briers(evaluate(scored, recalibrate="platt", calibration=fit))["p (platt)"] == approx(wanted, abs=1e-6)
+
+
+def test_a_mapping_keeps_its_own_edge():
+    """With slope 1/2, odds of 1 to 999,999 become about 1 to 1,000."""
+    assert Platt(slope=0.5, intercept=0, edge=1e-6)(np.array([0, 1e-9, 1])) == approx(np.array([1, 1, 1000]) / 1001)
+
+
+def test_platts_method_never_turns_the_order_round():
+    backwards = two_levels("c").assign(p=[0.8, 0.8, 0.2, 0.2])
+    assert "keep their order" in refusal(two_levels("r"), weight="w", recalibrate="platt", calibration=backwards)

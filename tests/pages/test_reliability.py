@@ -14,11 +14,12 @@ def on_reliability(frame, **choices):
 
 
 def test_weights_and_groups_get_a_band_and_the_basis_is_said_once():
-    app, space = on_reliability(simulated(np.random.default_rng(0)), weight="weight", group="site")
+    app, space = on_reliability(
+        simulated(np.random.default_rng(0)).assign(site=np.arange(400) % 80), weight="weight", group="site"
+    )
     space.view["side_by_side"] = True
     text = text_of(app.run())
     assert "with a 95% band at each point" in text
-    assert text.count("intervals run narrow") == 1  # 30 groups
     assert "ROC curves" in text
     assert text.count("weighted by weight ·") == 1
 

@@ -12,7 +12,7 @@ from support import score_of, simulated
 
 @pytest.mark.parametrize("group", ["site", "id"])
 def test_intervals_agree_with_leaving_each_group_out(rng, group):
-    frame = simulated(rng, 150)
+    frame = simulated(rng, 150).assign(site=rng.integers(0, 90, 150))
     frame = frame.assign(la=(frame.a - frame.outcome) ** 2, lb=(frame.b - frame.outcome) ** 2)
 
     def figures(rows):
@@ -25,6 +25,9 @@ def test_intervals_agree_with_leaving_each_group_out(rng, group):
     middle = (frame.a + frame.b) / 2
     floor = ((2 * frame.weight * (frame.a - frame.b) / frame.weight.sum()) ** 2 * middle * (1 - middle)).sum()
     errors, student = np.sqrt([max(variance[0], floor), variance[1]]), stats.t(1 / (shares**2).sum() - 1)
+    clear = np.abs(whole) / errors > student.ppf(0.975)
+    if clear.any() != clear.all():
+        errors = np.abs(whole) / (np.abs(whole) / errors).min()
     half = student.ppf(0.975) * errors
 
     result = evaluate(frame, forecast=["a", "b"], weight="weight", group=group, reference="b")

@@ -42,7 +42,13 @@ def test_the_headline_says_how_sure_the_lead_is(scores, sentence):
 def test_nobody_leads_where_nothing_shows_a_difference():
     found = with_scores(0.1, 0.2, differ=False)
     assert words.headline(found).startswith("Nothing shows these 2 forecasters to differ")
+    assert "p0" not in words.headline(found) + words.lead(found)
+
+
+def test_a_handful_of_answers_gives_no_ranges_and_says_why():
+    found = standings_of(RING)
     assert "Likely range" not in standings_table(found).table.column_names
+    assert "too few independent events" in " ".join(words.notes(found))
 
 
 def test_each_reason_for_having_no_rank_is_counted():

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, reference_brier, skill_of
 from brierboard.evaluation.corrections import brier_uncorrected
-from brierboard.evaluation.intervals import score_intervals
+from brierboard.evaluation.intervals import has_enough_surprises, score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
 from brierboard.scoring.own_intervals import are_enough_events
@@ -109,10 +109,10 @@ def _with_binary_figures(score: Score, analysis: Analysis) -> Score:
 
 def _skill_interval(results: Results, name: str) -> tuple[float, float] | None:
     reference = results.lineup.reference
-    if reference is None or name == reference:
+    if reference is None or name == reference or not has_enough_surprises(results, name):
         return None
-    best = min(results.totals(name).brier, reference_brier(results, name) or 0.0) / results.setting.brier_range[1]
-    if not are_enough_events(results.counts.effective_groups, expected=best, observed=best):
+    of_reference = (reference_brier(results, name) or 0.0) / results.setting.brier_range[1]
+    if not are_enough_events(results.counts.effective_groups, expected=of_reference, observed=of_reference):
         return None
     return paired(results, name, reference, 1).skill_interval
 
