@@ -54,7 +54,9 @@ def test_a_decline_is_marked_on_the_trend_and_fails_its_criterion(write):
     ]
     path = write("\n".join(["made,outcome,p", *rows]))
     app, space = open_app(*gather([path], None, {"time": "made"}))
-    assert "In the shaded stretch, p has been getting" in text_of(app.switch_page(str(page_file("segments"))).run())
+    assert "start of the shaded stretch, p has been getting" in text_of(
+        app.switch_page(str(page_file("segments"))).run()
+    )
     space.view["decisions_tab"] = "Acceptance"
     app.switch_page(str(page_file("decisions"))).run()
     assert "Failed: p misses 1 of 1" in text_of(app.checkbox("not_getting_worse").check().run())

@@ -48,7 +48,7 @@ def lead(found: Standings) -> str:
     score = wording(found).score
     if not found.differ and len(found.ranked) > 1:
         span = f"{figure(first.adjusted)} to {figure(found.ranked[-1].adjusted)}"
-        return f"Adjusted {score}: from {span}. Equally good people often differ as much as these do."
+        return f"Adjusted {score}: from {span}. Luck alone could spread equally good people that far."
     return f"The leader's adjusted {score} is {_adjusted(first)}, from {counted(first.questions, 'question')}."
 
 
