@@ -11,7 +11,7 @@ from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.evaluation.analysis import Analysis, paired
-from brierboard.evaluation.drift import drift, undated
+from brierboard.evaluation.drift import drift, drift_axis, undated
 from brierboard.evaluation.findings import findings
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
@@ -179,7 +179,7 @@ def _require_figures(plan: Plan, results: Results) -> None:
 def _steadiness(results: Results, candidate: str) -> Criterion:
     """The figure is the rise in excess error. With too few records to tell, it is undefined, and fails."""
     records = ledger_of(results).records
-    if not records.role_names("time", "resolved", "deadline"):
+    if drift_axis(results) is None:
         require_times(records, "Telling whether a forecast is getting worse", {"not_getting_worse": None}, "time")
     if not (scored := results.counts.scored):
         return Criterion("not-getting-worse", 0, None, False)
@@ -212,11 +212,11 @@ def _comparison(analysis: Analysis, candidate: str, field: str, wanted: str) -> 
     if not results.counts.scored:
         return Criterion(name, limit, None, False, rival)
     result = paired(results, candidate, rival, 1)
-    high = result.interval[1] if result.interval else None
+    high = result.trusted_interval[1] if result.trusted_interval else None
     if field == "beats":
         passed = result.verdict == "better" and result.difference < 0
     else:
-        passed = result.verdict != "too-little-evidence" and high is not None and high <= limit
+        passed = high is not None and high <= limit
     return Criterion(name, limit, high, passed, rival=rival, comparison=result)
 
 

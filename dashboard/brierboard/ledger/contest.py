@@ -7,13 +7,17 @@ import numpy as np
 from brierboard.baseline_names import is_crowd_name
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
+from brierboard.dataset.labels import Labels
 from brierboard.dataset.status import Status, count_statuses
 from brierboard.errors import NothingToScore
+from brierboard.ledger.baselines import by_shown_name, make_baselines
 from brierboard.ledger.crowds import make_crowds
 from brierboard.ledger.field import Field, derived, filtered, lay_field
+from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.marking import in_time, mark, with_entries
+from brierboard.ledger.model import Ledger
 from brierboard.ledger.pick import Pick
-from brierboard.ledger.timing import set_clock
+from brierboard.ledger.timing import Clock, set_clock
 from brierboard.plan import Plan
 from brierboard.scoring.scored import Scored
 from brierboard.text import counted, listed
@@ -59,6 +63,7 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     crowds: list[Forecast] = []
     if dataset.records.outcomes.kind != "own" and is_scored.any():
         crowds = make_crowds(dataset, plan, plan.combine or ["mean"])
+        field = replace(field, groups=_guessed_groups(dataset, plan, field, crowds[0], clock))
     contest = Contest(
         dataset=dataset,
         field=field,
@@ -72,6 +77,25 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
             "A record needs an outcome and a forecast made in time."
         )
     return contest
+
+
+def _guessed_groups(dataset: Dataset, plan: Plan, field: Field, crowd: Forecast, clock: Clock) -> Labels | None:
+    """The questions that hang together, as the crowd's ledger would have them."""
+    of_crowd = Ledger(
+        dataset=dataset,
+        plan=plan,
+        status=field.status,
+        eligible=field.eligible,
+        picks={crowd.name: Pick(crowd, dataset.records.count)},
+        baselines={},
+        reference=None,
+        weight=field.weight,
+        groups=field.groups,
+        clock=clock,
+    )
+    baselines = make_baselines(dataset.records.outcomes, Plan(), [], None, None)
+    of_crowd = replace(of_crowd, baselines=by_shown_name(baselines, [crowd.name]))
+    return with_guessed_groups(of_crowd).across_time.groups
 
 
 def _without_stored_crowds(dataset: Dataset) -> Dataset:
