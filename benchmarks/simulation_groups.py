@@ -96,18 +96,20 @@ SETTINGS: list[Callable[[np.random.Generator], Columns]] = [
 ]  # fmt: skip
 
 
-def winners(setting: Callable[[np.random.Generator], Columns], runs: int) -> np.ndarray:
+def winners(setting: Callable[[np.random.Generator], Columns], runs: int) -> tuple[float, float]:
     """The share of runs with a winner: with the group guessed, and with it turned off."""
-    named = np.zeros(2)
+    with_guess, without = [], []
     for seed in range(runs):
         table = pa.table(setting(np.random.default_rng(seed)))
-        for at, group in enumerate((None, "")):
-            named[at] += evaluate(table, group=group).comparisons.verdict[0] == "better"
-    return named / runs
+        guessed = evaluate(table)
+        with_guess.append(guessed.comparisons.verdict[0] == "better")
+        if seed < runs // 10 or setting is independent:  # the gap is wide enough for a tenth of the runs to show
+            without.append(evaluate(table, group="").comparisons.verdict[0] == "better")
+    return np.mean(with_guess), np.mean(without)
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 400
+    runs = int(sys.argv[1]) if sys.argv[1:] else 1_000
     print(f"| Setting, {runs} runs | A winner, group guessed | Group turned off |\n|---|---|---|")
     with ProcessPoolExecutor(2) as pool:
         for setting, shares in zip(SETTINGS, pool.map(winners, SETTINGS, [runs] * len(SETTINGS)), strict=True):

@@ -44,7 +44,7 @@ CHOICES = [
 @pytest.mark.slow
 def test_random_tables(tmp_path, seed, suffix):
     choices, by = CHOICES[seed]
-    choices = {"forecast": ["a", "b", "c"], **choices}
+    choices = {"forecast": ["a", "b", "c"], "group": "", **choices}
     path = tmp_path / f"records.{suffix}"
     getattr(awkward(seed + 100 * len(suffix)), f"to_{suffix}")(path, index=False)
     with analyse(path, Plan(**choices)) as analysis:
@@ -56,7 +56,7 @@ def test_random_tables(tmp_path, seed, suffix):
 @pytest.mark.parametrize("seed", range(len(ODD_CHOICES)))
 def test_random_folders_of_odd_cells(tmp_path, seed, suffix):
     choices, by = ODD_CHOICES[seed]
-    choices = {"forecast": ["a", "b"], "skip_invalid": True, **choices}
+    choices = {"forecast": ["a", "b"], "skip_invalid": True, "group": "", **choices}
     folder, whole = write_parts(with_odd_cells(seed + 100 * len(suffix)), tmp_path, suffix, float32=True)
     with analyse(folder, Plan(**choices)) as analysis:
         said = everything(analysis, by, calibration=False)
@@ -68,7 +68,7 @@ def test_random_cells():
     assert_read_alike(Relation(duckdb.connect().from_arrow(random_cells(0))))
 
 
-@pytest.mark.parametrize("choices", [{}, {"weight": "weight", "group": "site"}])
+@pytest.mark.parametrize("choices", [{"group": ""}, {"weight": "weight", "group": "site"}])
 def test_calibration_by_segment(tmp_path, choices):
     path = tmp_path / "records.parquet"
     simulated(np.random.default_rng(1)).drop(columns="b").to_parquet(path)
@@ -80,7 +80,7 @@ def test_calibration_by_segment(tmp_path, choices):
 def test_a_relation_with_percents_and_short_floats():
     table = simulated(np.random.default_rng(2)).drop(columns="id")
     table = table.assign(a=table.a.astype("float32"), b=(table.b * 100).round(1), outcome=table.outcome.astype(bool))
-    choices = {"forecast": ["a", "b"], "percent_column": "b", "threshold": 0.7}
+    choices = {"forecast": ["a", "b"], "percent_column": "b", "threshold": 0.7, "group": ""}
     with analyse(duckdb.connect().from_df(table), Plan(**choices)) as analysis:
         assert_same(everything(analysis), everything(analysis_of(table, **choices)))
 
@@ -88,9 +88,9 @@ def test_a_relation_with_percents_and_short_floats():
 def test_one_record_with_nearly_all_the_error():
     table = simulated(np.random.default_rng(3), 60)[["id", "outcome", "b"]]
     table["a"] = (table.outcome - 1e-7).abs().mask(table.index == 7, 0.5)
-    with analyse(duckdb.connect().from_df(table), Plan(reference="b")) as analysis:
+    with analyse(duckdb.connect().from_df(table), Plan(reference="b", group="")) as analysis:
         said = everything(analysis, calibration=False)
-    assert_same(said, everything(analysis_of(table, reference="b"), calibration=False))
+    assert_same(said, everything(analysis_of(table, reference="b", group=""), calibration=False))
     assert "one-record-dominates" in {finding["code"] for finding in said["score"]["findings"]}
 
 
@@ -104,7 +104,7 @@ def one_file_cases():
             values = COMMANDS[verb].make_context(verb, list(words)).params
             given = {key: value for key, value in values.items() if key in Plan.model_fields}
             choices = {key: value for key, value in given.items() if value not in (None, ()) and value is not False}
-            each = (CASES / files[0], choices, as_split(values.get("by")), verb == "reliability")
+            each = (CASES / files[0], {"group": "", **choices}, as_split(values.get("by")), verb == "reliability")
             found[repr(each)] = each
     return list(found.values())
 

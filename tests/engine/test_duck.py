@@ -144,7 +144,7 @@ def test_a_file_over_the_limits_names_the_extras(monkeypatch):
     assert re.search(r"brierboard\[duckdb\].*brierboard\[spark\]", refusal(TWO))
 
 
-@pytest.mark.parametrize("choices", [{}, {"weight": "weight", "group": "site"}])
+@pytest.mark.parametrize("choices", [{"group": ""}, {"weight": "weight", "group": "site"}])
 def test_many_distinct_probabilities_are_rounded(monkeypatch, choices):
     monkeypatch.setattr(tallies, "MOST_DISTINCT", 200)
     table = simulated(np.random.default_rng(4), decimals=14)

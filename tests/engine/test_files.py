@@ -116,7 +116,7 @@ def test_parts_of_different_types(tmp_path, one, other, where, scored):
 )
 def test_stored_types_are_read_as_in_memory(tmp_path, cells, where):
     path = part(tmp_path / "a.parquet", outcome=[1, 0, 1], p=[0.9, 0.2, 0.6], x=cells)
-    choices = {"forecast": "p", "outcome": "outcome", "id": "", "where": where}
+    choices = {"forecast": "p", "outcome": "outcome", "id": "", "group": "", "where": where}
     with analyse(path, Plan(**choices)) as analysis:
         said = everything(analysis, "x", calibration=False)
     assert_same(said, everything(analysis_of(path, **choices), "x", calibration=False))

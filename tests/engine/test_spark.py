@@ -105,7 +105,7 @@ def test_a_folder_of_odd_cells_on_spark(spark, tmp_path):
     """Spark has its own order of files, so which spelling names a city is left open."""
     folder, whole = write_parts(with_odd_cells(1), tmp_path, "parquet")
     where = ["day <= 2025-02-01", "city != new york", "site != 50% + É"]
-    choices = {"forecast": ["a", "b"], "skip_invalid": True, "na": ["ÜNBEKANNT"], "where": where}
+    choices = {"forecast": ["a", "b"], "skip_invalid": True, "na": ["ÜNBEKANNT"], "where": where, "group": ""}
 
     def figures(analysis):
         splits = {by: analysis.results.segment_sums(by) for by in ("site", "city", "day:day")}
