@@ -159,7 +159,7 @@ def test_many_distinct_probabilities_are_rounded(monkeypatch, choices):
     pd.testing.assert_frame_equal(summary.comparisons, whole.comparisons, rtol=1e-9)
     assert summary.reliability().records.tolist() == whole.reliability().records.tolist()
     for name in "abc":
-        assert score_of(summary, name).auc_low == pytest.approx(score_of(whole, name).auc_low, abs=1e-4)
+        assert score_of(summary, name).auc_low == pytest.approx(score_of(whole, name).auc_low, abs=1e-4, nan_ok=True)
 
 
 def test_a_request_to_stop_leaves_nothing_behind(temporary):

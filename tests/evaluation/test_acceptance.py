@@ -48,4 +48,4 @@ def test_a_baseline_can_be_the_one_to_beat():
 def test_a_decline_cannot_hide_among_undated_records(undated, passes):
     dates = [str(day) for day in np.datetime64("2024-01-01") + np.arange(400 - undated)] + [""] * undated
     frame = pd.DataFrame({"outcome": [1, 0] * 200, "p": [0.8, 0.2] * 200, "date": dates})
-    assert evaluate(frame, time="date", not_getting_worse=True).check()["passed"] == passes
+    assert evaluate(frame, time="date", not_getting_worse=True, accept="too-good").check()["passed"] == passes

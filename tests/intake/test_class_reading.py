@@ -200,7 +200,9 @@ def test_a_calibration_file_has_the_same_classes_and_scale(file):
 
     def logits(first):
         frame = pd.DataFrame(rng.normal(size=(90, 3))).add_prefix("z_")
-        return frame.assign(id=range(first, first + 90), label=rng.integers(0, 3, 90))
+        return frame.assign(
+            id=range(first, first + 90), label=(frame + rng.gumbel(size=(90, 3))).to_numpy().argmax(axis=1)
+        )
 
     def as_binary(frame):
         odds = np.exp(frame[["z_0", "z_1", "z_2"]])

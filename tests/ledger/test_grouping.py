@@ -44,7 +44,7 @@ def test_segments_coarse_forecasts_and_a_margin_of_goals_are_no_groups(rng):
 
 
 def test_a_recalibration_sets_whole_events_aside(rng):
-    result = evaluate(events(rng, jitter=0.02), recalibrate="platt")
+    result = evaluate(events(rng, jitter=0.02), recalibrate="isotonic")
     assert result.records["excluded"] == {"calibration": 12 * 12}
 
 
