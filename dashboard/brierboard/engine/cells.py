@@ -11,9 +11,9 @@ from brierboard.engine.expressions import all_of, any_of, holds, is_one_of, scal
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.source import Reading, Source
 from brierboard.errors import Answer, InputError
-from brierboard.intake.outcomes import stray_answers
-from brierboard.intake.probabilities import NOISE, is_percent, numbers_of
-from brierboard.intake.weights import HEAVIEST
+from brierboard.intake.cells.outcomes import stray_answers
+from brierboard.intake.cells.probabilities import NOISE, is_percent, numbers_of
+from brierboard.intake.records.weights import HEAVIEST
 from brierboard.reading.numbers import MISSING, parse_numbers
 from brierboard.reading.table import Column
 from brierboard.reading.typed_column import as_text

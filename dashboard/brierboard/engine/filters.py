@@ -16,9 +16,9 @@ from brierboard.engine.expressions import all_of, any_of, holds, is_one_of
 from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.source import Source
 from brierboard.errors import InputError, refuse
-from brierboard.intake.conditions import Kind, folded_text, is_id, kind_of, named_period
-from brierboard.intake.probabilities import headed_as_percent, is_percent
-from brierboard.intake.record_columns import RecordColumn
+from brierboard.intake.cells.probabilities import headed_as_percent, is_percent
+from brierboard.intake.records.conditions import Kind, folded_text, is_id, kind_of, named_period
+from brierboard.intake.records.record_columns import RecordColumn
 from brierboard.reading.dates import parse_times
 from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.typed_column import column_of

@@ -14,7 +14,7 @@ from brierboard.errors import Doubt
 from brierboard.evaluation.findings.filters import filter_findings
 from brierboard.evaluation.findings.forecasts import could_be_dominated, dominated_by
 from brierboard.evaluation.summed import rounded_note
-from brierboard.intake.remarks import snapped_note
+from brierboard.intake.checks.remarks import snapped_note
 from brierboard.scoring.rounded_tally import RoundedTally
 from brierboard.text import quoted, quoted_list
 

@@ -14,9 +14,9 @@ from brierboard.engine.choices import WITHOUT
 from brierboard.engine.expressions import is_one_of
 from brierboard.engine.source import POSITION, Source
 from brierboard.errors import Answer, Doubt, InputError, refuse
-from brierboard.intake.assemble import read_dataset
-from brierboard.intake.draft import Draft, has_classes
-from brierboard.intake.outcomes import interpret
+from brierboard.intake.build.assemble import read_dataset
+from brierboard.intake.cells.outcomes import interpret
+from brierboard.intake.detect.draft import Draft, has_classes
 from brierboard.loading.pipeline import with_implied_no
 from brierboard.loading.shaping import Reading, read
 from brierboard.plan import Plan

@@ -1,1 +1,4 @@
-"""Tables and the user's choices to a full plan or open questions, and then to Entries."""
+"""From tables to a Dataset, through one explicit schema.
+
+Start at `detect/steps.py`, which proposes a `Schema`, and `build/assemble.py`, which follows one and never guesses.
+"""

@@ -18,11 +18,11 @@ from brierboard.evaluation.findings.corrections import corrections_note
 from brierboard.evaluation.in_memory.results import LedgerResults, NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.standings import Standings, standings
-from brierboard.intake.assemble import read_dataset
-from brierboard.intake.corrections import corrected
-from brierboard.intake.guess_keys import ask_id_for_time_rule
-from brierboard.intake.side_files import read_calibration, read_training
-from brierboard.intake.stacking import for_stacks
+from brierboard.intake.build.assemble import read_dataset
+from brierboard.intake.detect.keys import ask_id_for_time_rule
+from brierboard.intake.records.stacking import for_stacks
+from brierboard.intake.side_files.corrections import corrected
+from brierboard.intake.side_files.training import read_calibration, read_training
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate

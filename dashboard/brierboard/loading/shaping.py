@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from brierboard.errors import Doubt, InputError
-from brierboard.intake.part_questions import stack_offer, with_offer, with_part_checks
-from brierboard.intake.row_filter import row_conditions, with_rows
-from brierboard.intake.stacking import for_stacks, part_layouts, stacked
-from brierboard.intake.understand import Understanding, understand
+from brierboard.intake.detect.parts import stack_offer, with_offer, with_part_checks
+from brierboard.intake.detect.steps import Understanding, understand
+from brierboard.intake.records.row_filter import row_conditions, with_rows
+from brierboard.intake.records.stacking import for_stacks, part_layouts, stacked
 from brierboard.plan import Plan
 from brierboard.reading.table import Table
 

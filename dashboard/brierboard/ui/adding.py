@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from brierboard.errors import InputError
-from brierboard.intake.stacking import headers
+from brierboard.intake.records.stacking import headers
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from brierboard.dataset.conditions import parse_condition
 from brierboard.dataset.dataset import Dataset
 from brierboard.errors import InputError
-from brierboard.intake.draft import Draft
-from brierboard.intake.probabilities import named_as_percent, numbers_of
+from brierboard.intake.cells.probabilities import named_as_percent, numbers_of
+from brierboard.intake.detect.draft import Draft
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import ROLES, Plan, ReadingChoices, Source
 from brierboard.plan.roles import COLUMN_ROLES

@@ -7,10 +7,10 @@ from typing import Any
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
-from brierboard.intake.draft import Draft
-from brierboard.intake.probabilities import full_name
-from brierboard.intake.scales import scale_of
-from brierboard.intake.stacking import PART_COLUMN, part_layouts
+from brierboard.intake.cells.probabilities import full_name
+from brierboard.intake.cells.scales import scale_of
+from brierboard.intake.detect.draft import Draft
+from brierboard.intake.records.stacking import PART_COLUMN, part_layouts
 from brierboard.loading.pipeline import Reading
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import ROLES, Plan, Source

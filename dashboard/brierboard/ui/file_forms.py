@@ -11,7 +11,7 @@ from brierboard.errors import Answer
 from brierboard.evaluation.findings.coverage import id_hint
 from brierboard.evaluation.records import unmatched
 from brierboard.evaluation.results import Results
-from brierboard.intake.draft import Draft
+from brierboard.intake.detect.draft import Draft
 from brierboard.loading.pipeline import Reading
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan.roles import SINGLE_ROLES

@@ -7,8 +7,8 @@ import streamlit as st
 
 from brierboard.dataset.conditions import write_condition
 from brierboard.evaluation.analysis import Analysis
-from brierboard.intake.draft import Draft
-from brierboard.intake.scales import scale_of
+from brierboard.intake.cells.scales import scale_of
+from brierboard.intake.detect.draft import Draft
 from brierboard.loading.pipeline import Reading
 from brierboard.text import listed, short_names
 from brierboard.ui import class_order, controls, edits, show

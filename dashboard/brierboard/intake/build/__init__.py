@@ -1,0 +1,1 @@
+"""Tables and a Schema to a Dataset, with no guess. Start at `assemble.py`."""

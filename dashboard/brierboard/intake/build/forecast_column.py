@@ -1,0 +1,198 @@
+"""One column of probabilities, with its times and its bad cells."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from brierboard.dataset.forecast import Forecast, Origin
+from brierboard.dataset.outcomes import Outcome
+from brierboard.dataset.times import NOT_A_DATE
+from brierboard.errors import Answer, Doubt
+from brierboard.intake.build.record_outcomes import RecordOutcomes
+from brierboard.intake.cells.faults import bad_cells
+from brierboard.intake.cells.probabilities import is_percent, read_on_scale, read_probabilities, tidied
+from brierboard.intake.cells.scales import COMPLAINTS, scale_of
+from brierboard.intake.cells.times import date_doubts, times_of
+from brierboard.intake.detect.answers import percent_answer
+from brierboard.intake.detect.scale_questions import scale_answers
+from brierboard.intake.records.join import Holder, Join, Link
+from brierboard.plan import Plan
+from brierboard.reading.dates import Times
+from brierboard.reading.table import Column
+from brierboard.text import quoted
+
+_WITHDRAWN_EARLY = "is a withdrawal before the forecast was made (correct it, or leave it blank if the forecast stood)"
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A Forecast while it is being read: with the columns that it came from, and what reading did to it."""
+
+    forecast: Forecast
+    holders: tuple[Holder, ...]  # beside the forecast's origins
+    snapped: int = 0  # values moved onto 0 or 1
+    repeats: int = 0  # rows that only repeated an earlier one
+    superseded: int = 0  # rows that an edit with the same time replaced
+    margins: np.ndarray | None = None  # what was divided out of each set of odds
+
+    @property
+    def link(self) -> Link:
+        return self.holders[0][0]
+
+
+@dataclass(frozen=True, eq=False)
+class Complaint:
+    """Some rows of a column, what is wrong with them, and what they might really be."""
+
+    column: Column
+    rows: np.ndarray
+    text: str | Callable[[int], str]
+    answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ForecastColumn:
+    """One column, or one set of class columns, for all of a file's rows, before it is split by forecaster."""
+
+    link: Link
+    column: Column  # the first of a set
+    p: np.ndarray  # NaN where missing or bad
+    complaints: Sequence[Complaint]
+    snapped_rows: np.ndarray
+    rows: np.ndarray | None = None  # beside `p` and in order, where an entry takes several rows: the first of them
+    times: Times | None = None
+    until: np.ndarray | None = None  # when each row's forecast was withdrawn
+    doubts: tuple[Doubt, ...] = ()
+    outcome: np.ndarray | None = None  # each row's own
+    margins: np.ndarray | None = None  # beside `p`: what was divided out of a set of odds
+
+    @cached_property
+    def is_missing(self) -> np.ndarray:
+        return np.isnan(self.p if self.p.ndim == 1 else self.p[:, 0])
+
+    def for_rows(self, rows: np.ndarray | None, origin: Origin) -> Series:
+        """The entries on these rows, in time that depends on their number alone. None stands for all rows."""
+        link = self.link
+        faults = []
+        for each in self.complaints:
+            bad_rows, bad_records = link.pairs(_among(each.rows, rows))
+            faults += bad_cells(link.table, each.column, bad_rows, bad_records, each.text, answers=each.answers)
+        entries = rows
+        if rows is not None and self.rows is not None:
+            entries = np.searchsorted(self.rows, _among(self.rows, rows))
+        if entries is not None:
+            entries = entries[~self.is_missing[entries]]
+        elif self.is_missing.any():
+            entries = np.flatnonzero(~self.is_missing)
+        forecast = Forecast(name=origin.name, origins=(origin,), faults=tuple(faults), **self._all_entries)
+        chosen = slice(None) if entries is None else entries
+        return Series(
+            forecast if entries is None else forecast.subset(entries),
+            ((link, self.column),),
+            snapped=len(_among(self.snapped_rows, rows)),
+            margins=None if self.margins is None else self.margins[chosen],
+        )
+
+    @cached_property
+    def _all_entries(self) -> dict[str, Any]:
+        """The fields of a Forecast that holds every entry."""
+        link = self.link
+        own = slice(None) if self.rows is None else self.rows
+        row_numbers = link.records if link.is_identity else np.arange(link.table.rows, dtype=np.int32)
+        return {
+            "record": link.records[own],
+            "p": self.p,
+            "row": row_numbers[own],
+            "origin": np.broadcast_to(np.int16(0), len(self.p)),
+            "time": self.times.values[own] if self.times else None,
+            "date_only": self.times.date_only[own] if self.times else None,
+            "until": None if self.until is None else self.until[own],
+            "outcome": self.outcome,
+            "in_order": link.is_identity,
+            "time_doubts": self.doubts,
+        }
+
+
+def read_column(joined: Join, link: Link, column: Column, outcomes: RecordOutcomes, plan: Plan) -> ForecastColumn:
+    """One forecast of YES."""
+    whole = read_cells(joined, link, column, scale_of(link.draft, column, plan), plan)
+    if (label := outcomes.predicted.get(link)) is not None:
+        p = whole.p
+        unknown = np.flatnonzero((label > Outcome.YES) & ~np.isnan(p))
+        complaint = Complaint(link.draft.get("predicted")[0], unknown, "is not one of the outcome's classes")
+        p = np.select([label == Outcome.YES, label == Outcome.NO], [p, tidied(1 - p)], np.nan)
+        whole = replace(whole, p=p, complaints=[*whole.complaints, complaint])
+    return timed(replace(whole, outcome=outcomes.own.get(column)), plan)
+
+
+def read_cells(
+    joined: Join, link: Link, column: Column, scale: str | None, plan: Plan, *, keep_logits: bool = False
+) -> ForecastColumn:
+    """One column's cells, each read by itself."""
+    if scale:
+        read = read_on_scale(column, scale, plan.na, keep_logits=keep_logits)
+        complaint = Complaint(column, read.bad_rows, COMPLAINTS[scale], partial(_missing_marks, column, plan))
+    else:
+        percent = is_percent(link.table, column, link.draft.source, plan)
+        read = read_probabilities(column, percent, plan.na)
+        text = f"is not a probability (0 to {'100%' if percent else 1})"
+        complaint = Complaint(column, read.bad_rows, text, partial(_remedies, joined, link, column, plan))
+    return ForecastColumn(
+        link=link, column=column, p=read.values, complaints=[complaint], snapped_rows=read.snapped_rows
+    )
+
+
+def timed(whole: ForecastColumn, plan: Plan) -> ForecastColumn:
+    """With each row's time and withdrawal, and without the forecasts where those can't be read."""
+    link = whole.link
+    for made in link.draft.get("time"):
+        times = times_of(link, made, plan.date_order)
+        whole = replace(whole, times=times, doubts=tuple(date_doubts(link, made, times)))
+        whole = _without(whole, made, times.unreadable, NOT_A_DATE)
+    for column in link.draft.get("until"):
+        ends = times_of(link, column, plan.date_order)
+        whole = _without(whole, column, ends.unreadable, NOT_A_DATE)
+        whole = replace(whole, doubts=(*whole.doubts, *date_doubts(link, column, ends)))
+        if whole.times and not whole.doubts:
+            whole = _without(whole, column, ends.at_end_of_day() < whole.times.values, _WITHDRAWN_EARLY)
+        if not np.isnat(ends.values).all():
+            whole = replace(whole, until=ends.values)
+    return whole
+
+
+def _without(whole: ForecastColumn, column: Column, is_bad: np.ndarray, text: str) -> ForecastColumn:
+    """With a complaint in place of the forecasts on the rows where another column is bad."""
+    rows = np.flatnonzero(is_bad & ~whole.is_missing)
+    if not len(rows):
+        return whole
+    p = whole.p.copy()
+    p[rows] = np.nan
+    return replace(whole, p=p, complaints=[*whole.complaints, Complaint(column, rows, text)])
+
+
+def _remedies(joined: Join, link: Link, column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
+    """What a forecast's bad cells might really be."""
+    values = column.numbers.values
+    if link.draft.source.percent is None and ((values[rows] > 1) & (values[rows] <= 100)).all():
+        if not ((values > 0) & (values < 1)).any():
+            yield percent_answer(link.draft, [column], [each.draft for each in joined.links], plan)
+    else:
+        yield from _missing_marks(column, plan, rows)
+    if not link.draft.class_sets:
+        yield from scale_answers([column], [each.draft for each in joined.links], plan)
+
+
+def _missing_marks(column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
+    if len(marks := set(column.text.take(rows[:1000]).to_pylist())) == 1:
+        yield Answer(f"{quoted(min(marks))} stands for missing", {"na": [*plan.na, *marks]})
+
+
+def _among(marked: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
+    """The `marked` rows, which are in order, that are among `rows`."""
+    if rows is None or not len(marked):
+        return marked
+    nearest = marked[np.searchsorted(marked, rows).clip(max=len(marked) - 1)]
+    return rows[nearest == rows]

@@ -1,0 +1,1 @@
+"""What Fatebook's exports and our own ledgers need beyond their presets."""

@@ -1,0 +1,180 @@
+"""Files with the same columns as the parts of one table: folds, weeks, seasons."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from brierboard import limits
+from brierboard.errors import Doubt
+from brierboard.intake.detect.draft import stem
+from brierboard.intake.schema import presets
+from brierboard.plan import Plan, Source
+from brierboard.reading.numbers import Numbers
+from brierboard.reading.table import Column, Table
+from brierboard.reading.typed_column import TypedColumn
+from brierboard.text import fold, quoted
+from brierboard.work import kept
+
+PART_COLUMN = "file"
+
+
+class StackedColumn(Column):
+    """One column of several files. Each file's numbers are read by its own decimal mark."""
+
+    pieces: Sequence[Column]
+
+    def __init__(self, name: str, pieces: Sequence[Column]) -> None:
+        units = {piece.unit for piece in pieces}
+        marks = {piece.decimal for piece in pieces}
+        vars(self).update(  # Column is frozen, and its __init__ wants cells
+            name=name,
+            pieces=pieces,
+            unit=units.pop() if len(units) == 1 else "",
+            decimal=marks.pop() if len(marks) == 1 else None,
+            named=pieces[0].named,
+        )
+
+    @cached_property
+    def held(self) -> pa.ChunkedArray:
+        return pa.chunked_array([chunk for piece in self.pieces for chunk in piece.cells.chunks], pa.string())
+
+    @kept
+    def numbers(self) -> Numbers:
+        each = [piece.numbers for piece in self.pieces]
+        return Numbers(
+            values=np.concatenate([numbers.values for numbers in each]),
+            unreadable=np.concatenate([numbers.unreadable for numbers in each]),
+            percent=np.concatenate([numbers.percent for numbers in each]),
+        )
+
+
+def stacked(tables: Sequence[Table], plan: Plan) -> list[Table]:
+    """The tables, with each set that has the same columns made into one."""
+    if not plan.stack:
+        return list(tables)
+    taken = {fold(name) for table in tables for name in table.columns}
+    found = []
+    for parts in _same_columns(tables, plan):
+        if len(parts) == 1:
+            found.append(parts[0])
+            continue
+        part_column = _free_name(taken)
+        taken.add(part_column)
+        name = _name_of(parts)
+        limits.check(name, sum(part.rows for part in parts), 10 * limits.ROWS, "rows")
+        remarks = []
+        if part_column != PART_COLUMN:
+            remarks.append(f'"{PART_COLUMN}" is taken, so the column that names each file is {quoted(part_column)}.')
+        found.append(stack(name, parts, part_column).with_remarks("as-read", remarks))
+    return found
+
+
+def stack(name: str, parts: Sequence[Table], part_column: str, remarks: Sequence[Doubt] = ()) -> Table:
+    """One table of these parts' rows. A column that a part lacks is blank there."""
+    by_key = [_by_key(part) for part in parts]
+    names: dict[str, str] = {}
+    for own in by_key:
+        names |= {key: column.name for key, column in own.items() if key not in names}
+    columns = {}
+    for key, header in names.items():
+        pieces = [own.get(key) or _filled(header, "", part.rows) for own, part in zip(by_key, parts, strict=True)]
+        columns[header] = _end_to_end(header, pieces)
+    labels = [_filled(part_column, label, part.rows) for label, part in zip(_labels(parts), parts, strict=True)]
+    columns[part_column] = StackedColumn(part_column, labels)
+    return Table(
+        name=name,
+        columns=columns,
+        find_lines=lambda: np.concatenate([part.lines for part in parts]),
+        place=parts[0].place,
+        archive=parts[0].archive if len({part.archive for part in parts}) == 1 else None,
+        remarks=tuple(remarks),
+        parts=tuple(parts),
+        part_column=part_column,
+    )
+
+
+def headers(table: Table, plan: Plan) -> dict[str, str]:
+    """The columns that parts must have in common, by their folded names."""
+    left_out = {*map(fold, plan.ignore), table.part_column}
+    return {fold(name): name for name, column in table.columns.items() if column.named and fold(name) not in left_out}
+
+
+def for_stacks(plan: Plan, tables: Sequence[Table]) -> Plan:
+    """The plan, with what it says of the parts said of their stack. Where they differ, the role is guessed afresh."""
+    if not any(table.parts for table in tables):
+        return plan
+    sources = {source.file: source for source in plan.sources}
+    for table in tables:
+        own = [sources.pop(part.name) for part in table.parts if part.name in sources]
+        if not own or table.name in sources:
+            continue
+        said = [source.model_dump(exclude={"file", "sheet", "header_line", "names"}) for source in own]
+        agreed = {field: value for field, value in said[0].items() if all(each[field] == value for each in said)}
+        if len(own) < len(table.parts):  # a column's name holds for all the parts, but its scale may not
+            agreed["percent"] = None
+        sources[table.name] = Source(file=table.name, **agreed)
+    return plan.changed(sources=list(sources.values()))
+
+
+def part_layouts(plan: Plan, tables: Sequence[Table]) -> list[Source]:
+    """The sheets and header lines that the plan gives for single parts. They apply before stacking."""
+    parts = {part.name for table in tables for part in table.parts}
+    return [
+        Source(file=source.file, sheet=source.sheet, header_line=source.header_line)
+        for source in plan.sources
+        if source.file in parts and (source.sheet or source.header_line)
+    ]
+
+
+def _same_columns(tables: Sequence[Table], plan: Plan) -> list[list[Table]]:
+    """The tables in sets. A ledger is a whole evaluation, so it stays alone, as does a file that is not used."""
+    unused = {source.file for source in plan.sources if source.skip}
+    sets: dict[object, list[Table]] = {}
+    for table in tables:
+        is_alone = table.name in unused or presets.recognise(table) is presets.LEDGER
+        sets.setdefault(table if is_alone else frozenset(headers(table, plan)), []).append(table)
+    return list(sets.values())
+
+
+def _free_name(taken: set[str]) -> str:
+    name = PART_COLUMN
+    copy = 1
+    while name in taken:
+        copy += 1
+        name = f"{PART_COLUMN} ({copy})"
+    return name
+
+
+def _name_of(parts: Sequence[Table]) -> str:
+    """Such as "fold1 to fold5.csv", in whatever order the files came."""
+    names = sorted((part.name for part in parts), key=lambda name: (len(name), name))
+    return f"{stem(names[0])} {'and' if len(parts) == 2 else 'to'} {names[-1]}"
+
+
+def _labels(parts: Sequence[Table]) -> list[str]:
+    """Each file's stem or, where two would be alike, its whole name."""
+    stems = [stem(part.name) for part in parts]
+    if len(set(map(fold, stems))) < len(parts):
+        return [part.name for part in parts]
+    return stems
+
+
+def _by_key(table: Table) -> dict[str, Column]:
+    """The columns by their folded names or, where "P" stands beside "p", by their exact ones."""
+    uses = Counter(map(fold, table.columns))
+    return {fold(name) if uses[fold(name)] == 1 else name: column for name, column in table.columns.items()}
+
+
+def _filled(name: str, text: str, rows: int) -> Column:
+    return Column(name, pa.chunked_array([pa.repeat(pa.scalar(text, pa.string()), rows)]))
+
+
+def _end_to_end(name: str, pieces: Sequence[Column]) -> Column:
+    typed = [piece.values for piece in pieces if isinstance(piece, TypedColumn)]
+    if len(typed) == len(pieces) and len({values.type for values in typed}) == 1:
+        chunks = [chunk for values in typed for chunk in values.chunks]
+        return TypedColumn(name, pa.chunked_array(chunks, typed[0].type), pieces[0].named)
+    return StackedColumn(name, pieces)

@@ -1,0 +1,1 @@
+"""Training, calibration and corrections files, read by the rules of the scored ones."""
