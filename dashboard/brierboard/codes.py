@@ -6,6 +6,11 @@ FINDINGS = {
     "before-train-cutoff": "Forecasts date from the training period",
     "training-after-forecast": "The training rate uses later outcomes",
     "inverted": "YES and NO may be swapped",
+    "open-records": "Open records may count as resolved",
+    "which-time": "A date may show forecasts to be late",
+    "after-deadline": "Forecasts were made after their deadline",
+    "expired-forecasts": "Forecasts expired before the close",
+    "time-zones": "Times may be in different zones",
     "off-by-one": "The outcomes may be off by one",
     "mixed-scales": "Percents may be mixed with probabilities",
     "possible-scale": "These may not be probabilities",
@@ -66,4 +71,12 @@ FINDINGS = {
 LEAKS = (
     "train-overlap", "before-train-cutoff", "training-after-forecast", "too-good", "filter-on-result", "idle-filter",
     "corrected-outcomes",
+)  # fmt: skip
+
+
+# These stop an evaluation until they are answered or accepted, wherever another reading would change a score.
+QUESTIONS = (
+    "inverted", "chosen-class-confidence", "mixed-scales", "possible-scale", "possible-forecaster", "possible-parts",
+    "filter-scale", "off-by-one", "missing-option", "predicted-label", "open-records", "which-time", "same-day",
+    "undated-resolution", "after-deadline", "expired-forecasts", "time-zones", "uneven-timing",
 )  # fmt: skip

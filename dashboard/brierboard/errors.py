@@ -1,9 +1,10 @@
 """Doubts: all that we tell users is off, from a bad cell to a note, and the error that stops an evaluation."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, Self
 
+from brierboard.codes import QUESTIONS
 from brierboard.text import listed
 
 # An error needs a mended file or choice, and a question an answer: both stop the evaluation. The others are findings.
@@ -18,6 +19,10 @@ class Placeholder:
 
     def __repr__(self) -> str:
         return self.name
+
+
+class More(list[str]):
+    """In an answer: values to add to those that a choice has, as a flag does when it is repeated."""
 
 
 @dataclass(frozen=True)
@@ -123,3 +128,20 @@ def refuse(doubts: Iterable[Doubt]) -> None:
     """Raise all these doubts at once, if there are any."""
     if distinct := {doubt.text: doubt for doubt in doubts}:
         raise InputError.of(*distinct.values())
+
+
+def open_doubts(doubts: Iterable[Doubt], accepted: Sequence[str]) -> list[Doubt]:
+    """The errors, and the questions that nobody accepted. A question that can be accepted gains that answer."""
+    found = []
+    for doubt in doubts:
+        if doubt.severity == "question" and doubt.code in QUESTIONS:
+            as_read = Answer("It is as you read it", {"accept": More([doubt.code])})
+            found += [] if doubt.code in accepted else [replace(doubt, answers=(*doubt.answers, as_read))]
+        elif doubt.severity in ("error", "question"):
+            found.append(doubt)
+    return found
+
+
+def as_finding(doubt: Doubt) -> Doubt:
+    """Beside results, a question has been accepted, and is a warning."""
+    return replace(doubt, severity="warning") if doubt.severity == "question" else doubt

@@ -2,12 +2,12 @@
 
 import math
 import re
+import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
-
-from brierboard.shell import Shell, local_shell, quote
 
 _LONGEST_QUOTE = 250  # a name is quoted whole, while a cell of prose is not
 _SHORTEST_LABEL = 7
@@ -193,7 +193,12 @@ def flag_words(field: str, choice: Any) -> list[str]:
     return [flag_name(field), value]
 
 
-def as_flags(choices: Mapping[str, Any], shell: Shell | None = None) -> str:
-    """Plan fields as they are typed in a shell: by default, the one that we run in."""
-    arguments = [word for field, choice in choices.items() for word in flag_words(field, choice)]
-    return " ".join(quote(word, shell or local_shell()) for word in arguments)
+def as_flags(choices: Mapping[str, Any]) -> str:
+    """Plan fields as they are typed in a POSIX shell."""
+    return shlex.join(word for field, choice in choices.items() for word in flag_words(field, choice))
+
+
+def stem(name: str) -> str:
+    """A file's name without its extension."""
+    path = PurePath(name.removesuffix(".gz"))
+    return str(path.with_suffix("")) if path.name else name

@@ -12,6 +12,7 @@ from brierboard.cli import printing, terminal, waiting
 from brierboard.cli.endings import FAILED_CHECK, clearing_up_when_terminated
 from brierboard.cli.opening import Values
 from brierboard.cli.printing import Block
+from brierboard.cli.suggestion import suggesting
 from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
@@ -89,7 +90,9 @@ def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **
 
     with waiting.shown():
         protect(inputs, Outputs(table=table))
-        found = Pipeline().standings(inputs.files, inputs.choices)
+        pipeline = Pipeline()
+        with suggesting(inputs, pipeline):
+            found = pipeline.standings(inputs.files, inputs.choices)
         result = _whole(as_json.standings_data(found) if as_data else terminal.standings_blocks(found, top))
         if table:
             write_file(table, [standings_csv(found)])
@@ -116,7 +119,9 @@ def report(inputs: Inputs, *, output: Path, by: tuple[str, ...], records: bool, 
             with _analysed(values, inputs, Outputs()) as analysis:
                 page = report_page(analysis, by=as_split(by), with_records=records)
         else:
-            page = report_of(Pipeline(), inputs.files, inputs.choices, by=as_split(by), with_records=records)
+            pipeline = Pipeline()
+            with suggesting(inputs, pipeline):
+                page = report_of(pipeline, inputs.files, inputs.choices, by=as_split(by), with_records=records)
         write_file(output, [page.encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
 
@@ -133,7 +138,10 @@ def _answer(values: Values, inputs: Inputs, make: Callable[[Analysis], as_json.D
 def _analysed(values: Values, inputs: Inputs, outputs: Outputs) -> Iterator[Analysis]:
     """The analysis, for use within a block: an engine scans the files as it is asked, and then clears up."""
     if not values["engine"]:
-        yield evaluate_or_save_plan(inputs, outputs)
+        pipeline = Pipeline()
+        with suggesting(inputs, pipeline):
+            analysis = evaluate_or_save_plan(pipeline, inputs, outputs)
+        yield analysis
         return
     from brierboard.engine.analysis import analyse
 

@@ -16,15 +16,14 @@ from brierboard.plan import Plan
 from brierboard.reading.saved import save as saved_bytes
 
 
-def evaluate_or_save_plan(inputs: Inputs, outputs: Outputs) -> Analysis:
+def evaluate_or_save_plan(pipeline: Pipeline, inputs: Inputs, outputs: Outputs) -> Analysis:
     """The analysis. With nothing to score the plan is still saved, so that rules can be fixed before any outcome."""
-    pipeline = Pipeline()
     try:
         return pipeline.run(inputs.files, inputs.choices)
     except NothingToScore as error:
         if outputs.plan is None:
             raise
-        plan = pipeline.read(inputs.files, inputs.choices).understanding.complete(inputs.choices)
+        plan = pipeline.read(inputs.files, inputs.choices).complete(inputs.choices)
         protect(inputs, outputs, plan)
         _save_plan(outputs.plan, plan, inputs)
         saved = Doubt(error.code, "note", f"The plan was saved all the same, as {outputs.plan}.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, Doubt, InputError
 from brierboard.text import quoted
 
 OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
@@ -96,3 +96,22 @@ def _is_quoted(text: str) -> bool:
 def _unquoted(text: str) -> str:
     text = text.strip()
     return text[1:-1] if _is_quoted(text) else text
+
+
+def scale_question(text: str, column: str, condition: Condition, doubt: ScaleDoubt) -> Doubt:
+    """The question about the filter `text`, whose number may be on another scale than its column."""
+    answers = [condition.drop]
+    if doubt.meant:
+        meant = write_condition(column, condition.operator, doubt.meant)
+        answers.insert(0, Answer(f"I meant {doubt.meant}", {condition.choice: [*condition.others, meant]}))
+    question = f"As for {quoted(column)}, {doubt.reading}. Is that what the filter {quoted(text)} means?"
+    return Doubt("filter-scale", "question", question, tuple(answers), columns=(column,))
+
+
+def picked_by_result(text: str, answer: Answer) -> Doubt:
+    """The warning about the filter `text`, which tests the outcome or a forecast."""
+    warning = (
+        f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
+        "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
+    )
+    return Doubt("filter-on-result", "warning", warning, (answer,))

@@ -1,7 +1,7 @@
 """Bad cells and disagreeing rows. They are kept, not raised, because a filter may yet remove their records."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,3 +28,11 @@ def refuse_faults(faults: Iterable[Fault], relevant: np.ndarray, *, skip_invalid
     """Raise the faults that touch a relevant record, but for those that the user chose to skip."""
     questions = (fault.question(relevant) for fault in faults if not (fault.skippable and skip_invalid))
     refuse(filter(None, questions))
+
+
+def unskippable(fault: Fault) -> Fault:
+    def ask(positions: np.ndarray) -> Doubt:
+        doubt = fault.ask(positions)
+        return replace(doubt, answers=tuple(answer for answer in doubt.answers if answer != SKIP))
+
+    return Fault(fault.records, ask, skippable=False)

@@ -42,6 +42,7 @@ class Forecast:
     date_only: np.ndarray | None = None
     until: np.ndarray | None = None  # when each entry was withdrawn; NaT for one that never was
     outcome: np.ndarray | None = None  # each entry's own `Outcome`, where forecasts have their own
+    expires: bool = False  # `until` is a site's default expiry, which nobody chose
     in_order: bool = False  # known to run by record, with one entry each at most
     faults: tuple[Fault, ...] = ()
     untimed: tuple[Fault, ...] = ()  # blank times, which are faults only where a rule needs them

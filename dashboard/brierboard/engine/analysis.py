@@ -7,8 +7,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from brierboard.engine.choices import unsupported
-from brierboard.errors import InputError, refuse
+from brierboard.errors import InputError, open_doubts, refuse
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.findings import questions
 from brierboard.loading.pipeline import check_pairs
 from brierboard.plan import Plan
 from brierboard.text import quoted, quoted_list
@@ -32,6 +33,7 @@ def analyse(source: Any, choices: Plan, *, engine: str = "duckdb") -> Iterator[A
         from brierboard.engine.build import build_results  # needs narwhals, which comes with either extra
 
         results = build_results(table, choices)
+        refuse(open_doubts(questions(results), choices.accept))
         yield Analysis(results, results.rules.first.plan, choices, table.files, engine=table.engine)
 
 

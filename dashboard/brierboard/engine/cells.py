@@ -10,9 +10,9 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.engine.expressions import all_of, any_of, holds, is_one_of, scaled_to_whole
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.source import Reading, Source
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, InputError, More
 from brierboard.intake.cells.outcomes import stray_answers
-from brierboard.intake.cells.probabilities import NOISE, is_percent, numbers_of
+from brierboard.intake.cells.probabilities import NOISE, numbers_of
 from brierboard.intake.records.weights import HEAVIEST
 from brierboard.reading.numbers import MISSING, parse_numbers
 from brierboard.reading.table import Column
@@ -45,16 +45,16 @@ class ForecastCells:
 
 
 def forecast_cells(source: Source, first: FirstRows, name: str) -> ForecastCells:
-    plan = first.plan
-    number, is_missing = number_cells(source, name, plan.na)
-    in_percent = is_percent(first.draft.table, first.column(name), first.draft.source, plan)
+    na = first.file.na
+    number, is_missing = number_cells(source, name, na)
+    in_percent = first.is_percent(name)
     p = _tidied(number / 100.0) if in_percent else number
     is_nan = holds(number.is_nan())
     present = holds((p >= -NOISE) & (p <= 1 + NOISE))
     is_bad = ~present & ~is_nan & ~is_missing
     faults = [BadCells(name, is_bad, f"is not a probability (0 to {'100%' if in_percent else 1})")]
-    if "nan" not in map(fold_value, plan.na):
-        answer = Answer("NaN stands for missing", {"na": [*plan.na, "NaN"]})
+    if "nan" not in map(fold_value, na):
+        answer = Answer("NaN stands for missing", {"na": More(["NaN"])})
         faults.append(BadCells(name, is_nan, "is not a probability, but what a failed calculation leaves", (answer,)))
     return ForecastCells(
         p=p,
@@ -145,7 +145,7 @@ def unknown_outcomes(source: Source, first: FirstRows) -> BadCells:
     known = first.dataset.records.outcomes.meanings
     strays = [fold_value(value) for value, meaning in known.items() if meaning == Outcome.UNREADABLE]
     meanings = {fold_value(value): meaning for value, meaning in known.items()}
-    answers = stray_answers(first.column(first.outcome), strays, meanings, first.plan) if strays else []
+    answers = stray_answers(first.column(first.outcome), strays, meanings, first.file.schema.words) if strays else []
     rows = has_outcome(source, first, Outcome.UNREADABLE)
     return BadCells(first.outcome, rows, "is no outcome value that we know", tuple(answers))
 

@@ -146,14 +146,14 @@ def _blank_at_first(first: FirstRows) -> list[str]:
     """The columns that no role could be guessed for, though later rows may make them forecasts."""
     if first.total <= FIRST_ROWS:
         return []
-    return [column.name for column in first.draft.free() if column.named and not len(column.sample)]
+    return [column.name for column in first.file.free() if column.named and not len(column.sample)]
 
 
 def refuse_late_surprises(rules: RowRules, census: Census, choices: Plan) -> None:
     """Ask about what the first rows could not show, and intake would have asked about or scored."""
     first = rules.first
-    if census.late_columns and not (choices.forecast or first.draft.source.forecast):
-        known = [column.name for column in first.draft.get("forecast")]
+    if census.late_columns and not first.hints.forecast:
+        known = [column.name for column in first.file.get("forecast")]
         raise InputError(
             f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, but "
             "later rows have values, so it may be a forecast that started late. Is it?",
@@ -161,7 +161,7 @@ def refuse_late_surprises(rules: RowRules, census: Census, choices: Plan) -> Non
             Answer("It is not", {"ignore": [*choices.ignore, *census.late_columns]}),
         )
     for name, number in census.like_percent.items():
-        if first.total > FIRST_ROWS and number > _MOST_STRAYS * first.total and first.draft.source.percent is None:
+        if first.total > FIRST_ROWS and number > _MOST_STRAYS * first.total and first.hints.percent is None:
             raise InputError(
                 f"{rules.source.name}: {quoted(name)} starts with probabilities, but {counted(number, 'later value')} "
                 "lie between 1 and 100. If it turns to percents, its small ones would be misread. Give it one scale.",

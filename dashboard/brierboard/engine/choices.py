@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from brierboard.errors import Answer, Doubt
 from brierboard.plan import Plan, Source
+from brierboard.plan.values import split_scale
 from brierboard.text import quoted
 
 SUPPORTED = frozenset(
     [
         *("outcome", "forecast", "id", "ignore", "stack", "sources", "time", "deadline", "resolved"),
-        *("yes", "no", "void", "others", "percent", "percent_column", "na", "weight"),
+        *("yes", "no", "void", "others", "percent", "percent_column", "scale", "na", "weight"),
         *("only", "where", "skip_invalid", "group", "reference", "constant", "train_rate"),
         *("event", "threshold", "cost_miss", "cost_false_alarm", "capacity"),
         *("candidate", "max_brier", "min_skill", "min_events", "min_precision", "min_recall", "max_flagged"),
@@ -17,7 +18,7 @@ SUPPORTED = frozenset(
     ]
 )
 _SUPPORTED_IN_A_SOURCE = frozenset(
-    ["file", "outcome", "forecast", "id", "time", "deadline", "resolved", "percent", "names"]
+    ["file", "outcome", "forecast", "id", "time", "deadline", "resolved", "percent", "names", "na"]
 )
 _CHANGE_NOTHING = {"missing": "exclude", "header_line": 1}
 WITHOUT = "Drop it, or score a part of the records without an engine."
@@ -28,6 +29,9 @@ def unsupported(plan: Plan) -> Iterator[Doubt]:
         if field not in SUPPORTED:
             drop = Answer("Drop this choice", {field: None})
             yield Doubt("engine-limit", "error", f"An engine can't follow {quoted(field)}. {WITHOUT}", (drop,))
+    if other := [typed for typed in plan.scale if split_scale(typed)[1] not in ("percent", "probability")]:
+        drop = Answer("Drop this choice", {"scale": None})
+        yield Doubt("engine-limit", "error", f"An engine can't follow the scale {quoted(other[0])}. {WITHOUT}", (drop,))
     for source in plan.sources:
         for field in _chosen(source):
             if field not in _SUPPORTED_IN_A_SOURCE:

@@ -16,7 +16,7 @@ from brierboard.engine.expressions import all_of, any_of, holds, is_one_of
 from brierboard.engine.first_rows import FIRST_ROWS, FirstRows
 from brierboard.engine.source import Source
 from brierboard.errors import InputError, refuse
-from brierboard.intake.cells.probabilities import headed_as_percent, is_percent
+from brierboard.intake.cells.probabilities import headed_as_percent
 from brierboard.intake.records.conditions import Kind, folded_text, is_id, kind_of, named_period
 from brierboard.intake.records.record_columns import RecordColumn
 from brierboard.reading.dates import parse_times
@@ -108,9 +108,7 @@ def _spellings(source: Source, column: RecordColumn, value: str) -> list[Any]:
 def _by_number(source: Source, first: FirstRows, name: str, condition: Condition) -> tuple[nw.Expr, BadCells]:
     column = first.column(name)
     limit = parse_numbers(pa.array([condition.value]), column.decimal)
-    in_percent = headed_as_percent(column)
-    if column in first.draft.get("forecast"):
-        in_percent |= is_percent(first.draft.table, column, first.draft.source, first.plan)
+    in_percent = headed_as_percent(column) or first.is_percent(name)
     # Which scale is meant turns on all the column's values, unless the first rows show it.
     is_settled = (np.abs(column.numbers.values) > 1).any() if in_percent else not limit.percent[0]
     if not is_settled:

@@ -14,12 +14,15 @@ from brierboard.engine.choices import WITHOUT
 from brierboard.engine.expressions import is_one_of
 from brierboard.engine.source import POSITION, Source
 from brierboard.errors import Answer, Doubt, InputError, refuse
-from brierboard.intake.build.assemble import read_dataset
-from brierboard.intake.cells.outcomes import interpret
-from brierboard.intake.detect.draft import Draft, has_classes
+from brierboard.intake.detect.meanings import interpret
+from brierboard.intake.schema.binding import BoundFile
+from brierboard.intake.schema.model import Schema
+from brierboard.ledger.filters import select
+from brierboard.ledger.questions import open_records
 from brierboard.loading.pipeline import with_implied_no
 from brierboard.loading.shaping import Reading, read
 from brierboard.plan import Plan
+from brierboard.plan import Source as Hints
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import as_text, column_of
 from brierboard.text import fold_value, quoted
@@ -35,21 +38,27 @@ class FirstRows:
     """The first rows as a Dataset, with one more row for each outcome value that they lack."""
 
     plan: Plan  # with every guess filled in
-    draft: Draft
+    file: BoundFile
+    hints: Hints
     dataset: Dataset
     meanings: Mapping[Any, Outcome]  # of every value in the whole outcome column, as `Source.value` gives it
     total: int  # rows in the whole table
 
     @property
     def outcome(self) -> str:
-        return self.draft.get("outcome")[0].name
+        return self.file.get("outcome")[0].name
 
     def column(self, name: str) -> Column:
-        return self.draft.table.columns[name]
+        return self.file.table.columns[name]
+
+    def is_percent(self, name: str) -> bool:
+        return any(name in forecast.columns and forecast.scale == "percent" for forecast in self.file.schema.forecasts)
 
     def notes(self) -> Iterator[Doubt]:
         """What intake remarked on. Its counts are of these rows alone."""
-        for note in self.dataset.notes:
+        records = self.dataset.records
+        eligible = select(records, self.plan.where).passes & records.outcomes.is_resolved
+        for note in (*self.dataset.notes, *open_records(records, eligible)):
             if note.code in _COUNTED_ON_ALL_ROWS:
                 continue
             is_whole = self.total <= FIRST_ROWS
@@ -63,26 +72,27 @@ def read_first_rows(source: Source, choices: Plan) -> FirstRows:
         raise InputError(f"{source.name} has no records. Check that the export finished.")
     choices = choices.changed(stack=None)
     reading = _read(source, rows, choices)
-    outcomes = [column.name for draft in reading.understanding.used for column in draft.get("outcome")]
+    outcomes = reading.detection.files[0].names("outcome")
     if len(outcomes) != 1:
-        refuse(reading.understanding.questions)
+        refuse(reading.detection.open_doubts(choices.accept))
         raise _unsupported(source, "several outcome columns")
     values = _outcome_values(source, outcomes[0])
     if unseen := _unseen(source, outcomes[0], values, rows):
         rows = pa.concat_tables([rows, *unseen])
         reading = _read(source, rows, choices)
-    refuse(reading.understanding.questions)
-    draft = reading.understanding.used[0]
-    _require_wide_and_binary(source, draft)
-    refuse(_about_times(source, draft))
-    dataset = read_dataset(reading.understanding, choices)
-    if dataset.records.outcomes.kind != "binary" or draft.get("outcome")[0].name != outcomes[0]:
+    refuse(reading.detection.open_doubts(choices.accept))
+    file = reading.detection.files[0]
+    _require_wide_and_binary(source, file, reading.schema)
+    refuse(_about_times(source, file))
+    dataset = reading.dataset()
+    if dataset.records.outcomes.kind != "binary" or file.get("outcome")[0].name != outcomes[0]:
         raise _unsupported(source, "outcomes other than one YES or NO for each record")
     folded = [fold_value(text) for text in as_text(values["value"]).to_pylist()]
-    meanings = interpret(draft.table, draft.get("outcome")[0], choices, folded)
+    meanings = interpret(file.table, file.get("outcome")[0], file.schema.words, folded)
     return FirstRows(
         plan=with_implied_no(reading.complete(choices), dataset),
-        draft=draft,
+        file=file,
+        hints=reading.detection.hints[0],
         dataset=dataset,
         meanings={value: meanings[key] for value, key in zip(values["value"].to_pylist(), folded, strict=True)},
         total=sum(values["rows"].to_pylist()),
@@ -125,20 +135,20 @@ def _unseen(source: Source, name: str, values: pa.Table, rows: pa.Table) -> list
     return [_rows(source, 1, is_one_of(source.value(name), [value])) for value in unseen[:_MOST_ROWS_ADDED]]
 
 
-def _require_wide_and_binary(source: Source, draft: Draft) -> None:
-    if draft.preset:
+def _require_wide_and_binary(source: Source, file: BoundFile, schema: Schema) -> None:
+    if file.preset:
         raise _unsupported(source, "the layout of a known export")
-    if has_classes([draft]):
+    if schema.form == "classes":
         raise _unsupported(source, "probabilities of several classes")
     for role, layout in (("model", "a row for each forecaster"), ("predicted", "predicted labels")):
-        for column in draft.get(role):
+        for column in file.get(role):
             raise _unsupported(source, f"{layout}, in {quoted(column.name)}")
 
 
-def _about_times(source: Source, draft: Draft) -> Iterator[Doubt]:
+def _about_times(source: Source, file: BoundFile) -> Iterator[Doubt]:
     """With both times, a late forecast would be left out, and History would be built. An engine does neither."""
-    for made in draft.get("time"):
-        for resolved in draft.get("resolved"):
+    for made in file.get("time"):
+        for resolved in file.get("resolved"):
             yield Doubt(
                 "engine-limit",
                 "error",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from brierboard.baseline_names import TRAINING
-from brierboard.codes import LEAKS
+from brierboard.codes import FINDINGS, LEAKS
 from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, refuse
@@ -60,7 +60,7 @@ class Check:
     def ways_through(self) -> list[Answer]:
         """For each kind of leak, the answer of someone who has looked into it."""
         codes = dict.fromkeys(leak.code for criterion in self.criteria for leak in criterion.leaks)
-        return [Answer(f"I have looked into {code}", {"accept": [*self.accepted, code]}) for code in codes]
+        return [Answer(f"I have looked: {FINDINGS[code]}", {"accept": [*self.accepted, code]}) for code in codes]
 
     @property
     def passed(self) -> bool:
@@ -92,7 +92,9 @@ def check(analysis: Analysis) -> Check:
         criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
     if plan.not_getting_worse:
         criteria.append(_steadiness(results, candidate))
-    coverage = _limit("min_coverage", 1 if plan.min_coverage is None else plan.min_coverage, _coverage(results))
+    coverage = _limit(
+        "min_coverage", 1 if plan.min_coverage is None else plan.min_coverage, _coverage(results, candidate)
+    )
     if plan.min_coverage is not None or not coverage.passed:
         criteria.append(coverage)
     if leaks := tuple(_leaks(analysis)):
@@ -122,11 +124,16 @@ def _rivals(analysis: Analysis) -> set[str]:
     return {name for name in (lineup.reference, *named) if name}
 
 
-def _coverage(results: Results) -> float | None:
-    """The share that was scored, of the records that could have been."""
+def _coverage(results: Results, candidate: str) -> float | None:
+    """The share that was scored, of the records that could have been. A stand-in is not the candidate's answer."""
     counts = results.counts
     possible = counts.scored + sum(counts.by_status.get(status, 0) for status in _UNCOVERED)
-    return counts.scored / possible if possible else None
+    filled = (
+        np.isin(ledger_of(results).filled_for(candidate), ledger_of(results).scored_records).sum()
+        if counts.filled
+        else 0
+    )
+    return (counts.scored - int(filled)) / possible if possible else None
 
 
 def _leaks(analysis: Analysis) -> Iterator[Doubt]:

@@ -25,7 +25,7 @@ from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.summed import SummedResults, unnamed
 from brierboard.evaluation.sums import SegmentSums, Split
 from brierboard.plan import Plan
-from brierboard.reading.vocabulary import says_id
+from brierboard.reading.vocabulary import says_id, says_person
 from brierboard.scoring.arrays import run_starts
 from brierboard.text import find_name, fold_value, quoted, unique_names
 
@@ -75,7 +75,7 @@ class Disclosure:
         is_key = find_name(
             column, [*self.setting.id_columns, self.plan.group or ""]
         ) is not None or self.setting.guessed_group == quoted(column)
-        return (is_key or says_id(column)) and not (found and found.contents.is_dates)
+        return (is_key or says_id(column) or says_person(column)) and not (found and found.contents.is_dates)
 
     def offers(self, by: Split) -> bool:
         """Whether a split may be handed on though nobody named it."""

@@ -143,7 +143,12 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
         too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
         setting=setting,
         plan=plan,
-        notes=(*contest.dataset.notes, *offer_to_average(contest.dataset, plan), *_stored_moments(dataset)),
+        notes=(
+            *contest.dataset.notes,
+            *offer_to_average(contest.dataset, plan),
+            *_stored_moments(dataset),
+            *contest.doubts,
+        ),
     )
 
 

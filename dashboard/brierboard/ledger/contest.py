@@ -9,7 +9,7 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.status import Status, count_statuses
-from brierboard.errors import NothingToScore
+from brierboard.errors import Doubt, NothingToScore
 from brierboard.ledger.baselines import by_shown_name, make_baselines
 from brierboard.ledger.crowds import make_crowds
 from brierboard.ledger.field import Field, derived, filtered, lay_field
@@ -17,6 +17,7 @@ from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.marking import in_time, mark, with_entries
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.pick import Pick
+from brierboard.ledger.questions import open_records, time_questions
 from brierboard.ledger.timing import Clock, set_clock
 from brierboard.plan import Plan
 from brierboard.scoring.scored import Scored
@@ -40,6 +41,7 @@ class Contest:
     field: Field  # a record is scored if anyone answered it in time
     people: list[Answers]
     crowds: list[Answers]  # the plan's, or else the mean; none where each has their own outcomes
+    doubts: tuple[Doubt, ...]
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -67,6 +69,12 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     contest = Contest(
         dataset=dataset,
         field=field,
+        doubts=()
+        if dataset.carried
+        else (
+            *time_questions(dataset.records, plan, clock, picks, field.eligible),
+            *open_records(dataset.records, field.eligible),
+        ),
         people=[_answers(pick, dataset, is_scored) for pick in picks],
         crowds=[_answers(Pick(crowd, count), dataset, is_scored) for crowd in crowds],
     )

@@ -10,13 +10,16 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.labels import Labels
+from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
+from brierboard.errors import refuse
 from brierboard.ledger import marking
 from brierboard.ledger.crowds import with_crowds
 from brierboard.ledger.filters import select
 from brierboard.ledger.marking import mark
 from brierboard.ledger.over_life import over_life
+from brierboard.ledger.questions import unreadable_while_open
 from brierboard.ledger.timing import Clock, blank_times
 from brierboard.plan import Plan
 
@@ -66,6 +69,8 @@ def lay_field(
     blanks = [*(weights.blanks if weights else ()), *blank_times(records, clock, forecasts)]
 
     is_open = status > Status.INVALID
+    if not plan.skip_invalid:
+        refuse(unreadable_while_open(records, is_open & (records.outcomes.codes == Outcome.UNREADABLE)))
     # A blank weight or time matters only on a record that could be scored.
     scorable = is_open & records.outcomes.is_resolved
     if blanks and plan.missing != "reference":

@@ -1,5 +1,6 @@
 """The command that repeats an analysis, and the report that carries it."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +11,11 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
-from brierboard.loading.flat_plan import flat_plan
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import side_files
-from brierboard.plan import Plan
+from brierboard.plan import FILE_KEYS, Plan
 from brierboard.reading.source_file import SourceFile
-from brierboard.shell import SHELLS, Shell, can_pass, quote
-from brierboard.text import as_flags, flag_words
+from brierboard.text import as_flags, printable
 from brierboard.views.recipe import Evaluated, Recipe
 
 PLAN_FILE = "plan.toml"
@@ -77,42 +76,37 @@ def report_of(
 def recipe(analysis: Evaluated, disclosure: Disclosure, by: Split | None = None) -> Recipe:
     """What it takes to write a report again, as far as it may be handed on."""
     plan = analysis.plan.changed(no=analysis.choices.no)  # the values that were taken for NO are the file's cells
-    choices = flat_plan(analysis) or analysis.choices
-    shown = _Inputs(disclosure.shown_plan(plan), disclosure.shown_plan(choices), analysis.files, analysis.engine)
-    typed = commands(shown, "report", engine=analysis.engine, by=by, records=disclosure.with_records or None)
-    if any(needs_plan(shown, shell) for shell in SHELLS):
-        return Recipe(typed, shown.plan.to_toml())
-    return Recipe(typed)
+    choices = disclosure.shown_plan(analysis.choices)
+    shown = _Inputs(disclosure.shown_plan(plan), choices, analysis.files, analysis.engine)
+    typed = command(shown, "report", engine=analysis.engine, by=by, records=disclosure.with_records or None)
+    return Recipe(typed, shown.plan.to_toml() if needs_plan(shown) else None)
 
 
-def needs_plan(analysis: Evaluated, shell: Shell = "posix") -> bool:
-    """Whether some choice can't be a flag: it holds for one file alone, or the shell would change its value."""
-    return "plan" in _flags(analysis, shell)
+def needs_plan(analysis: Evaluated) -> bool:
+    """Whether some choice can't be a flag."""
+    return _as_flags(analysis) is None
 
 
-def command(analysis: Evaluated, verb: str = "score", shell: Shell = "posix", **options: object) -> str:
+def command(analysis: Evaluated, verb: str = "score", **options: object) -> str:
     """The command that repeats an analysis, in the folder that holds its files. `options` are the verb's own flags."""
     beside = side_files(analysis.files, analysis.choices)
     names = [file.name for file in analysis.files if file not in beside.values()]
-    files = " ".join(quote(f"./{name}" if name.startswith("-") else name, shell) for name in names)
-    return f"brierboard {verb} {files} {as_flags(_flags(analysis, shell) | options, shell)}".rstrip()
+    files = shlex.join(f"./{name}" if name.startswith("-") else name for name in names)
+    flags = _as_flags(analysis)
+    choices = ({"plan": PLAN_FILE} if flags is None else flags) | {role: file.name for role, file in beside.items()}
+    return f"brierboard {verb} {files} {as_flags(choices | options)}".rstrip()
 
 
-def commands(analysis: Evaluated, verb: str, **options: object) -> dict[str, str]:
-    """Each distinct form of the command, by the shells that it is for."""
-    shells_of: dict[str, list[str]] = {}
-    for shell, title in SHELLS.items():
-        shells_of.setdefault(command(analysis, verb, shell, **options), []).append(title)
-    return {", or ".join(titles): typed for typed, titles in shells_of.items()}
-
-
-def _flags(analysis: Evaluated, shell: Shell) -> dict[str, Any]:
-    """Every choice that a flag can make in this shell, after the plan file if that is needed for the rest."""
-    choices = (flat_plan(analysis) or analysis.choices).model_dump(exclude_defaults=True)
-    choices |= {role: file.name for role, file in side_files(analysis.files, analysis.choices).items()}
-    flags = {
-        field: choice
-        for field, choice in choices.items()
-        if field != "sources" and all(can_pass(word, shell) for word in flag_words(field, choice))
-    }
-    return flags if flags == choices else {"plan": PLAN_FILE, **flags}
+def _as_flags(analysis: Evaluated) -> dict[str, Any] | None:
+    """The choices as flags. A flag applies to every file, so a file's own choices can be flags only if it is alone."""
+    choices = analysis.choices.model_dump(exclude_defaults=True)
+    sources = [{key: value for key, value in each.items() if key != "file"} for each in choices.pop("sources", ())]
+    if any(sources):
+        reach_others = {"sheet", "header_line", "date_order"} if len(analysis.files) > 1 else set()  # side files
+        if len(analysis.plan.sources) > 1 or not sources[0].keys() <= set(FILE_KEYS) - reach_others:
+            return None
+        own = {key: value or "" if isinstance(value, tuple) else value for key, value in sources[0].items()}
+        both = {key: (*own[key], *choices[key]) for key in ("na", "scale") if key in own and key in choices}
+        choices = own | choices | both
+    typed = as_flags(choices)
+    return choices if printable(typed) == typed and "\n" not in typed else None

@@ -11,23 +11,21 @@ from brierboard import progress
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, InputError, refuse
+from brierboard.errors import Answer, InputError, open_doubts, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.corrections import CorrectedResults
+from brierboard.evaluation.findings import questions
 from brierboard.evaluation.findings.corrections import corrections_note
 from brierboard.evaluation.in_memory.results import LedgerResults, NeedsRecords
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.standings import Standings, standings
-from brierboard.intake.build.assemble import read_dataset
 from brierboard.intake.detect.keys import ask_id_for_time_rule
-from brierboard.intake.records.stacking import for_stacks
 from brierboard.intake.side_files.corrections import corrected
 from brierboard.intake.side_files.training import read_calibration, read_training
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
-from brierboard.loading.shaping import Reading as Reading
-from brierboard.loading.shaping import read
+from brierboard.loading.shaping import Reading, read
 from brierboard.loading.tables import check_count, planned_tables, side_files
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
 from brierboard.reading.saved import is_summary
@@ -68,14 +66,19 @@ class Pipeline:
         return self._readings[key]
 
     def dataset(self, reading: Reading, choices: Plan) -> Dataset:
-        """The records, with their outcomes and forecasts."""
+        """The records, with their outcomes and forecasts. Raises while a doubt about reading them is open."""
+        refuse(reading.detection.open_doubts(choices.accept))
         if reading not in self._datasets:
             progress.report("Checking every cell", 3)
             _return_freed_memory()
-            with reading.offering_to_stack():
-                self._datasets[reading] = read_dataset(reading.understanding, for_stacks(choices, reading.tables))
+            self._datasets[reading] = reading.dataset()
             _return_freed_memory()
-        return self._datasets[reading]
+        dataset = self._datasets[reading]
+        refuse(open_doubts(dataset.notes, choices.accept))
+        first = reading.detection.files[0]
+        hints = next(each for each in reading.detection.hints if each.file == first.table.name)
+        refuse(ask_id_for_time_rule(first, hints, choices))
+        return dataset
 
     def run(self, files: Sequence[SourceFile], choices: Plan) -> Analysis:
         check_pairs(choices)
@@ -85,7 +88,6 @@ class Pipeline:
             return open_summary(files, choices)
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
-        refuse(ask_id_for_time_rule(reading.understanding.used, choices))
         plan = reading.complete(choices)
         # These two criteria can name a baseline, which the ledger then has to build.
         rules = section_of(plan, Rules) | {"beats": plan.beats, "not_worse_than": plan.not_worse_than}
@@ -95,25 +97,25 @@ class Pipeline:
             results = self._corrected(key, reading, tables, ruling, choices)
         else:
             results = self._uncorrected(key, reading, dataset, ruling)
+        refuse(open_doubts(questions(results), choices.accept))
         return Analysis(results, with_implied_no(plan, dataset), choices, tuple(files))
 
     def standings(self, files: Sequence[SourceFile], choices: Plan) -> Standings:
         """Everyone's standing. It needs no ledger, so it has no need of common records, nor of few forecasters."""
         reading = self.read(files, choices)
         dataset = self.dataset(reading, choices)
-        refuse(ask_id_for_time_rule(reading.understanding.used, choices))
         if tables := _correction_tables(files, choices):
-            dataset = corrected(dataset, tables, reading.understanding, for_stacks(choices, reading.tables))
+            dataset = corrected(dataset, tables, reading.tables, reading.schema, choices)
             assert isinstance(dataset, CorrectedDataset)
             dataset = replace(dataset, notes=(*dataset.notes, corrections_note(dataset.corrections)))
         progress.report("Working out the standings")
-        with reading.offering_to_stack():
-            return standings(dataset, reading.complete(choices))
+        found = standings(dataset, reading.complete(choices))
+        refuse(open_doubts(found.notes, choices.accept))
+        return found
 
     def _uncorrected(self, key: Hashable, reading: Reading, dataset: Dataset, plan: Plan) -> Results:
         if key not in self._results:
-            with reading.offering_to_stack():
-                self._results[key] = LedgerResults.of(self._ledger(reading, dataset, plan))
+            self._results[key] = LedgerResults.of(self._ledger(reading, dataset, plan))
         return self._results[key]
 
     def _corrected(
@@ -123,9 +125,8 @@ class Pipeline:
         own_key = (key, tuple(tables))
         if own_key not in self._results:
             as_read = self.dataset(reading, choices)
-            dataset = corrected(as_read, tables, reading.understanding, for_stacks(choices, reading.tables))
-            with reading.offering_to_stack():
-                ledger = self._ledger(reading, dataset, plan)
+            dataset = corrected(as_read, tables, reading.tables, reading.schema, choices)
+            ledger = self._ledger(reading, dataset, plan)
             before = None
             with suppress(InputError):  # the corrections may be what mends an unreadable outcome
                 before = self._uncorrected(key, reading, as_read, plan.changed(corrections=None))
@@ -134,13 +135,14 @@ class Pipeline:
 
     def _ledger(self, reading: Reading, dataset: Dataset, plan: Plan) -> Ledger:
         progress.report("Applying the rules", 4)
-        drafts = reading.understanding.used
         key = (reading, plan.skip_invalid)
         if "train" in reading.beside and key not in self._training:
-            self._training[key] = read_training(reading.beside["train"], drafts, dataset, plan)
+            self._training[key] = read_training(reading.beside["train"], reading.detection, dataset, plan)
         ledger = build_ledger(dataset, plan, self._training.get(key))
         if "calibration" in reading.beside and reading not in self._calibration:
-            self._calibration[reading] = read_calibration(reading.beside["calibration"], drafts, dataset, plan)
+            self._calibration[reading] = read_calibration(
+                reading.beside["calibration"], reading.detection, dataset, plan
+            )
         progress.report("Scoring", 5)
         return recalibrate(ledger, self._calibration.get(reading))
 

@@ -1,15 +1,21 @@
-"""From the files' tables to what each column is: stacking, choosing rows, and then understanding."""
+"""From the files' tables to a Reading: stacking, choosing rows, and then detecting the schema."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from brierboard.errors import Doubt, InputError
-from brierboard.intake.detect.parts import stack_offer, with_offer, with_part_checks
-from brierboard.intake.detect.steps import Understanding, understand
+from brierboard.dataset.conditions import Condition
+from brierboard.dataset.dataset import Dataset
+from brierboard.intake.build.assemble import build
+from brierboard.intake.build.class_views import viewed
+from brierboard.intake.checks.remarks import remarks
+from brierboard.intake.detect.steps import Detection, detect
+from brierboard.intake.exports.fatebook import without_tags
 from brierboard.intake.records.row_filter import row_conditions, with_rows
-from brierboard.intake.records.stacking import for_stacks, part_layouts, stacked
-from brierboard.plan import Plan
+from brierboard.intake.records.stacking import stacked
+from brierboard.intake.schema.hints import expand
+from brierboard.intake.schema.model import Schema
+from brierboard.intake.schema.stored import complete_plan
+from brierboard.plan.model import Plan
 from brierboard.reading.table import Table
 
 
@@ -17,44 +23,39 @@ from brierboard.reading.table import Table
 class Reading:
     """What we made of the files, before any record is read."""
 
-    understanding: Understanding
+    detection: Detection
     beside: dict[str, tuple[Table, ...]]  # the training and calibration tables
-    offer: Doubt | None = None  # where the files look like parts of one table
 
     @property
-    def tables(self) -> list[Table]:
-        return [draft.table for draft in self.understanding.drafts]
+    def tables(self) -> tuple[Table, ...]:
+        return self.detection.tables
+
+    @property
+    def schema(self) -> Schema:
+        return self.detection.schema
 
     def complete(self, choices: Plan) -> Plan:
         """The choices with all that was guessed written down."""
-        plan = self.understanding.complete(choices)
-        layouts = part_layouts(choices, self.tables)
-        return plan.changed(sources=[*plan.sources, *layouts]) if layouts else plan
+        return complete_plan(choices, self.schema, self.tables, self.detection.hints)
 
-    @contextmanager
-    def offering_to_stack(self) -> Iterator[None]:
-        """Put the offer, if there is one, before whatever stops the files from being scored."""
-        try:
-            yield
-        except InputError as error:
-            if self.offer:
-                error.doubts = with_offer(error.doubts, self.offer)
-            raise
+    def dataset(self) -> Dataset:
+        """Build the records, with every doubt about reading them as a note."""
+        built = build(self.tables, self.schema)
+        found = remarks(built, self.schema, {hints.file: hints for hints in self.detection.hints})
+        notes = (*self.detection.doubts, *found, *built.dataset.notes)
+        return viewed(replace(built.dataset, notes=notes), self.schema)
 
 
 def read(tables: Sequence[Table], beside: Mapping[str, Sequence[Table]], choices: Plan) -> Reading:
     """`beside` are the training and calibration tables, by role."""
     tables = stacked(tables, choices)
-    plan = for_stacks(choices, tables)
-    conditions = row_conditions(tables, plan)
-    tables = with_rows(tables, conditions, plan)
-    side = {role: tuple(with_rows(own, conditions, plan.changed(sources=None))) for role, own in beside.items()}
+    conditions = row_conditions(tables, choices)
+    side = {role: shaped(own, conditions, choices.changed(sources=None)) for role, own in beside.items()}
     others = [table for own in side.values() for table in own]
-    understanding = with_part_checks(understand(tables, plan, others), plan)
-    offer = stack_offer(understanding.used, plan)
-    # Joined, each file's column would be a forecast of its own.
-    if offer and any(
-        d.table.name == offer.file and d.get("forecast") and not d.get("model") for d in understanding.used
-    ):
-        understanding = replace(understanding, notes=(*understanding.notes, replace(offer, severity="note")))
-    return Reading(understanding, side, offer)
+    return Reading(detect(shaped(tables, conditions, choices), choices, others), side)
+
+
+def shaped(tables: Sequence[Table], conditions: Sequence[Condition], plan: Plan) -> tuple[Table, ...]:
+    """Each table with just the rows that the plan asks for."""
+    hinted = zip(tables, expand(tables, plan), strict=True)
+    return tuple(without_tags(with_rows(table, hints, conditions), hints) for table, hints in hinted)

@@ -5,10 +5,10 @@ from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules,
 from brierboard.plan.values import horizon_seconds, parse_share
 
 __all__ = [
-    "CRITERIA", "ROLES", "Criteria", "Decisions", "Plan", "ReadingChoices", "Rules", "Source", "horizon_seconds",
+    "CRITERIA", "FILE_KEYS", "Criteria", "Decisions", "Plan", "ReadingChoices", "Rules", "Source", "horizon_seconds",
     "parse_share", "section_of",
 ]  # fmt: skip
 
 # The choices that can be made for all files at once, or for each under `sources`.
-ROLES = tuple(name for name in Source.model_fields if name in Plan.model_fields)
+FILE_KEYS = tuple(name for name in Source.model_fields if name in Plan.model_fields)
 CRITERIA = tuple(name for name in Criteria.model_fields if name not in ("candidate", "margin"))

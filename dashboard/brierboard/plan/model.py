@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from brierboard.errors import Doubt, InputError
+from brierboard.errors import Doubt, InputError, More
 from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules, Section, Source
 from brierboard.text import quoted
 
@@ -26,7 +26,11 @@ class Plan(Criteria, Decisions, Rules, ReadingChoices):
             raise InputError.of(*dict.fromkeys(map(_explain, error.errors()))) from None
 
     def changed(self, **choices: Any) -> "Plan":
-        """A copy with these fields replaced. None puts a field back to its default."""
+        """A copy with these fields replaced. None puts a field back to its default, and `More` adds to it."""
+        choices = {
+            key: tuple(dict.fromkeys([*getattr(self, key), *new])) if isinstance(new, More) else new
+            for key, new in choices.items()
+        }
         merged = {**self.model_dump(exclude_defaults=True), **choices}
         return Plan(**{key: value for key, value in merged.items() if value is not None or key not in _FIELDS})
 

@@ -1,5 +1,5 @@
 """The fields of a `Source` that name a column, or several."""
 
-GUESSED_TIMES = ("time", "deadline", "resolved", "opened")
-SINGLE_ROLES = ("outcome", "model", "predicted", "option", *GUESSED_TIMES, "until")
+TIME_ROLES = ("time", "deadline", "resolved", "opened", "until")
+SINGLE_ROLES = ("outcome", "model", "predicted", "option", *TIME_ROLES)
 COLUMN_ROLES = ("id", "forecast", *SINGLE_ROLES)

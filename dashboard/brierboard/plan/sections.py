@@ -31,51 +31,61 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Source(Section):
-    """The roles of one file's columns. A role left out is guessed; an empty one means that the file has none."""
+class FileChoices(Section):
+    """What can be said of all the files at once, or of one. A role left out is guessed; an empty one has no column."""
+
+    sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
+    header_line: LineNumber | None = _flag("The header is on this line.", "N")
+
+    outcome: Text | None = _flag("The column that says what happened.", "COLUMN")
+    model: Text | None = _flag("Long layout: the column that names the forecaster.", "COLUMN")
+    predicted: Text | None = _flag("The forecast is confidence in the label in this column.", "COLUMN")
+    option: Text | None = _flag("The column that names the class, where each class has a row.", "COLUMN")
+    time: Text | None = _flag("When the forecast was made.", "COLUMN")
+    deadline: Text | None = _flag("When the record was due.", "COLUMN")
+    resolved: Text | None = _flag("When the outcome became known.", "COLUMN")
+    opened: Text | None = _flag("When the record opened. Default: at its first forecast.", "COLUMN")
+    until: Text | None = _flag("When the forecast was withdrawn.", "COLUMN")
+
+    percent: bool | None = _flag("Forecasts run from 0 to 100, or don't.")
+    scale: Scales = _flag(
+        "Forecasts are logit, log, decimal-odds, fractional-odds, american-odds, out-of-10, percent or probability; "
+        "of-no makes them the chance of NO.",
+        "[NAME=]KIND",
+        (),
+    )
+    normalise: bool = _flag(
+        "Divide each row of class probabilities by its sum, which must otherwise be within 0.02 of 1.", default=False
+    )
+    na: Texts = _flag('A value that stands for "missing".', "VALUE", ())
+    date_order: Literal["dmy", "mdy"] | None = _flag("How to read a date such as 03/04/2025.")
+
+
+class Source(FileChoices):
+    """The choices for one file."""
 
     file: Text = ""
-    sheet: Text | None = None
-    header_line: LineNumber | None = None
-    outcome: Text | None = None
     forecast: Texts | None = None
     id: Texts | None = None
-    model: Text | None = None
-    predicted: Text | None = None
-    option: Text | None = None
-    time: Text | None = None
-    deadline: Text | None = None
-    resolved: Text | None = None
-    opened: Text | None = None
-    until: Text | None = None
     class_names: Texts | None = None  # the forecast columns are sets, with a column for each of these classes
     outcome_columns: Texts | None = None  # in place of `outcome`: a 0/1 column for each class, or for each forecast
-    percent: bool | None = None
     names: dict[str, Text] = {}
     skip: bool = False
 
 
-class ReadingChoices(Section):
+class ReadingChoices(FileChoices):
     """What the files' columns and cells mean. These turn tables into a Dataset."""
 
-    outcome: Text | None = _flag("The column that says what happened.", "COLUMN")
     forecast: Texts = _flag("A column of probabilities of YES.", "COLUMN", ())
     id: Texts = _flag("The column that names a record. Several make one key.", "COLUMN", ())
-    model: Text | None = _flag("Long layout: the column that names the forecaster.", "COLUMN")
-    predicted: Text | None = _flag("The forecast is confidence in the label in this column.", "COLUMN")
-    option: Text | None = _flag("The column that names the class, where each class has a row.", "COLUMN")
     ignore: Texts = _flag("Never guess a role for this column.", "COLUMN", ())
-    sheet: Text | None = _flag("The sheet to read from a workbook.", "NAME")
-    header_line: LineNumber | None = _flag("The header is on this line.", "N")
 
     stack: bool = _flag("Files with the same columns are parts of one table, such as folds or seasons.", default=False)
+    match_rows: bool = _flag("Files with no id list the same records in the same order.", default=False)
     rows: Texts = _flag("Read only these rows, in each file that has the column.", "'COLUMN OP VALUE'", ())
 
     classes: Texts = _flag("The classes, in order. TEXT is how the headers spell one.", "VALUE[=TEXT]", ())
     ordered: bool = _flag("The classes have an order: rank by the ranked probability score.", default=False)
-    normalise: bool = _flag(
-        "Divide each row of class probabilities by its sum, which must otherwise be within 0.02 of 1.", default=False
-    )
     top_choice: bool = _flag(
         "Score confidence in each forecast's top class, against whether it was right.", default=False
     )
@@ -83,25 +93,14 @@ class ReadingChoices(Section):
         "Each forecast has its own outcome, as when language models each answer a question.", default=False
     )
     yes_above: Number | None = _flag("The outcome is an amount, and YES is over this.", "X")
-    scale: Scales = _flag(
-        "Forecasts are logit, log, decimal-odds, fractional-odds, american-odds or out-of-10.", "[NAME=]KIND", ()
-    )
 
     yes: Texts = _flag("An outcome value, or a class, that means YES.", "VALUE", ())
     no: Texts = _flag("An outcome value that means NO.", "VALUE", ())
     void: Texts = _flag("An outcome value that means cancelled.", "VALUE", ())
     others: Literal["no", "void"] | None = _flag("What all other outcome values mean.")
-    percent: bool | None = _flag("Forecasts run from 0 to 100, or don't.")
     percent_column: Texts = _flag("Just this column, or this file's forecasts, run from 0 to 100.", "NAME", ())
-    na: Texts = _flag('A value that stands for "missing".', "VALUE", ())
 
     weight: Text | None = _flag("The column of record weights.", "COLUMN")
-    time: Text | None = _flag("When the forecast was made.", "COLUMN")
-    deadline: Text | None = _flag("When the record was due.", "COLUMN")
-    resolved: Text | None = _flag("When the outcome became known.", "COLUMN")
-    opened: Text | None = _flag("When the record opened. Default: at its first forecast.", "COLUMN")
-    until: Text | None = _flag("When the forecast was withdrawn.", "COLUMN")
-    date_order: Literal["dmy", "mdy"] | None = _flag("How to read a date such as 03/04/2025.")
 
     sources: tuple[Source, ...] = ()
 

@@ -2,7 +2,7 @@
 
 _TOPICS = {
     "Columns": "outcome forecast id model predicted ignore weight",
-    "Files": "sheet header_line stack rows skip_invalid accept",
+    "Files": "sheet header_line stack match_rows rows skip_invalid accept",
     "What the cells mean": "yes no void others yes_above percent percent_column scale na corrections",
     "Classes and own outcomes": "classes option ordered normalise top_choice own_outcomes",
     "Time": "time deadline resolved opened until date_order horizon pick every",

@@ -10,7 +10,17 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from brierboard.codes import FINDINGS
 
-SCALES = ("logit", "log", "decimal-odds", "fractional-odds", "american-odds", "out-of-10")
+SCALES = (
+    "logit",
+    "log",
+    "decimal-odds",
+    "fractional-odds",
+    "american-odds",
+    "out-of-10",
+    "percent",
+    "probability",
+    "of-no",
+)
 _SECONDS = {
     **dict.fromkeys(["s", "sec", "second"], 1),
     **dict.fromkeys(["min", "minute"], 60),

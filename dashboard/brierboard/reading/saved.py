@@ -6,13 +6,14 @@ import zipfile
 from collections.abc import Mapping, Sequence
 
 from brierboard import limits
+from brierboard.codes import QUESTIONS
 from brierboard.errors import InputError
 from brierboard.plan import Plan
 from brierboard.reading.formats import ZIP, open_zip
 from brierboard.reading.frames import FrameFile
 from brierboard.reading.source_file import SourceFile, as_utf8
 
-FORMAT = 1
+FORMAT = 2
 SUMMARY_FORMAT = "summary-2"
 SUFFIX = ".brierboard"
 _CONTENTS = "brierboard.json"
@@ -70,13 +71,13 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
                 if version == "summary-1":  # with no group, its verdicts took the records as independent
                     choices = choices.changed(group=choices.group or "")
                 return [saved], choices
-            if version == FORMAT:
+            if version in (1, FORMAT):
                 files = [SourceFile(str(entry["name"]), archive.read(entry["member"])) for entry in listing]
                 changed = [f.name for f, entry in zip(files, listing, strict=True) if f.sha256 != entry["sha256"]]
                 plan = SourceFile(f"The plan in {saved.name}", archive.read(_PLAN))
         except (KeyError, TypeError, ValueError):
             raise InputError(damaged % "a part is missing or unreadable") from None
-    if version != FORMAT:
+    if version not in (1, FORMAT):
         known = SUMMARY_FORMAT if str(version).startswith("summary") else FORMAT
         raise InputError(
             f"{saved.name} has format version {version}, and this Brierboard reads version {known}. "
@@ -84,7 +85,13 @@ def reopen(saved: SourceFile) -> tuple[list[SourceFile], Plan]:
         )
     if changed:
         raise InputError(damaged % f"{changed[0]} does not match its checksum")
-    return files, read_plan(plan)
+    return files, read_plan(plan) if version == FORMAT else _from_version_1(read_plan(plan))
+
+
+def _from_version_1(plan: Plan) -> Plan:
+    """What is now asked was then a warning beside the scores, and no guessed group chose the records to set aside."""
+    sets_aside = plan.recalibrate and not plan.calibration
+    return plan.changed(accept=QUESTIONS, group=plan.group or "" if sets_aside else plan.group)
 
 
 def is_plan(file: SourceFile) -> bool:

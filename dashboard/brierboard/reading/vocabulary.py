@@ -16,7 +16,7 @@ _OUTCOME = _set(
 _OUTCOME_PHRASES = {"y true", "y test", "resolved to", "true label", "true class", "true y", "y obs"}
 _OUTCOME_FILLER = _set("ground final true real label class value binary event the flag yes no y n of 0 1")
 _LABEL = {"label", "y", "class", "etiqueta"}
-_PREDICTED = _set("pred predicted prediction preds yhat hat guess prediccion")
+_PREDICTED = _set("pred predict predicted prediction predictions preds yhat hat guess prediccion")
 _NEVER_OUTCOME = _PREDICTED | _set("resolved settled closed correct hit")
 _PROBABILITY = _set(
     "p pr prob probs proba probability probabilities chance risk likelihood confidence conf certainty forecast pop "
@@ -41,6 +41,8 @@ _MEASURE = _set(
     "season fold epoch step seed lead horizon temp temperature humidity wind speed pressure bmi amount cost income "
     "volume distance points goals visits tokens words items code zip district page"
 )
+_REPEAT = _set("repeat repeats rep repetition resample iteration iter run trial draw copy sample visit split cv i k")
+_OPEN = _set("open pending unresolved active ongoing pendiente abierto")
 _DATE = _set("at on date datetime timestamp ts dt fecha")
 _ZONE = _set("utc gmt z et est edt ct cst cdt mt mst mdt pt pst pdt cet cest bst ist jst aest eastern pacific local")
 _MOMENT = _DATE | _ZONE | _set("time stamp hora when iso unix epoch")
@@ -54,11 +56,12 @@ _TIME_ROLES = {
 _LEANINGS = {
     "time": _set(
         "recorded entered logged published posted run ran generated produced saved captured scored sent placed "
-        "registrado publicado"
+        "created submitted submission registrado publicado"
     ),
     "resolved": _set(
         "end ended ends finish finished complete completed completion announced announcement determined observed "
-        "observation closed event occurred happened concluded declared final played fin finalizado cierre"
+        "observation closed event occurred happened concluded declared final played fin finalizado cierre "
+        "resolves outcome result decided"
     ),
 }
 _OPENED = _set("open opened opens opening abierto apertura")
@@ -72,8 +75,30 @@ def says_outcome(header: str) -> bool:
     return " ".join(named) in _OUTCOME_PHRASES or (bool(_OUTCOME & set(named)) and _OUTCOME_FILLER.issuperset(rest))
 
 
+def plainly_says_outcome(header: str) -> bool:
+    """Unlike `result`, which may as well be what a model returned."""
+    return says_outcome(header) and {"result", "resultado"}.isdisjoint(words(header))
+
+
 def says_label(header: str) -> bool:
     return " ".join(words(header)) in _LABEL
+
+
+def says_status(header: str) -> bool:
+    return "status" in words(header)
+
+
+def open_marks(header: str) -> frozenset[str]:
+    """The values by which a column with this header would call a record open."""
+    named = set(words(header)) - _set("is has was question market")
+    if named and named <= _set("resolved settled closed finished complete completed final decided resuelto"):
+        return _OPEN | _set("false f no n 0")
+    return _OPEN | _set("true t yes y 1") if named and named <= _OPEN else _OPEN
+
+
+def says_repeat(header: str) -> bool:
+    """A count of repeats or visits, which tells one record's rows apart without naming a forecaster."""
+    return bool(_REPEAT.intersection(words(header))) or says_measure(header) or says_moment(header)
 
 
 def says_predicted(header: str) -> bool:
@@ -94,11 +119,6 @@ def may_say_probability(header: str) -> bool:
     return bool(_MAYBE_PROBABILITY.intersection(words(header)))
 
 
-def only_says_score(header: str) -> bool:
-    """`score1` or `home score`, which may as well be a game's points."""
-    return _MAYBE_PROBABILITY.intersection(words(header)) == {"score"}
-
-
 def says_percent(header: str) -> bool:
     return bool(_PERCENT.intersection(words(header)))
 
@@ -116,12 +136,29 @@ def says_id(header: str) -> bool:
 
 
 def says_row_number(header: str) -> bool:
-    return " ".join(words(header)) in {"", "unnamed 0", "index", "idx", "row", "row number", "n", "no", "x", "line"}
+    return " ".join(words(header)) in {
+        "",
+        "unnamed 0",
+        "index",
+        "idx",
+        "row",
+        "row index",
+        "row number",
+        "n",
+        "no",
+        "x",
+        "line",
+    }
 
 
 def says_model(header: str) -> bool:
     named = [word for word in words(header) if word not in ("name", "id", "username")]
     return bool(named) and _MODEL.issuperset(named)
+
+
+def plainly_says_model(header: str) -> bool:
+    """Unlike `method` or `version`, which may as well be a payment's or an app's."""
+    return says_model(header) and {"method", "metodo", "version", "system"}.isdisjoint(words(header))
 
 
 def may_name_forecaster(header: str) -> bool:
@@ -172,22 +209,12 @@ def is_bare_time(header: str) -> bool:
     return [word for word in words(header) if word not in _ZONE] in (["time"], ["timestamp"])
 
 
-def hinted_time_role(header: str) -> str | None:
-    """`resolved` or `time`, where a header has one of that role's words among others. It is never taken unasked."""
+def suggests_time(header: str, role: str) -> bool:
+    """Whether a header says or hints that it is the making of a forecast (`time`), or an end (`resolved`)."""
+    if said := time_role(header):
+        return said == role
     named = set(words(header))
-    if time_role(header) or named & (_PLANNED - {"predicted"}):
-        return None
-    if named & (_TIME_ROLES["resolved"] | _set("resolves outcome result decided")):
-        return "resolved"
-    if named & (_TIME_ROLES["time"] | _set("submitted submission")) or named - _MOMENT == {"created"}:
-        return "time"
-    return None
-
-
-def leans_to(header: str, role: str) -> bool:
-    """Whether a header hints at the making of a forecast (`time`) or at an end (`resolved`). The cells must agree."""
-    named = set(words(header))
-    return bool(named & _LEANINGS[role]) and not named & _PLANNED
+    return bool(named & (_TIME_ROLES[role] | _LEANINGS[role])) and not named & (_PLANNED - {"predicted"})
 
 
 def says_planned(header: str) -> bool:

@@ -120,3 +120,10 @@ def thinned(count: int, most: int) -> np.ndarray:
 def defined(value: float | np.floating | None) -> float | None:
     """A plain float, or None in place of NaN."""
     return None if value is None or np.isnan(value) else float(value)
+
+
+def varies_within(codes: np.ndarray, within: np.ndarray) -> bool:
+    """Whether two positions that agree in `within` differ in `codes`."""
+    one_of_each = np.zeros(within.max() + 1, codes.dtype)
+    one_of_each[within] = codes
+    return bool((one_of_each[within] != codes).any())

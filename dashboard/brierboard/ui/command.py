@@ -5,18 +5,14 @@ import streamlit as st
 from brierboard.evaluation.analysis import Analysis
 from brierboard.loading.command import command, needs_plan
 from brierboard.reading.saved import SUFFIX, save
-from brierboard.shell import SHELLS, Shell, can_pass
-from brierboard.ui import controls, keys, show
+from brierboard.ui import keys, show
 from brierboard.ui.session import workspace
-
-_SHELL_BY_TITLE = {title: shell for shell, title in SHELLS.items()}
 
 
 def draw(analysis: Analysis, verb: str) -> None:
     """The command on the visitor's own files where flags can say it all, and otherwise on a saved evaluation."""
-    shell = _pick_shell()
-    if _files_can_be_named(analysis, shell) and not needs_plan(analysis, shell):
-        st.code(command(analysis, verb, shell), language=None, wrap_lines=True)
+    if _files_can_be_named(analysis) and not needs_plan(analysis):
+        st.code(command(analysis, verb), language=None, wrap_lines=True)
         show.quiet("Run it in the folder that holds your files.")
         return
     # The name changes with the work, so that the command can't find an earlier download.
@@ -29,15 +25,7 @@ def draw(analysis: Analysis, verb: str) -> None:
     )
 
 
-def _pick_shell() -> Shell:
-    """A switch between shells, which starts at the one that the visitor's browser suggests."""
-    on_windows = "Windows" in st.context.headers.get("User-Agent", "")
-    likely: Shell = "powershell" if on_windows else "posix"
-    title = controls.switch("Shell", "shell", list(_SHELL_BY_TITLE), default=SHELLS[likely])
-    return _SHELL_BY_TITLE[title]
-
-
-def _files_can_be_named(analysis: Analysis, shell: Shell) -> bool:
+def _files_can_be_named(analysis: Analysis) -> bool:
     """Whether the visitor has every file under its name here, unlike a pasted or renamed one, or an example."""
     as_given = workspace().as_given
-    return all((file.name, file.sha256) in as_given and can_pass(file.name, shell) for file in analysis.files)
+    return all((file.name, file.sha256) in as_given for file in analysis.files)

@@ -1,6 +1,5 @@
 """How to make a report again, as the report prints it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,5 +27,5 @@ class Evaluated(Protocol):
 class Recipe:
     """The command that repeats a report, and the plan that it names, if it names one."""
 
-    commands: Mapping[str, str]  # by the shells that each is for
+    command: str
     plan: str | None = None  # as TOML

@@ -95,9 +95,9 @@ def _reading(results: Results) -> Iterator[str]:
         yield "Files with the same columns were read as parts of one table."
     if plan.rows:
         yield f"Only rows that pass these filters were read: {quoted_list(plan.rows, 20)}."
-    if plan.scale:
-        yield f"Probabilities were worked out from another scale: {listed(plan.scale, 20)}."
-    if plan.normalise:
+    if scales := [*plan.scale, *(typed for source in plan.sources for typed in source.scale)]:
+        yield f"Probabilities were worked out from another scale: {listed(scales, 20)}."
+    if plan.normalise or any(source.normalise for source in plan.sources):
         yield "Each row of class probabilities was divided by its sum."
 
 

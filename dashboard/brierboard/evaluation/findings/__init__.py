@@ -7,7 +7,7 @@ from typing import get_args
 
 from brierboard.codes import FINDINGS
 from brierboard.dataset.outcomes import OutcomeKind
-from brierboard.errors import Doubt
+from brierboard.errors import Doubt, as_finding
 from brierboard.evaluation.findings import (
     corrections,
     coverage,
@@ -35,11 +35,12 @@ class Check:
     each_forecast: bool = False  # it takes a `forecasts.Subject` too
     needs_records: bool = False  # it calls `ledger_of`, so it can't run on results that hold only sums
     needs_scores: bool = True  # not where the forecasts share no record
+    may_ask: bool = False  # it can yield a question, so it runs before any score is shown
     kinds: tuple[OutcomeKind, ...] = get_args(OutcomeKind)
 
 
 CHECKS = (
-    Check(filters.doubtful_filters, needs_records=True, needs_scores=False),
+    Check(filters.doubtful_filters, needs_records=True, needs_scores=False, may_ask=True),
     Check(corrections.corrected_outcomes, needs_records=True, needs_scores=False),
     Check(coverage.uneven_coverage, needs_scores=False),
     Check(coverage.participation, needs_records=True),
@@ -49,9 +50,9 @@ CHECKS = (
     Check(references.no_reference),
     Check(references.unfair_reference),
     Check(references.thin_history, needs_records=True),
-    Check(forecasts.doubtful_ranking, each_forecast=True, kinds=("binary", "own")),
+    Check(forecasts.doubtful_ranking, each_forecast=True, kinds=("binary", "own"), may_ask=True),
     Check(forecasts.always_right, each_forecast=True, kinds=("classes",)),
-    Check(forecasts.chosen_class_confidence, each_forecast=True, kinds=("binary",)),
+    Check(forecasts.chosen_class_confidence, each_forecast=True, kinds=("binary",), may_ask=True),
     Check(forecasts.certainties, each_forecast=True),
     Check(forecasts.worse_than_constant, each_forecast=True),
     Check(forecasts.dominant_record, each_forecast=True, needs_records=True),
@@ -60,10 +61,9 @@ CHECKS = (
     Check(training.before_cutoff, needs_records=True),
     Check(training.later_outcomes, needs_records=True),
     Check(timing.times_without_id, needs_records=True),
-    Check(timing.uneven_timing, needs_records=True),
+    Check(timing.uneven_timing, needs_records=True, may_ask=True),
     Check(timing.repeated_forecasts, needs_records=True, needs_scores=False),
-    Check(timing.same_day, needs_records=True),
-    Check(timing.undated_resolution, needs_records=True),
+    Check(timing.about_the_rules, needs_records=True, needs_scores=False, may_ask=True),
     Check(timing.early_resolution, needs_records=True),
     Check(grouping.unsettled_group),
     Check(grouping.guessed_group, needs_records=True),
@@ -75,8 +75,14 @@ def findings(results: Results) -> list[Doubt]:
     """Warnings first, and each level in the order of FINDINGS."""
     found = list(results.notes)
     for check in CHECKS:
-        found += _run(check, results)
+        found += _run(results, check)
     return said_once(found)
+
+
+def questions(results: Results) -> list[Doubt]:
+    """The doubts that must be answered or accepted before these results are shown."""
+    found = [*results.notes, *(doubt for check in CHECKS if check.may_ask for doubt in _run(results, check))]
+    return [doubt for doubt in found if doubt.severity == "question"]
 
 
 def said_once(found: Iterable[Doubt]) -> list[Doubt]:
@@ -87,7 +93,7 @@ def said_once(found: Iterable[Doubt]) -> list[Doubt]:
         return finding.severity != "warning", order.index(finding.code)
 
     said = []
-    for _, group in groupby(sorted(found, key=rank), key=rank):
+    for _, group in groupby(sorted(map(as_finding, found), key=rank), key=rank):
         alike = list(group)
         each = [finding for finding in alike if finding.forecast]
         if len({finding.forecast for finding in each}) > _MOST_SAID_APART:
@@ -103,7 +109,8 @@ def _for_all(alike: list[Doubt]) -> Doubt:
     return replace(first, text=summary, forecast=None, forecasts=names)
 
 
-def _run(check: Check, results: Results) -> list[Doubt]:
+@memo()
+def _run(results: Results, check: Check) -> list[Doubt]:
     if (check.needs_records and not has_records(results)) or (check.needs_scores and not results.counts.scored):
         return []
     if results.setting.kind not in check.kinds:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from brierboard.dataset.conditions import Condition, ScaleDoubt, write_condition
+from brierboard.dataset.conditions import picked_by_result, scale_question
 from brierboard.dataset.records import Records
-from brierboard.errors import Answer, Doubt
+from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.text import quoted
@@ -23,25 +23,12 @@ def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str
     for text in filters:
         column, condition = records.condition(text, filters)
         if column.roles & {"outcome", "forecast", "predicted"}:
-            summary = (
-                f"The filter {quoted(text)} picks records by their outcome or by a forecast, so these scores don't "
-                "tell how a forecast would do on new records. To look at such records, use the list of mistakes."
-            )
-            yield Doubt("filter-on-result", "warning", summary, (condition.drop,))
+            yield picked_by_result(text, condition.drop)
         if doubt := column.scale_doubt(condition):
-            yield _other_scale(text, column.name, condition, doubt)
+            yield scale_question(text, column.name, condition, doubt)
         if text in idle:
             summary = (
                 f"No cell of {quoted(column.name)} is {quoted(condition.value)}. Check the spelling. "
                 "Each value, and each condition, needs a filter of its own."
             )
             yield Doubt("idle-filter", "warning", summary, (condition.drop,))
-
-
-def _other_scale(text: str, column: str, condition: Condition, doubt: ScaleDoubt) -> Doubt:
-    summary = f"The filter {quoted(text)} may not mean what you intended. As for {quoted(column)}, {doubt.reading}."
-    remedy = condition.drop
-    if doubt.meant:
-        meant = write_condition(column, condition.operator, doubt.meant)
-        remedy = Answer(f"I meant {doubt.meant}", {"where": [*condition.others, meant]})
-    return Doubt("filter-scale", "warning", summary, (remedy,))

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.errors import Doubt
+from brierboard.errors import Answer, Doubt, More, Placeholder, Severity
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.drift import drift, onset
-from brierboard.evaluation.in_memory.results import ledger_of, totals_of
+from brierboard.evaluation.in_memory.results import has_records, ledger_of, totals_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
 from brierboard.reading.dates import format_time
+from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.scored import Totals
 from brierboard.scoring.tally import Tally
-from brierboard.text import counted, figure, percent, quoted
+from brierboard.text import counted, figure, percent, quoted, stem
 from brierboard.work import in_parallel, memo
 
+_A_TOURNAMENT = 10  # forecasts; more than this are one
 _ENOUGH = 30  # records, or records of each outcome
 
 
@@ -78,26 +80,82 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Doubt]:
         return
     yes = subject.yes
     no = subject.no
-    standard_errors = (tally.auc - 0.5) / math.sqrt((yes + no + 1) / (12 * yes * no))
-    if standard_errors < -3:
+    if _is_inverted(results, subject):
         summary = (
             f"{quoted(name)} gives higher probabilities to NO than to YES (AUC {tally.auc:.2f}). It scores "
-            f"{figure(tally.brier)}; 1 - p would score {figure(tally.flipped_brier)}. Check which class it is the "
-            "probability of, and which value means YES."
+            f"{figure(tally.brier)}; 1 - p would score {figure(tally.flipped_brier)}. Is it the probability of NO? "
+            "If not, check which value means YES."
         )
-        yield Doubt("inverted", "warning", summary, forecast=name)
-    elif abs(standard_errors) <= 2 and len(tally.p) > 1 and min(yes, no) >= _ENOUGH:
+        alike = [
+            each.name
+            for each in subjects(results)
+            if _is_inverted(results, each) and not _seems_confidence(results, each)
+        ]
+        key = _column_of(results, name)
+        answers = (Answer("It is the probability of NO", {"scale": More([f"{key}=of-no"])}),)
+        can_turn = not (results.setting.from_labels or results.setting.classes or name in results.lineup.crowds)
+        yield Doubt(
+            "inverted",
+            _severity(results, name, alike),
+            summary,
+            answers if can_turn else (),
+            choices=("yes",),
+            forecast=name,
+        )
+    elif abs(_above_chance(tally.auc, yes, no)) <= 2 and len(tally.p) > 1 and min(yes, no) >= _ENOUGH:
         advice = "Check that its ids, or its rows, line up with the outcomes."
         if results.setting.kind == "own":
             advice = "Its confidence says little about whether it is right."
         summary = f"{quoted(name)} tells YES from NO no better than chance (AUC {tally.auc:.2f}). {advice}"
         yield Doubt("no-signal", "warning", summary, forecast=name)
-    elif tally.auc > 1 - 1e-12 and min(yes, no) >= _ENOUGH:
+    elif tally.auc > 1 - 1e-12 and min(yes, no) >= ENOUGH_GROUPS and yes + no >= 2 * _ENOUGH:
         summary = (
             f"{quoted(name)} puts all {yes:,} YES above all {no:,} NO (AUC 1). "
             "Check that the outcome did not leak into it."
         )
         yield Doubt("too-good", "warning", summary, forecast=name)
+
+
+def _independent(results: Results, subject: Subject) -> tuple[int, int]:
+    """How many independent YES and NO a forecast has: groups, where there are any."""
+    events = results.events(subject.name)
+    return min(subject.yes, events.yes or subject.yes), min(subject.no, events.no or subject.no)
+
+
+def _above_chance(auc: float, yes: int, no: int) -> float:
+    """By how many standard errors an AUC is above 0.5."""
+    return (auc - 0.5) / math.sqrt((yes + no + 1) / (12 * yes * no))
+
+
+def _is_inverted(results: Results, subject: Subject) -> bool:
+    auc = subject.tally.auc
+    return auc is not None and _above_chance(auc, *_independent(results, subject)) < -3
+
+
+def _seems_confidence(results: Results, subject: Subject) -> bool:
+    """Whether a plain probability of YES is never under 0.5, and far above the YES rate."""
+    setting = results.setting
+    tally = subject.tally
+    if setting.kind != "binary" or setting.from_labels or setting.classes:
+        return False
+    return sum(_independent(results, subject)) >= _ENOUGH and tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2
+
+
+def _column_of(results: Results, name: str) -> str:
+    """The name by which a forecast's column can be given a scale."""
+    forecast = ledger_of(results).dataset.forecasts.get(name) if has_records(results) else None
+    if not (origins := forecast.origins if forecast else ()):
+        return name
+    return origins[0].column if results.setting.files == 1 else f"{stem(origins[0].file.name)} {origins[0].column}"
+
+
+def _severity(results: Results, name: str, alike: list[str]) -> Severity:
+    """One contrarian stops nobody: in a tournament, or a column that people share, it takes most of them."""
+    lineup = results.lineup
+    peers = [each for each in lineup.read if each not in lineup.crowds]
+    if len(peers) <= _A_TOURNAMENT:
+        peers = [each for each in peers if _column_of(results, each) == _column_of(results, name)]
+    return "question" if name in peers and 2 * len(set(peers) & set(alike)) > len(peers) else "warning"
 
 
 def always_right(results: Results, subject: Subject) -> Iterator[Doubt]:
@@ -111,17 +169,16 @@ def always_right(results: Results, subject: Subject) -> Iterator[Doubt]:
 
 
 def chosen_class_confidence(results: Results, subject: Subject) -> Iterator[Doubt]:
-    name = subject.name
-    tally = subject.tally
-    if results.setting.from_labels or subject.yes + subject.no < _ENOUGH:
+    if not _seems_confidence(results, subject):
         return
-    if tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2:
-        summary = (
-            f"{quoted(name)} is never below 0.5, and averages {percent(tally.mean)} where YES happened "
-            f"{percent(tally.rate)} of the time. If it is confidence in a predicted label, name that label's column"
-            "."
-        )
-        yield Doubt("chosen-class-confidence", "warning", summary, choices=("predicted",), forecast=name)
+    name = subject.name
+    summary = (
+        f"{quoted(name)} is never below 0.5, and averages {percent(subject.tally.mean)} where YES happened "
+        f"{percent(subject.tally.rate)} of the time. Is it the confidence in a predicted label?"
+    )
+    answer = Answer("Name the column of that label", typed={"predicted": Placeholder("COLUMN")})
+    severity = _severity(results, name, [each.name for each in subjects(results) if _seems_confidence(results, each)])
+    yield Doubt("chosen-class-confidence", severity, summary, (answer,), forecast=name)
 
 
 def certainties(results: Results, subject: Subject) -> Iterator[Doubt]:

@@ -12,7 +12,7 @@ def guessed_group(results: Results) -> Iterator[Doubt]:
     if by := results.setting.guessed_group:
         text = (
             f"The {results.counts.scored:,} records seem to hang together, so they are grouped by {by}, and the "
-            f"intervals rest on {results.counts.groups:,} groups. No score depends on that."
+            f"intervals rest on {results.counts.groups:,} groups. That can decide the verdict, but changes no score."
         )
         yield Doubt("guessed-group", "note", text, (INDEPENDENT,))
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.errors import Answer, Doubt
+from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.model import Ledger
+from brierboard.ledger.questions import open_records, time_questions
 from brierboard.reading.dates import DAY, format_time
 from brierboard.reading.vocabulary import says_id
 from brierboard.text import counted, quoted
@@ -39,50 +41,33 @@ def uneven_timing(results: Results) -> Iterator[Doubt]:
     summary = (
         f"{quoted(late)} was typically made {leads[late]:.3g} days before the "
         f"{'deadline' if has_deadline else 'resolution'}, and {quoted(early)} {leads[early]:.3g} days before. "
-        "A later forecast knows more: compare them at one horizon."
+        "A later forecast knows more. Should they be compared at one horizon?"
     )
     remedies = []
     if has_deadline and leads[early] > 0:
         horizon = f"{np.ceil(leads[early]):.0f}d"
         remedies.append(Answer(f"Use a horizon of {horizon}", {"horizon": horizon, "pick": "latest"}))
-    yield Doubt("uneven-timing", "warning", summary, tuple(remedies), choices=("horizon",), forecast=late)
+    decides = late == ranked_forecasts(results)[0]
+    yield Doubt(
+        "uneven-timing",
+        "question" if decides else "warning",
+        summary,
+        tuple(remedies),
+        choices=("horizon",),
+        forecast=late,
+    )
 
 
 def repeated_forecasts(results: Results) -> Iterator[Doubt]:
     return offer_to_average(ledger_of(results).dataset, results.plan)
 
 
-def same_day(results: Results) -> Iterator[Doubt]:
+def about_the_rules(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
-    resolved = ledger.records.moments("resolved")
-    if resolved is None or ledger.clock.resolved is None:
-        return
-    unclear = np.zeros(ledger.sample.count, bool)
-    for name in _timed(ledger):
-        pick = ledger.picks[name]
-        assert pick.forecast.date_only is not None
-        lacks_a_time = ledger.of_scored(resolved.date_only | pick.spread(pick.forecast.date_only, False))
-        if lacks_a_time.any():
-            unclear |= lacks_a_time & (_days(ledger, pick.times()) == _days(ledger, resolved.values))
-    if count := int(np.count_nonzero(unclear)):
-        summary = (
-            f"{counted(count, 'record was', 'records were')} forecast on the day of the resolution, and one of the "
-            "two has no time of day. We count the forecast as made first. If it may have come after, add the times, "
-            "or use a horizon."
-        )
-        yield Doubt("same-day", "warning", summary)
-
-
-def undated_resolution(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
-    if ledger.clock.resolved is None or not _timed(ledger):
-        return
-    if count := int(np.count_nonzero(np.isnat(ledger.of_scored(ledger.clock.resolved)))):
-        summary = (
-            f"{counted(count, 'scored record has', 'scored records have')} an outcome but no resolution date, so a "
-            "forecast made afterwards can't be ruled out, and history can't use them. Fill in those dates."
-        )
-        yield Doubt("undated-resolution", "warning", summary)
+    picks = [pick for name, pick in ledger.picks.items() if name not in ledger.dataset.crowds]
+    if not ledger.dataset.carried:  # a ledger's rules have been applied
+        yield from time_questions(ledger.records, ledger.plan, ledger.clock, picks, ledger.eligible)
+        yield from open_records(ledger.records, ledger.eligible)
 
 
 def early_resolution(results: Results) -> Iterator[Doubt]:
@@ -104,10 +89,6 @@ def early_resolution(results: Results) -> Iterator[Doubt]:
 def _timed(ledger: Ledger) -> list[str]:
     """The forecasts that have times."""
     return [name for name, pick in ledger.picks.items() if pick.forecast.time is not None]
-
-
-def _days(ledger: Ledger, moments: np.ndarray) -> np.ndarray:
-    return ledger.of_scored(moments).astype("datetime64[D]")
 
 
 def _median_leads(ledger: Ledger) -> dict[str, float]:

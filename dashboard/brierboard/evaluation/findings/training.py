@@ -54,11 +54,12 @@ def before_cutoff(results: Results) -> Iterator[Doubt]:
     made = ledger.of_scored(ledger.forecast_times())
     if ledger.cutoff == ledger.cutoff.astype("datetime64[D]"):  # a bare date stands for its whole day
         made = made.astype("datetime64[D]")
-    if early := int(np.count_nonzero(made <= ledger.cutoff)):
+    if early := int(np.count_nonzero(~(made > ledger.cutoff))):
         cutoff = format_time(ledger.cutoff)
         column = min(ledger.records.role_names("time"))
         summary = (
-            f"{counted(early, 'scored record has', 'scored records have')} a forecast dated at or before the training "
+            f"{counted(early, 'scored record has', 'scored records have')} a forecast that is undated, or dated "
+            "at or before the training "
             f"cutoff, {cutoff}, so a model may have seen the outcome. Score later records only."
         )
         remedies = []

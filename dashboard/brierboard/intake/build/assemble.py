@@ -1,60 +1,57 @@
 """The last step of intake: from tables whose roles are settled to a Dataset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.records import Records
-from brierboard.errors import refuse
-from brierboard.intake.build.class_views import viewed
+from brierboard.errors import Doubt
+from brierboard.intake.build.forecast_column import Series
 from brierboard.intake.build.own_outcomes import without_unscored
-from brierboard.intake.build.record_outcomes import read_outcomes
+from brierboard.intake.build.record_outcomes import RecordOutcomes, read_outcomes
 from brierboard.intake.build.series import read_series
-from brierboard.intake.checks.forecasters import forecaster_questions
-from brierboard.intake.checks.late_forecasts import guard_questions
-from brierboard.intake.checks.remarks import remarks
-from brierboard.intake.detect.steps import Understanding
-from brierboard.intake.detect.submissions import solution_questions
 from brierboard.intake.exports.carried import read_carried, with_carried
-from brierboard.intake.exports.ledger_kind import with_ledger_kind
 from brierboard.intake.records.join import Holder, Join, Link, join
 from brierboard.intake.records.record_columns import RecordColumn
-from brierboard.plan import Plan
+from brierboard.intake.schema.binding import bind
+from brierboard.intake.schema.model import Schema
 from brierboard.plan.roles import COLUMN_ROLES
-from brierboard.reading.table import Column
+from brierboard.reading.table import Column, Table
 from brierboard.text import fold
 
 
-def read_dataset(understanding: Understanding, plan: Plan) -> Dataset:
-    """Parse and join the files. Raises while a question about them is open."""
-    refuse(understanding.questions)
-    dataset = assemble(join(understanding.used), understanding, plan)
-    return viewed(dataset, plan, has_options=any(draft.get("option") for draft in understanding.used))
+@dataclass(frozen=True, eq=False)
+class Built:
+    """A Dataset before any view of its classes, and what it was made from, for the checks."""
+
+    dataset: Dataset
+    joined: Join
+    outcomes: RecordOutcomes
+    series: Mapping[str, Series]
 
 
-def assemble(joined: Join, understanding: Understanding, plan: Plan) -> Dataset:
-    plan = with_ledger_kind(understanding.used, plan)
-    read = read_outcomes(joined, plan)
-    series, unowned_faults = read_series(joined, read, plan)
-    refuse(
-        [*forecaster_questions(joined, series, plan), *guard_questions(joined, plan), *solution_questions(joined, plan)]
-    )
+def build(tables: Sequence[Table], schema: Schema) -> Built:
+    """Join and parse the tables as the schema has it. Bad cells are kept as faults."""
+    joined = join(bind(tables, schema), match_rows=schema.match_rows)
+    read = read_outcomes(joined, schema)
+    series, unowned_faults = read_series(joined, read)
     forecasts = {name: each.forecast for name, each in series.items()}
-    notes = [*understanding.notes, *remarks(joined, read, series, plan)]
+    notes: list[Doubt] = []
     if read.outcomes.kind == "own":
-        forecasts, dropped = without_unscored(forecasts, read.outcomes.codes)
-        notes += dropped
-    carried = read_carried(joined, list(series), read.layout, plan)
-    return Dataset(
-        records=_records(joined, with_carried(read.outcomes, carried), plan),
+        forecasts, notes = without_unscored(forecasts, read.outcomes.codes)
+    carried = read_carried(joined, list(series), read.layout)
+    dataset = Dataset(
+        records=_records(joined, with_carried(read.outcomes, carried)),
         forecasts=forecasts,
         faults=(*read.outcomes.faults, *unowned_faults),
         notes=tuple(notes),
         carried=carried,
     )
+    return Built(dataset, joined, read, series)
 
 
-def _records(joined: Join, outcomes: Outcomes, plan: Plan) -> Records:
+def _records(joined: Join, outcomes: Outcomes) -> Records:
     own: dict[str, str] = {}
     for link in joined.links:
         for column in _own_columns(link):
@@ -63,13 +60,13 @@ def _records(joined: Join, outcomes: Outcomes, plan: Plan) -> Records:
     return Records(
         count=joined.count,
         keys=joined.keys,
-        id_columns=tuple(column.name for column in joined.links[0].draft.get("id")),
+        id_columns=tuple(column.name for column in joined.links[0].source.get("id")),
         outcomes=outcomes,
         files=tuple(link.file for link in joined.links),
-        columns={name: RecordColumn(joined, holders, plan) for name, holders in _holders_by_name(joined).items()},
+        columns={name: RecordColumn(joined, holders) for name, holders in _holders_by_name(joined).items()},
         own=tuple(own.values()),
         roles={role: frozenset(column.name for _, column in joined.in_role(role)) for role in COLUMN_ROLES},
-        times={role: RecordColumn(joined, holders, plan) for role, holders in times.items() if holders},
+        times={role: RecordColumn(joined, holders) for role, holders in times.items() if holders},
     )
 
 
@@ -88,10 +85,10 @@ def _holders_by_name(joined: Join) -> dict[str, tuple[Holder, ...]]:
 
 def _own_columns(link: Link) -> Iterator[Column]:
     """The user's columns that are neither a forecast nor the outcome nor the whole id."""
-    draft = link.draft
-    used = {column for role in ("outcome", "forecast", "model", "option") for column in draft.get(role)}
-    if len(draft.get("id")) == 1:
-        used.update(draft.get("id"))
-    if draft.preset:
-        used.update(filter(None, map(draft.table.find, draft.preset.machinery)))
+    source = link.source
+    used = {column for role in ("outcome", "forecast", "model", "option") for column in source.get(role)}
+    if len(source.get("id")) == 1:
+        used.update(source.get("id"))
+    if source.preset:
+        used.update(filter(None, map(source.table.find, source.preset.machinery)))
     return (c for c in link.table.columns.values() if c.named and c not in used and len(c.sample))

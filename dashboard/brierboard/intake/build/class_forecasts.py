@@ -1,6 +1,6 @@
 """Rows of class probabilities: from a column for each class, or from a row for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -11,13 +11,11 @@ from brierboard.errors import Answer
 from brierboard.intake.build.forecast_column import Complaint, ForecastColumn, read_cells, timed
 from brierboard.intake.build.option_gaps import OptionGaps, is_divided
 from brierboard.intake.build.option_rows import BLANK, UNKNOWN, ClassLayout
-from brierboard.intake.build.repeats import is_newest_first
-from brierboard.intake.cells.scales import ODDS, scale_of
-from brierboard.intake.detect.class_samples import SLACK
-from brierboard.intake.records.join import Join, Link
-from brierboard.intake.schema.class_headers import ClassSet
-from brierboard.plan import Plan
-from brierboard.reading.table import Column
+from brierboard.intake.build.repeats import is_newest_first, tellers_apart
+from brierboard.intake.cells.probabilities import SLACK
+from brierboard.intake.cells.scales import ODDS
+from brierboard.intake.records.join import Link
+from brierboard.intake.schema.model import ForecastSchema
 from brierboard.scoring.arrays import distinct, runs
 from brierboard.scoring.ragged import row_sums
 from brierboard.text import quoted, quoted_list
@@ -27,11 +25,10 @@ _NORMALISE = Answer("Divide each row by its sum", {"normalise": True})
 _BLOCK_CELLS = 1 << 17  # small enough to be turned around inside the processor's cache
 
 
-def read_set(joined: Join, link: Link, each: ClassSet, plan: Plan) -> ForecastColumn:
+def read_set(link: Link, forecast: ForecastSchema) -> ForecastColumn:
     """One forecast that has a column for each class."""
-    columns = list(each.columns.values())
-    kind = scale_of(link.draft, columns[0], plan)
-    read = in_parallel(lambda column: read_cells(joined, link, column, kind, plan, keep_logits=True), columns)
+    columns = [link.table.columns[name] for name in forecast.columns]
+    read = in_parallel(lambda column: read_cells(link, column, forecast), columns)
     values = _side_by_side([cells.p for cells in read])
     complaints = [complaint for cells in read for complaint in cells.complaints if len(complaint.rows)]
     gaps = np.flatnonzero(reduce(np.logical_or, (np.isnan(cells.p) for cells in read)))
@@ -48,7 +45,7 @@ def read_set(joined: Join, link: Link, each: ClassSet, plan: Plan) -> ForecastCo
     values[gaps] = np.nan
     snapped = np.concatenate([cells.snapped_rows for cells in read])
     whole = replace(read[0], p=values, complaints=complaints, snapped_rows=distinct(snapped))
-    return timed(_adding_up(whole, kind, plan), plan)
+    return timed(_adding_up(whole, forecast.scale))
 
 
 def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
@@ -59,7 +56,7 @@ def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
     return values
 
 
-def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastColumn:
+def _adding_up(whole: ForecastColumn, kind: str) -> ForecastColumn:
     """With rows that add up to 1, and a complaint about those that don't and may not be made to."""
     p = whole.p
     if kind == "logit":
@@ -68,7 +65,7 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
             p -= np.where(np.isinf(top), 0, top)
         np.exp(p, out=p)
     sums = row_sums(p)
-    divides = is_divided(kind, plan)
+    divides = is_divided(kind, whole.link.source)
     off = np.flatnonzero(sums == 0 if divides else np.abs(sums - 1) > SLACK)
     p[off] = np.nan
     if divides:
@@ -85,18 +82,13 @@ def _adding_up(whole: ForecastColumn, kind: str | None, plan: Plan) -> ForecastC
 
 
 def read_option_rows(
-    joined: Join,
-    link: Link,
-    column: Column,
-    layout: ClassLayout,
-    *,
-    models: Mapping[str, np.ndarray | None],
-    plan: Plan,
+    link: Link, forecast: ForecastSchema, layout: ClassLayout, models: Mapping[str, np.ndarray | None]
 ) -> ForecastColumn:
     """One column whose rows are each about one class. An entry is the rows of one forecaster, record and time."""
-    kind = scale_of(link.draft, column, plan)
-    cells = timed(read_cells(joined, link, column, kind, plan, keep_logits=True), plan)
-    option = link.draft.get("option")[0]
+    kind = forecast.scale
+    column = link.table.columns[forecast.columns[0]]
+    cells = timed(read_cells(link, column, forecast))
+    option = link.source.get("option")[0]
     classes = layout.of_rows[link]
     is_filled = ~np.isnan(cells.p)
     unknown = np.flatnonzero(is_filled & (classes == UNKNOWN))
@@ -104,7 +96,7 @@ def read_option_rows(
         *cells.complaints,
         Complaint(option, unknown, f"is none of the classes {quoted_list(layout.names, 12)}"),
     ]
-    is_edited = bool(link.draft.preset and link.draft.preset.has_quick_edits and cells.times)
+    is_edited = bool(link.source.preset and link.source.preset.has_quick_edits and cells.times)
     rows, entry, starts_history = _entries(cells, np.flatnonzero(is_filled & (classes != UNKNOWN)), models, is_edited)
     first_rows = rows[np.flatnonzero(np.diff(entry, prepend=-1))]
     sizes = layout.sizes(link.records[first_rows])
@@ -125,7 +117,7 @@ def read_option_rows(
         ends = cells.until.view(np.int64)
         ends_apart = ends[rows] != ends[first_rows][entry]
         text = "is not when the other options of its forecast were withdrawn (give them all one time)"
-        complaints.append(Complaint(link.draft.get("until")[0], np.sort(rows[ends_apart]), text))
+        complaints.append(Complaint(link.source.get("until")[0], np.sort(rows[ends_apart]), text))
         values[entry[ends_apart]] = np.nan
     if is_blank.any():
         other = layout.columns(link.records[rows[is_blank]], np.full(is_blank.sum(), layout.numbers["no"]))
@@ -135,7 +127,7 @@ def read_option_rows(
         _carry_forward(values, sizes, starts_history)
         is_final[:-1] = starts_history[1:]
         values[~is_final & (np.abs(values.sum(axis=1) - 1) > SLACK)] = np.nan  # part of the way through an update
-    if layout.options is not None and not is_divided(kind, plan):
+    if layout.options is not None and not is_divided(kind, link.source):
         complaints.append(_drop_short(values, first_rows, cells, OptionGaps(layout.names, layout.options)))
 
     has_gap = np.isnan(values).any(axis=1)
@@ -150,7 +142,7 @@ def read_option_rows(
 
     complaints.append(Complaint(column, np.sort(first_rows[is_lacking]), lacking))
     kept = np.flatnonzero(~has_gap)[np.argsort(first_rows[~has_gap])]
-    return _adding_up(replace(cells, p=values[kept], rows=first_rows[kept], complaints=complaints), kind, plan)
+    return _adding_up(replace(cells, p=values[kept], rows=first_rows[kept], complaints=complaints), kind)
 
 
 def _drop_short(values: np.ndarray, first_rows: np.ndarray, cells: ForecastColumn, gaps: OptionGaps) -> Complaint:
@@ -194,20 +186,9 @@ def _carry_forward(values: np.ndarray, sizes: np.ndarray, starts_history: np.nda
     values[places] = values[places][np.maximum.accumulate(np.where(is_known, np.arange(len(is_known)), 0))]
 
 
-def _tellers_apart(link: Link, rows: np.ndarray) -> list[Answer]:
+def _tellers_apart(link: Link, rows: np.ndarray) -> Iterator[Answer]:
     """Roles for the columns that differ between rows with the same record and option."""
-    draft = link.draft
-    options = draft.get("option")[0].coded.codes
-    is_twin = (link.records == link.records[rows[0]]) & (options == options[rows[0]])
-    for model in draft.get("model"):
-        is_twin &= model.coded.codes == model.coded.codes[rows[0]]
-    twins = np.flatnonzero(is_twin)[:20]
-    ids = [column.name for column in draft.get("id")]
-    answers = []
-    for column in [c for c in draft.free() if not c.holds_fractions and len(set(map(c.cell, twins))) > 1][:3]:
-        if column.is_dates and not draft.get("time"):
-            answers.append(Answer(f"{quoted(column.name)} is when each forecast was made", {"time": column.name}))
-        elif not draft.get("model"):
-            answers.append(Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name}))
-        answers.append(Answer(f"Each {quoted(column.name)} is a record of its own", {"id": [*ids, column.name]}))
-    return answers
+    is_twin = link.records == link.records[rows[0]]
+    for column in (*link.source.get("option"), *link.source.get("model")):
+        is_twin &= column.coded.codes == column.coded.codes[rows[0]]
+    return tellers_apart(link.source, np.flatnonzero(is_twin)[:20])

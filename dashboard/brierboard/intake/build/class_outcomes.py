@@ -1,19 +1,18 @@
 """Which class happened on each record: from its name, from a 1 on its row, or from a 1 in its column."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import RESOLVED, ClassOutcomes, Outcome
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, InputError, More
 from brierboard.intake.build.option_rows import BLANK, ClassLayout
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.cells.outcomes import folded_values, known_meanings, spelling, stated_meanings
-from brierboard.intake.detect.class_numbers import shifted_answer
 from brierboard.intake.records.join import Holding, Join, Link, per_record
-from brierboard.intake.schema.class_headers import plain
-from brierboard.plan import Plan
+from brierboard.intake.schema.class_headers import ClassName, plain
+from brierboard.intake.schema.model import Schema, Words
 from brierboard.reading.table import Column
 from brierboard.text import fold_value, quoted, quoted_list
 
@@ -22,22 +21,22 @@ FIRST = len(Outcome)
 _NOT_THIS = Outcome.NO  # a 0 on an option's row, which leaves open what happened
 
 
-def read_class_outcomes(joined: Join, layout: ClassLayout, plan: Plan) -> ClassOutcomes:
+def read_class_outcomes(joined: Join, layout: ClassLayout, schema: Schema) -> ClassOutcomes:
     holdings: list[Holding] = []
     faults = list(joined.faults)
     meanings: dict[str, Outcome] = {}
     for link in joined.links:
-        if not link.draft.get("outcome"):
+        if not link.source.get("outcome"):
             continue
-        column = link.draft.get("outcome")[0]
-        if link.draft.outcome_set:
-            by_row = _from_columns(link, layout, faults)
+        column = link.source.get("outcome")[0]
+        if link.source.outcome_set:
+            by_row = _from_columns(link, layout, schema.classes, faults)
         else:
-            by_row = _from_names(link, column, layout, plan)
+            by_row = _from_names(link, column, layout)
             if link in layout.of_rows:
-                by_row = _with_marks(link, column, by_row, layout, plan)
-            faults += _unknown_classes(link, column, by_row, layout, plan)
-            unscored = _unscored(folded_values(column), layout, plan)
+                by_row = _with_marks(link, column, by_row, layout)
+            faults += _unknown_classes(link, column, by_row, layout)
+            unscored = _unscored(folded_values(column), layout, link.source.schema.words)
             meanings |= {spelling(column, value): meaning for value, meaning in list(unscored.items())[:50]}
         holdings.append((link, column, by_row))
     numbers, disputes = per_record(joined, holdings, _NOT_THIS, "outcome", blank=_NOT_THIS)
@@ -48,7 +47,7 @@ def read_class_outcomes(joined: Join, layout: ClassLayout, plan: Plan) -> ClassO
     for fault in faults[len(joined.faults) :]:
         codes[fault.records] = Outcome.UNREADABLE
     first_link, first_column, _ = holdings[0]
-    marks = first_link.draft.outcome_set
+    marks = first_link.source.outcome_set
     return ClassOutcomes(
         codes=codes,
         event=quoted(marks.stem or "the outcome") if marks else quoted(first_column.name),
@@ -57,33 +56,35 @@ def read_class_outcomes(joined: Join, layout: ClassLayout, plan: Plan) -> ClassO
         names=layout.names,
         happened=np.where(codes == RESOLVED, happened, 0),
         options=layout.options,
-        ordered=plan.ordered,
+        ordered=schema.ordered,
     )
 
 
-def _unscored(values: list[str], layout: ClassLayout, plan: Plan) -> dict[str, Outcome]:
+def _unscored(values: list[str], layout: ClassLayout, words: Words) -> dict[str, Outcome]:
     """The values that are void or unresolved. A class that is called "pending" is a class, unless the user says not."""
-    named = set(map(fold_value, (*plan.void, *plan.na)))
-    stated = stated_meanings(values, plan)
+    named = set(map(fold_value, (*words.void, *words.na)))
+    stated = stated_meanings(values, words)
     unscored = {
         value: meaning
         for value, meaning in stated.items()
         if meaning > Outcome.YES and (value in named or value not in layout.numbers)
     }
-    if plan.others == "void":
-        kept = stated if plan.no else stated.keys() | layout.numbers.keys()
+    if words.others == "void":
+        kept = stated if words.no else stated.keys() | layout.numbers.keys()
         unscored |= {value: Outcome.VOID for value in values if value not in kept}
     return unscored
 
 
-def _from_names(link: Link, column: Column, layout: ClassLayout, plan: Plan) -> np.ndarray:
+def _from_names(link: Link, column: Column, layout: ClassLayout) -> np.ndarray:
     coded = link.coded(column)
     values = [fold_value(value) for value in coded.values.to_pylist()]
-    numbers = {value: FIRST + at for value, at in layout.numbers.items()} | _unscored(values, layout, plan)
+    numbers = {value: FIRST + at for value, at in layout.numbers.items()} | _unscored(
+        values, layout, link.source.schema.words
+    )
     return np.array([numbers.get(value, Outcome.UNREADABLE) for value in values], np.int32)[coded.codes]
 
 
-def _with_marks(link: Link, column: Column, named: np.ndarray, layout: ClassLayout, plan: Plan) -> np.ndarray:
+def _with_marks(link: Link, column: Column, named: np.ndarray, layout: ClassLayout) -> np.ndarray:
     """The outcomes of option rows, where a 1 or a YES may mark the row of the class that happened."""
     options = layout.of_rows[link]
     marks = known_meanings(column)
@@ -108,7 +109,7 @@ def _with_marks(link: Link, column: Column, named: np.ndarray, layout: ClassLayo
     return by_row.astype(np.int32)
 
 
-def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: ClassLayout, plan: Plan) -> list[Fault]:
+def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: ClassLayout) -> list[Fault]:
     """A fault for the rows whose outcome is no class of their record."""
     numbers = link.take(by_row)
     is_bad = numbers == Outcome.UNREADABLE
@@ -117,24 +118,16 @@ def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: Cla
         is_bad &= layout.options[link.records, 0] >= 0  # a record that nobody forecast has no classes to check
         by_row[link.rows_at(np.flatnonzero(~is_bad & (numbers == Outcome.UNREADABLE)))] = Outcome.ABSENT
     at = np.flatnonzero(is_bad)
-    shifted = None
-    if len(at) and link.draft.classes and not layout.of_rows:
-        held = folded_values(column)
-        shifted = shifted_answer(link.draft.classes, set(held) - _unscored(held, layout, plan).keys())
 
     def answers(rows: np.ndarray) -> Iterator[Answer]:
-        if shifted:
-            yield shifted
         values = list(dict.fromkeys(column.text.take(rows[:1000]).to_pylist()))
         if len(values) <= 3 and layout.options is None:
             verb = "is" if len(values) == 1 else "are"
-            yield Answer(f"{quoted_list(values)} {verb} void", {"void": [*plan.void, *values]})
+            yield Answer(f"{quoted_list(values)} {verb} void", {"void": More(values)})
 
     complaint = "is none of this record's options"
     if layout.options is None:
         complaint = f"is an outcome that nothing forecasts: the classes are {quoted_list(layout.names, 12)}"
-    if shifted:
-        complaint += ". Every outcome may be off by one, and leaving these out would then give a wrong score"
     return bad_cells(link.table, column, link.rows_at(at), link.records[at], complaint, answers=answers)
 
 
@@ -148,11 +141,11 @@ def _without_a_one(holdings: list[Holding], numbers: np.ndarray) -> list[Fault]:
     return faults
 
 
-def _from_columns(link: Link, layout: ClassLayout, faults: list[Fault]) -> np.ndarray:
+def _from_columns(link: Link, layout: ClassLayout, classes: Sequence[ClassName], faults: list[Fault]) -> np.ndarray:
     """The class whose column holds the row's 1. Adds to `faults` the rows with none, or with two."""
-    marks = link.draft.outcome_set
+    marks = link.source.outcome_set
     assert marks is not None
-    positions = {key: at for at, each in enumerate(link.draft.classes) for key in (plain(each.value), each.key)}
+    positions = {key: at for at, each in enumerate(classes) for key in (plain(each.value), each.key)}
     by_row = np.full(link.table.rows, Outcome.UNRESOLVED, np.int32)
     has_zero = np.zeros(link.table.rows, bool)
     is_bad = np.zeros(link.table.rows, bool)
@@ -177,7 +170,7 @@ def _from_columns(link: Link, layout: ClassLayout, faults: list[Fault]) -> np.nd
         has_zero |= meanings == Outcome.NO
     none = has_zero & (by_row == Outcome.UNRESOLVED) & ~is_bad
     complain(
-        link.draft.get("outcome")[0], none, "is in a row with no 1, so no class happened (leave an open one blank)"
+        link.source.get("outcome")[0], none, "is in a row with no 1, so no class happened (leave an open one blank)"
     )
     by_row[is_bad] = Outcome.UNREADABLE
     return by_row

@@ -10,19 +10,19 @@ import numpy as np
 from brierboard.dataset.forecast import Forecast, Origin
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.times import NOT_A_DATE
-from brierboard.errors import Answer, Doubt
+from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.build.record_outcomes import RecordOutcomes
 from brierboard.intake.cells.faults import bad_cells
-from brierboard.intake.cells.probabilities import is_percent, read_on_scale, read_probabilities, tidied
-from brierboard.intake.cells.scales import COMPLAINTS, scale_of
-from brierboard.intake.cells.times import date_doubts, times_of
-from brierboard.intake.detect.answers import percent_answer
-from brierboard.intake.detect.scale_questions import scale_answers
-from brierboard.intake.records.join import Holder, Join, Link
-from brierboard.plan import Plan
+from brierboard.intake.cells.possible_scales import likely_scales
+from brierboard.intake.cells.probabilities import read_probabilities, tidied
+from brierboard.intake.cells.scales import COMPLAINTS, TITLES
+from brierboard.intake.cells.times import date_doubts
+from brierboard.intake.records.join import Holder, Link
+from brierboard.intake.schema.binding import BoundFile
+from brierboard.intake.schema.model import ForecastSchema
 from brierboard.reading.dates import Times
 from brierboard.reading.table import Column
-from brierboard.text import quoted
+from brierboard.text import quoted, stem
 
 _WITHDRAWN_EARLY = "is a withdrawal before the forecast was made (correct it, or leave it blank if the forecast stood)"
 
@@ -112,50 +112,56 @@ class ForecastColumn:
             "until": None if self.until is None else self.until[own],
             "outcome": self.outcome,
             "in_order": link.is_identity,
+            "expires": bool(link.source.preset and "until" in link.source.preset.roles),
             "time_doubts": self.doubts,
         }
 
 
-def read_column(joined: Join, link: Link, column: Column, outcomes: RecordOutcomes, plan: Plan) -> ForecastColumn:
-    """One forecast of YES."""
-    whole = read_cells(joined, link, column, scale_of(link.draft, column, plan), plan)
-    if (label := outcomes.predicted.get(link)) is not None:
+def read_column(link: Link, forecast: ForecastSchema, outcomes: RecordOutcomes) -> ForecastColumn:
+    """One column, as the probability of YES."""
+    column = link.table.columns[forecast.columns[0]]
+    whole = read_cells(link, column, forecast)
+    if forecast.of == "no":
+        whole = replace(whole, p=tidied(1 - whole.p))
+    elif (label := outcomes.predicted.get(link)) is not None:
         p = whole.p
         unknown = np.flatnonzero((label > Outcome.YES) & ~np.isnan(p))
-        complaint = Complaint(link.draft.get("predicted")[0], unknown, "is not one of the outcome's classes")
+        complaint = Complaint(link.source.get("predicted")[0], unknown, "is not one of the outcome's classes")
         p = np.select([label == Outcome.YES, label == Outcome.NO], [p, tidied(1 - p)], np.nan)
         whole = replace(whole, p=p, complaints=[*whole.complaints, complaint])
-    return timed(replace(whole, outcome=outcomes.own.get(column)), plan)
+    return timed(replace(whole, outcome=outcomes.own.get(column)))
 
 
-def read_cells(
-    joined: Join, link: Link, column: Column, scale: str | None, plan: Plan, *, keep_logits: bool = False
-) -> ForecastColumn:
-    """One column's cells, each read by itself."""
-    if scale:
-        read = read_on_scale(column, scale, plan.na, keep_logits=keep_logits)
-        complaint = Complaint(column, read.bad_rows, COMPLAINTS[scale], partial(_missing_marks, column, plan))
-    else:
-        percent = is_percent(link.table, column, link.draft.source, plan)
-        read = read_probabilities(column, percent, plan.na)
-        text = f"is not a probability (0 to {'100%' if percent else 1})"
-        complaint = Complaint(column, read.bad_rows, text, partial(_remedies, joined, link, column, plan))
-    return ForecastColumn(
-        link=link, column=column, p=read.values, complaints=[complaint], snapped_rows=read.snapped_rows
-    )
+def read_cells(link: Link, column: Column, forecast: ForecastSchema) -> ForecastColumn:
+    """One column's cells, each read by itself, and each part of a stack on its own scale."""
+    pieces = [(0, column, forecast.scale)]
+    if len(set(forecast.scales)) > 1:
+        starts = np.cumsum([0, *(part.rows for part in link.table.parts)])
+        own = (part.find(column.name) or column for part in link.table.parts)
+        pieces = list(zip(starts.tolist(), own, forecast.scales, strict=False))
+    keeps_logits = forecast.of in ("classes", "option")
+    values, complaints, snapped = [], [], []
+    for start, piece, scale in pieces:
+        read = read_probabilities(piece, scale, link.source.na, keep_logits=keeps_logits)
+        remedies = partial(_remedies, link.source, column, forecast)
+        values.append(read.values)
+        complaints.append(Complaint(column, start + read.bad_rows, COMPLAINTS[scale], remedies))
+        snapped.append(start + read.snapped_rows)
+    p = values[0] if len(values) == 1 else np.concatenate(values)
+    return ForecastColumn(link=link, column=column, p=p, complaints=complaints, snapped_rows=np.concatenate(snapped))
 
 
-def timed(whole: ForecastColumn, plan: Plan) -> ForecastColumn:
+def timed(whole: ForecastColumn) -> ForecastColumn:
     """With each row's time and withdrawal, and without the forecasts where those can't be read."""
     link = whole.link
-    for made in link.draft.get("time"):
-        times = times_of(link, made, plan.date_order)
-        whole = replace(whole, times=times, doubts=tuple(date_doubts(link, made, times)))
+    for made in link.source.get("time"):
+        times = link.times(made)
+        whole = replace(whole, times=times, doubts=tuple(date_doubts(link.table, made, times)))
         whole = _without(whole, made, times.unreadable, NOT_A_DATE)
-    for column in link.draft.get("until"):
-        ends = times_of(link, column, plan.date_order)
+    for column in link.source.get("until"):
+        ends = link.times(column)
         whole = _without(whole, column, ends.unreadable, NOT_A_DATE)
-        whole = replace(whole, doubts=(*whole.doubts, *date_doubts(link, column, ends)))
+        whole = replace(whole, doubts=(*whole.doubts, *date_doubts(link.table, column, ends)))
         if whole.times and not whole.doubts:
             whole = _without(whole, column, ends.at_end_of_day() < whole.times.values, _WITHDRAWN_EARLY)
         if not np.isnat(ends.values).all():
@@ -173,21 +179,23 @@ def _without(whole: ForecastColumn, column: Column, is_bad: np.ndarray, text: st
     return replace(whole, p=p, complaints=[*whole.complaints, Complaint(column, rows, text)])
 
 
-def _remedies(joined: Join, link: Link, column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
-    """What a forecast's bad cells might really be."""
+def _remedies(source: BoundFile, column: Column, forecast: ForecastSchema, rows: np.ndarray) -> Iterator[Answer]:
+    """What a forecast's bad cells might really be, the likeliest first."""
     values = column.numbers.values
-    if link.draft.source.percent is None and ((values[rows] > 1) & (values[rows] <= 100)).all():
+    is_plain = forecast.scale == "probability"
+    marks = set(column.text.take(rows[:1000]).to_pylist())
+    if is_plain and ((values[rows] > 1) & (values[rows] <= 100)).all():
         if not ((values > 0) & (values < 1)).any():
-            yield percent_answer(link.draft, [column], [each.draft for each in joined.links], plan)
-    else:
-        yield from _missing_marks(column, plan, rows)
-    if not link.draft.class_sets:
-        yield from scale_answers([column], [each.draft for each in joined.links], plan)
-
-
-def _missing_marks(column: Column, plan: Plan, rows: np.ndarray) -> Iterator[Answer]:
-    if len(marks := set(column.text.take(rows[:1000]).to_pylist())) == 1:
-        yield Answer(f"{quoted(min(marks))} stands for missing", {"na": [*plan.na, *marks]})
+            yield Answer(
+                "They are percents", {"percent_column": More([f"{stem(source.table.name)} {forecast.header}"])}
+            )
+    elif len(marks) == 1:
+        yield Answer(f"{quoted(min(marks))} stands for missing", {"na": More(marks)})
+    if is_plain and len(forecast.columns) == 1:
+        for kind in likely_scales(column, source.na):
+            yield Answer(f"They are {TITLES[kind]}", {"scale": More([f"{column.name}={kind}"])})
+    if len(source.schema.forecasts) > 1:
+        yield Answer(f"{quoted(forecast.header)} is no forecast", {"ignore": More(forecast.columns)})
 
 
 def _among(marked: np.ndarray, rows: np.ndarray | None) -> np.ndarray:

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from brierboard.errors import Doubt
+from brierboard.errors import Answer, Doubt
 from brierboard.intake.build.option_rows import ClassLayout
-from brierboard.intake.cells.scales import ODDS, scale_of
-from brierboard.intake.records.join import Join
-from brierboard.plan import Plan
+from brierboard.intake.cells.scales import ODDS
+from brierboard.intake.schema.binding import BoundFile
 from brierboard.scoring.arrays import distinct
 from brierboard.scoring.ragged import Ragged
 from brierboard.text import counted, quoted_list
@@ -37,25 +36,27 @@ class OptionGaps:
         return f"no row for {quoted_list([self.names[at] for at in absent], last='or')}, which {others}"
 
 
-def is_divided(scale: str | None, plan: Plan) -> bool:
+def is_divided(scale: str, source: BoundFile) -> bool:
     """Whether each forecast is divided by its sum, which hides a missing row."""
-    return bool(plan.normalise) or scale in ("logit", *ODDS)
+    return source.schema.normalise or scale in ("logit", *ODDS)
 
 
-def gap_warnings(joined: Join, layout: ClassLayout | None, plan: Plan) -> Iterator[Doubt]:
-    """A warning for each file in which a missing option's share went to the others."""
+def gap_questions(layout: ClassLayout | None) -> Iterator[Doubt]:
+    """A question for each file in which a missing option's share went to the others."""
     if layout is None or layout.options is None:
         return
     gaps = OptionGaps(layout.names, layout.options)
     for link in layout.of_rows:
         at = np.flatnonzero(gaps.is_short[link.records])
-        scales = [scale_of(link.draft, column, plan) for column in link.draft.get("forecast")]
-        if not len(at) or not any(is_divided(scale, plan) for scale in scales):
+        if not len(at) or not any(is_divided(each.scale, link.source) for each in link.source.schema.forecasts):
             continue
         others = len(distinct(link.records[at])) - 1
         more = f" {counted(others, 'more record is', 'more records are')} like it." if others else ""
         summary = (
             f"The record at {link.table.where(link.rows_at(at)[0])} has {gaps.lacking(link.records[at[0]])}.{more} "
-            "The options that are left were made to add up to 1. If a row was lost, add it."
+            "The options that are left would be made to add up to 1. Was a row lost? If so, add it."
         )
-        yield Doubt("missing-option", "warning", summary)
+        usual = [name for name, is_usual in zip(layout.names, gaps.is_usual, strict=True) if is_usual]
+        leave_out = Answer("Leave such records out", {"classes": usual, "skip_invalid": True})
+        answers = (leave_out,) if gaps.is_usual.all() else ()
+        yield Doubt("missing-option", "question", summary, answers, file=link.table.name)

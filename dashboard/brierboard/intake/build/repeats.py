@@ -1,6 +1,6 @@
 """Rows that give one forecast twice, for the same record and time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,16 +8,16 @@ import numpy as np
 from brierboard.dataset.conditions import write_condition
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import Outcome
-from brierboard.errors import Answer, Doubt
+from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.build.forecast_column import Series
 from brierboard.intake.records.join import Join
-from brierboard.plan import Plan
+from brierboard.intake.schema.binding import BoundFile
 from brierboard.reading.dates import format_time
 from brierboard.scoring.arrays import HASH_MIX, run_starts
 from brierboard.text import counted, listed, quoted
 
 
-def without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
+def without_repeats(series: Series, joined: Join) -> Series:
     """One entry for each record and time: an exact repeat counts once, and a different value is a fault."""
     forecast = series.forecast
     if forecast.in_order or not len(forecast.p):
@@ -43,7 +43,7 @@ def without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
         dropped = later if is_newest_first(forecast.record, time) else earlier
         series = replace(series, superseded=int(np.count_nonzero(differs & is_counted)))
     elif differs.any():
-        conflict = _conflict(series, earlier[differs], later[differs], joined, plan)
+        conflict = _conflict(series, earlier[differs], later[differs], joined)
         forecast = replace(forecast, faults=(*forecast.faults, conflict))
     kept = forecast.subset(np.delete(np.arange(len(order)), dropped))
     return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs & is_counted)))
@@ -51,18 +51,18 @@ def without_repeats(series: Series, joined: Join, plan: Plan) -> Series:
 
 def _is_unscored_option(series: Series, entries: np.ndarray) -> np.ndarray:
     """The options of a multiple-choice question that is left out share a time, and are no repeats of each other."""
-    draft = series.link.draft
-    if not _has_quick_edits(series) or draft.get("option") or not (draft.preset and draft.preset.yes_or_no):
+    source = series.link.source
+    if not _has_quick_edits(series) or source.get("option") or not (source.preset and source.preset.yes_or_no):
         return np.zeros(len(entries), bool)
-    header, plain = draft.preset.yes_or_no
-    if (kinds := draft.table.find(header)) is None:
+    header, plain = source.preset.yes_or_no
+    if (kinds := source.table.find(header)) is None:
         return np.zeros(len(entries), bool)
     return kinds.text.take(series.forecast.row[entries]).to_numpy(zero_copy_only=False) != plain
 
 
 def _has_quick_edits(series: Series) -> bool:
     """Whether two values at one time are an edit and its correction, as they are in some exports."""
-    preset = series.link.draft.preset
+    preset = series.link.source.preset
     return bool(preset and preset.has_quick_edits) and len(series.holders) == 1 and series.forecast.time is not None
 
 
@@ -74,7 +74,7 @@ def is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
     return bool(backward > forward)
 
 
-def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join, plan: Plan) -> Fault:
+def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join) -> Fault:
     """`earlier` and `later` are pairs of entries that disagree."""
     forecast = series.forecast
 
@@ -92,34 +92,33 @@ def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Jo
         second = later[positions[0]]
         others = len(positions) - 1
         more = f" {counted(others, 'more row is', 'more rows are')} like it." if others else ""
+        link, _ = series.holders[forecast.origin[first]]
+        is_one_file = forecast.origin[first] == forecast.origin[second]
+        answers = tuple(tellers_apart(link.source, forecast.row[[first, second]])) if is_one_file else ()
         when = "" if forecast.time is None else " at one time"
         return Doubt(
             "rows-disagree",
-            "error",
+            "question" if answers else "error",
             f"{quoted(forecast.name)} has two forecasts for record {joined.name(forecast.record[first])}{when}: "
             f"{gives(first)}, but {gives(second)}.{more} Remove one, or say what tells them apart.",
-            tuple(_tellers_apart(series, first, second, plan)),
+            answers,
+            file=link.table.name,
         )
 
     return Fault(forecast.record[later], ask, skippable=False)
 
 
-def _tellers_apart(series: Series, first: int, second: int, plan: Plan) -> Iterator[Answer]:
-    """Roles for the columns in which two entries' rows differ."""
-    forecast = series.forecast
-    if forecast.origin[first] != forecast.origin[second]:
-        return
-    link, _ = series.holders[forecast.origin[first]]
-    draft = link.draft
-    ids = [column.name for column in draft.get("id")]
-    differing = [c for c in draft.free() if c.named and c.cell(forecast.row[first]) != c.cell(forecast.row[second])]
-    for column in [c for c in differing if c.is_dates or not c.holds_fractions][:3]:
-        if column.is_dates and forecast.time is None:
-            yield Answer(f"{quoted(column.name)} is when each forecast was made", {"time": column.name})
-        elif not draft.get("model"):
-            yield Answer(f"{quoted(column.name)} names the forecaster", {"model": column.name})
-        yield Answer(f"Each {quoted(column.name)} is a record of its own", {"id": [*ids, column.name]})
+def tellers_apart(source: BoundFile, rows: Sequence[int] | np.ndarray) -> Iterator[Answer]:
+    """Roles for the columns in which these rows, of one record, differ."""
+    differing = [column for column in source.free() if column.named and len(set(map(column.cell, rows))) > 1]
+    for column in [c for c in differing if c.is_dates or not c.holds_fractions or c.few_values][:3]:
+        name = quoted(column.name)
+        if column.is_dates and not source.get("time"):
+            yield Answer(f"{name} is when each forecast was made", {"time": column.name})
+        elif not source.get("model"):
+            yield Answer(f"{name} names the forecaster", {"model": column.name})
+        yield Answer(f"Each {name} is a record of its own", {"id": [*source.names("id"), column.name]})
         if column.few_values and not column.is_dates:
-            for cell in (column.cell(forecast.row[first]), column.cell(forecast.row[second])):
-                rows = [*plan.rows, write_condition(column.name, "=", cell)]
-                yield Answer(f"Read only the rows where {quoted(column.name)} is {quoted(cell)}", {"rows": rows})
+            for cell in list(dict.fromkeys(map(column.cell, rows)))[:2]:
+                only = More([write_condition(column.name, "=", cell)])
+                yield Answer(f"Read only the rows where {name} is {quoted(cell)}", {"rows": only})

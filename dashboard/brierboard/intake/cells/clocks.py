@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.intake.detect.draft import Draft
 from brierboard.reading import vocabulary
 from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.table import Column, Table
@@ -22,6 +21,10 @@ class DateWithClock(Column):
 
     clock: Column = field(kw_only=True)
 
+    @classmethod
+    def of(cls, date: Column, clock: Column) -> "DateWithClock":
+        return cls(date.name, date.cells, date.unit, date.decimal, date.named, clock=clock)
+
     @memo(3)
     def times(self, order: str | None) -> Times:
         """A row whose clock is blank or unreadable keeps its bare date."""
@@ -33,35 +36,18 @@ class DateWithClock(Column):
         return replace(days, values=values, date_only=days.date_only & ~is_timed)
 
 
-def join_clocks(draft: Draft) -> None:
-    """Give each column of dates the column of clock times that is headed like it."""
-    joined = {
-        date.name: DateWithClock(date.name, date.cells, date.unit, date.decimal, date.named, clock=clock)
-        for date, clock in _pairs(draft.table)
-    }
-    if joined:
-        draft.table = replace(draft.table, columns={**draft.table.columns, **joined})
-        for role, columns in draft.roles.items():
-            draft.roles[role] = [joined.get(column.name, column) for column in columns]
-
-
-def clocks_of(table: Table) -> list[Column]:
-    """The columns that are read as part of a date."""
-    return [column.clock for column in table.columns.values() if isinstance(column, DateWithClock)]
-
-
 def zone_of(column: Column) -> frozenset[str]:
     """The time zone that heads a column, or its clock."""
     clock = column.clock.name if isinstance(column, DateWithClock) else ""
     return vocabulary.zone_words(f"{column.name} {clock}")
 
 
-def _pairs(table: Table) -> list[tuple[Column, Column]]:
+def clock_pairs(table: Table) -> dict[str, str]:
     """Dates with their clocks: headed alike, or else with a plain `time` right after the date."""
     columns = list(table.columns.values())
     clocks = [column for column in columns if vocabulary.says_clock(column.name) and _holds_clocks(column)]
     if not clocks:
-        return []
+        return {}
     dates = [column for column in columns if _holds_bare_dates(column)]
     alike = [(date, clock) for date in dates for clock in clocks if _subject(date) == _subject(clock)]
     adjacent = [(date, clock) for date, clock in pairwise(columns) if date in dates and clock in clocks]
@@ -70,7 +56,7 @@ def _pairs(table: Table) -> list[tuple[Column, Column]]:
     for date, clock in ranked:
         if not any(date in pair or clock in pair for pair in pairs):
             pairs.append((date, clock))
-    return pairs
+    return {date.name: clock.name for date, clock in pairs}
 
 
 def _subject(column: Column) -> str:

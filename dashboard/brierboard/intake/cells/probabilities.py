@@ -7,16 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.intake.cells.outcomes import folded_values
-from brierboard.intake.cells.scales import as_probabilities, on_scale, scale_of
-from brierboard.intake.detect.draft import Draft, stem
-from brierboard.plan import Plan, Source
+from brierboard.intake.cells.scales import PLAIN, as_probabilities, on_scale
 from brierboard.reading.numbers import Numbers, parse_numbers
-from brierboard.reading.table import Column, Table
+from brierboard.reading.table import Column
 from brierboard.reading.vocabulary import says_percent
-from brierboard.text import fold, fold_value
+from brierboard.text import fold_value
 from brierboard.work import memo
 
 NOISE = 1e-6
+SLACK = 0.02 + 1e-9  # how far from 1 a row's sum may be, and still be used as given
 _SAMPLE_ROWS = 200
 # One number as Python prints it: [0.3], np.float64(0.3), tensor([0.3], device='cuda:0'). Never [0.3, 0.7].
 WRAPPED_NUMBER = (
@@ -59,27 +58,9 @@ def sample_rows(count: int) -> np.ndarray:
     return np.unique(np.linspace(0, count - 1, min(count, _SAMPLE_ROWS), dtype=int))
 
 
-def full_name(table: Table, column: Column) -> str:
-    """A name for a column that tells it from its namesakes in other files."""
-    return f"{stem(table.name)} {column.name}"
-
-
-def named_as_percent(table: Table, column: Column, plan: Plan) -> bool:
-    if not plan.percent_column:
-        return False
-    names = (column.name, full_name(table, column), stem(table.name), table.name)
-    return not set(map(fold, names)).isdisjoint(map(fold, plan.percent_column))
-
-
 @memo(1)
 def headed_as_percent(column: Column) -> bool:
     return says_percent(column.name) or says_percent(column.unit)
-
-
-def is_percent(table: Table, column: Column, source: Source, plan: Plan) -> bool:
-    if named_as_percent(table, column, plan):
-        return True
-    return headed_as_percent(column) if source.percent is None else source.percent
 
 
 def scaled(numbers: Numbers, percent: bool) -> np.ndarray:
@@ -88,11 +69,11 @@ def scaled(numbers: Numbers, percent: bool) -> np.ndarray:
     return np.where(percent | numbers.percent, tidied(numbers.values / 100), numbers.values)
 
 
-def scaled_values(draft: Draft, column: Column, plan: Plan) -> np.ndarray:
-    """The column's numbers, on the scale that it would be read on as a forecast."""
-    if kind := scale_of(draft, column, plan):
-        return read_on_scale(column, kind, plan.na).values
-    return scaled(numbers_of(column, plan.na), is_percent(draft.table, column, draft.source, plan))
+def scaled_values(column: Column, scale: str, na: tuple[str, ...]) -> np.ndarray:
+    """The column's numbers as a forecast on this scale would have them, before any is found to be out of range."""
+    if scale in PLAIN:
+        return scaled(numbers_of(column, na), scale == "percent")
+    return read_probabilities(column, scale, na).values
 
 
 def tidied(computed: np.ndarray) -> np.ndarray:
@@ -101,19 +82,17 @@ def tidied(computed: np.ndarray) -> np.ndarray:
     return np.where(np.abs(rounded - computed) <= 1e-9 * np.abs(computed), rounded, computed)
 
 
-def read_probabilities(column: Column, percent: bool, na: tuple[str, ...]) -> Probabilities:
+def read_probabilities(column: Column, scale: str, na: tuple[str, ...], *, keep_logits: bool = False) -> Probabilities:
+    """`keep_logits` leaves logits as they are, for a softmax."""
     numbers = numbers_of(column, na)
-    values = scaled(numbers, percent)
+    if scale not in PLAIN:
+        numbers = on_scale(column, numbers, scale, na)
+        values = numbers.values if keep_logits and scale == "logit" else as_probabilities(numbers.values, scale)
+        return Probabilities(values, np.flatnonzero(numbers.unreadable), np.array([], int))
+    values = scaled(numbers, scale == "percent")
     outside = (values < 0) | (values > 1)
     if not outside.any():
         return Probabilities(values, np.flatnonzero(numbers.unreadable), np.array([], int))
     far = (values < -NOISE) | (values > 1 + NOISE)
     snapped = np.where(far, np.nan, np.clip(values, 0, 1))
     return Probabilities(snapped, np.flatnonzero(numbers.unreadable | far), np.flatnonzero(outside & ~far))
-
-
-def read_on_scale(column: Column, kind: str, na: tuple[str, ...], *, keep_logits: bool = False) -> Probabilities:
-    """`keep_logits` leaves logits as they are, for a softmax."""
-    numbers = on_scale(column, numbers_of(column, na), kind, na)
-    values = numbers.values if keep_logits and kind == "logit" else as_probabilities(numbers.values, kind)
-    return Probabilities(values, np.flatnonzero(numbers.unreadable), np.array([], int))

@@ -6,15 +6,15 @@ import numpy as np
 import scipy
 
 from brierboard.intake.cells.outcomes import folded_values
-from brierboard.intake.detect.draft import Draft, stem
-from brierboard.plan import Plan
-from brierboard.plan.values import split_scale
 from brierboard.reading.numbers import MISSING, Numbers
 from brierboard.reading.table import Column
-from brierboard.text import fold, fold_value
+from brierboard.text import fold_value
 
 ODDS = ("decimal-odds", "fractional-odds", "american-odds")
+PLAIN = ("probability", "percent")
 TITLES = {
+    "probability": "probabilities",
+    "percent": "percents",
     "logit": "logits",
     "log": "log probabilities",
     "decimal-odds": "decimal odds",
@@ -23,6 +23,8 @@ TITLES = {
     "out-of-10": "marks out of 10",
 }
 COMPLAINTS = {
+    "probability": "is not a probability (0 to 1)",
+    "percent": "is not a probability (0 to 100%)",
     "logit": "is not a logit",
     "log": "is not a log probability (0 or less)",
     "decimal-odds": "is not decimal odds (over 1)",
@@ -34,27 +36,6 @@ _EVENS = ("evens", "even", "evs", "ev")
 _INFINITIES = {"-inf": -np.inf, "-infinity": -np.inf}
 _FRACTION = re.compile(r"(\d+(?:\.\d+)?) ?[/:-] ?(\d+(?:\.\d+)?)")
 _LOG_NOISE = 1e-6
-
-
-def names_of(draft: Draft, column: Column) -> set[str]:
-    """The folded names by which a column can be given a scale: its own, its set's, and its file's."""
-    file = stem(draft.table.name)
-    own = [column.name]
-    own += [each.stem for each in draft.class_sets if each.class_in(column.name) and column in each.columns.values()]
-    return set(map(fold, [*own, *(f"{file} {name}" for name in own), file, draft.table.name]))
-
-
-def named_scale(draft: Draft, column: Column, plan: Plan) -> str | None:
-    """The scale that was given to this forecast by name."""
-    named = [(name, kind) for name, kind in map(split_scale, plan.scale) if name]
-    names = names_of(draft, column) if named else set()
-    return next((kind for name, kind in reversed(named) if fold(name) in names), None)
-
-
-def scale_of(draft: Draft, column: Column, plan: Plan) -> str | None:
-    """None for a column of probabilities or percents."""
-    for_all = [kind for name, kind in map(split_scale, plan.scale) if not name]
-    return named_scale(draft, column, plan) or next(reversed(for_all), None)
 
 
 def on_scale(column: Column, numbers: Numbers, kind: str, na: tuple[str, ...]) -> Numbers:

@@ -1,24 +1,25 @@
 """A column's cells as times, with the file's other dates to settle the order of day and month."""
 
+from dataclasses import replace
+
 from brierboard.dataset.times import date_order_question
 from brierboard.errors import Doubt
-from brierboard.intake.records.join import Link
 from brierboard.reading.dates import Times
-from brierboard.reading.table import Column
+from brierboard.reading.table import Column, Table
 from brierboard.text import quoted
 
 
-def times_of(link: Link, column: Column, order: str | None) -> Times:
+def times_of(table: Table, column: Column, order: str | None) -> Times:
     """A column whose day and month are in doubt follows the file's other date columns, if they agree."""
     times = column.times(order)
     if times.doubtful_row is None:
         return times
-    shown = {other.times(None).order for other in link.table.columns.values() if other.is_dates} - {None}
+    shown = {other.times(None).order for other in table.columns.values() if other.is_dates} - {None}
     return column.times(shown.pop()) if len(shown) == 1 else times
 
 
-def date_doubts(link: Link, column: Column, times: Times) -> list[Doubt]:
-    row = times.doubtful_row
-    if row is None:
+def date_doubts(table: Table, column: Column, times: Times) -> list[Doubt]:
+    if (row := times.doubtful_row) is None:
         return []
-    return [date_order_question(f"{link.table.where(row, column.name)}: {quoted(column.cell(row))}")]
+    question = date_order_question(f"{table.where(row, column.name)}: {quoted(column.cell(row))}")
+    return [replace(question, file=table.name, columns=(column.name,))]

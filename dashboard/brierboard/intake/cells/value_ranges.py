@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.intake.cells.probabilities import NOISE, is_percent, numbers_of, scaled
-from brierboard.intake.detect.draft import Draft
-from brierboard.plan import Plan
+from brierboard.intake.cells.probabilities import NOISE, numbers_of, scaled
 from brierboard.reading.table import Column
 from brierboard.work import memo
 
 
 @dataclass(frozen=True)
-class Census:
+class ValueRanges:
     """How many of a column's cells lie where, on the scale that it would be read on."""
 
     filled: int
@@ -21,8 +19,8 @@ class Census:
     like_percent: int  # over 1, up to 100
 
     @classmethod
-    def of(cls, draft: Draft, column: Column, plan: Plan) -> "Census":
-        return _count(column, is_percent(draft.table, column, draft.source, plan), plan.na)
+    def of(cls, column: Column, scale: str, na: tuple[str, ...]) -> "ValueRanges":
+        return _count(column, scale == "percent", na)
 
     @property
     def mostly_probabilities(self) -> bool:
@@ -47,13 +45,13 @@ class Census:
 
 
 @memo(2)
-def _count(column: Column, percent: bool, na: tuple[str, ...]) -> Census:
+def _count(column: Column, percent: bool, na: tuple[str, ...]) -> ValueRanges:
     numbers = numbers_of(column, na)
     values = scaled(numbers, percent)
     within = int(np.count_nonzero((values >= -NOISE) & (values <= 1 + NOISE)))
     between = int(np.count_nonzero((values > 0) & (values < 1)))
     if within == len(values):
-        return Census(filled=within, ends=within - between, between=between, like_percent=0)
+        return ValueRanges(filled=within, ends=within - between, between=between, like_percent=0)
     over = int(np.count_nonzero((values > 1 + NOISE) & (values <= 100) & ~numbers.percent))
     filled = int(np.count_nonzero(~numbers.missing))
-    return Census(filled=filled, ends=within - between, between=between, like_percent=over)
+    return ValueRanges(filled=filled, ends=within - between, between=between, like_percent=over)

@@ -1,6 +1,6 @@
-"""The guard against forecasts made after their result never turns itself off: what we can't read, we ask about."""
+"""If an unused date column would make a forecast late, ask."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,15 +9,14 @@ import numpy as np
 from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.clocks import zone_of
+from brierboard.intake.cells.date_columns import date_columns, headed_as, suggested_as
 from brierboard.intake.cells.times import times_of
-from brierboard.intake.detect.answers import role_answer
-from brierboard.intake.detect.time_columns import is_suggested
 from brierboard.intake.records.join import Join, Link
-from brierboard.plan import Plan
+from brierboard.plan import Source
 from brierboard.reading import vocabulary
 from brierboard.reading.dates import DAY, MOMENT, Times
 from brierboard.reading.table import Column
-from brierboard.text import counted, quoted, quoted_list
+from brierboard.text import quoted, quoted_list
 
 _MEANINGS = {"time": "when each forecast was made", "resolved": "when each outcome became known"}
 _NEVER = np.datetime64("9999-01-01", "us")
@@ -26,183 +25,112 @@ _FEW = 0.1  # a date that no more than this share of the forecasts come before i
 
 
 @dataclass(frozen=True, eq=False)
-class _TimeColumn:
+class _Candidate:
     """A column that is, or could be, the forecast's time or the resolution's."""
 
     role: str
     link: Link
     column: Column
-    is_in_use: bool
+    is_used: bool
+    is_suggested: bool  # by its header; any other column of dates has only its cells to speak for it
 
     @property
-    def is_only_hinted(self) -> bool:
-        return not self.is_in_use and vocabulary.time_role(self.column.name) != self.role
-
-    @property
-    def is_any_date(self) -> bool:
-        """Whether only its cells could make it a candidate."""
-        return self.column in self.link.draft.open_times.get(self.role, []) and not is_suggested(
-            self.link.draft, self.column, self.role
-        )
-
-    @property
-    def leans(self) -> bool:
-        """Whether anything but its cells speaks for it."""
-        return not self.is_any_date or vocabulary.leans_to(self.column.name, self.role)
+    def is_plain(self) -> bool:
+        return self.is_used or vocabulary.time_role(self.column.name) == self.role
 
     def times(self, order: str | None) -> Times:
-        return times_of(self.link, self.column, order)
+        return times_of(self.link.table, self.column, self.link.source.schema.date_order or order)
 
 
-@dataclass(frozen=True)
-class _Suspicion:
-    """A date that would make some forecasts late, though its header does not say that it is either time."""
-
-    doubtful: _TimeColumn
-    other: _TimeColumn
-    late: int  # how many rows of forecasts
-    must_ask: bool
-
-
-def guard_questions(joined: Join, plan: Plan) -> Iterator[Doubt]:
-    """A column that is left open is asked about, unless no reading of it would make any forecast late."""
-    asked = [
-        made if known.is_in_use else known
-        for made, known in _pairs(joined)
-        if not (made.is_in_use and known.is_in_use)
-        and not (made.is_any_date or known.is_any_date)
-        and _may_be_late(made, known, joined, plan)
-    ]
-    suspicions = list(_suspicions(joined, plan))
-    asked += [suspicion.doubtful for suspicion in suspicions if suspicion.must_ask]
-    suspects = [suspicion.doubtful.column for suspicion in suspicions]
-    for doubtful in asked:
-        yield _question(doubtful, suspects, joined, plan)
+def late_questions(joined: Join, hints: Mapping[str, Source]) -> Iterator[Doubt]:
+    """`hints` are by file, and tell which roles the user has settled."""
+    made_at, known_at = (list(_candidates(joined, role, hints)) for role in _MEANINGS)
+    guilty: list[_Candidate] = []
+    for made, known in product(made_at, known_at):
+        if made.is_used and known.is_used:
+            yield from _about_zones(made, known, joined)
+        elif _has_footing(made, known) and _would_be_late(made, known, joined):
+            guilty.append(made if known.is_used else known)
+    for link, role in dict.fromkeys((each.link, each.role) for each in guilty):
+        rivals = [
+            each for each in (*made_at, *known_at) if each.link is link and each.role == role and not each.is_used
+        ]
+        yield _question([each for each in rivals if each.is_suggested or each in guilty])
 
 
-def time_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
-    """Doubts about the times that are too slight to stop for."""
-    yield from _zone_warnings(joined, plan)
-    yield from _unreadable_warnings(joined, plan)
-    for suspicion in {each.doubtful.column: each for each in _suspicions(joined, plan)}.values():
-        doubtful = suspicion.doubtful
-        summary = (
-            f"If {quoted(doubtful.column.name)} says {_MEANINGS[doubtful.role]}, then by "
-            f"{quoted(suspicion.other.column.name)} the forecasts on {counted(suspicion.late, 'row')} came after "
-            "the result. They count until you say so."
-        )
-        yield Doubt("same-day", "warning", summary, _answers(doubtful, [doubtful.column], joined, plan))
+def _has_footing(made: _Candidate, known: _Candidate) -> bool:
+    """Of any two columns of dates, one may well come after the other. Something must speak for these two."""
+    return made.column is not known.column and (
+        made.is_used or known.is_used or (made.is_suggested and known.is_suggested)
+    )
 
 
-def _pairs(joined: Join) -> list[tuple[_TimeColumn, _TimeColumn]]:
-    """Each possible forecast time with each possible resolution time."""
-    return list(product(_time_columns(joined, "time"), _time_columns(joined, "resolved")))
-
-
-def _suspicions(joined: Join, plan: Plan) -> Iterator[_Suspicion]:
-    for made, known in _pairs(joined):
-        has_footing = made.is_in_use or known.is_in_use or (made.leans and known.leans)
-        if has_footing and (made.is_any_date or known.is_any_date) and made.column is not known.column:
-            found = (_suspicion(made, known, order, joined) for order in _orders(made, known, plan))
-            if suspicion := next(filter(None, found), None):
-                yield suspicion
-
-
-def _suspicion(made: _TimeColumn, known: _TimeColumn, order: str | None, joined: Join) -> _Suspicion | None:
-    """None unless the resolution has one value a record, with some forecasts after it and more than a few before."""
-    doubtful, other = (made, known) if known.is_in_use else (known, made)
-    resolutions = known.times(order)
-    starts = _by_record(known, resolutions.values, joined)
-    if known.is_any_date and (known.link.take(resolutions.values) > starts[known.link.records]).any():
-        return None
-    link = made.link
-    forecasts = made.times(order)
-    times = link.take(forecasts.values)
-    ends = _by_record(known, resolutions.at_end_of_day(), joined)[link.records]
-    compared = _has_forecast(link) & ~np.isnat(times) & (ends < _NEVER)
-    if doubtful.leans:
-        late = compared & (times >= ends)
-        early = compared & ~late
-    else:  # a tie is what a copy of the other time, or an opening day, would show
-        late = compared & (times > ends)
-        early = compared & (link.take(forecasts.at_end_of_day()) < starts[link.records])
-    if not late.any() or early.sum() <= _FEW * compared.sum():
-        return None
-    changes_pick = bool(np.isin(link.records[late], link.records[compared & ~late]).any())
-    return _Suspicion(doubtful, other, late=int(late.sum()), must_ask=doubtful.leans or changes_pick)
-
-
-def _has_forecast(link: Link) -> np.ndarray:
-    filled = np.zeros(link.table.rows, bool)
-    for column in link.draft.get("forecast"):
-        filled |= ~column.numbers.missing
-    return link.take(filled)
-
-
-def _orders(made: _TimeColumn, known: _TimeColumn, plan: Plan) -> tuple[str | None, ...]:
-    """The orders of day and month in which the two may be read."""
-    in_doubt = any(each.times(plan.date_order).doubtful_row is not None for each in (made, known))
-    return ("dmy", "mdy") if in_doubt else (plan.date_order,)
-
-
-def _unreadable_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
-    """A header that only leans to a role, over dates that we can't read, is too little to refuse a file for."""
-    for made, known in _pairs(joined):
-        doubtful, other = (made, known) if known.is_in_use else (known, made)
-        if other.is_in_use and doubtful.is_any_date and not doubtful.column.may_be_dates:
-            cause = _cause(doubtful, [doubtful.column], [], plan)
-            summary = f"Forecasts made after the result count, while {quoted(doubtful.column.name)} can't be read."
-            yield Doubt("same-day", "warning", summary, examples=cause)
-
-
-def _zone_warnings(joined: Join, plan: Plan) -> Iterator[Doubt]:
-    """A zone in a header is not applied. That matters where the other time has another, and the two are close."""
-    for made, known in _pairs(joined):
-        differ = zone_of(made.column) != zone_of(known.column)
-        if made.is_in_use and known.is_in_use and differ:
-            ends = _by_record(known, known.times(plan.date_order).at_end_of_day(), joined)
-            gaps = made.link.take(made.times(plan.date_order).values) - ends[made.link.records]
-            if (np.abs(gaps) < DAY).any():
-                summary = (
-                    f"{quoted(made.column.name)} and {quoted(known.column.name)} are headed with different time zones, "
-                    "but a time with no offset is read as UTC, and some forecasts lie within a day of their "
-                    "resolution. Write the offset in the cells, as in 2025-03-31 14:00-05:00."
-                )
-                yield Doubt("same-day", "warning", summary)
-
-
-def _time_columns(joined: Join, role: str) -> list[_TimeColumn]:
-    found = []
+def _candidates(joined: Join, role: str, hints: Mapping[str, Source]) -> Iterator[_Candidate]:
+    forecasts = [link.source for link in joined.links if link.source.get("forecast")]
+    is_known = all(file.get("time") for file in forecasts) if role == "time" else bool(joined.in_role("resolved"))
     for link in joined.links:
-        draft = link.draft
-        for column in draft.get(role):
-            if role == "resolved" or draft.get("forecast"):
-                found.append(_TimeColumn(role, link, column, is_in_use=True))
-            elif not vocabulary.is_bare_time(column.name) and not _all_forecasts_are_timed(joined):
-                found.append(_TimeColumn(role, link, column, is_in_use=False))
-        found += [_TimeColumn(role, link, column, is_in_use=False) for column in draft.open_times.get(role, [])]
-    return found
+        file = link.source
+        is_beside_forecasts = role == "resolved" or file in forecasts
+        for column in file.get(role):
+            if is_beside_forecasts or not (is_known or vocabulary.is_bare_time(column.name)):
+                yield _Candidate(role, link, column, is_used=is_beside_forecasts, is_suggested=True)
+        if (
+            file.get(role)
+            or file.preset
+            or getattr(hints[file.table.name], role) is not None
+            or not is_beside_forecasts
+        ):
+            continue
+        if headed := headed_as(file, role):
+            yield from (_Candidate(role, link, column, is_used=False, is_suggested=True) for column in headed)
+        elif not is_known:
+            yield from _unheaded(link, role)
 
 
-def _all_forecasts_are_timed(joined: Join) -> bool:
-    return all(link.draft.get("time") for link in joined.links if link.draft.get("forecast"))
+def _unheaded(link: Link, role: str) -> Iterator[_Candidate]:
+    """A bare `date` is suggested as the forecast's time or, in a file with no forecast, as the result's."""
+    file = link.source
+    other_role = "time" if role == "resolved" else "resolved"
+    suggested = suggested_as(file, role)
+    if role == "time" or not file.get("forecast"):
+        suggested += [c for c in (*date_columns(file), *file.get("time")) if vocabulary.only_says_moment(c.name)]
+    for column in dict.fromkeys([*suggested, *date_columns(file)]):
+        is_otherwise = vocabulary.suggests_time(column.name, other_role) or (
+            role == "time" and vocabulary.says_planned(column.name)
+        )
+        if column in suggested or not is_otherwise:
+            yield _Candidate(role, link, column, is_used=False, is_suggested=column in suggested)
 
 
-def _may_be_late(made: _TimeColumn, known: _TimeColumn, joined: Join, plan: Plan) -> bool:
-    pair = (made, known)
-    if any(each.times(plan.date_order).unreadable.any() for each in pair):
+def _would_be_late(made: _Candidate, known: _Candidate, joined: Join) -> bool:
+    """Under either order of day and month. A suggested column that can't be read might."""
+    if any(each.times(None).unreadable.any() for each in (made, known) if each.is_suggested and not each.is_used):
         return True
-    for order in _orders(made, known, plan):
+    in_doubt = any(each.times(None).doubtful_row is not None for each in (made, known))
+    for order in ("dmy", "mdy") if in_doubt else (None,):
         resolutions = known.times(order)
-        # A forecast on the very day calls for a warning, which is worth a question only if the headers are clear.
-        is_vague = made.is_only_hinted or known.is_only_hinted
-        ends = resolutions.at_end_of_day() + np.timedelta64(1, "us") if is_vague else resolutions.values
-        if (made.link.take(made.times(order).values) >= _by_record(known, ends, joined)[made.link.records]).any():
+        starts = _by_record(known, resolutions.values, joined)
+        if not known.is_suggested and (known.link.take(resolutions.values) > starts[known.link.records]).any():
+            return False  # a resolution has one time a record
+        times = made.link.take(made.times(order).values)
+        ends = _by_record(known, resolutions.at_end_of_day(), joined)[made.link.records]
+        compared = _has_forecast(made.link) & ~np.isnat(times) & (ends < _NEVER)
+        # A forecast on the very day is worth a question only if the headers are plain.
+        late = compared & (times >= starts[made.link.records] if made.is_plain and known.is_plain else times > ends)
+        early = compared & (made.link.take(made.times(order).at_end_of_day()) < starts[made.link.records])
+        if late.any() and ((made.is_suggested and known.is_suggested) or early.sum() > _FEW * compared.sum()):
             return True
     return False
 
 
-def _by_record(known: _TimeColumn, by_row: np.ndarray, joined: Join) -> np.ndarray:
+def _has_forecast(link: Link) -> np.ndarray:
+    filled = np.full(link.table.rows, not link.source.get("forecast"))
+    for column in link.source.get("forecast"):
+        filled |= ~column.numbers.missing
+    return link.take(filled)
+
+
+def _by_record(known: _Candidate, by_row: np.ndarray, joined: Join) -> np.ndarray:
     """Each record's earliest time, or one far in the future."""
     moments = known.link.take(np.where(np.isnat(by_row), _NEVER, by_row))
     earliest = np.full(joined.count, _NEVER).view(np.int64)
@@ -210,47 +138,51 @@ def _by_record(known: _TimeColumn, by_row: np.ndarray, joined: Join) -> np.ndarr
     return earliest.view(MOMENT)
 
 
-def _question(doubtful: _TimeColumn, suspects: Sequence[Column], joined: Join, plan: Plan) -> Doubt:
-    """It offers the columns that are headed for the role, and the `suspects`, whose cells speak for them."""
-    draft = doubtful.link.draft
-    candidates = [
-        column
-        for column in draft.open_times.get(doubtful.role, [])
-        if column in suspects or is_suggested(draft, column, doubtful.role)
-    ]
-    usable = [column for column in candidates if column.may_be_dates]
-    text = f"{_cause(doubtful, candidates, usable, plan)} Without it, forecasts made after the result would count."
-    return Doubt("which-time", "question", text, _answers(doubtful, usable[:_MOST_ANSWERS], joined, plan))
-
-
-def _answers(doubtful: _TimeColumn, columns: Sequence[Column], joined: Join, plan: Plan) -> tuple[Answer, ...]:
-    """An answer for each of these columns, and one for none of them."""
-    role = doubtful.role
-    drafts = [link.draft for link in joined.links]
-    names = {f"It is {quoted(column.name)}": column.name for column in columns}
-    names[f"No column here says {_MEANINGS[role]}"] = ""
-    return tuple(
-        role_answer(label, role, name, draft=doubtful.link.draft, drafts=drafts, plan=plan)
-        for label, name in names.items()
+def _question(candidates: list[_Candidate]) -> Doubt:
+    first = candidates[0]
+    table = first.link.table
+    meaning = _MEANINGS[first.role]
+    names = [each.column.name for each in candidates]
+    usable = [each.column.name for each in candidates if each.column.may_be_dates]
+    example = ""
+    if first.role == "time" and not first.link.source.get("forecast"):
+        usable = []
+        cause = (
+            f"{table.name} has no forecasts, but {quoted(names[0])} there seems to say {meaning}. Move that column "
+            "to the file of forecasts."
+        )
+    elif not usable:
+        row = int(first.times(None).unreadable.argmax())
+        cause = f"{table.name}: if {quoted(names[0])} says {meaning}, rewrite it so that we can read it."
+        example = f"{table.where(row, names[0])}: {quoted(first.column.cell(row))} {NOT_A_DATE}."
+    elif len(names) == 1:
+        cause = f"{table.name}: does {quoted(names[0])} say {meaning}?"
+    else:
+        cause = f"{table.name}: which column says {meaning}, {quoted_list(names, last='or')}?"
+    answers = tuple(Answer(f"It is {quoted(name)}", {first.role: name}) for name in usable[:_MOST_ANSWERS])
+    text = f"{cause} Without it, forecasts made after the result would count."
+    return Doubt(
+        "which-time",
+        "question",
+        text,
+        answers,
+        choices=(first.role,),
+        file=table.name,
+        columns=tuple(names),
+        examples=example,
     )
 
 
-def _cause(doubtful: _TimeColumn, candidates: Sequence[Column], usable: Sequence[Column], plan: Plan) -> str:
-    table = doubtful.link.table
-    meaning = _MEANINGS[doubtful.role]
-    if not candidates:
-        return (
-            f"{table.name} has no forecasts, but {quoted(doubtful.column.name)} there seems to say {meaning}. "
-            "Move that column to the file of forecasts."
+def _about_zones(made: _Candidate, known: _Candidate, joined: Join) -> Iterator[Doubt]:
+    """A zone in a header is not applied. That matters where the other time has another, and the two are close."""
+    if zone_of(made.column) == zone_of(known.column):
+        return
+    ends = _by_record(known, known.times(None).at_end_of_day(), joined)
+    if (np.abs(made.link.take(made.times(None).values) - ends[made.link.records]) < DAY).any():
+        names = (made.column.name, known.column.name)
+        text = (
+            f"{quoted_list(names)} are headed with different time zones, but a time with no offset is read as UTC, and "
+            "some forecasts lie within a day of their resolution. Are both in UTC? If not, write the offset in the "
+            "cells, as in 2025-03-31 14:00-05:00."
         )
-    if not usable:
-        column = candidates[0]
-        row = int(column.times(plan.date_order).unreadable.argmax())
-        return (
-            f"{table.where(row, column.name)}: {quoted(column.cell(row))} {NOT_A_DATE}. "
-            f"If the column says {meaning}, rewrite it that way."
-        )
-    names = quoted_list([column.name for column in candidates], last="or")
-    if len(candidates) == 1:
-        return f"{table.name}: does {names} say {meaning}?"
-    return f"{table.name}: which column says {meaning}, {names}?"
+        yield Doubt("time-zones", "question", text, file=made.link.table.name, columns=names)

@@ -4,30 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from brierboard.intake.cells.probabilities import NOISE, is_percent, numbers_of, sample_rows
+from brierboard.intake.cells.possible_scales import holds_fractional_odds
+from brierboard.intake.cells.probabilities import NOISE, SLACK, numbers_of, sample_rows
 from brierboard.intake.detect.draft import Draft
-from brierboard.intake.detect.scale_questions import holds_fractional_odds
-from brierboard.plan import Plan
+from brierboard.intake.schema.class_headers import ClassSet
 from brierboard.reading.table import Column
 from brierboard.work import in_parallel
-
-SLACK = 0.02 + 1e-9  # how far from 1 a row's sum may be, and still be used as given
 
 
 def may_be_class_column(column: Column) -> bool:
     return column.is_numeric or holds_fractional_odds(column)
 
 
-def sample_of(draft: Draft, columns: Sequence[Column], plan: Plan) -> np.ndarray:
-    """Rows from all through the file, with percents divided by 100. A row is the same one in every sample."""
+def sample_of(draft: Draft, each: ClassSet, columns: Sequence[Column] | None = None) -> np.ndarray:
+    """Rows from all through the file, with percents divided by 100: of a set, or of columns that may join it."""
     rows = sample_rows(draft.table.rows)
 
     def sampled(column: Column) -> np.ndarray:
-        numbers = numbers_of(column, plan.na)
-        percent = numbers.percent[rows] | is_percent(draft.table, column, draft.source, plan)
+        numbers = numbers_of(column, draft.na)
+        percent = numbers.percent[rows] | (draft.scale(column, each) == "percent")
         return numbers.values[rows] / np.where(percent, 100, 1)
 
-    return np.column_stack(in_parallel(sampled, columns))
+    return np.column_stack(in_parallel(sampled, columns or list(each.columns.values())))
 
 
 def is_probabilities(rows: np.ndarray) -> bool:

@@ -1,195 +1,125 @@
-"""One file's column roles while they are being worked out: the user's choices first, then presets, then guesses."""
+"""A schema in the making. Each step of detection takes a Proposal, and returns a new one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import PurePath
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from brierboard.dataset.columns import no_such_column
-from brierboard.errors import Answer, Doubt, InputError
+import numpy as np
+
+from brierboard.dataset.outcomes import Outcome
+from brierboard.errors import Answer, Doubt
+from brierboard.intake.cells.clocks import clock_pairs
+from brierboard.intake.cells.probabilities import headed_as_percent, scaled_values
+from brierboard.intake.cells.scales import PLAIN
+from brierboard.intake.cells.value_ranges import ValueRanges
 from brierboard.intake.schema import presets
+from brierboard.intake.schema.binding import ColumnRoles, with_clocks
 from brierboard.intake.schema.class_headers import ClassName, ClassSet
+from brierboard.intake.schema.hints import for_part, given_roles, named_scales
+from brierboard.intake.schema.model import OutcomeForm, Words
 from brierboard.plan import Plan, Source
-from brierboard.plan.roles import COLUMN_ROLES, GUESSED_TIMES, SINGLE_ROLES
 from brierboard.reading.table import Column, Table
-from brierboard.text import find_name, quoted, quoted_list
+from brierboard.reading.vocabulary import says_percent
+from brierboard.text import fold
 
 
-@dataclass(frozen=True)
-class Fate:
-    """What we made of a column. `detail` is the role, or why a possible forecast was not read: "has no header"."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Draft(ColumnRoles):
+    """One table, with what is known so far about its columns. A role that is absent is still to be guessed."""
 
-    kind: Literal["role", "own", "unread"]
-    detail: str = ""
-    remedy: Answer | None = None  # the answer that scores an unread column, where one would
+    hints: Source
+    part_hints: Mapping[str, Source]  # for a stack
+    words: Words
+    clocks: Mapping[str, str]
+    submitted: tuple[Column, ...] = ()  # probabilities under the name of another file's outcome
+    class_sets: tuple[ClassSet, ...] = ()  # the forecast columns, where each is of one class
+    other_classes: tuple[Column, ...] = ()  # those that add up to 1 with the column of YES
+    meanings: Mapping[str, Outcome] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, table: Table, hints: Source, plan: Plan) -> "Draft":
+        clocks = clock_pairs(table)
+        table = with_clocks(table, clocks)
+        reserved = map(table.find, [*plan.ignore, plan.weight, table.part_column])
+        return cls(
+            table=table,
+            roles=given_roles(table, hints),
+            reserved=frozenset(column.name for column in reserved if column),
+            preset=presets.recognise(table),
+            hints=hints,
+            part_hints={part.name: for_part(part, hints, plan) for part in table.parts},
+            words=Words.of(plan, hints.na),
+            clocks=clocks,
+        )
 
-@dataclass
-class Draft:
-    """One file, with what is known so far about its columns."""
+    def given(self, **roles: Iterable[Column]) -> "Draft":
+        return replace(self, roles={**self.roles, **{role: list(columns) for role, columns in roles.items()}})
 
-    table: Table
-    source: Source
-    preset: presets.Preset | None
-    reserved: set[str]  # columns that a rule uses, or that the user ruled out
-    roles: dict[str, list[Column]] = field(default_factory=dict)  # a role that is absent is still to be guessed
-    like_forecasts: list[Column] = field(default_factory=list)  # what a guess takes, or would have taken
-    submitted: list[Column] = field(default_factory=list)  # probabilities under the name of another file's outcome
-    open_times: dict[str, list[Column]] = field(default_factory=dict)  # by role: columns that might have it
-    fates: dict[str, Fate] = field(default_factory=dict)  # by name: every column of a file that is used
-    classes: tuple[ClassName, ...] = ()  # in order, and the same in every file; none where option rows bring their own
-    class_sets: list[ClassSet] = field(default_factory=list)  # the forecast columns, where each is of one class
-    outcome_set: ClassSet | None = None  # the outcome columns, where there are several
+    def is_open(self, role: str) -> bool:
+        return role not in self.roles
 
-    def get(self, role: str) -> list[Column]:
-        return self.roles.get(role, [])
+    @property
+    def na(self) -> tuple[str, ...]:
+        return self.hints.na
 
-    def free(self) -> list[Column]:
-        """The columns that have no role yet, and that no rule uses."""
-        taken = self.reserved | {column.name for columns in self.roles.values() for column in columns}
-        return [column for column in self.table.columns.values() if column.name not in taken]
+    def stated_scales(self, column: Column, stem: str = "", part: Table | None = None) -> list[str]:
+        """What the user said of a forecast's scale, and whether it is of NO. `stem` is that of its set of classes."""
+        hints = self.part_hints[part.name] if part else self.hints
+        files = [self.table.name, *([part.name] if part else [])]
+        for_file = {None: [], True: ["percent"], False: ["probability"]}[hints.percent]
+        return for_file + named_scales(hints, files, [column.name, *filter(None, [stem])])
 
-    def finished(self) -> Source:
-        """The roles as a plan stores them."""
-        names = {role: tuple(column.name for column in self.get(role)) for role in COLUMN_ROLES}
-        roles: dict[str, Any] = {
-            role: "".join(named) if role in SINGLE_ROLES else named for role, named in names.items()
-        }
-        if any(not len(column.sample) for column in self.free()):
-            # A column that is still blank may turn out to be any of these, so they stay open to guessing.
-            roles |= {role: getattr(self.source, role) for role in GUESSED_TIMES if role not in self.roles}
-        # Most files have neither, and their plans need not say so.
-        roles |= {role: getattr(self.source, role) for role in ("opened", "until") if not self.get(role)}
-        # In next month's file a column that did not matter here may, and must then be asked about.
-        roles |= {role: None for role, columns in self.open_times.items() if columns}
-        if not self.get("option") and (self.preset or "option" not in self.roles):
-            roles["option"] = self.source.option
-        if len(self.get("predicted")) > 1:  # one for each forecast, which are paired again by their headers
-            roles["predicted"] = None
-        roles["class_names"] = tuple(each.typed for each in self.classes) if self.class_sets else None
-        roles["outcome_columns"] = names["outcome"] if self.outcome_set else None
-        if self.outcome_set:
-            roles["outcome"] = None
-        return self.source.model_copy(update={"file": self.table.name, "sheet": self.table.sheet, **roles})
+    def stated_scale(self, column: Column, stem: str = "", part: Table | None = None) -> str | None:
+        return next((kind for kind in reversed(self.stated_scales(column, stem, part)) if kind != "of-no"), None)
 
+    def scale(self, column: Column, each: ClassSet | None = None, part: Table | None = None) -> str:
+        """The stated scale, or else percent if the header has a %. In a set of classes only the stem can have it."""
+        piece = (part.find(column.name) if part else None) or column
+        in_percent = says_percent(each.stem) or says_percent(piece.unit) if each else headed_as_percent(piece)
+        return self.stated_scale(column, each.stem if each else "", part) or PLAIN[in_percent]
 
-def has_classes(drafts: Sequence[Draft]) -> bool:
-    return any(draft.classes or draft.get("option") for draft in drafts)
+    def values(self, column: Column) -> np.ndarray:
+        """The column's numbers, on the scale that it would be read on as a forecast."""
+        return scaled_values(column, self.scale(column), self.na)
 
+    def ranges(self, column: Column) -> ValueRanges:
+        return ValueRanges.of(column, self.scale(column), self.na)
 
-def stem(name: str) -> str:
-    """A file's name without its extension."""
-    path = PurePath(name.removesuffix(".gz"))
-    return str(path.with_suffix("")) if path.name else name
-
-
-def start_drafts(tables: Sequence[Table], plan: Plan) -> tuple[list[Draft], list[Doubt]]:
-    """A draft for each table with the roles that were given, and questions about names that fit no column."""
-    drafts: list[Draft] = []
-    questions: list[Doubt] = []
-    known_archives = {table.archive for table in tables if table.archive and presets.recognise(table)}
-    for table, source in zip(tables, match_sources(tables, plan.sources), strict=True):
-        preset = presets.recognise(table)
-        if preset is None and table.archive in known_archives and not source.file:
-            source = Source(skip=True)  # the scores and comments that come with a known download
-        if plan.percent is not None:
-            source = source.model_copy(update={"percent": plan.percent})
-        rule_columns = [*plan.ignore, plan.weight, table.part_column]
-        reserved = {column.name for column in map(table.find, rule_columns) if column}
-        draft = Draft(table, source, preset, reserved)
-        if not source.skip:
-            questions += _fill_given(draft, plan)
-        drafts.append(draft)
-    used = [draft.table for draft in drafts if not draft.source.skip]
-    questions += _ask_about_absent_columns(used, plan)
-    return drafts, questions
+    def question(self, code: str, text: str, answers: Iterable[Answer], *columns: Column) -> Doubt:
+        """A question about these columns of this table."""
+        names = tuple(column.name for column in columns)
+        return Doubt(code, "question", text, tuple(answers), file=self.table.name, columns=names)
 
 
-def _ask_about_absent_columns(tables: Sequence[Table], plan: Plan) -> Iterator[Doubt]:
-    """A question for each column that the plan names and no table has."""
-    for role in COLUMN_ROLES:
-        names = _names(getattr(plan, role))
-        for name in names:
-            if not any(table.find(name) for table in tables):
-                rest = [other for other in names if other != name]
-                columns = list(dict.fromkeys(column for table in tables for column in table.columns))
-                yield no_such_column(name, role, [table.name for table in tables], columns, rest or None)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Proposal:
+    """The drafts of the tables that are used, and the doubts so far, in the order in which they should be settled."""
+
+    plan: Plan
+    drafts: tuple[Draft, ...]
+    beside: tuple[Table, ...] = ()  # training and calibration tables
+    form: OutcomeForm = "yes-or-no"
+    classes: tuple[ClassName, ...] = ()
+    yes_classes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+    def columns(self, role: str) -> list[Column]:
+        return [column for draft in self.drafts for column in draft.get(role)]
+
+    def names(self, role: str) -> list[str]:
+        return distinct_names(self.columns(role))
+
+    def each(self, change: Callable[[Draft], Draft]) -> "Proposal":
+        return replace(self, drafts=tuple(map(change, self.drafts)))
+
+    def with_draft(self, new: Draft) -> "Proposal":
+        return self.each(lambda draft: new if draft.table is new.table else draft)
+
+    def asking(self, doubts: Iterable[Doubt]) -> "Proposal":
+        return replace(self, doubts=(*self.doubts, *doubts))
+
+    def asking_each(self, ask: Callable[[Draft, "Proposal"], Iterable[Doubt]]) -> "Proposal":
+        return self.asking(doubt for draft in self.drafts for doubt in ask(draft, self))
 
 
-def match_sources(tables: Sequence[Table], sources: Sequence[Source]) -> list[Source]:
-    """Each table's source: the one with its name or, for a plan used on new files, the one whose columns it has."""
-    named = {source.file: source for source in sources}
-    matched = {table.name: named[table.name] for table in tables if table.name in named}
-    spare = [source for source in sources if source not in matched.values()]
-    new = [table for table in tables if table.name not in matched]
-    # The sources that ask the most choose first, since an outcomes file's few columns may fit any table.
-    for source in sorted(spare, key=lambda source: -len(_named_columns(source))):
-        wanted = _named_columns(source)
-        fitting = [table for table in new if wanted and all(map(table.find, wanted))]
-        if len(fitting) > 1 and source.names:
-            raise InputError(
-                f"The plan renames the forecasts of {source.file}, which is not among the files, and "
-                f"{quoted_list([table.name for table in fitting])} all have its columns. "
-                "Put the new file's name in the plan's [[sources]]."
-            )
-        if fitting:
-            matched[fitting[0].name] = source
-            new.remove(fitting[0])
-            spare.remove(source)
-    # What is left is paired off, so that a missing column is reported and not guessed around.
-    matched |= zip((table.name for table in new), (source for source in spare if not source.skip), strict=False)
-    return [matched.get(table.name, Source()) for table in tables]
-
-
-def _fill_given(draft: Draft, plan: Plan) -> Iterator[Doubt]:
-    """Fill each role from the plan, else from the file's own source, else from its preset."""
-    table = draft.table
-    for role in COLUMN_ROLES:
-        everywhere = getattr(plan, role)
-        here = getattr(draft.source, role)
-        # One file's name for the forecast time must not leave another file's forecasts unguarded.
-        is_for_another_file = role == "time" and everywhere and not table.find(everywhere)
-        if everywhere not in (None, ()) and not is_for_another_file:
-            given = everywhere
-        elif here is not None:
-            given = here
-            for name in _names(here):
-                if not table.find(name):
-                    kept = [s.model_copy(update={role: None}) if s == draft.source else s for s in plan.sources]
-                    yield Doubt(
-                        "no-such-column",
-                        "error",
-                        f"The plan takes {quoted(name)} for the {role} column, but {table.name} has only "
-                        f"{quoted_list(list(table.columns), 20)}. Rename the column, or change the plan.",
-                        (Answer("Guess it instead", {"sources": kept}, typed={}),),
-                    )
-        elif draft.preset:
-            given = draft.preset.roles.get(role)
-        else:
-            continue
-        found = (find_name(name, table.columns) for name in _names(given))
-        draft.roles[role] = [table.columns[name] for name in dict.fromkeys(found) if name]
-
-
-def clashing_roles(draft: Draft) -> Iterator[Doubt]:
-    """A question for each column that was given two roles."""
-    table = draft.table
-    for role in ("id", "outcome", "model", "predicted", "option"):
-        for column in draft.get(role):
-            if column in draft.get("forecast") or (role != "outcome" and column in draft.get("outcome")):
-                other = "forecast" if column in draft.get("forecast") else "outcome"
-                yield Doubt(
-                    "clashing-choices",
-                    "error",
-                    f"{table.name}: {quoted(column.name)} can't be both the {role} and the {other} column.",
-                )
-
-
-def _names(given: str | Sequence[str] | None) -> list[str]:
-    if isinstance(given, str):
-        given = [given]
-    return [name for name in given or () if name]
-
-
-def _named_columns(source: Source) -> list[str]:
-    return [name for role in (*COLUMN_ROLES, "outcome_columns") for name in _names(getattr(source, role))]
+def distinct_names(columns: Sequence[Column]) -> list[str]:
+    return list({fold(column.name): column.name for column in columns}.values())

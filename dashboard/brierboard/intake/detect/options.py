@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from brierboard.dataset.conditions import write_condition
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.cells.outcomes import classes, holds_known_values, known_meanings
-from brierboard.intake.cells.probabilities import scaled_values
-from brierboard.intake.detect.class_questions import with_order
-from brierboard.intake.detect.draft import Draft
-from brierboard.intake.schema.class_words import says_option
+from brierboard.intake.detect.draft import Draft, Proposal
+from brierboard.intake.detect.finish import hub_model
+from brierboard.intake.exports.fatebook import multiple_choice_offer
+from brierboard.intake.schema.class_words import says_option, with_order
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Coded, Column
@@ -28,7 +28,11 @@ _ROWS = 20_000
 _MOST_KEYS = 6
 
 
-def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
+def ask_about_hub(proposal: Proposal) -> Proposal:
+    return proposal.asking(_about_hub(proposal.drafts, proposal.plan))
+
+
+def _about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Offer every role at once for a forecast hub's files, which hold a probability for each class in `pmf` rows."""
     hubs = [draft for draft in drafts if all(map(draft.table.find, (_HUB_KIND, _HUB_OPTION, "value")))]
     if not hubs:
@@ -42,10 +46,9 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     if hubs[0].get("option") and is_mixed:
         text = f'{table.name} holds other kinds of row beside the probabilities of classes, whose {_HUB_KIND} is "pmf".'
         yield Doubt("option-rows", "question", text, (Answer("Read only the probabilities", changes),))
-    if "option" in hubs[0].roles or hubs[0].source.forecast or _is_keyed_by(hubs[0], table.find(_HUB_OPTION)):
+    if "option" in hubs[0].roles or hubs[0].hints.forecast or _is_keyed_by(hubs[0], table.find(_HUB_OPTION)):
         return
-    cells = pa.table({fold(name): c.text for name, c in table.columns.items() if fold(name) != "value"}).to_pandas()
-    cells = cells[cells[_HUB_KIND] == "pmf"]
+    cells = _hub_cells(hubs)
     changes |= {"option": _HUB_OPTION, "forecast": ["value"], "id": _hub_ids(cells, drafts)}
     for role, name in (("model", "model_id"), ("outcome", "oracle_value")):
         if any(draft.table.find(name) for draft in drafts):
@@ -59,6 +62,20 @@ def ask_about_hub(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
         "Score each set of rows as one forecast?",
         (*with_order(Answer(label, changes), names, plan), _no_option()),
     )
+
+
+def _hub_cells(hubs: Sequence[Draft]) -> "pd.DataFrame":
+    """All the files' `pmf` rows, but for their values. A file's name stands in for a column of models."""
+    import pandas as pd
+
+    frames = []
+    for draft in hubs:
+        texts = {fold(name): column.text for name, column in draft.table.columns.items() if fold(name) != "value"}
+        frames.append(
+            pa.table(texts).to_pandas().assign(**{} if "model_id" in texts else {"model_id": hub_model(draft.table)})
+        )
+    cells = pd.concat(frames, join="inner")
+    return cells[cells[_HUB_KIND] == "pmf"]
 
 
 def _hub_ids(cells: "pd.DataFrame", drafts: Sequence[Draft]) -> list[str]:
@@ -81,7 +98,13 @@ def _no_option() -> Answer:
     return Answer("No, each row is a record", {"option": ""})
 
 
-def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
+def ask_about_options(proposal: Proposal) -> Proposal:
+    return proposal.asking_each(lambda draft, _: multiple_choice_offer(draft)).asking(
+        _about_options(proposal.drafts, proposal.plan)
+    )
+
+
+def _about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
     """Ask where rows look like the options of one question, or where options have nothing to tie them together."""
     for draft in drafts:
         if draft.get("option") and not draft.get("id"):
@@ -101,7 +124,7 @@ def ask_about_options(drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
                 f"{draft.table.name} has no column that names the option, but another file has. "
                 "Give it one with the same header, or score the files apart.",
             )
-        elif "option" not in draft.roles and draft.get("forecast") and not (draft.source.forecast or draft.class_sets):
+        elif "option" not in draft.roles and draft.get("forecast") and not (draft.hints.forecast or draft.class_sets):
             yield from _offer(draft, drafts, plan)
 
 
@@ -130,7 +153,7 @@ def _offer(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]
             continue
         choices = [[key] for key in _keys(draft) if key is not option]
         for key in [draft.get("id"), *choices] if draft.get("id") else choices:
-            if _has_option_rows(draft, key, option, plan, is_named=is_named):
+            if _has_option_rows(draft, key, option, is_named=is_named):
                 names = [column.name for column in key]
                 changes = {"option": option.name} | ({} if key == draft.get("id") else {"id": names})
                 answer = Answer("Yes, score each set of rows as one forecast", changes)
@@ -155,7 +178,7 @@ def _holds_values_of(option: Column, outcome: Column) -> bool:
     return 2 * len(names & options) > len(names)
 
 
-def _has_option_rows(draft: Draft, key: Sequence[Column], option: Column, plan: Plan, *, is_named: bool) -> bool:
+def _has_option_rows(draft: Draft, key: Sequence[Column], option: Column, *, is_named: bool) -> bool:
     """Whether most records have several rows, one an option, of which one happened or whose probabilities add up."""
     import pandas as pd
 
@@ -163,7 +186,7 @@ def _has_option_rows(draft: Draft, key: Sequence[Column], option: Column, plan: 
     rows = pd.DataFrame({at: _first_codes(column) for at, column in enumerate(parts)})
     by = list(rows.columns)
     rows["option"] = _first_codes(option)
-    rows["p"] = scaled_values(draft, draft.get("forecast")[0], plan)[:_ROWS]
+    rows["p"] = draft.values(draft.get("forecast")[0])[:_ROWS]
     rows["ones"] = known_meanings(draft.get("outcome")[0])[:_ROWS] == 1 if draft.get("outcome") else False
     sets = rows.groupby(by).agg(rows=("p", "size"), options=("option", "nunique"), p=("p", "sum"), ones=("ones", "sum"))
     is_set = (sets["rows"] > 1) & (sets["rows"] == sets["options"])

@@ -6,12 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Doubt
-from brierboard.intake.cells.outcomes import classes, folded_values, holds_known_values, known_meanings
+from brierboard.intake.cells.outcomes import classes, holds_known_values, known_meanings
 from brierboard.intake.cells.probabilities import sample_rows
 from brierboard.intake.detect.class_samples import adds_up, may_be_class_column, sample_of
-from brierboard.intake.detect.draft import Draft
+from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.class_headers import ClassSet, plain, set_of, sets_spelling
-from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import fold_value, quoted, quoted_list, words
@@ -20,27 +19,18 @@ _MOST_ANSWERS = 8
 Forecasts = list[tuple[Draft, ClassSet]]
 
 
-def guess_outcome_sets(drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
+def detect_outcome_sets(proposal: Proposal) -> Proposal:
     """Take 0/1 columns for the outcome where forecasts spell the same classes, and ask where they are tags."""
-    for draft in drafts:
-        if draft.source.outcome_columns and not plan.outcome:
-            _take_saved(draft, plan)
+    drafts = proposal.drafts
     if any(draft.outcome_set or draft.preset or draft.get("option") for draft in drafts):
-        return []
-    if any(draft.get("outcome") for draft in drafts) and any(draft.get("forecast") for draft in drafts):
-        return []
+        return proposal
+    if proposal.columns("outcome") and proposal.columns("forecast"):
+        return proposal
     for draft in drafts:
         for marks in _groups(draft):
             if forecasts := _forecasts_like(marks, drafts):
-                return _settle(draft, marks, forecasts, drafts, plan)
-    return []
-
-
-def _take_saved(draft: Draft, plan: Plan) -> None:
-    columns = [column for column in map(draft.table.find, draft.source.outcome_columns or ()) if column]
-    if len(columns) > 1:
-        draft.outcome_set = set_of(columns)
-        draft.roles["outcome"] = columns
+                return _settle(draft, marks, forecasts, proposal)
+    return proposal
 
 
 def _groups(draft: Draft) -> Iterator[ClassSet]:
@@ -80,42 +70,47 @@ def _forecasts_like(marks: ClassSet, drafts: Sequence[Draft]) -> Forecasts:
     return found
 
 
-def _settle(draft: Draft, marks: ClassSet, forecasts: Forecasts, drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
+def _settle(draft: Draft, marks: ClassSet, forecasts: Forecasts, proposal: Proposal) -> Proposal:
+    plan = proposal.plan
     columns = list(marks.columns.values())
     rows = sample_rows(draft.table.rows)
     ones = sum((known_meanings(column)[rows] == 1).astype(int) for column in columns)
-    is_summing = any(adds_up(sample_of(other, list(each.columns.values()), plan)) for other, each in forecasts)
+    is_summing = any(adds_up(sample_of(other, each)) for other, each in forecasts)
     is_one_hot = is_summing or bool(np.all(ones == 1)) or bool(plan.classes)
     if draft.get("outcome") and is_one_hot:
-        return []
+        return proposal
     if plan.own_outcomes and len(forecasts) == 1 and forecasts[0][0] is draft:
-        draft.roles["forecast"] = [forecasts[0][1].columns[key] for key in marks.columns]
+        draft = draft.given(forecast=[forecasts[0][1].columns[key] for key in marks.columns])
     elif len(columns) < 3 and is_summing:
-        return []
+        return proposal
     elif len(columns) < 3 or not is_one_hot:
-        return [_which_tag(draft, marks, forecasts)]
-    draft.outcome_set = marks
-    draft.roles["outcome"] = columns
-    for other in drafts:
-        other.roles.setdefault("outcome", [])
-    return []
+        return proposal.asking([_which_tag(draft, marks, forecasts)])
+    proposal = proposal.each(lambda other: other.given(outcome=other.get("outcome")))
+    return proposal.with_draft(draft.given(outcome=columns))
 
 
 def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Doubt:
+    """Whether these are tags, of which one is scored, or forecasters' marks, which their header may say."""
     answers = []
     for key, column in list(marks.columns.items())[:_MOST_ANSWERS]:
         names = list(dict.fromkeys(each.columns[key].name for _, each in forecasts))
         tag = marks.class_in(column.name) or key
         answers.append(Answer(f"Score {quoted(tag)}", {"outcome": column.name, "forecast": names}))
-    if len(forecasts) == 1 and forecasts[0][0] is draft and not draft.get("outcome"):
-        answers.append(Answer("Each is a forecaster with its own outcomes", {"own_outcomes": True}))
-    return Doubt(
-        "which-outcome",
-        "question",
-        f"{draft.table.name}: {quoted_list([column.name for column in marks.columns.values()], 12)} can hold together, "
-        "so they are tags and not classes, and their forecasts are not rivals. Which tag do you want to score?",
-        tuple(answers),
+    columns = list(marks.columns.values())
+    seen = f"{draft.table.name}: {quoted_list([column.name for column in columns], 12)} can hold together"
+    question = (
+        f"{seen}, so they are tags and not classes, and their forecasts are not rivals. Which tag do you want to score?"
     )
+    if len(forecasts) == 1 and forecasts[0][0] is draft and not draft.get("outcome"):
+        own = Answer("Each is a forecaster with its own outcomes", {"own_outcomes": True})
+        if vocabulary.never_outcome(marks.stem):
+            question = (
+                f"{seen}. Do they say whether each forecaster was right, or are they tags, of which to score one?"
+            )
+            answers.insert(0, own)
+        elif not (vocabulary.says_label(marks.stem) or vocabulary.says_outcome(marks.stem)):
+            answers.append(own)
+    return draft.question("which-outcome", question, answers, *columns)
 
 
 def columns_spelling(column: Column, drafts: Sequence[Draft]) -> list[Column]:
@@ -128,29 +123,3 @@ def columns_spelling(column: Column, drafts: Sequence[Draft]) -> list[Column]:
         return []
     sets = (each for draft in drafts for each in sets_spelling(draft.free(), keys))
     return [member for each in sets if len(each.columns) == len(keys) for member in each.columns.values()]
-
-
-def rivals_of_top_class(label: Column, columns: Sequence[Column], drafts: Sequence[Draft]) -> list[Column]:
-    """The other columns that hold the same classes, where `label` only repeats a forecast's top class."""
-    others = [c for c in columns if c is not label and not c.holds_fractions and not vocabulary.says_predicted(c.name)]
-    spelling = set(columns_spelling(label, drafts)) if others else set()
-    if not spelling:
-        return []
-    rivals = [c for c in others if c not in spelling and spelling.intersection(columns_spelling(c, drafts))]
-    rivals = [column for column in rivals if not column.text.equals(label.text)]
-    home = next(draft for draft in drafts if label in draft.free())
-    return rivals if rivals and _is_top_class(label, home) else []
-
-
-def _is_top_class(label: Column, draft: Draft) -> bool:
-    """Whether some set of the file's columns is highest for this label's class, on every row of a sample."""
-    rows = sample_rows(draft.table.rows)
-    keys = [plain(value) for value in folded_values(label)]
-    for each in sets_spelling(draft.free(), set(keys)):
-        positions = {key: at for at, key in enumerate(each.columns)}
-        named = np.array([positions.get(key, -1) for key in keys])[label.coded.codes[rows]]
-        values = np.column_stack([column.numbers.values[rows] for column in each.columns.values()])
-        usable = np.flatnonzero((named >= 0) & ~np.isnan(values).any(axis=1))
-        if len(usable) and (values[usable, named[usable]] == values[usable].max(axis=1)).all():
-            return True
-    return False

@@ -6,9 +6,7 @@ import numpy as np
 
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes, folded_values, holds_known_values
-from brierboard.intake.cells.probabilities import scaled_values
-from brierboard.intake.detect.draft import Draft
-from brierboard.plan import Plan
+from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import listed, quoted, words
@@ -22,25 +20,30 @@ _MOST_ANSWERS = 3
 Pairs = dict[Column, Column]  # each confidence, and the answer that it is in
 
 
-def take_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> None:
-    """With own outcomes, give each forecast the answer that shares its stem as its predicted label."""
-    if not plan.own_outcomes or "predicted" in draft.roles:
-        return
-    pairs = _answering(draft, drafts)
-    forecasts = draft.get("forecast")
-    if forecasts and all(column in pairs for column in forecasts):
-        draft.roles["predicted"] = [pairs[column] for column in forecasts]
+def detect_pairs(proposal: Proposal) -> Proposal:
+    """With own outcomes, each forecast's answer is its predicted label. Without, ask whether it should be."""
+
+    def paired(draft: Draft) -> Draft:
+        pairs = _answering(draft, proposal.drafts) if draft.is_open("predicted") else {}
+        forecasts = draft.get("forecast")
+        is_whole = forecasts and all(column in pairs for column in forecasts)
+        return draft.given(predicted=[pairs[column] for column in forecasts]) if is_whole else draft
+
+    if proposal.plan.own_outcomes:
+        proposal = proposal.each(paired)
+    return proposal.asking_each(_ask_about_pairs).asking_each(_ask_about_crossed_pairs)
 
 
-def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[Doubt]:
+def _ask_about_pairs(draft: Draft, proposal: Proposal) -> list[Doubt]:
     """Ask whether guessed forecasts are each confidence in an answer, unless they pass for probabilities of YES."""
-    if "predicted" in draft.roles:
+    drafts = proposal.drafts
+    if not draft.is_open("predicted") or draft.hints.forecast:
         return []
     pairs = {column: label for column, label in _answering(draft, drafts).items() if column in draft.get("forecast")}
     if len(pairs) < 2:
         return []
-    is_binary = plan.yes or plan.no or all(map(holds_known_values, _truths(drafts)))
-    if is_binary and any(np.any(scaled_values(draft, column, plan) < 0.5) for column in pairs):
+    is_binary = draft.words.yes or draft.words.no or all(map(holds_known_values, _truths(drafts)))
+    if is_binary and any(np.any(draft.values(column) < 0.5) for column in pairs):
         return []
     names = [column.name for column in draft.get("forecast")]
     changes: dict[str, object] = {"own_outcomes": True}
@@ -50,13 +53,13 @@ def ask_about_pairs(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> list[D
     answers = (
         Answer("Score each confidence against its own answer", changes),
         *(_alone(column, label) for column, label in list(pairs.items())[:_MOST_ANSWERS]),
-        Answer("They are probabilities of YES", {"predicted": ""}, typed={"forecast": names}),
+        Answer("They are probabilities of YES", {"predicted": ""}),
     )
     text = f"{draft.table.name}: is each forecast the confidence in an answer ({paired}), or the probability of YES?"
-    return [Doubt("predicted-label", "question", text, answers)]
+    return [draft.question("which-label", text, answers, *pairs)]
 
 
-def ask_about_crossed_pairs(draft: Draft) -> Iterator[Doubt]:
+def _ask_about_crossed_pairs(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
     """Ask where the predicted label is another forecast's, and this forecast has one of its own."""
     if len(draft.get("predicted")) != 1:
         return
@@ -70,7 +73,7 @@ def ask_about_crossed_pairs(draft: Draft) -> Iterator[Doubt]:
     own = pairs[crossed[0]].name
     everything = {"predicted": None, "forecast": [column.name for column in pairs], "own_outcomes": True}
     yield Doubt(
-        "predicted-label",
+        "which-label",
         "question",
         f"{draft.table.name}: by their headers, the predicted label {quoted(label.name)} belongs to "
         f"{quoted(owner.name)}, and {quoted(confidence)} is the confidence in {quoted(own)}. If the headers mislead, "

@@ -6,9 +6,7 @@ import numpy as np
 
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes
-from brierboard.intake.cells.probabilities import scaled_values
-from brierboard.intake.detect.draft import Draft
-from brierboard.plan import Plan
+from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.text import quoted, quoted_list, words
@@ -16,12 +14,24 @@ from brierboard.text import quoted, quoted_list, words
 _ONE_LABEL = "A file can have one predicted label: give each classifier a file of its own."
 
 
-def ask_which_confidence(draft: Draft) -> Iterator[Doubt]:
+def ask_about_confidence(proposal: Proposal) -> Proposal:
+    def ask(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
+        if not (draft.hints.forecast or draft.preset or draft.class_sets or draft.get("option")):
+            yield from (
+                _ask_if_confidence(draft, proposal.drafts)
+                if draft.is_open("predicted")
+                else _ask_which_confidence(draft)
+            )
+
+    return proposal.asking_each(ask)
+
+
+def _ask_which_confidence(draft: Draft) -> Iterator[Doubt]:
     """Ask which guessed forecast belongs to the named label. Converting any other would reverse its score."""
     names = [column.name for column in draft.get("forecast")]
-    if draft.get("predicted") and len(names) > 1:
+    if len(draft.get("predicted")) == 1 and len(names) > 1:
         yield Doubt(
-            "predicted-label",
+            "which-label",
             "question",
             f"{draft.table.name}: which of {quoted_list(names, 12, 'or')} is the confidence in the label in "
             f"{quoted(draft.get('predicted')[0].name)}? {_ONE_LABEL}",
@@ -32,20 +42,20 @@ def ask_which_confidence(draft: Draft) -> Iterator[Doubt]:
         )
 
 
-def ask_if_confidence(draft: Draft, drafts: Sequence[Draft], plan: Plan) -> Iterator[Doubt]:
+def _ask_if_confidence(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Doubt]:
     """Ask whether a forecast is confidence in a label that nobody named, as a pipeline's `score` and `label`."""
     outcomes = classes(value for other in drafts for c in other.get("outcome") for value in c.few_values or ())
     labels = [c for c in draft.free() if vocabulary.says_predicted(c.name) or vocabulary.says_label(c.name)]
     forecasts = draft.get("forecast")
-    if "predicted" in draft.roles or not outcomes or not labels:
+    if not outcomes or not labels:
         return
     if len(forecasts) > 1:
         forecasts = [column for column in forecasts if _says_confidence(column)]
     for confidence in forecasts:
-        values = scaled_values(draft, confidence, plan)
+        values = draft.values(confidence)
         for label in _closest_names_first(labels, confidence):
             held = classes(label.few_values or ())
-            many_classes = len(outcomes) > 2 and len(held) > 2 and not plan.yes and held & outcomes
+            many_classes = len(outcomes) > 2 and len(held) > 2 and not draft.words.yes and held & outcomes
             if many_classes or (len(held) > 1 and not np.any(values < 0.5)):
                 yield _question(draft, confidence, label)
                 return
@@ -72,6 +82,6 @@ def _question(draft: Draft, confidence: Column, label: Column) -> Doubt:
         changes["forecast"] = [confidence.name]
     answers = (
         Answer("It is confidence in that label", changes),
-        Answer("It is the probability of YES", {"predicted": ""}, typed={"forecast": names}),
+        Answer("It is the probability of YES", {"predicted": ""}),
     )
-    return Doubt("predicted-label", "question", text, answers)
+    return draft.question("which-label", text, answers, confidence, label)

@@ -1,62 +1,95 @@
 """Finding columns that add up to 1: the classes of one forecast, which must not be ranked as rivals."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from brierboard.intake.cells.outcomes import PAIRS
+from brierboard.errors import Answer, Doubt, More
+from brierboard.intake.cells.outcomes import PAIRS, classes
+from brierboard.intake.detect.draft import Draft, Proposal
+from brierboard.intake.detect.unspelled import SPELL_THEM
+from brierboard.intake.schema.class_headers import stem_groups
 from brierboard.plan import Plan
-from brierboard.text import fold_value, words
+from brierboard.reading.table import Column
+from brierboard.text import fold_value, quoted, quoted_list, words
 
 _ROWS = 60
 _FEWEST_STEADY = 10
-_ALL_SUBSETS_UP_TO = 12
 _NAMED_PAIRS = (*PAIRS, ("pos", "neg"), ("positive", "negative"))
 
 
-def class_sets(columns: Sequence[np.ndarray]) -> Iterator[list[int]]:
-    """The positions of each set that adds up to 1. Of sets that overlap, the most rows win, then the most columns."""
-    if len(columns) < 2 or len(columns[0]) < 2:
-        return
-    rows = np.unique(np.linspace(0, len(columns[0]) - 1, _ROWS, dtype=int))
-    sample = np.column_stack([column[rows] for column in columns])
-    rounded = np.allclose(sample, sample.round(2), rtol=0, atol=1e-9, equal_nan=True)
-    found = []
-    for members, sums in _subset_sums(sample):
-        sizes = np.array([len(each) for each in members])
-        adding_up = (np.abs(sums - 1) <= _slack(sizes, rounded)).sum(axis=0)
-        filled = (~np.isnan(sums)).sum(axis=0)
-        # At least two rows, most of the filled ones, and a fifth of the sample.
-        enough = (adding_up >= 2) & (2 * adding_up > filled) & (5 * adding_up >= len(rows))
-        enough |= _have_steady_sums(sample, members, sums)
-        for at in np.flatnonzero(enough).tolist():
-            found.append((adding_up[at], sizes[at], list(members[at])))
-    taken: set[int] = set()
-    for _, _, positions in sorted(found, key=lambda each: (-each[0], -each[1])):
-        if taken.isdisjoint(positions):
-            taken.update(positions)
-            yield positions
+def detect_sums(proposal: Proposal) -> Proposal:
+    """Of guessed forecasts that add up to 1, keep the one for YES, or ask which that is."""
+    outcomes = classes(value for column in proposal.columns("outcome") for value in column.few_values or ())
+    for draft in proposal.drafts:
+        if draft.hints.forecast or draft.preset or draft.class_sets or draft.get("option") or draft.get("predicted"):
+            continue
+        sets = summing_sets(draft, draft.get("forecast"))
+        for members in sets:
+            if yes := _yes_class([column.name for column in members], outcomes, proposal.plan):
+                others = [column for column in members if column.name != yes]
+                kept = [column for column in draft.get("forecast") if column not in others]
+                draft = replace(draft.given(forecast=kept), other_classes=(*draft.other_classes, *others))
+            else:
+                proposal = proposal.asking([_which_is_yes(draft, members, sets, proposal)])
+        proposal = proposal.with_draft(draft)
+    return proposal
 
 
-def _have_steady_sums(sample: np.ndarray, members: Sequence[Sequence[int]], sums: np.ndarray) -> np.ndarray:
-    """Which sets stay near 1 while their columns vary, as prices with a margin do. Rivals rise and fall together."""
-    is_near = (sums > 0.85) & (sums < 1.3)
-    is_steady = (is_near.sum(axis=0) >= _FEWEST_STEADY) & (is_near | np.isnan(sums)).all(axis=0)
-    for at in np.flatnonzero(is_steady).tolist():
-        rows = sample[is_near[:, at]][:, members[at]]
-        is_steady[at] = rows.sum(axis=1).std() < 0.5 * rows.std(axis=0).min()
-    return is_steady
+def _which_is_yes(draft: Draft, members: list[Column], sets: list[list[Column]], proposal: Proposal) -> Doubt:
+    names = [column.name for column in members]
+    of_outcome = {word for name in proposal.names("outcome") for word in words(name)}
+    answers = [
+        Answer(f"It is {quoted(name)}", {"ignore": More(other for other in names if other != name)})
+        for name in sorted(names, key=lambda name: -len(of_outcome.intersection(words(name))))[:12]
+    ]
+    in_sets = [column.name for each in sets for column in each]
+    if len(members) > 2:
+        answers.append(SPELL_THEM)
+        if len(in_sets) < len(proposal.columns("forecast")):
+            answers.insert(0, Answer("None: leave them out", {"ignore": More(in_sets)}))
+    answers.append(Answer("They are separate forecasts", {"forecast": proposal.names("forecast")}))
+    text = (
+        f"{draft.table.name}: {quoted_list(names, 12)} add up to 1, or nearly, so they look like the classes "
+        "of one forecast. Which is the probability of YES?"
+    )
+    return draft.question("which-classes", text, answers, *members)
 
 
-def _slack(sizes: np.ndarray, rounded: bool) -> np.ndarray:
-    """How far from 1 rounding can take a sum of so many columns: to two decimals if `rounded`, else to three."""
-    if rounded:
-        return np.minimum(0.005 * sizes, 0.03) + 1e-9
-    return 0.0005 * sizes + 1e-9
+def summing_sets(draft: Draft, columns: Sequence[Column]) -> list[list[Column]]:
+    """The sets that add up to 1, of columns that stand side by side or share a stem. Where they overlap, the best."""
+    if len(columns) < 2 or draft.table.rows < 2:
+        return []
+    rows = np.unique(np.linspace(0, draft.table.rows - 1, _ROWS, dtype=int))
+    sample = np.column_stack([draft.values(column)[rows] for column in columns])
+    is_rounded = np.allclose(sample, sample.round(2), rtol=0, atol=1e-9, equal_nan=True)
+    groups = [[columns.index(column) for column in group] for group in stem_groups(columns)]
+    for start in range(len(columns) - 1):  # of the runs from each column, the one whose sum is nearest to 1
+        gaps = np.abs(np.nan_to_num(sample[:, start:].cumsum(axis=1)[:, 1:] - 1, nan=1)).sum(axis=0)
+        groups.append(list(range(start, start + 2 + int(gaps.argmin()))))
+    fits = [(_rows_adding_up(sample[:, group], is_rounded=is_rounded), group) for group in groups]
+    found: list[list[int]] = []
+    for count, group in sorted(fits, key=lambda fit: (-fit[0], -len(fit[1]))):
+        if count and not any(set(group) & set(other) for other in found):
+            found.append(group)
+    return [[columns[at] for at in group] for group in found]
 
 
-def yes_class(names: Sequence[str], outcome_values: set[str], plan: Plan) -> str | None:
+def _rows_adding_up(rows: np.ndarray, *, is_rounded: bool) -> int:
+    """How many rows add up to 1, if at least two do, most of the filled ones, and a fifth of all. Otherwise 0."""
+    filled = rows[~np.isnan(rows).any(axis=1)]
+    sums = filled.sum(axis=1)
+    slack = min(0.005 * rows.shape[1], 0.03) if is_rounded else 0.0005 * rows.shape[1]
+    count = int(np.count_nonzero(np.abs(sums - 1) <= slack + 1e-9))
+    if count >= 2 and 2 * count > len(filled) and 5 * count >= len(rows):
+        return count
+    # Prices with a margin stay near 1 while their columns vary. Rivals rise and fall together.
+    is_near = len(filled) >= _FEWEST_STEADY and ((sums > 0.85) & (sums < 1.3)).all()
+    return int(is_near and sums.std() < 0.5 * filled.std(axis=0).min())
+
+
+def _yes_class(names: Sequence[str], outcome_values: set[str], plan: Plan) -> str | None:
     """Of two class columns, the one whose name says that it is YES."""
     if len(names) != 2:
         return None
@@ -79,17 +112,3 @@ def _own_words(name: str, other: str) -> str:
     """The words of a name that the other lacks: "yes", for p_yes beside p_no."""
     shared = words(other)
     return " ".join(word for word in words(name) if word not in shared)
-
-
-def _subset_sums(sample: np.ndarray) -> Iterator[tuple[Sequence[Sequence[int]], np.ndarray]]:
-    """Batches of column sets with their row sums: every subset of a few columns; of many, pairs and runs."""
-    count = sample.shape[1]
-    if count <= _ALL_SUBSETS_UP_TO:
-        for size in range(2, count + 1):
-            subsets = list(itertools.combinations(range(count), size))
-            yield subsets, sample[:, subsets].sum(axis=2)
-        return
-    for start in range(count - 1):
-        later = range(start + 1, count)
-        yield [(start, other) for other in later], sample[:, [start]] + sample[:, start + 1 :]
-        yield [range(start, end + 1) for end in later], sample[:, start:].cumsum(axis=1)[:, 1:]

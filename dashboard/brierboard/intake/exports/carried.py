@@ -14,22 +14,21 @@ from brierboard.intake.cells.probabilities import read_probabilities
 from brierboard.intake.records.join import Join, Link
 from brierboard.intake.records.shared_column import SharedColumn
 from brierboard.intake.schema.presets import LEDGER, filled_rows
-from brierboard.plan import Plan
 from brierboard.reading.table import Column
 
 _NO_STATUS = -1
 
 
-def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None, plan: Plan) -> Carried | None:
+def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None) -> Carried | None:
     """None unless the one file is a ledger."""
     link, *others = joined.links
-    if link.draft.preset is not LEDGER or others:
+    if link.source.preset is not LEDGER or others:
         return None
 
     def shared(name: str) -> SharedColumn:
         column = link.table.find(name)
         assert column is not None  # a ledger is recognised by these headers
-        return SharedColumn(joined, ((link, column),), plan)
+        return SharedColumn(joined, ((link, column),))
 
     status, faults = shared("status").read(_status_codes, _NO_STATUS)
     faults += shared("status").bad(lambda *holder: _status_codes(*holder) == _NO_STATUS, "is no status of a ledger")
@@ -59,7 +58,7 @@ def with_carried(outcomes: Outcomes, carried: Carried | None) -> Outcomes:
 
 
 def _probabilities(_: Link, column: Column) -> np.ndarray:
-    return read_probabilities(column, False, ()).values
+    return read_probabilities(column, "probability", ()).values
 
 
 def _by_class(cells: SharedColumn, layout: ClassLayout) -> tuple[np.ndarray, list[Fault]]:

@@ -12,12 +12,11 @@ import numpy as np
 
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake.build.repeats import is_newest_first
-from brierboard.intake.cells.probabilities import read_probabilities
-from brierboard.intake.detect.class_samples import SLACK
-from brierboard.intake.detect.draft import Draft
+from brierboard.intake.cells.probabilities import SLACK, read_probabilities
 from brierboard.intake.records.stacking import stack
+from brierboard.intake.schema.binding import ColumnRoles
 from brierboard.intake.schema.presets import FATEBOOK, UNNAMED, recognise
-from brierboard.plan import Plan
+from brierboard.plan import Source
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, fold
 
@@ -28,10 +27,18 @@ _OPTION = "Multiple choice option"
 _ONE_MOMENT = np.timedelta64(1, "m")  # options that exclude each other are resolved together
 
 
-def offer_note(draft: Draft) -> Iterator[Doubt]:
-    """A note on the multiple-choice questions that were left out, with the choice that scores them."""
-    if column := _unused_options(draft):
-        count = len(np.unique(_question_numbers(draft.table)[_texts(draft.table, _OPTION) != ""]))
+def multiple_choice_offer(source: ColumnRoles) -> Iterator[Doubt]:
+    """The offer to score the multiple-choice questions: a note, or a question where there is nothing else to score."""
+    column = _unused_options(source)
+    if column and (_texts(source.table, _OPTION) != "").all():
+        yield Doubt(
+            "option-rows",
+            "question",
+            f"{source.table.name} has only multiple-choice questions.",
+            (_score_them(column),),
+        )
+    elif column:
+        count = len(np.unique(_question_numbers(source.table)[_texts(source.table, _OPTION) != ""]))
         summary = (
             f"{counted(count, 'multiple-choice question is', 'multiple-choice questions are')} left out. They can be "
             "scored with the yes-or-no questions, which then count as two classes. The score then runs from 0 to 2."
@@ -39,17 +46,9 @@ def offer_note(draft: Draft) -> Iterator[Doubt]:
         yield Doubt("unscored-questions", "note", summary, (_score_them(column),))
 
 
-def offer_question(draft: Draft) -> Iterator[Doubt]:
-    """The same offer, for an export that has nothing else to score."""
-    if (column := _unused_options(draft)) and (_texts(draft.table, _OPTION) != "").all():
-        yield Doubt(
-            "option-rows", "question", f"{draft.table.name} has only multiple-choice questions.", (_score_them(column),)
-        )
-
-
-def _unused_options(draft: Draft) -> Column | None:
-    column = draft.table.find(_OPTION)
-    is_unused = draft.preset is FATEBOOK and not draft.get("option") and not draft.source.skip
+def _unused_options(source: ColumnRoles) -> Column | None:
+    column = source.table.find(_OPTION)
+    is_unused = source.preset is FATEBOOK and not source.get("option")
     return column if is_unused and column and len(column.sample) else None
 
 
@@ -57,16 +56,15 @@ def _score_them(options: Column) -> Answer:
     return Answer("Score the multiple-choice questions", {"option": options.name})
 
 
-def without_tags(table: Table, plan: Plan) -> Table:
+def without_tags(table: Table, hints: Source) -> Table:
     """An export that is to be scored as classes, less the questions that are none. Any other table stays as it is."""
-    asked = [source.option for source in plan.sources] if plan.option is None else [plan.option]
     column = table.find(_OPTION)
-    if column is None or column not in map(table.find, asked) or recognise(table) is not FATEBOOK:
+    if column is None or column is not table.find(hints.option) or recognise(table) is not FATEBOOK:
         return table
     if table.part_column:
-        parts = [without_tags(part, plan) for part in table.parts]
+        parts = [without_tags(part, hints) for part in table.parts]
         return stack(table.name, parts, table.part_column, table.remarks)
-    edits = _edits(table, plan)
+    edits = _edits(table, hints)
     keep = np.ones(table.rows, bool)
     first_rows: dict[str, list[int]] = defaultdict(list)
     for _, question in edits[edits.option != ""].groupby("question"):
@@ -82,7 +80,7 @@ def without_tags(table: Table, plan: Plan) -> Table:
     return _with_rows(table, np.flatnonzero(keep)).with_remarks("unscored-questions", remarks)
 
 
-def _edits(table: Table, plan: Plan) -> "pd.DataFrame":
+def _edits(table: Table, hints: Source) -> "pd.DataFrame":
     """The export's rows, oldest first, each under its number."""
     import pandas as pd
 
@@ -90,16 +88,16 @@ def _edits(table: Table, plan: Plan) -> "pd.DataFrame":
     said = table.find(roles["forecast"][0])
     assert said is not None  # an export is recognised by this header
     questions = _question_numbers(table)
-    made = _times(table, roles["time"], plan)
+    made = _times(table, roles["time"], hints)
     edits = pd.DataFrame(
         {
             "question": questions,
             "forecaster": [fold(name or UNNAMED) for name in _texts(table, roles["model"])],
             "option": _texts(table, _OPTION),
-            "p": read_probabilities(said, False, plan.na).values,
+            "p": read_probabilities(said, "probability", hints.na).values,
             "made": made,
             "resolution": _texts(table, roles["outcome"]),
-            "resolved": _times(table, roles["resolved"], plan),
+            "resolved": _times(table, roles["resolved"], hints),
         }
     )
     if is_newest_first(questions, made.view(np.int64)):
@@ -151,6 +149,6 @@ def _texts(table: Table, name: str) -> np.ndarray:
     return column.text.to_numpy(zero_copy_only=False) if column else np.full(table.rows, "", object)
 
 
-def _times(table: Table, name: str, plan: Plan) -> np.ndarray:
+def _times(table: Table, name: str, hints: Source) -> np.ndarray:
     column = table.find(name)
-    return column.times(plan.date_order).values if column else np.full(table.rows, "NaT", "datetime64[s]")
+    return column.times(hints.date_order).values if column else np.full(table.rows, "NaT", "datetime64[s]")

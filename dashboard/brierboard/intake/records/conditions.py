@@ -14,12 +14,11 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.search import has_words
 from brierboard.dataset.times import NOT_A_DATE, date_order_question
 from brierboard.errors import InputError, refuse
-from brierboard.intake.cells.probabilities import headed_as_percent, is_percent
-from brierboard.intake.cells.times import date_doubts, times_of
+from brierboard.intake.cells.probabilities import headed_as_percent
+from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records.filter_scale import OnOneScale, on_one_scale
 from brierboard.intake.records.join import Link
 from brierboard.intake.records.shared_column import SharedColumn
-from brierboard.plan import Plan
 from brierboard.reading.date_words import MONTHS
 from brierboard.reading.dates import parse_times
 from brierboard.reading.numbers import parse_numbers
@@ -43,21 +42,21 @@ def passing_records(shared: SharedColumn, any_of: Sequence[Condition]) -> tuple[
     first = any_of[0]
 
     def by_row(link: Link, column: Column) -> np.ndarray:
-        return np.logical_or.reduce([_test(each, kind_of(shared, each), link, column, shared.plan) for each in any_of])
+        return np.logical_or.reduce([_test(each, kind_of(shared, each), link, column) for each in any_of])
 
     passes, faults = shared.read(by_row, absent=first.operator == "!=" and bool(first.value))
     kind = kind_of(shared, first)
     if kind == "number" and first.is_ordering:
         faults += shared.bad(lambda _, column: column.numbers.unreadable, "is not a number to filter on")
     if kind == "date":
-        faults += shared.bad(lambda link, column: times_of(link, column, shared.plan.date_order).unreadable, NOT_A_DATE)
+        faults += shared.bad(lambda link, column: link.times(column).unreadable, NOT_A_DATE)
     return passes, faults
 
 
 def scale_doubt(shared: SharedColumn, condition: Condition) -> ScaleDoubt | None:
     if kind_of(shared, condition) != "number":
         return None
-    return _scaled_cells(condition, *shared.holders[0], shared.plan).doubt
+    return _scaled_cells(condition, *shared.holders[0]).doubt
 
 
 def never_holds(shared: SharedColumn, condition: Condition) -> bool:
@@ -107,27 +106,28 @@ def kind_of(shared: SharedColumn, condition: Condition) -> Kind:
     return "date" if column.may_be_dates and not parse_times(value, None).unreadable[0] else "text"
 
 
-def _test(condition: Condition, kind: Kind, link: Link, column: Column, plan: Plan) -> np.ndarray:
+def _test(condition: Condition, kind: Kind, link: Link, column: Column) -> np.ndarray:
     """Which rows of one file meet the condition."""
     if kind == "number":
         limit = parse_numbers(pa.array([condition.value]), column.decimal).values[0]
-        return OPERATORS[condition.operator](_scaled_cells(condition, link, column, plan).values, limit)
+        return OPERATORS[condition.operator](_scaled_cells(condition, link, column).values, limit)
     if kind == "date":
-        return _test_dates(condition, link, column, plan.date_order)
+        return _test_dates(condition, link, column)
     return _test_text(condition, link, column)
 
 
-def _scaled_cells(condition: Condition, link: Link, column: Column, plan: Plan) -> OnOneScale:
+def _scaled_cells(condition: Condition, link: Link, column: Column) -> OnOneScale:
     limit = parse_numbers(pa.array([condition.value]), column.decimal)
     in_percent: bool | None = headed_as_percent(column) or None
-    if column in link.draft.get("forecast"):
-        in_percent = is_percent(link.table, column, link.draft.source, plan)
+    if forecast := link.source.forecast_in(column):
+        in_percent = forecast.scale == "percent"
     return on_one_scale(column.numbers, limit.values[0], signed=bool(limit.percent[0]), in_percent=in_percent)
 
 
-def _test_dates(condition: Condition, link: Link, column: Column, order: str | None) -> np.ndarray:
-    times = times_of(link, column, order)
-    refuse(date_doubts(link, column, times))
+def _test_dates(condition: Condition, link: Link, column: Column) -> np.ndarray:
+    times = link.times(column)
+    order = link.source.schema.date_order
+    refuse(date_doubts(link.table, column, times))
     if (period := named_period(condition.value)) is not None:
         return OPERATORS[condition.operator](times.values.astype(period.dtype), period)
     value = pa.array([condition.value])
@@ -162,7 +162,7 @@ def _test_text(condition: Condition, link: Link, column: Column) -> np.ndarray:
 
 
 def is_id(link: Link, column: Column) -> bool:
-    return says_id(column.name) or column in link.draft.get("id")
+    return says_id(column.name) or column in link.source.get("id")
 
 
 def folded_text(text: pa.Array) -> pa.Array:

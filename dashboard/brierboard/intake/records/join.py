@@ -16,9 +16,11 @@ from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.records import KEY_SEPARATOR, readable_ids
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.cells.faults import bad_cells
-from brierboard.intake.detect.draft import Draft
+from brierboard.intake.cells.times import times_of
 from brierboard.intake.records.ids import all_distinct
+from brierboard.intake.schema.binding import BoundFile, ColumnRoles
 from brierboard.intake.schema.presets import LEDGER
+from brierboard.reading.dates import Times
 from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column, Table
 from brierboard.scoring.arrays import distinct
@@ -31,7 +33,7 @@ _NO_HINT = "Check that they are about the same records, and which column is the 
 class Link:
     """One file's rows and their records, in pairs."""
 
-    draft: Draft
+    source: BoundFile
     records: np.ndarray
     count: int  # of the records in all the files
     rows: np.ndarray | None = None  # None: every row, in order
@@ -39,7 +41,7 @@ class Link:
 
     @property
     def table(self) -> Table:
-        return self.draft.table
+        return self.source.table
 
     def take(self, by_row: np.ndarray) -> np.ndarray:
         """Values by row, put in the order of `records`."""
@@ -70,10 +72,13 @@ class Link:
         )
 
     def text(self, column: Column) -> pa.Array:
-        return unguard(column) if self.draft.preset is LEDGER else column.text
+        return unguard(column) if self.source.preset is LEDGER else column.text
+
+    def times(self, column: Column) -> Times:
+        return times_of(self.table, column, self.source.schema.date_order)
 
     def coded(self, column: Column) -> Coded:
-        return Coded.of(unguard(column)) if self.draft.preset is LEDGER else column.coded
+        return Coded.of(unguard(column)) if self.source.preset is LEDGER else column.coded
 
 
 def _first_rows(records: np.ndarray, rows: np.ndarray | None, count: int) -> np.ndarray:
@@ -102,17 +107,20 @@ class Join:
         return quoted(readable_ids(self.keys, self.links[0].file, np.array([record]))[0].as_py())
 
     def in_role(self, role: str) -> tuple[Holder, ...]:
-        return tuple((link, column) for link in self.links for column in link.draft.get(role))
+        return tuple((link, column) for link in self.links for column in link.source.get(role))
 
 
-def join(drafts: Sequence[Draft]) -> Join:
+def join(sources: Sequence[BoundFile], *, match_rows: bool = False) -> Join:
     """Tie the files' rows to records by id. Records come in the order of the outcomes file."""
-    drafts = sorted(drafts, key=lambda draft: not draft.get("outcome"))
-    limits.check("The files together", sum(draft.table.rows for draft in drafts), 10 * limits.ROWS, "rows")
-    widest = max(drafts, key=lambda draft: len(draft.get("id")))
-    keyed = [draft for draft in drafts if len(draft.get("id")) == len(widest.get("id"))]
-    keys = [_keys(draft, draft.get("id")) for draft in keyed] if widest.get("id") else []
-    if len(drafts) == 1 and (not keys or (not keys[0].null_count and all_distinct(keys[0]))):
+    sources = sorted(sources, key=lambda source: not source.get("outcome"))
+    limits.check("The files together", sum(source.table.rows for source in sources), 10 * limits.ROWS, "rows")
+    widest = max(sources, key=lambda source: len(source.get("id")))
+    keyed = [source for source in sources if match_rows or len(source.get("id")) == len(widest.get("id"))]
+    if match_rows:
+        keys = _keys_by_row(sources, widest)
+    else:
+        keys = [_keys(source, source.get("id")) for source in keyed] if widest.get("id") else []
+    if len(sources) == 1 and (not keys or (not keys[0].null_count and all_distinct(keys[0]))):
         rows = np.arange(widest.table.rows, dtype=np.int32)
         only = Link(widest, records=rows, count=len(rows), is_identity=True)
         return Join(links=(only,), count=len(rows), keys=keys[0] if keys else None)
@@ -120,12 +128,46 @@ def join(drafts: Sequence[Draft]) -> Join:
     codes, ids, first_blank = _number_records(keys)
     limits.check("The files together", len(ids), limits.ROWS, "records", f"Leave some out. {limits.ENGINES}", "engine")
     pieces = np.split(codes, np.cumsum([len(each) for each in keys])[:-1])
-    links = {draft.table: Link(draft, records, len(ids)) for draft, records in zip(keyed, pieces, strict=True)}
+    links = {source.table: Link(source, records, len(ids)) for source, records in zip(keyed, pieces, strict=True)}
     faults = [fault for link in links.values() for fault in _blank_ids(link, first_blank)]
-    ordered = [links.get(draft.table) or _link_by_part(draft, widest, ids) for draft in drafts]
+    ordered = [links.get(source.table) or _link_by_part(source, widest, ids) for source in sources]
     joined = Join(links=tuple(ordered), count=len(ids), keys=ids, faults=tuple(faults))
-    _require_overlap(joined)
+    if not match_rows:
+        _require_overlap(joined)
     return joined
+
+
+def _keys_by_row(sources: Sequence[BoundFile], leading: BoundFile) -> list[pa.Array]:
+    """For each file, the id of the record in each row's place: that in `leading`, or else the line there."""
+    lists = {source: forecaster_rows(source) for source in sources}
+    first = lists[leading][0]
+    table = leading.table
+    if leading.get("id"):
+        ids = _keys(leading, leading.get("id")).take(first)
+    else:
+        lines = pa.array(first + 1 if table.parts else table.lines[first]).cast(pa.string())
+        ids = pc.binary_join_element_wise("row" if table.parts else table.place, lines, " ")
+    keys = []
+    for source, own in lists.items():
+        places = np.empty(source.table.rows, np.int64)
+        for rows in own:
+            if len(rows) != len(first):
+                raise InputError(
+                    f"{table.name} lists {counted(len(first), 'record')}, but {source.table.name} has a list of "
+                    f"{len(rows):,}, so their rows can't be matched. Give each an id column.",
+                    Answer("Join them by id", {"match_rows": None}),
+                )
+            places[rows] = np.arange(len(rows))
+        keys.append(_keys(source, source.get("id")) if source.get("id") else ids.take(places))
+    return keys
+
+
+def forecaster_rows(source: ColumnRoles) -> list[np.ndarray]:
+    """The rows of each forecaster in a long file, or else all the rows."""
+    if not source.get("model"):
+        return [np.arange(source.table.rows)]
+    codes = source.get("model")[0].coded.codes
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
 
 def _number_records(keys: Sequence[pa.Array]) -> tuple[np.ndarray, pa.Array, int]:
@@ -170,7 +212,7 @@ def per_record(
         more = f" {counted(others, 'more record is', 'more records are')} like it." if others else ""
         return Doubt(
             "rows-disagree",
-            "error",
+            "question" if answers and others > 1 else "error",
             f"Record {joined.name(record)} has more than one {what}: {cells[0][1]}, but {other}.{more} "
             "It needs one value a record: correct the rows, or add a column to the id if they are different records.",
             answers,
@@ -192,44 +234,46 @@ def _same(a: Any, b: Any) -> np.ndarray:
     return np.asarray((a == b) | ((a != a) & (b != b)))  # NaN and NaT equal themselves here
 
 
-def _keys(draft: Draft, columns: Sequence[Column]) -> pa.Array:
+def _keys(source: BoundFile, columns: Sequence[Column]) -> pa.Array:
     """Each row's id as one text, null where it is blank."""
-    parts = [unguard(column) if draft.preset is LEDGER else column.text for column in columns]
+    parts = [unguard(column) if source.preset is LEDGER else column.text for column in columns]
     keys = parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*parts, KEY_SEPARATOR)
     blank = pc.equal(pc.binary_length(keys), len(parts) - 1)
     return pc.if_else(blank, pa.scalar(None, pa.string()), keys) if pc.any(blank).as_py() else keys
 
 
 def _blank_ids(link: Link, first_blank: int) -> list[Fault]:
+    if not link.source.get("id"):
+        return []
     rows = np.flatnonzero(link.records >= first_blank)
-    return bad_cells(link.table, link.draft.get("id")[0], rows, link.records[rows], "is no id")
+    return bad_cells(link.table, link.source.get("id")[0], rows, link.records[rows], "is no id")
 
 
-def _link_by_part(draft: Draft, widest: Draft, ids: pa.Array) -> Link:
+def _link_by_part(source: BoundFile, widest: BoundFile, ids: pa.Array) -> Link:
     """The link of a file keyed by part of the id, such as one result for each race beside daily forecasts of it."""
     import pandas as pd
 
-    whole = [draft.table.find(column.name) for column in widest.get("id")]
-    shared = [(position, column) for position, column in enumerate(whole) if column and column in draft.get("id")]
-    if draft.get("forecast") or len(shared) < len(draft.get("id")):
+    whole = [source.table.find(column.name) for column in widest.get("id")]
+    shared = [(position, column) for position, column in enumerate(whole) if column and column in source.get("id")]
+    if source.get("forecast") or len(shared) < len(source.get("id")):
         raise InputError(
             f"{widest.table.name} has the id {quoted_list([column.name for column in widest.get('id')])}, but "
-            f"{draft.table.name} only {quoted_list([column.name for column in draft.get('id')])}. "
+            f"{source.table.name} only {quoted_list([column.name for column in source.get('id')])}. "
             "Give every file with forecasts the whole id."
         )
     pieces = pc.split_pattern(pc.binary_join_element_wise(ids, KEY_SEPARATOR * len(whole), ""), KEY_SEPARATOR)
     wanted = pc.binary_join_element_wise(*(pc.list_element(pieces, position) for position, _ in shared), KEY_SEPARATOR)
-    rows = pd.DataFrame({"key": _keys(draft, [column for _, column in shared]).to_pandas()}).reset_index(names="row")
+    rows = pd.DataFrame({"key": _keys(source, [column for _, column in shared]).to_pandas()}).reset_index(names="row")
     pairs = pd.DataFrame({"key": wanted.to_pandas()}).reset_index(names="record").merge(rows, on="key")
-    return Link(draft, pairs["record"].to_numpy(), len(ids), pairs["row"].to_numpy())
+    return Link(source, pairs["record"].to_numpy(), len(ids), pairs["row"].to_numpy())
 
 
 def _require_overlap(joined: Join) -> None:
     if len(joined.links) == 1:
         return
     for link, other in _unconnected(joined):
-        mine = _keys(link.draft, link.draft.get("id")).drop_null()
-        theirs = _keys(other.draft, other.draft.get("id")).drop_null()
+        mine = _keys(link.source, link.source.get("id")).drop_null()
+        theirs = _keys(other.source, other.source.get("id")).drop_null()
         text = (
             f"{link.table.name} and {other.table.name} have no id in common: the first has {_first_few(mine)}, "
             f"the second {_first_few(theirs)}. " + (near_match_hint(mine, theirs) or _NO_HINT)
@@ -243,7 +287,7 @@ def _first_few(keys: pa.Array) -> str:
 
 def _unconnected(joined: Join) -> Iterator[tuple[Link, Link]]:
     """Each link that shares no record with another file or with the outcomes, and a link to compare it with."""
-    outcomes = [link for link in joined.links if link.draft.get("outcome")]
+    outcomes = [link for link in joined.links if link.source.get("outcome")]
     files_holding = np.zeros(joined.count, np.int16)
     for link in joined.links:
         files_holding[link.records] += 1  # a repeated index adds once

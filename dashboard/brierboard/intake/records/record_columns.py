@@ -15,7 +15,7 @@ from brierboard.dataset.files import Places
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.times import NOT_A_DATE, Moments
 from brierboard.intake.cells.faults import bad_cells
-from brierboard.intake.cells.times import date_doubts, times_of
+from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records import conditions
 from brierboard.intake.records.shared_column import SharedColumn
 from brierboard.intake.records.weights import read_weights
@@ -38,7 +38,7 @@ class RecordColumn(SharedColumn, UserColumn):
     @property
     def roles(self) -> frozenset[str]:
         return frozenset(
-            role for link, column in self.holders for role in COLUMN_ROLES if column in link.draft.get(role)
+            role for link, column in self.holders for role in COLUMN_ROLES if column in link.source.get(role)
         )
 
     @property
@@ -93,12 +93,17 @@ class RecordColumn(SharedColumn, UserColumn):
 
     @cached_property
     def moments(self) -> Moments:
-        times = {column: times_of(link, column, self.plan.date_order) for link, column in self.holders}
-        values, faults = self.read(lambda _, column: times[column].values, NO_TIME, blank=NO_TIME)
+        times = {column: link.times(column) for link, column in self.holders}
         bare_dates = {column: each.date_only & ~np.isnat(each.values) for column, each in times.items()}
+        values, faults = self.read(lambda _, column: times[column].values, NO_TIME, blank=NO_TIME)
         date_only, _ = self.read(lambda _, column: bare_dates[column], False, blank=False)
+        if faults and len(self.holders) > 1:  # one file's bare date agrees with another's time on that day
+            exact, faults = self.read(lambda _, c: np.where(bare_dates[c], NO_TIME, times[c].values), NO_TIME, NO_TIME)
+            faults = faults or self.read(lambda _, c: times[c].values.astype("datetime64[D]"), NO_TIME, NO_TIME)[1]
+            date_only &= np.isnat(exact)
+            values = np.where(np.isnat(exact), values, exact)
         faults += self.bad(lambda _, column: times[column].unreadable, NOT_A_DATE)
-        doubts = [doubt for link, column in self.holders for doubt in date_doubts(link, column, times[column])]
+        doubts = [doubt for link, column in self.holders for doubt in date_doubts(link.table, column, times[column])]
         return Moments(values, date_only, faults, doubts)
 
     @cached_property

@@ -7,15 +7,17 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.dataset.columns import no_such_column
-from brierboard.dataset.conditions import Condition, parse_condition, write_condition
+from brierboard.dataset.conditions import Condition, parse_condition, scale_question, write_condition
 from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Answer, Doubt, InputError, refuse
-from brierboard.intake.detect.draft import Draft, start_drafts
 from brierboard.intake.records.conditions import never_holds, passing_records, scale_doubt
 from brierboard.intake.records.join import Join, Link
 from brierboard.intake.records.shared_column import SharedColumn
 from brierboard.intake.records.stacking import stack
-from brierboard.plan import Plan
+from brierboard.intake.schema.binding import BoundFile
+from brierboard.intake.schema.hints import given_roles
+from brierboard.intake.schema.model import FileSchema
+from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import TypedColumn
 from brierboard.text import counted, quoted, quoted_list
@@ -39,27 +41,21 @@ def row_conditions(tables: Sequence[Table], plan: Plan) -> list[Condition]:
     return conditions
 
 
-def with_rows(tables: Sequence[Table], conditions: Sequence[Condition], plan: Plan) -> list[Table]:
-    """Each table with the rows that pass the filters on its columns."""
-    if not conditions or not tables:
-        return list(tables)
-    drafts, _ = start_drafts(tables, plan)  # a named id or forecast is compared as it is in a filter on records
-    return [draft.table if draft.source.skip else _filtered(draft, conditions, plan) for draft in drafts]
-
-
-def _filtered(draft: Draft, conditions: Sequence[Condition], plan: Plan) -> Table:
-    table = draft.table
+def with_rows(table: Table, hints: Source, conditions: Sequence[Condition]) -> Table:
+    """The table's rows that pass the filters on its columns. A named id is compared exactly, as it is in any filter."""
     own = [(column, condition) for condition in conditions if (column := table.find(condition.column))]
-    if not own:
+    if not own or hints.skip:
         return table
-    link = Link(draft, records=np.arange(table.rows), count=table.rows, is_identity=True)
+    ids = tuple(column.name for column in given_roles(table, hints).get("id", ()))
+    source = BoundFile.of(table, FileSchema(name=table.name, roles={"id": ids}, date_order=hints.date_order))
+    link = Link(source, records=np.arange(table.rows), count=table.rows, is_identity=True)
     each_row_a_record = Join(links=(link,), count=table.rows, keys=None)
-    shared = {column: SharedColumn(each_row_a_record, ((link, column),), plan) for column, _ in own}
+    shared = {column: SharedColumn(each_row_a_record, ((link, column),)) for column, _ in own}
     keep = _passing([passing_records(shared[column], any_of) for column, any_of in _alternatives(own)])
     filters = quoted_list([_written(condition) for _, condition in own])
     if not keep.any():
-        hints = "".join(_values_hint(column) for column in shared)
-        raise InputError(f"No row of {table.name} passes {filters}.{hints}", _READ_ALL, choices=["rows"])
+        held = "".join(_values_hint(column) for column in shared)
+        raise InputError(f"No row of {table.name} passes {filters}.{held}", _READ_ALL, choices=["rows"])
     left_out = table.rows - int(np.count_nonzero(keep))
     kept = table
     if left_out:
@@ -105,7 +101,7 @@ def _doubts(shared: SharedColumn, condition: Condition) -> Iterator[Doubt]:
     """Warnings about a filter that may not do what was meant."""
     column = quoted(shared.first.name)
     if doubt := scale_doubt(shared, condition):
-        yield Doubt("filter-scale", "warning", f"{quoted(_written(condition))} tests {column}: {doubt.reading}.")
+        yield scale_question(_written(condition), shared.first.name, condition, doubt)
     if never_holds(shared, condition):
         text = f"No row has {quoted(condition.value)} in {column}. Check the spelling."
         yield Doubt("idle-filter", "warning", text, choices=("rows",))

@@ -8,7 +8,6 @@ import numpy as np
 from brierboard.dataset.faults import Fault
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.records.join import Holder, Join, Link, per_record
-from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.text import quoted
 
@@ -21,7 +20,6 @@ class SharedColumn:
 
     joined: Join
     holders: tuple[Holder, ...]
-    plan: Plan
 
     @property
     def first(self) -> Column:

@@ -9,13 +9,12 @@ import pyarrow as pa
 
 from brierboard import limits
 from brierboard.errors import Doubt
-from brierboard.intake.detect.draft import stem
 from brierboard.intake.schema import presets
-from brierboard.plan import Plan, Source
+from brierboard.plan import Plan
 from brierboard.reading.numbers import Numbers
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import TypedColumn
-from brierboard.text import fold, quoted
+from brierboard.text import fold, quoted, stem
 from brierboard.work import kept
 
 PART_COLUMN = "file"
@@ -100,33 +99,6 @@ def headers(table: Table, plan: Plan) -> dict[str, str]:
     """The columns that parts must have in common, by their folded names."""
     left_out = {*map(fold, plan.ignore), table.part_column}
     return {fold(name): name for name, column in table.columns.items() if column.named and fold(name) not in left_out}
-
-
-def for_stacks(plan: Plan, tables: Sequence[Table]) -> Plan:
-    """The plan, with what it says of the parts said of their stack. Where they differ, the role is guessed afresh."""
-    if not any(table.parts for table in tables):
-        return plan
-    sources = {source.file: source for source in plan.sources}
-    for table in tables:
-        own = [sources.pop(part.name) for part in table.parts if part.name in sources]
-        if not own or table.name in sources:
-            continue
-        said = [source.model_dump(exclude={"file", "sheet", "header_line", "names"}) for source in own]
-        agreed = {field: value for field, value in said[0].items() if all(each[field] == value for each in said)}
-        if len(own) < len(table.parts):  # a column's name holds for all the parts, but its scale may not
-            agreed["percent"] = None
-        sources[table.name] = Source(file=table.name, **agreed)
-    return plan.changed(sources=list(sources.values()))
-
-
-def part_layouts(plan: Plan, tables: Sequence[Table]) -> list[Source]:
-    """The sheets and header lines that the plan gives for single parts. They apply before stacking."""
-    parts = {part.name for table in tables for part in table.parts}
-    return [
-        Source(file=source.file, sheet=source.sheet, header_line=source.header_line)
-        for source in plan.sources
-        if source.file in parts and (source.sheet or source.header_line)
-    ]
 
 
 def _same_columns(tables: Sequence[Table], plan: Plan) -> list[list[Table]]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from brierboard.errors import Answer
 from brierboard.reading.table import Column
-from brierboard.text import fold_value
+from brierboard.text import fold_value, words
 
 _SEPARATORS = " _-.:=/()[]"
 _LONGEST_HEADER = 200
@@ -46,6 +47,10 @@ class ClassSet:
     @property
     def stem(self) -> str:
         return " ".join(filter(None, (self.before.strip(_SEPARATORS), self.after.strip(_SEPARATORS))))
+
+    @property
+    def first(self) -> Column:
+        return next(iter(self.columns.values()))
 
     def class_in(self, header: str) -> str | None:
         """What stands in the place of the class, in a header that has this stem."""
@@ -126,3 +131,30 @@ def _common_start(texts: Sequence[str]) -> str:
     first = min(texts)
     last = max(texts)
     return next((first[:at] for at, character in enumerate(first) if character != last[at]), first)
+
+
+def shifted_answer(classes: Sequence[ClassName], outcomes: Collection[str]) -> Answer | None:
+    """The match for outcomes that count from 0 where the headers count from 1, or the other way round."""
+    if not outcomes or not all(text.isdecimal() for text in (*outcomes, *(each.value for each in classes))):
+        return None
+    if any(each.value != each.text for each in classes):  # the user has matched them already
+        return None
+    numbers = [int(each.value) for each in classes]
+    start = min(numbers)
+    if start > 1 or sorted(numbers) != list(range(start, start + len(numbers))):
+        return None
+    shift = -1 if start else 1
+    if not set(map(int, outcomes)) <= {number + shift for number in numbers}:
+        return None
+    mapping = [f"{number + shift}={each.text}" for number, each in zip(numbers, classes, strict=True)]
+    return Answer(f"The outcomes count from {start + shift}, and the headers from {start}", {"classes": mapping})
+
+
+def stem_groups(columns: Sequence[Column]) -> list[list[Column]]:
+    """The groups of columns whose headers differ in just one word, and then all of them."""
+    groups: dict[tuple[str, ...], list[Column]] = {}
+    for column in columns:
+        named = words(column.name)
+        for at in range(len(named)):
+            groups.setdefault((*named[:at], "", *named[at + 1 :]), []).append(column)
+    return [group for group in [*groups.values(), list(columns)] if len(group) > 1]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from brierboard.errors import Answer
+from brierboard.plan.model import Plan
 from brierboard.text import fold, words
 
 _OPTION = {"option", "choice", "alternative", "answer", "class", "category", "opcion", "clase"}
@@ -60,3 +62,12 @@ def usual_order(names: Sequence[str]) -> list[str] | None:
         if set(plain.values()) <= set(order):
             return sorted(names, key=lambda name: order.index(plain[name]))
     return None
+
+
+def with_order(answer: Answer, names: Sequence[str], plan: Plan) -> list[Answer]:
+    """An answer, and then one that also orders the classes where their names suggest an order."""
+    order = None if plan.classes or len(names) < 3 else usual_order(names)
+    if order is None:
+        return [answer]
+    changes = {**answer.changes, "classes": order, "ordered": True}
+    return [answer, Answer(f"{answer.label}, and the order is {', '.join(order)}", changes)]

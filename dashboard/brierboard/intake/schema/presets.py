@@ -18,6 +18,7 @@ UNNAMED = "(no name)"
 class Preset:
     """The known layout of a download. A role or rule is used only if the file has its column."""
 
+    key: str
     title: str
     headers: tuple[str, ...]
     roles: Mapping[str, Any]
@@ -29,6 +30,7 @@ class Preset:
 
 
 LEDGER = Preset(
+    "ledger",
     "a Brierboard ledger",
     ("id", "forecast", "probability", "reference", "reference_probability", "outcome", "status", "filled"),
     {"id": ["id"], "model": "forecast", "forecast": ["probability"], "outcome": "outcome", "time": "forecast_time"},
@@ -36,6 +38,7 @@ LEDGER = Preset(
     machinery=(*(name for name in LEDGER_COLUMNS if name != "group"), "outcome_kind", "corrected_from"),
 )
 FATEBOOK = Preset(
+    "fatebook",
     "a Fatebook export",
     ("Question title", "Forecast created by", "Forecast (scale = 0-1)", "Resolution"),
     {
@@ -53,6 +56,7 @@ FATEBOOK = Preset(
     has_quick_edits=True,
 )
 METACULUS_FORECASTS = Preset(
+    "metaculus-forecasts",
     "Metaculus forecasts",
     ("Question ID", "Forecaster Username", "Start Time", "Probability Yes"),
     {
@@ -64,11 +68,13 @@ METACULUS_FORECASTS = Preset(
     },
 )
 METACULUS_ANONYMIZED = Preset(
+    "metaculus-anonymized",
     "Metaculus forecasts",
     ("Question ID", "Forecaster (Anonymized)", "Start Time", "Probability Yes"),
     {**METACULUS_FORECASTS.roles, "model": "Forecaster (Anonymized)"},
 )
 METACULUS_QUESTIONS = Preset(
+    "metaculus-questions",
     "Metaculus questions",
     ("Question ID", "Question Title", "Question Type", "Resolution"),
     {
@@ -80,11 +86,13 @@ METACULUS_QUESTIONS = Preset(
     },
     yes_or_no=("Question Type", "binary"),
 )
-_PRESETS = (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_ANONYMIZED, METACULUS_QUESTIONS)
+PRESETS = {
+    each.key: each for each in (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_ANONYMIZED, METACULUS_QUESTIONS)
+}
 
 
 def recognise(table: Table) -> Preset | None:
-    return next((preset for preset in _PRESETS if all(map(table.find, preset.headers))), None)
+    return next((preset for preset in PRESETS.values() if all(map(table.find, preset.headers))), None)
 
 
 def filled_rows(ledger: Table) -> np.ndarray:

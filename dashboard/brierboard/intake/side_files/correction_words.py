@@ -8,6 +8,7 @@ import numpy as np
 from brierboard.dataset.corrections import words_to_offer
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
 from brierboard.intake.cells.outcomes import PAIRS, stated_meanings
+from brierboard.intake.schema.model import Words
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
 from brierboard.text import fold_value, quoted, quoted_list
@@ -63,7 +64,7 @@ def _yes_or_no(outcomes: Outcomes, plan: Plan, void: dict[str, int]) -> Vocabula
     if not (plan.yes or plan.no):  # otherwise 1 need not be YES
         usual |= {yes: Outcome.YES for yes, _ in PAIRS} | {no: Outcome.NO for _, no in PAIRS}
     own = {fold_value(word): meaning for word, meaning in outcomes.meanings.items()}
-    own |= stated_meanings(map(fold_value, (*plan.yes, *plan.no)), plan)
+    own |= stated_meanings(map(fold_value, (*plan.yes, *plan.no)), Words.of(plan))
     meanings = {word: meaning for word, meaning in (void | usual | own).items() if meaning <= Outcome.VOID}
     offered = [word for _, word in words_to_offer(outcomes)]
     return Vocabulary(meanings, f'Write {quoted(offered[0])} for YES, {quoted(offered[1])} for NO, or "void".')

@@ -13,10 +13,9 @@ from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.outcomes import RESOLVED, ClassOutcomes, Outcome
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError
-from brierboard.intake.build.assemble import assemble
+from brierboard.intake.build.assemble import build
 from brierboard.intake.build.class_views import viewed, yes_classes
-from brierboard.intake.detect.steps import Understanding
-from brierboard.intake.records.join import join
+from brierboard.intake.schema.model import Schema
 from brierboard.intake.side_files.correction_words import FIRST_CLASS, vocabulary_of
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
@@ -31,18 +30,19 @@ _NEW_WORDS = ({"corrected", "correction", "new", "fixed"}, {"true", "correct", "
 _ABOUT_THE_EDIT = {"by", "at", "on", "date", "time"}  # as in "corrected by"
 
 
-def corrected(dataset: Dataset, tables: Sequence[Table], understanding: Understanding, plan: Plan) -> Dataset:
-    """The dataset, which `understanding` gave, with the outcomes in these tables in place of its own."""
+def corrected(
+    dataset: Dataset, tables: Sequence[Table], scored: Sequence[Table], schema: Schema, plan: Plan
+) -> Dataset:
+    """The dataset, which `scored` and `schema` gave, with the outcomes in these tables in place of its own."""
     if len(tables) > 1:
         raise InputError(
             f"{tables[0].archive or tables[0].name} holds {len(tables)} tables. Put the corrections in one.", _WITHOUT
         )
-    has_options = any(draft.get("option") for draft in understanding.used)
     if dataset.records.outcomes.of_classes:  # a correction names a class, so it comes before the view of YES and NO
-        dataset = assemble(join(understanding.used), understanding, plan)
-    yes = yes_classes(dataset.records.outcomes, plan, has_options=has_options) if not plan.top_choice else ()
+        dataset = replace(build(scored, schema).dataset, notes=dataset.notes)
+    yes = () if schema.top_choice else yes_classes(dataset.records.outcomes, schema)
     corrections = _read(tables[0], dataset.records, plan, yes)
-    return viewed(with_corrections(dataset, corrections), plan, has_options=has_options)
+    return viewed(with_corrections(dataset, corrections), schema)
 
 
 def _read(table: Table, records: Records, plan: Plan, yes: tuple[str, ...]) -> Corrections:
@@ -112,7 +112,7 @@ def _matched(table: Table, keys: list[Column], records: Records, plan: Plan) -> 
     spellings = [plain, as_written]  # an apostrophe is most often our own guard against formulas
     if plan.every:  # a moment has its question's outcome
         spellings.append(pc.replace_substring_regex(plain, r" @ [^@]*$", ""))
-    if records.keys is None and keys[0].name.lower() in ("line", "row"):
+    if not records.id_columns and keys[0].name.lower() in ("line", "row"):
         spellings.append(pc.binary_join_element_wise(records.files[0].place, plain, " "))
     positions = pc.index_in(pa.concat_arrays(spellings), ids)
     found = pc.coalesce(*(positions.slice(at * table.rows, table.rows) for at in range(len(spellings))))

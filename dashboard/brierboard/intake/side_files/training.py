@@ -1,33 +1,32 @@
 """Training and calibration files: read by the rules of the files that are scored."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from brierboard.codes import QUESTIONS
 from brierboard.dataset.binary_views import training_against_the_rest
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.faults import refuse_faults
 from brierboard.dataset.outcomes import ClassOutcomes
-from brierboard.errors import Doubt, InputError, refuse
-from brierboard.intake.build.assemble import assemble, read_dataset
-from brierboard.intake.build.class_views import yes_classes
-from brierboard.intake.cells.scales import scale_of
-from brierboard.intake.detect.draft import Draft, clashing_roles, start_drafts
-from brierboard.intake.detect.keys import guess_ids, guess_outcome
-from brierboard.intake.detect.steps import Understanding, understand
-from brierboard.intake.records.join import join
-from brierboard.intake.schema.class_headers import ClassName, set_of
+from brierboard.errors import InputError, More, refuse
+from brierboard.intake.build.assemble import build
+from brierboard.intake.build.class_views import viewed, yes_classes
+from brierboard.intake.detect.steps import Detection, detect, detect_outcomes
+from brierboard.intake.schema.class_headers import ClassName
 from brierboard.intake.side_files.training_times import known_times
-from brierboard.plan import Plan
+from brierboard.plan import Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.reading.table import Table
+from brierboard.text import quoted
 
-_VALUE_CHOICES = {"yes", "no", "void", "others", "na", "date_order", "percent_column", "yes_above"}
-_CLASS_CHOICES = {"ordered", "normalise", "top_choice", "own_outcomes"}
+_VALUE_CHOICES = {"yes", "no", "void", "others", "yes_above"}
+_CLASS_CHOICES = {"ordered", "top_choice", "own_outcomes", "match_rows"}
 
 
-def read_training(tables: Sequence[Table], drafts: Sequence[Draft], scored: Dataset, plan: Plan) -> Training:
-    """`drafts` are those of the scored files."""
+def read_training(tables: Sequence[Table], like: Detection, scored: Dataset, plan: Plan) -> Training:
+    """`like` is the detection of the scored files."""
     name = tables[0].archive or tables[0].name
     if scored.records.outcomes.top_label or plan.top_choice:
         raise InputError(
@@ -35,26 +34,30 @@ def read_training(tables: Sequence[Table], drafts: Sequence[Draft], scored: Data
             "Give the accuracy on the training set as the training rate instead.",
             choices=["train_rate"],
         )
-    own_plan = _plan_like(tables, _role_names(drafts, ("outcome", "id", "option")), plan)
-    understanding = _outcomes_only(tables, own_plan, name, drafts)
-    for draft in understanding.drafts:
-        draft.classes = drafts[0].classes or _classes_of(scored)
-    refuse(understanding.questions)
-    joined = join(understanding.used)
-    dataset = assemble(joined, understanding, own_plan)
-    refuse_faults(dataset.faults, np.ones(joined.count, bool), skip_invalid=plan.skip_invalid)
-    resolved = np.flatnonzero(dataset.records.outcomes.is_resolved)
+    own_plan = _plan_like(tables, like, ("outcome", "id", "option"), plan)
+    marks = next((file.names("outcome") for file in like.files if file.outcome_set and like.schema.classes), [])
+    if marks and all(map(tables[0].find, marks)):
+        own_plan = own_plan.changed(sources=[Source(file=tables[0].name, outcome_columns=tuple(marks))])
+    found = detect_outcomes(tables, own_plan, like.schema.classes or _classes_of(scored))
+    if any(doubt.code == "which-outcome" for doubt in found.doubts):
+        outcome = min(name for file in like.files for name in file.names("outcome"))
+        raise InputError(f"The training file {name} has no clear outcome column. Head it {quoted(outcome)}.")
+    refuse(found.open_doubts(QUESTIONS))
+    built = build(found.tables, found.schema)
+    records = built.dataset.records
+    refuse_faults(built.dataset.faults, np.ones(records.count, bool), skip_invalid=plan.skip_invalid)
+    resolved = np.flatnonzero(records.outcomes.is_resolved)
     if not len(resolved):
         raise InputError(f"The training file {name} has no YES or NO outcome, so it gives no rate. Use another file.")
-    known = known_times(joined, scored.records, plan.date_order)
+    known = known_times(built.joined, scored.records)
     training = Training(
         name=name,
-        records=dataset.records,
+        records=records,
         resolved=resolved,
         known_at=None if known.values is None else known.values[resolved],
         time_questions=known.questions,
     )
-    yes = yes_classes(dataset.records.outcomes, plan, has_options=any(draft.get("option") for draft in drafts))
+    yes = yes_classes(records.outcomes, like.schema)
     return training_against_the_rest(training, yes) if yes else training
 
 
@@ -64,73 +67,50 @@ def _classes_of(scored: Dataset) -> tuple[ClassName, ...]:
     return tuple(ClassName(name, name) for name in names)
 
 
-def _outcomes_only(tables: Sequence[Table], plan: Plan, name: str, scored: Sequence[Draft]) -> Understanding:
-    """The tables with no role but the outcome, the id and the option."""
-    outcome = min(column.name for draft in scored for column in draft.get("outcome"))
-    marks = next((draft.get("outcome") for draft in scored if draft.outcome_set and draft.classes), [])
-    drafts, questions = start_drafts(tables, plan)
-    for draft in drafts:
-        questions += clashing_roles(draft)
-        draft.roles |= {role: [] for role in COLUMN_ROLES if role not in ("outcome", "id", "option")}
-        if marks and all(own := [draft.table.find(column.name) for column in marks]):
-            draft.roles["outcome"] = list(filter(None, own))
-            draft.outcome_set = set_of(draft.roles["outcome"])
-    if list(guess_outcome(drafts)):
-        questions.append(
-            Doubt(
-                "which-outcome", "error", f'The training file {name} has no clear outcome column. Head it "{outcome}".'
-            )
-        )
-    questions += guess_ids(drafts, ())
-    return Understanding(tuple(drafts), tuple(questions), ())
-
-
-def read_calibration(tables: Sequence[Table], drafts: Sequence[Draft], scored: Dataset, plan: Plan) -> Dataset:
-    """`drafts` are those of the scored files."""
-    roles = _role_names(drafts, COLUMN_ROLES)
-    roles["forecast"] += [*scored.forecasts, *(forecast.origins[0].name for forecast in scored.forecasts.values())]
-    own_plan = _plan_like(tables, roles, plan).changed(
+def read_calibration(tables: Sequence[Table], like: Detection, scored: Dataset, plan: Plan) -> Dataset:
+    """`like` is the detection of the scored files."""
+    own_plan = _plan_like(tables, like, COLUMN_ROLES, plan)
+    by_name = [name for each in scored.forecasts.values() for name in (each.name, each.name_as_read)]
+    own_plan = own_plan.changed(
         **plan.model_dump(include=_CLASS_CHOICES),
-        classes=[each.typed for each in drafts[0].classes],
-        scale=_scales(tables, drafts, plan),
+        forecast=More(name for name in by_name if any(table.find(name) for table in tables)),
+        classes=[each.typed for each in like.schema.classes],
+        normalise=any(file.normalise for file in like.schema.files),
+        scale=_scales(tables, like),
     )
-    scales = {draft.source.percent for draft in drafts if draft.get("forecast")}
-    if len(scales) == 1:
-        own_plan = own_plan.changed(percent=scales.pop())
-    dataset = read_dataset(understand(tables, own_plan), own_plan)
-    if _has_mixed_scales(dataset) and not _has_mixed_scales(scored):
+    found = detect(tables, own_plan)
+    if "mixed-scales" in {doubt.code for doubt in found.doubts} - {note.code for note in scored.notes}:
         raise InputError(
             f"The calibration file {tables[0].name} seems to be on another scale than the scored forecasts. "
             "Write both as percents, or both from 0 to 1."
         )
-    return dataset
+    refuse(found.open_doubts(QUESTIONS))
+    return viewed(build(found.tables, found.schema).dataset, found.schema)
 
 
-def _scales(tables: Sequence[Table], drafts: Sequence[Draft], plan: Plan) -> list[str]:
-    """The scored forecasts' scales, under names that these tables have."""
-    kinds = [(column.name, scale_of(draft, column, plan)) for draft in drafts for column in draft.get("forecast")]
-    if len({kind for _, kind in kinds}) == 1:
-        return [kind for _, kind in kinds[:1] if kind]
-    return [f"{name}={kind}" for name, kind in kinds if kind and any(table.find(name) for table in tables)]
+def _scales(tables: Sequence[Table], like: Detection) -> list[str]:
+    """The scored forecasts' scales: one for all, or else each under a name that these tables have."""
+    forecasts = [(file, each) for file in like.schema.files for each in file.forecasts]
+    kinds = [[each.scale, "of-no"] if each.of == "no" else [each.scale] for _, each in forecasts]
+    if all(own == kinds[0] for own in kinds):
+        return [kind for kind in kinds[0] if kind != "probability"]
+    named = [
+        (name, kind)
+        for (file, each), own in zip(forecasts, kinds, strict=True)
+        for name in (*each.columns, each.name, file.new_names.get(each.header))
+        for kind in own
+    ]
+    return [f"{name}={kind}" for name, kind in named if kind != "probability" and any(t.find(name) for t in tables)]
 
 
-def _has_mixed_scales(dataset: Dataset) -> bool:
-    return any(note.code == "mixed-scales" for note in dataset.notes)
-
-
-def _role_names(drafts: Sequence[Draft], roles: Sequence[str]) -> dict[str, list[str]]:
-    """The names of the columns in each role, with those of the outcomes file first."""
-    ordered = sorted(drafts, key=lambda draft: not draft.get("outcome"))
-    names = {role: [column.name for draft in ordered for column in draft.get(role)] for role in roles}
-    if any(draft.outcome_set for draft in drafts):  # several columns, which are found again by their headers
-        names["outcome"] = []
-    return names
-
-
-def _plan_like(tables: Sequence[Table], roles: dict[str, list[str]], plan: Plan) -> Plan:
+def _plan_like(tables: Sequence[Table], like: Detection, roles: Sequence[str], plan: Plan) -> Plan:
     """The scored files' roles, where these tables have such columns. The rest is guessed."""
-    choices = plan.model_dump(include=_VALUE_CHOICES)
-    for role, names in roles.items():
+    files = sorted(like.files, key=lambda file: not file.get("outcome"))
+    choices: dict[str, Any] = plan.model_dump(include=_VALUE_CHOICES)
+    choices["na"] = [mark for file in files for mark in file.na]
+    choices["date_order"] = next(filter(None, (file.schema.date_order for file in files)), None)
+    for role in roles:
+        names = [name for file in files if role != "outcome" or not file.outcome_set for name in file.names(role)]
         if found := [name for name in dict.fromkeys(names) if any(table.find(name) for table in tables)]:
             choices[role] = found[0] if role in SINGLE_ROLES else found
     return Plan(**choices)

@@ -8,8 +8,8 @@ import numpy as np
 from brierboard.dataset.records import Records
 from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Doubt
-from brierboard.intake.cells.times import date_doubts, times_of
-from brierboard.intake.detect.time_columns import headed_as, hinted_as
+from brierboard.intake.cells.date_columns import headed_as, suggested_as
+from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records.join import Holder, Join
 from brierboard.reading.dates import MOMENT, NO_TIME
 from brierboard.text import quoted, quoted_list
@@ -23,13 +23,13 @@ class KnownTimes:
     questions: tuple[Doubt, ...] = ()
 
 
-def known_times(training: Join, scored: Records, date_order: str | None) -> KnownTimes:
+def known_times(training: Join, scored: Records) -> KnownTimes:
     holders = _time_columns(training, scored)
     if not holders:
         return KnownTimes()
-    if questions := tuple(question for holder in holders for question in _unread(holder, date_order)):
+    if questions := tuple(question for holder in holders for question in _unread(holder)):
         return KnownTimes(questions=questions)
-    readings = [_latest_by_record(holder, training.count, date_order) for holder in holders]
+    readings = [_latest_by_record(holder, training.count) for holder in holders]
     days = [reading.astype("datetime64[D]") for reading in readings]
     if not all(np.array_equal(days[0], other, equal_nan=True) for other in days[1:]):
         return KnownTimes(questions=(_which_column(holders, scored),))
@@ -43,18 +43,18 @@ def _time_columns(training: Join, scored: Records) -> list[Holder]:
         names = sorted(scored.role_names(role))
         named = [(link, column) for link in links for name in names if (column := link.table.find(name))]
         found = [(link, column) for link, column in named if len(column.sample)]
-        found = found or [(link, column) for link in links for column in headed_as(link.draft, role)]
+        found = found or [(link, column) for link in links for column in headed_as(link.source, role)]
         if role == "resolved":
-            found = found or [(link, column) for link in links for column in hinted_as(link.draft, role)]
+            found = found or [(link, column) for link in links for column in suggested_as(link.source, role)]
         if found:
             return found
     return []
 
 
-def _unread(holder: Holder, date_order: str | None) -> Iterator[Doubt]:
+def _unread(holder: Holder) -> Iterator[Doubt]:
     link, column = holder
-    times = times_of(link, column, date_order)
-    yield from date_doubts(link, column, times)
+    times = link.times(column)
+    yield from date_doubts(link.table, column, times)
     if times.unreadable.any():
         row = int(times.unreadable.argmax())
         yield Doubt(
@@ -65,9 +65,9 @@ def _unread(holder: Holder, date_order: str | None) -> Iterator[Doubt]:
         )
 
 
-def _latest_by_record(holder: Holder, count: int, date_order: str | None) -> np.ndarray:
+def _latest_by_record(holder: Holder, count: int) -> np.ndarray:
     link, column = holder
-    by_row = times_of(link, column, date_order).at_end_of_day()
+    by_row = link.times(column).at_end_of_day()
     latest = np.full(count, NO_TIME).view(np.int64)  # NaT is the smallest integer
     np.maximum.at(latest, link.records, link.take(by_row).view(np.int64))
     return latest.view(MOMENT)
