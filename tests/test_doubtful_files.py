@@ -3,6 +3,7 @@
 import pytest
 
 from brierboard import evaluate
+from brierboard.codes import QUESTIONS
 from support import codes, refusal
 
 TWO_CLASSIFIERS = "id,y_true,a_pred,a_conf,b_pred,b_conf\n1,1,1,.8,0,.9\n2,0,0,.7,1,.9\n"
@@ -45,9 +46,10 @@ def test_asked_about(content, choices, part, write):
     ],
 )
 def test_flagged(content, choices, code, write):
-    assert code in codes(evaluate(write(content), **choices))
+    if code in QUESTIONS:
+        assert f"--accept {code}" in refusal(write(content), **choices)
+    assert code in codes(evaluate(write(content), **choices, accept=code))
 
 
-def test_converting_a_probability_of_yes_is_a_warning(write):
-    found = evaluate(write(PROBA), predicted="y_pred", forecast="proba_1").findings
-    assert "predicted-label" in set(found.code[found.level == "warning"])
+def test_converting_a_probability_of_yes_is_asked_about(write):
+    assert "--predicted=" in refusal(write(PROBA), predicted="y_pred", forecast="proba_1")

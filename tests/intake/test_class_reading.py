@@ -64,11 +64,15 @@ def test_a_summary_column_is_no_class(file):
         (PETS + "owl,0.2,0.2,0.6\n", ["void"], {"p": PETS_BRIER}),
         (
             PETS.replace("\ncat", "\nC").replace("\ndog", "\nD").replace("\nfox", "\nF"),
-            ["all the classes"],
+            ["first letters"],
             {"p": PETS_BRIER},
         ),
         (header(PETS, "species,p_cat,p_dog,p_fox"), ["species"], {"p": PETS_BRIER}),
-        ("result,home,draw,away\nH,2.5,2.5,5\nD,2.5,2.5,5\nA,5,2.5,2.5\nH,2.5,5,2.5\n", ["decimal odds"], {"f": 0.56}),
+        (
+            "result,home,draw,away\nH,2.5,2.5,5\nD,2.5,2.5,5\nA,5,2.5,2.5\nH,2.5,5,2.5\n",
+            ["first letters", "decimal odds"],
+            {"f": 0.56},
+        ),
         ("label,logit_0,logit_1\n1,-1.5,-1.5\n0,2.5,2.5\n", ["logits"], {"logit": 0.25}),
         (ONE_HOT, [], {"p": PETS_BRIER}),
         (TAGS, ['"b"'], {"p_b": (0.04 + 0.09 + 0.04) / 3}),

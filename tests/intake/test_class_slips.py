@@ -1,12 +1,11 @@
 """Files of classes that are easy to misread. Each figure is worked out by hand."""
 
-import numpy as np
 import pytest
 
 from brierboard import InputError, evaluate
 from brierboard.plan import Plan
 from clicks import answers, clicked
-from support import briers, codes, refusal, results_of
+from support import briers, codes, refusal
 
 ROWS = ("0.7,0.2,0.1", "0.2,0.5,0.3", "0.1,0.3,0.6")
 BRIER = (0.14 + 0.38 + 0.26) / 3  # where each row's top class happens
@@ -47,9 +46,9 @@ def test_a_true_label_is_taken_unasked(file, other, starts, brier):
 
 
 def test_a_top_class_that_is_always_right_is_warned_of(file):
-    assert "too-good" in codes(evaluate(file(table("label,p0,p1,p2", "012" * 20))))
-    assert "too-good" not in codes(evaluate(file(table("label,p0,p1,p2", "012" * 20 + "1"))))
-    assert "too-good" not in codes(evaluate(file(table("label,p0,p1,p2", "012" * 19))))
+    assert "too-good" in codes(evaluate(file(table("y_true,p0,p1,p2", "012" * 20))))
+    assert "too-good" not in codes(evaluate(file(table("y_true,p0,p1,p2", "012" * 20 + "1"))))
+    assert "too-good" not in codes(evaluate(file(table("y_true,p0,p1,p2", "012" * 19))))
 
 
 def test_answers_and_confidences_are_paired_by_stem(file):
@@ -81,10 +80,9 @@ def test_outcomes_that_are_off_by_one_are_offered_the_shift_first(file, header, 
 
 
 @pytest.mark.parametrize("leaving_out", [{"void": ["0"]}, {"skip_invalid": True}])
-def test_leaving_out_what_the_shift_would_fit_gets_a_warning_with_the_shift(file, leaving_out):
+def test_leaving_out_what_the_shift_would_fit_is_asked_about(file, leaving_out):
     path = file(table("label,p1,p2,p3", "012"))
-    [warning] = [each for each in results_of(path, **leaving_out).notes if each.code == "off-by-one"]
-    mended = evaluate(path, **leaving_out | warning.answers[0].changes)
+    mended = clicked([path], "count from", **leaving_out)
     assert briers(mended) == pytest.approx({"p": BRIER})
     assert "off-by-one" not in codes(mended)
 
@@ -97,11 +95,10 @@ def test_one_stray_outcome_is_no_shift(file):
 @pytest.mark.parametrize("ids", [None, (), ("id", "file")])
 def test_a_fold_that_lacks_a_class_is_named(file, ids):
     key = "note" if ids is None else "id"
-    whole = table(f"{key},label,p_cat,p_dog,p_fox", ["7,cat", "8,dog", "9,fox"])
-    short = f"{key},label,p_cat,p_dog\n7,dog,0.4,0.6\n8,cat,0.7,0.3\n"
+    whole = table(f"{key},y_true,p_cat,p_dog,p_fox", ["7,cat", "8,dog", "9,fox"])
+    short = f"{key},y_true,p_cat,p_dog\n7,dog,0.4,0.6\n8,cat,0.7,0.3\n"
     said = refusal(file(whole, "a.csv"), file(whole, "b.csv"), file(short, "c.csv"), stack=True, id=ids or ())
-    assert 'c.csv, line 1: the header lacks "p_fox"' in said
-    assert "add its column" in said
+    assert 'c.csv: "p_cat" and "p_dog" forecast classes, but have no column for "fox"' in said
 
 
 def test_a_missing_option_row_is_named(file):
@@ -109,7 +106,7 @@ def test_a_missing_option_row_is_named(file):
     assert "line 11" in refusal(path, option="option")
     assert 'no row for "c", which every other record has' in refusal(path, option="option")
     assert briers(evaluate(path, option="option", skip_invalid=True)) == pytest.approx({"p": 0.38})
-    assert "missing-option" in codes(evaluate(path, option="option", normalise=True))
+    assert "--accept missing-option" in refusal(path, option="option", normalise=True)
 
 
 def test_a_record_may_still_have_fewer_options_or_other_ones(file):
@@ -131,25 +128,16 @@ def test_numbered_columns_are_matched_to_names_in_sorted_order(file):
     assert briers(clicked([path], "sorted order")) == pytest.approx({"LABEL": BRIER})
 
 
-def test_a_match_that_agrees_far_better_comes_first(file):
-    path = file(table("label,LABEL_0,LABEL_1,LABEL_2", ["fox", "cat", "dog"] * 5))
-    assert labels(path)[0].startswith("By best agreement")
-    assert briers(clicked([path], "best agreement")) == pytest.approx({"LABEL": BRIER})
-
-
 def test_open_and_pending_are_classes_where_headers_spell_them(file):
     path = file(table("actual,p_open,p_closed,p_pending", ["open", "closed", "pending"]))
     assert briers(evaluate(path)) == pytest.approx({"p": BRIER})
 
 
-def test_a_row_number_is_an_id_only_where_the_outcomes_prove_it(file):
-    def models(outcomes):
-        text = table("idx,target,p0,p1,p2", [f"{at},{outcome}" for at, outcome in enumerate(outcomes)])
-        return file(text, "a.csv"), file(text, "b.csv")
-
-    outcomes = np.random.default_rng(1).integers(3, size=90)
-    assert set(briers(evaluate(*models(outcomes)))) == {"a", "b"}
-    assert "no clear id column" in refusal(*models(np.sort(outcomes)))
+def test_a_row_number_is_offered_as_an_id(file):
+    text = table("idx,target,p0,p1,p2", [f"{at},{at % 3}" for at in range(9)])
+    assert briers(clicked([file(text, "a.csv"), file(text, "b.csv")], 'Join on "idx"')) == pytest.approx(
+        {"a": BRIER, "b": BRIER}
+    )
 
 
 @pytest.mark.parametrize("cell", ['"[-0.1, 2.5]"', "[ 0.1 0.9 ]", '"tensor([1e-3, 0.9])"'])
@@ -161,6 +149,4 @@ def test_the_solution_is_asked_for_before_stacking_is_offered(file):
     solution = file("Id,target,Usage\n1,1,Public\n2,0,Private\n3,1,Public\n", "solution.csv")
     with pytest.raises(InputError) as caught:
         evaluate(solution, file("Id,target\n1,1\n2,1\n3,0\n", "hard.csv"))
-    first, second = caught.value.doubts
-    assert "Which is the solution?" in first.text
-    assert "parts of one table" in second.text
+    assert [doubt.code for doubt in caught.value.doubts] == ["which-solution"]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from brierboard import evaluate
-from brierboard.codes import FINDINGS
+from brierboard.codes import FINDINGS, QUESTIONS
 from brierboard.evaluation.findings import findings
 from support import (
     ROOT,
@@ -66,13 +66,13 @@ REMEDIED = {
 @pytest.mark.parametrize("code", RAISED)
 def test_raised(code):
     frame, choices = RAISED[code]
-    assert code in codes(evaluate(frame, **choices))
+    assert code in codes(evaluate(frame, **choices, accept=QUESTIONS))
 
 
 @pytest.mark.parametrize("code", REMEDIED)
 def test_raised_and_remedied_in_one_step(code):
     frame, choices = REMEDIED[code]
-    [finding] = [each for each in findings(analysis_of(frame, **choices).results) if each.code == code]
+    [finding] = [each for each in findings(analysis_of(frame, **choices, accept=code).results) if each.code == code]
     assert code not in codes(evaluate(frame, **choices | dict(finding.answers[0].changes)))
 
 
@@ -87,7 +87,7 @@ def test_a_sound_file_has_no_warning(rng):
 
 
 def test_warnings_come_before_notes_and_the_worst_first():
-    result = evaluate(dated().assign(a=lambda rows: 1 - rows.a), group="")
+    result = evaluate(dated().assign(a=lambda rows: 1 - rows.a), group="", accept="inverted")
     assert list(result.findings.code) == ["inverted", "worse-than-constant", "no-reference"]
 
 

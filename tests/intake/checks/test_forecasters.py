@@ -22,12 +22,12 @@ def test_asked_about(header, prefix, people, write):
 
 
 @pytest.mark.parametrize(("header", "prefix"), [("mturk_id", ""), ("desk", "d")])
-def test_noted_under_a_header_that_we_do_not_know(header, prefix, write):
-    assert "possible-forecaster" in codes(evaluate(write(crowd(header, 2000, prefix)), id="question_id"))
+def test_asked_about_under_a_header_that_we_do_not_know(header, prefix, write):
+    assert f"--model {header}" in refusal(write(crowd(header, 2000, prefix)), id="question_id")
 
 
-def test_warned_of_where_each_row_is_a_record(write):
-    assert "possible-forecaster" in codes(evaluate(write(crowd("user_id", 600))))
+def test_asked_about_where_each_row_is_a_record(write):
+    assert "--id question_id --model user_id" in refusal(write(crowd("user_id", 600)))
 
 
 def test_users_who_are_the_subjects_are_no_forecasters(write):

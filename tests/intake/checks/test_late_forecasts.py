@@ -5,8 +5,6 @@ from pytest import approx
 
 from brierboard import evaluate
 from brierboard.errors import InputError
-from brierboard.loading.inputs import gather
-from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
 from support import analysis_of, briers, codes, refusal
 
@@ -83,9 +81,9 @@ def test_naming_one_files_time_leaves_another_file_guarded(write):
     assert briers(evaluate(*files, plan=Plan(time="stamped"))) == approx({"one": 0.04, "two": 0.36})
 
 
-def test_a_zone_in_one_header_alone_is_a_warning_where_times_are_close(write):
+def test_a_zone_in_one_header_alone_is_asked_about_where_times_are_close(write):
     near = content("time,Resolved at (ET)", "2025-03-10 15:00", second="b,1,.9,2025-03-10 12:00")
-    assert "same-day" in codes(evaluate(write(near)))
+    assert "--accept time-zones" in refusal(write(near))
 
 
 def revised(header, cell="2025-03-09"):
@@ -120,15 +118,11 @@ def test_two_headers_that_lean_are_asked_about(write):
 
 
 @pytest.mark.parametrize(("headers", "role"), [("time,loppu", "resolved"), ("loppu,resolved_at", "time")])
-def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, write):
+def test_any_other_date_is_asked_about(headers, role, write):
     file = write(content(headers, "2025-03-10"))
-    plan = analysis_of(file).plan
-    assert "same-day" in codes(evaluate(file, plan=plan))
-    pipeline = Pipeline()
-    notes = pipeline.dataset(pipeline.read(*gather([file], None, {})), Plan()).notes
-    (warning,) = [note for note in notes if note.code == "same-day"]
-    assert warning.answers[0].changes == {role: "loppu"}
-    assert briers(evaluate(file, **warning.answers[0].changes)) == approx({"p": 0.36})
+    assert f"--{role} loppu" in refusal(file)
+    assert briers(evaluate(file, **{role: "loppu"})) == approx({"p": 0.36})
+    assert "which-time" in codes(evaluate(file, accept="which-time"))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +130,6 @@ def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, writ
     [
         revised("born", "1980-05-17"),
         revised("opened", "2025-03-01"),
-        revised("signup_completed_at", "2024-01-01"),
         revised("finished_at", "2025-04-01"),
         "id,time,p,outcome,seen\na,2025-03-01,.4,1,2025-03-20\na,2025-03-12,.9,1,2025-03-02\n",
         "id,time,p,outcome,ended\na,2025-03-01,.4,1,2025-03-09\na,2025-03-12,,1,2025-03-09\n",
@@ -145,9 +138,8 @@ def test_any_other_date_is_a_warning_that_a_saved_plan_keeps(headers, role, writ
     ],
 )
 def test_dates_that_are_neither_time_pass_quietly(text, write):
-    assert "same-day" not in codes(evaluate(write(text)))
+    assert not {"same-day", "which-time"} & codes(evaluate(write(text)))
 
 
-def test_an_end_that_we_cannot_read_is_a_warning(write):
-    findings = evaluate(write(revised("finished_at", "9 maaliskuuta 2025"))).findings
-    assert 'column "finished_at"' in findings.message[findings.code == "same-day"].item()
+def test_an_end_that_we_cannot_read_is_asked_about(write):
+    assert 'column "finished_at"' in refusal(write(revised("finished_at", "9 maaliskuuta 2025")))

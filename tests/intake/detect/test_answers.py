@@ -13,7 +13,7 @@ from support import CASES, briers
 
 MIXED = "id,outcome,a,prob_b\n1,1,.8,80\n2,0,.3,30\n3,1,.6,60\n"
 RESULTS = "id,outcome\n1,1\n2,0\n3,1\n"
-PERCENTS = "id,prob,other\n1,80,.9\n2,30,.2\n3,60,.7\n"
+PERCENTS = "id,prob,p_other\n1,80,.9\n2,30,.2\n3,60,.7\n"
 SHARES = "id,prob\n1,.8\n2,.3\n3,.6\n"
 TWO_TIMES = "id,issued,snapshot,p\n1,2025-03-01,2025-03-12,.8\n"
 PEOPLE = "id,user,time,p\n1,x,2025-01-01,.8\n1,y,2025-01-02,.6\n"
@@ -23,8 +23,8 @@ DOUBTFUL = [
     ([MIXED], {"sources": [{"file": "0.csv", "forecast": ["a", "prob_b"]}]}),
     ([MIXED], {"sources": [{"file": "last month.csv", "forecast": ["A", "PROB_B"]}]}),
     ([RESULTS, PERCENTS, SHARES], {}),
-    ([RESULTS, PERCENTS, SHARES], {"forecast": ["prob", "other"]}),
-    ([RESULTS, PERCENTS], {"sources": [{"file": "1.csv", "forecast": ["prob", "other"]}]}),
+    ([RESULTS, PERCENTS, SHARES], {"forecast": ["prob", "p_other"]}),
+    ([RESULTS, PERCENTS], {"sources": [{"file": "1.csv", "forecast": ["prob", "p_other"]}]}),
     ([RESULTS, PEOPLE, PEOPLE.replace("user", "author").replace("x", "z")], {}),
     ([RESULTS, "id,outcome\n1,1\n2,1\n3,0\n"], {}),
     (["id,outcome,resolved_at\n1,1,2025-03-10\n", TWO_TIMES, TWO_TIMES.replace("issued", "made")], {}),
@@ -85,6 +85,6 @@ def test_an_answer_about_one_column_leaves_its_neighbour_and_its_namesake_alone(
     paths = [write(RESULTS, "results.csv"), write(PERCENTS, "one.csv"), write(SHARES, "two.csv")]
     [question] = questions(*gather(paths, None, {}))
     percents, _, no_forecast = question.answers
-    others = {"other": 0.14 / 3, "two": 0.29 / 3}
+    others = {"p_other": 0.14 / 3, "two": 0.29 / 3}
     assert briers(evaluate(*paths, **percents.changes)) == approx({"one prob": 0.29 / 3, **others})
     assert briers(evaluate(*paths, **no_forecast.changes)) == approx({"one": 0.14 / 3, "two": 0.29 / 3})

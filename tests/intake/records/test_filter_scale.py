@@ -3,7 +3,7 @@
 import pytest
 
 from brierboard import evaluate
-from support import codes
+from support import codes, refusal
 
 
 def table(write, header, cells):
@@ -39,8 +39,11 @@ def test_on_a_column_in_percent_the_sign_changes_nothing(write, header, cells, l
         ("ratio", [1.2, 1.6, 2], "150%", 2, True),
     ],
 )
-def test_a_doubtful_scale_is_warned_of(write, header, cells, limit, kept, warned):
-    result = evaluate(table(write, header, cells), forecast="p", where=f"{header} > {limit}")
+def test_a_doubtful_scale_is_asked_about(write, header, cells, limit, kept, warned):
+    choices = {"forecast": "p", "where": f"{header} > {limit}"}
+    if warned:
+        assert "--accept filter-scale" in refusal(table(write, header, cells), **choices)
+    result = evaluate(table(write, header, cells), **choices, accept="filter-scale")
     assert (result.records["scored"], "filter-scale" in codes(result)) == (kept, warned)
 
 

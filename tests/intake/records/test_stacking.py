@@ -3,7 +3,8 @@ import pytest
 from pytest import approx
 
 from brierboard import InputError, evaluate
-from support import briers, codes, refusal, run_json
+from clicks import clicked
+from support import briers, refusal, run_json
 
 FIRST = "id,outcome,p\na,1,0.8\nb,0,0.3\n"
 SECOND = "id,outcome,p\nc,1,0.6\nd,0,0.1\ne,0,0.9\n"
@@ -34,7 +35,7 @@ def answers(*files, **choices):
 )
 def test_parts_are_offered_and_scored_as_one_however_they_are_written(folds, second):
     files = folds(FIRST, second)
-    assert answers(*files) == {"Stack them": {"stack": True}}
+    assert answers(*files)["Stack them"] == {"stack": True}
     assert briers(evaluate(*files, stack=True)) == approx({"p": BRIER})
 
 
@@ -53,7 +54,7 @@ def test_typed_and_text_parts_stack(folds, tmp_path):
 def test_folds_of_forecasts_stack_beside_one_file_of_outcomes(folds, write):
     truth = write("id,outcome\na,1\nb,0\nc,1\nd,0\ne,0\n", "truth.csv")
     files = [*folds("id,p\na,0.8\nb,0.3\n", "id,p\nc,0.6\nd,0.1\ne,0.9\n"), truth]
-    assert any("parts of one table" in message for message in evaluate(*files).findings.message)
+    assert "parts of one table" in refusal(*files)
     assert briers(evaluate(*files, stack=True)) == approx({"p": BRIER})
 
 
@@ -69,7 +70,7 @@ def test_ids_that_restart_are_asked_about(folds):
     assert 'The id "a" is at fold1.csv, line 2, and again at fold2.csv, line 2. 1 more id is like it.' in text
     own = answers(*files, stack=True)["Each file has ids of its own"]
     assert briers(evaluate(*files, stack=True, **own)) == approx({"p": BRIER})
-    [at_once] = answers(*files).values()
+    at_once, *_ = answers(*files).values()
     assert briers(evaluate(*files, **at_once)) == approx({"p": BRIER})
 
 
@@ -99,7 +100,7 @@ def test_a_part_with_another_header_is_named(folds, before):
 
 def test_a_column_that_only_some_parts_have_can_be_left_out(folds):
     files = folds("id,outcome,p,note\na,1,0.8,x\nb,0,0.3,y\n", SECOND)
-    shared = answers(*files)["Stack the columns that they share"]
+    shared = answers(*files)['Stack them, without "note"']
     assert briers(evaluate(*files, **shared)) == approx({"p": BRIER})
     assert answers(*files, stack=True)["Stack the columns that they share"] == {"ignore": ["note"]}
 
@@ -134,9 +135,11 @@ def test_the_ledger_names_real_files_and_lines(folds):
     assert list(rows.id) == ["fold1.csv line 2", "fold1.csv line 3", "fold2.csv line 2"]
 
 
-def test_a_part_on_another_scale_is_warned_of(folds):
+def test_a_part_on_another_scale_is_read_for_itself(folds):
     files = folds("id,outcome,p\na,1,80\nb,0,30\n", SECOND)
-    assert "mixed-scales" in codes(evaluate(*files, stack=True, percent=True))
+    for choices in ({}, {"percent": True}):
+        assert briers(clicked(files, "own scale", stack=True, **choices)) == approx({"p": BRIER})
+    assert briers(evaluate(*files, stack=True, percent_column="fold1")) == approx({"p": BRIER})
 
 
 def test_the_finished_plan_reads_the_parts_again_with_their_own_header_lines(folds):

@@ -75,10 +75,18 @@ def _from_words(joined: Join, schema: Schema) -> RecordOutcomes:
 
 
 def _own_answers(joined: Join) -> list[Answer]:
-    """The offer of own outcomes, where different forecasts have rows of their own to disagree on."""
-    sources = [link.source for link in joined.links if link.source.get("forecast")]
-    could_differ = len(sources) > 1 or any(source.get("model") for source in sources)
-    return [OWN] if could_differ and all(source.get("outcome") or source.get("predicted") for source in sources) else []
+    """The readings in which outcomes may disagree: each forecast has its own, or the "forecasters" are tags."""
+    files = [link.source for link in joined.links if link.source.get("forecast")]
+    could_differ = len(files) > 1 or any(file.get("model") for file in files)
+    if not could_differ or not all(file.get("outcome") or file.get("predicted") for file in files):
+        return []
+    as_tags = [
+        Answer(
+            f"Each {quoted(name)} is a tag, and a record of its own", {"id": [*files[0].names("id"), name], "model": ""}
+        )
+        for name in files[0].names("model")
+    ]
+    return [OWN, *as_tags]
 
 
 def _as_own(

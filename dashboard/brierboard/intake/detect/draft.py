@@ -92,7 +92,7 @@ class Draft(ColumnRoles):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Proposal:
-    """The drafts of the tables that are used, and the doubts so far, in the order in which they should be settled."""
+    """The drafts of the tables that are used, and the doubts of the latest step."""
 
     plan: Plan
     drafts: tuple[Draft, ...]

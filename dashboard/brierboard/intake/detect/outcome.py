@@ -103,7 +103,8 @@ def _best_claim(columns: list[Column], rivals: list[Column]) -> list[Column]:
         return headed
     if labels:
         held = [classes(label.few_values) for label in labels if label.few_values]
-        twins = [c for c in rivals if c not in labels and (c in known or classes(c.few_values or ()) in held)]
+        others = [c for c in rivals if c not in labels and (c in known or not vocabulary.says_repeat(c.name))]
+        twins = [c for c in others if (c in known or classes(c.few_values or ()) in held)]
         return [*twins, *labels] if len(twins) == 1 else [*labels, *twins]
     is_alone = len(distinct_names(rivals)) == 1
     return known if is_alone and known and not vocabulary.never_outcome(known[0].name) else []

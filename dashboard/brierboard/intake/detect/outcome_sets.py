@@ -108,7 +108,7 @@ def _which_tag(draft: Draft, marks: ClassSet, forecasts: Forecasts) -> Doubt:
                 f"{seen}. Do they say whether each forecaster was right, or are they tags, of which to score one?"
             )
             answers.insert(0, own)
-        elif not (vocabulary.says_label(marks.stem) or vocabulary.says_outcome(marks.stem)):
+        else:
             answers.append(own)
     return draft.question("which-outcome", question, answers, *columns)
 

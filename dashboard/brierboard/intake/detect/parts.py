@@ -236,6 +236,8 @@ def _differing_columns(proposal: Proposal) -> Iterator[Doubt]:
     if _are_alike(one, other, plan) and _can_do_without(concerned, plan):
         answers.insert(0, Answer("Stack the columns that they share", {"ignore": More(_not_shared(concerned, plan))}))
     text = f"{differences} Only files with the same columns can be stacked. Give them the same headers, in any order."
+    if proposal.classes:
+        text += " Where a class was ruled out, add its column with a probability of 0."
     yield Doubt("unlike-parts", "error", text, tuple(answers), file=other.table.name)
 
 

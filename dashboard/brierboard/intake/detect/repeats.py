@@ -53,12 +53,9 @@ def _names_repeated_records(key: Column, outcome: Column) -> bool:
     if key.shows_fractions or vocabulary.says_predicted(key.name):
         return False
     count = len(key.coded.values)
+    fewest = 2 if vocabulary.says_id(key.name) or vocabulary.says_event(key.name) else _FEWEST_RECORDS
     is_mixed = len(outcome.coded.values) > 1
-    return (
-        _FEWEST_RECORDS <= count <= key.rows / 2
-        and is_mixed
-        and not varies_within(outcome.coded.codes, key.coded.codes)
-    )
+    return fewest <= count <= key.rows / 2 and is_mixed and not varies_within(outcome.coded.codes, key.coded.codes)
 
 
 def _tells_apart(teller: Column, key: Column) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from brierboard.intake.cells.probabilities import NOISE, headed_as_percent, numb
 from brierboard.intake.cells.scales import PLAIN, TITLES
 from brierboard.intake.detect.class_samples import is_probabilities, sample_of
 from brierboard.intake.detect.draft import Draft, Proposal, distinct_names
+from brierboard.intake.records.join import forecaster_rows
 from brierboard.intake.schema.class_headers import ClassSet
 from brierboard.intake.schema.class_words import scale_said, with_order
 from brierboard.intake.schema.hints import named_scales
@@ -140,8 +142,8 @@ def _about_percents(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
         if doubtful is too_small:
             answers.reverse()
         answers += [on_scale(kind) for kind in allowed[0] if all(kind in own for own in allowed)]
-        if others := [name for name in proposal.names("forecast") if name not in distinct_names(doubtful)]:
-            answers.append(Answer("It is no forecast", {"forecast": others}))
+        if others := [column for column in proposal.columns("forecast") if column not in doubtful]:
+            answers.append(_without(doubtful, others, proposal))
         return draft.question("which-scale", f"{seen} Are these percents, from 0 to 100?", answers, *doubtful)
 
     if too_small:
@@ -159,6 +161,18 @@ def _about_percents(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
             seen + (f" So has {quoted_list(distinct_names(rest))}." if rest else ""),
             denial="No, they are errors",
         )
+
+
+def _without(dropped: list[Column], others: list[Column], proposal: Proposal) -> Answer:
+    """A flag reaches every file, so a column whose name another file's forecast has is dropped in its own source."""
+    label = "It is no forecast"
+    if set(distinct_names(dropped)).isdisjoint(distinct_names(others)):
+        return Answer(label, {"ignore": More(distinct_names(dropped))})
+    sources = [
+        each.hints.model_copy(update={"forecast": tuple(c.name for c in each.get("forecast") if c in others)})
+        for each in proposal.drafts
+    ]
+    return Answer(label, {"forecast": None, "sources": sources}, typed={})
 
 
 def _exceeds_one(draft: Draft, column: Column) -> bool:
@@ -206,39 +220,49 @@ def _about_parts(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
 
 
 def _about_mixed(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
-    """Percents that never pass 1, and bare numbers among cells with a % sign."""
+    """Percents that never pass 1, and bare numbers among cells with a % sign. Each forecaster is taken alone."""
     for column, each in _forecasts(draft):
         scale = draft.scale(column)
         if each or scale not in PLAIN or headed_as_percent(column) or _is_split_by_part(draft, column):
             continue
-        numbers = numbers_of(column, draft.na)
         name = _name(draft, column, None, proposal)
-        if scale == "percent" and not numbers.has_percent_signs and np.nanmax(numbers.values, initial=0) <= 1:
-            text = (
-                f"{draft.table.name}: {quoted(column.name)} is marked as percents, but never goes above 1. Does it "
-                "never say more than 1%?"
-            )
-            yield draft.question(
-                "mixed-scales", text, [Answer("It runs from 0 to 1", {"scale": More([f"{name}=probability"])})], column
-            )
-        elif numbers.has_percent_signs and not draft.stated_scale(column):
-            for part in draft.table.parts or [draft.table]:
-                yield from _about_bare_cells(draft, part, column, name)
+        if numbers_of(column, draft.na).has_percent_signs and not draft.stated_scale(column):
+            yield from islice(_about_bare_cells(draft, column, name), 1)
+        elif scale == "percent":
+            yield from islice(_about_small_percents(draft, column, name), 1)
 
 
-def _about_bare_cells(draft: Draft, part: Table, column: Column, name: str) -> Iterator[Doubt]:
-    piece = part.find(column.name) or column
-    numbers = numbers_of(piece, draft.na)
-    bare = np.flatnonzero(~numbers.percent & (numbers.values > 0))
-    if len(bare) and np.count_nonzero(numbers.percent) > len(bare):
-        text = (
-            f"{part.where(bare[0], column.name)}: most values have a % sign, but "
-            f"{counted(len(bare), 'lacks', 'lack')} one, as "
-            f"{piece.cell(bare[0])} does. Are they percents too?"
-        )
-        yield draft.question(
-            "mixed-scales", text, [Answer("They are percents", {"percent_column": More([name])})], column
-        )
+def _about_small_percents(draft: Draft, column: Column, name: str) -> Iterator[Doubt]:
+    numbers = numbers_of(column, draft.na)
+    lists = forecaster_rows(draft)
+    for rows in lists:
+        values = numbers.values[rows]
+        if numbers.percent[rows].any() or (values > 1).any():
+            continue
+        seen = f"{draft.table.name}: {quoted(column.name)} is marked as percents, but never goes above 1"
+        if len(lists) == 1 or not _exceeds_one(draft, column):
+            answer = Answer("It runs from 0 to 1", {"scale": More([f"{name}=probability"])})
+            yield draft.question("mixed-scales", f"{seen}. Does it never say more than 1%?", [answer], column)
+        elif np.count_nonzero(values % 1 > 0) > 1:
+            who = quoted(draft.get("model")[0].cell(rows[0]))
+            text = f"{seen} for {who}. Are those percents too? If not, write all the forecasts alike."
+            yield draft.question("mixed-scales", text, [], column)
+
+
+def _about_bare_cells(draft: Draft, column: Column, name: str) -> Iterator[Doubt]:
+    numbers = numbers_of(column, draft.na)
+    ends = np.cumsum([part.rows for part in draft.table.parts], dtype=int)[:-1]
+    for own in forecaster_rows(draft):
+        for rows in np.split(own, np.searchsorted(own, ends)):
+            bare = rows[~numbers.percent[rows] & (numbers.values[rows] > 0)]
+            if 0 < len(bare) < np.count_nonzero(numbers.percent[rows]):
+                text = (
+                    f"{draft.table.where(bare[0], column.name)}: most values have a % sign, but "
+                    f"{counted(len(bare), 'lacks', 'lack')} one, as {column.cell(bare[0])} does. Are they percents too?"
+                )
+                yield draft.question(
+                    "mixed-scales", text, [Answer("They are percents", {"percent_column": More([name])})], column
+                )
 
 
 def _about_headers(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:

@@ -1,7 +1,7 @@
 """From tables and the user's choices to a Schema, and to the doubts that stand in its way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from brierboard.errors import Doubt, InputError, open_doubts
@@ -77,16 +77,19 @@ class Detection:
     tables: tuple[Table, ...]
     hints: tuple[Source, ...]  # beside the tables
     schema: Schema
-    doubts: tuple[Doubt, ...]
+    doubts_by_step: tuple[tuple[Doubt, ...], ...]
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return [doubt for doubts in self.doubts_by_step for doubt in doubts]
 
     @cached_property
     def files(self) -> list[BoundFile]:
         return bind(self.tables, self.schema)
 
     def open_doubts(self, accepted: Sequence[str]) -> list[Doubt]:
-        """Those of the first kind that is open. The later ones may only follow from them."""
-        found = open_doubts(self.doubts, accepted)
-        return [doubt for doubt in found if doubt.code == found[0].code]
+        """Those of the first step that has any. The later ones may only follow from them."""
+        return next(filter(None, (open_doubts(doubts, accepted) for doubts in self.doubts_by_step)), [])
 
 
 def detect(tables: Sequence[Table], plan: Plan, beside: Sequence[Table] = ()) -> Detection:
@@ -117,10 +120,12 @@ def _run(
         raise InputError("There is no file to score. Add one.")
     skipped = [f"{own.file} holds no forecasts or outcomes, and was not used." for own in hints if own.skip]
     notes = tuple(Doubt("unused-file", "note", text) for text in skipped)
-    proposal = Proposal(plan=plan, drafts=drafts, beside=beside, classes=classes, doubts=notes)
+    proposal = Proposal(plan=plan, drafts=drafts, beside=beside, classes=classes)
+    doubts = [notes]
     for step in steps:
         try:
-            proposal = step(proposal)
+            proposal = step(replace(proposal, doubts=()))
+            doubts.append(proposal.doubts)
         except InputError as error:
-            proposal = proposal.asking(error.doubts)
-    return Detection(tuple(tables), tuple(hints), schema_of(proposal, tables), proposal.doubts)
+            doubts.append(error.doubts)
+    return Detection(tuple(tables), tuple(hints), schema_of(proposal, tables), tuple(doubts))
