@@ -1,6 +1,7 @@
 """Files as people really save them give the clean file's scores, or a message that names the cause."""
 
 import gzip
+import re
 
 import pytest
 from pytest import approx
@@ -41,7 +42,7 @@ FORMS = {
     "trailing separators": lambda text: text.replace("\n", ",\n"),
     "header case and spacing": lambda text: text.replace("id,", " ID ,").replace("outcome", "Outcome "),
     "value case": lambda text: text.replace("yes", "YES").replace(",no,", ", No ,"),
-    "percent signs": lambda text: text.replace("0.8", "80%").replace("0.125", "12.5 %"),
+    "percent signs": lambda text: re.sub(r"0\.\d+", lambda number: f"{100 * float(number[0]):g} %", text),
     "pasted twice": lambda text: text + text,
     "pandas' index": lambda text: frame(text).to_csv(),
     "gz": lambda text: gzip.compress(text.encode()),

@@ -155,7 +155,9 @@ def test_a_plan_fixed_beforehand_scores_next_months_file(write, tmp_path):
 FORMATS = ROOT / "tests" / "formats"
 
 
-@pytest.mark.parametrize("files", [["saved-1.brierboard"], ["ledger-1.csv"], ["scored.csv", "plan-1.toml"]])
+@pytest.mark.parametrize(
+    "files", [["saved-1.brierboard"], ["saved-2.brierboard"], ["ledger-1.csv"], ["scored.csv", "plan-1.toml"]]
+)
 def test_every_released_format_still_opens(files):
     """These samples are never rewritten. A new format version adds its own."""
     result = evaluate(*(FORMATS / name for name in files))
@@ -175,6 +177,13 @@ def test_every_released_format_with_classes_still_opens(files):
     assert score.skill == approx(1 - score.rps / (5 / 18))
     assert result.to_dict()["classes"] == ["low", "medium", "high"]
     assert result.records["excluded"] == {"void": 1}
+
+
+def test_what_was_saved_beside_a_warning_opens_with_its_score_and_that_warning():
+    """Its 40 records give 0.2 to each YES and 0.7 to each NO, which is now asked about."""
+    result = evaluate(FORMATS / "saved-1-inverted.brierboard")
+    assert briers(result) == approx({"p": (0.64 + 0.49) / 2})
+    assert result.findings.set_index("code").level["inverted"] == "warning"
 
 
 def test_a_released_ledger_of_own_outcomes_still_opens():

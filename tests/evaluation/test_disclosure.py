@@ -36,7 +36,7 @@ def patients():
         {
             "id": [f"zqid{n}" for n in number],
             "outcome": outcome,
-            "old": np.abs(outcome - rng.uniform(0.35, 0.7, COUNT)).round(3),
+            "old": np.abs(outcome - rng.uniform(0.3, 0.6, COUNT)).round(3),
             "new": np.abs(outcome - np.where(is_weak, 0.99, 0.05)).round(3),
             "notes": [f"zqnotes{n} was seen, and had a good deal to say about it" for n in number],
             "ward": [f"zqward{n % 3}" for n in number],

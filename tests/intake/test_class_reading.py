@@ -69,9 +69,9 @@ def test_a_summary_column_is_no_class(file):
         ),
         (header(PETS, "species,p_cat,p_dog,p_fox"), ["species"], {"p": PETS_BRIER}),
         (
-            "result,home,draw,away\nH,2.5,2.5,5\nD,2.5,2.5,5\nA,5,2.5,2.5\nH,2.5,5,2.5\n",
+            "result,home,draw,away\nH,1.25,10,10\nD,10,1.25,10\nA,10,10,1.25\nH,10,1.25,10\n",
             ["first letters", "decimal odds"],
-            {"f": 0.56},
+            {"f": (3 * 0.06 + 1.46) / 4},
         ),
         ("label,logit_0,logit_1\n1,-1.5,-1.5\n0,2.5,2.5\n", ["logits"], {"logit": 0.25}),
         (ONE_HOT, [], {"p": PETS_BRIER}),

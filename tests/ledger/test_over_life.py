@@ -278,7 +278,7 @@ def test_metaculus_has_openings_and_withdrawals(tmp_path):
         "2,ana,2025-03-01 00:00,2025-03-01 12:00,0.5\n"
     )
     files = sorted(tmp_path.iterdir())
-    assert briers(evaluate(*files)) == pytest.approx({"ana": 0.01})
+    assert briers(evaluate(*files, accept="expired-forecasts")) == pytest.approx({"ana": 0.01})
     over_life = evaluate(*files, every="1d")
     assert briers(over_life) == pytest.approx({"ana": (0.16 + 0.01 + 0.01 + 0.25) / 4})
     assert over_life.to_dict()["records"]["excluded"] == {"late": 4}

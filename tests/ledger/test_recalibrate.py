@@ -49,7 +49,8 @@ def test_the_split_keeps_groups_whole_and_never_sees_a_scored_outcome(rng):
     rows = evaluate(frame, recalibrate="platt", group="site").ledger()
     assert set(rows.groupby("group").status.nunique()) == {1}
     is_scored = frame.id.isin(rows.id[rows.status == "scored"])
-    flipped = evaluate(frame.assign(outcome=frame.outcome ^ is_scored), recalibrate="platt", group="site").ledger()
+    other = frame.assign(outcome=frame.outcome ^ is_scored)
+    flipped = evaluate(other, recalibrate="platt", group="site", accept="inverted").ledger()
     assert list(flipped.probability) == list(rows.probability)
 
 

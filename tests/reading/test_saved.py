@@ -28,7 +28,7 @@ SAVED = FORMATS / "saved-1.brierboard"
         ({"inputs/0": b"id,outcome,p\na,1,1\n"}, "checksum"),
         ({"plan.toml": None}, "damaged"),
         ({"brierboard.json": b"[]"}, "damaged"),
-        ({"brierboard.json": json.dumps({"format": 2})}, "upgrade"),
+        ({"brierboard.json": json.dumps({"format": 3})}, "upgrade"),
         ({"plan.toml": f"train = '{CASES / 'labels.csv'}'"}, "Add that file"),
     ],
 )

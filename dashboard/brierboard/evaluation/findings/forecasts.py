@@ -133,10 +133,10 @@ def _is_inverted(results: Results, subject: Subject) -> bool:
 
 
 def _seems_confidence(results: Results, subject: Subject) -> bool:
-    """Whether a plain probability of YES is never under 0.5, and far above the YES rate."""
+    """Whether a plain probability of YES varies, but is never under 0.5, and far above the YES rate."""
     setting = results.setting
     tally = subject.tally
-    if setting.kind != "binary" or setting.from_labels or setting.classes:
+    if setting.kind != "binary" or setting.from_labels or setting.classes or len(tally.p) < 2:
         return False
     return sum(_independent(results, subject)) >= _ENOUGH and tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2
 

@@ -38,7 +38,8 @@ def detect_classes(proposal: Proposal) -> Proposal:
     classes = given
     if not given:
         found = found.each(lambda draft: _with_sets(draft, [_with_unseen(draft, each) for each in draft.class_sets]))
-        found = found.each(lambda draft: _with_sets(draft, _likely_sets(draft, len(wanted))))
+        widest = max((len(each.columns) for draft in found.drafts for each in draft.class_sets), default=0)
+        found = found.each(lambda draft: _with_sets(draft, _likely_sets(draft, len(wanted), widest)))
         classes = _spelled_classes(found, wanted)
         if len(wanted) == 2 and len(classes) > 2 and _may_be_an_event(found):
             return proposal
@@ -200,9 +201,9 @@ def _unseen(draft: Draft, each: ClassSet, spare: Sequence[Column]) -> dict[str, 
     }
 
 
-def _likely_sets(draft: Draft, outcome_count: int) -> list[ClassSet]:
+def _likely_sets(draft: Draft, outcome_count: int, widest: int) -> list[ClassSet]:
     """Without the sets that are more likely rivals, or no forecasts at all."""
-    likely = [each for each in draft.class_sets if _is_likely(draft, each, outcome_count)]
+    likely = [each for each in draft.class_sets if _is_likely(draft, each, outcome_count, widest)]
     in_sets = {column for each in likely for column in each.columns.values()}
     return likely if in_sets.issuperset(draft.get("forecast")) else []
 
@@ -222,7 +223,8 @@ def _may_be_an_event(proposal: Proposal) -> bool:
     return False
 
 
-def _is_likely(draft: Draft, each: ClassSet, outcome_count: int) -> bool:
+def _is_likely(draft: Draft, each: ClassSet, outcome_count: int, widest: int) -> bool:
+    """`widest` is the most columns that any set has."""
     columns = list(each.columns.values())
     rows = sample_of(draft, each)
     kind = draft.scale(each.first, each) if _has_scale(draft, each) else None
@@ -232,7 +234,7 @@ def _is_likely(draft: Draft, each: ClassSet, outcome_count: int) -> bool:
     if not kind and is_probabilities(rows) and np.isin(rows[~np.isnan(rows)], (0, 1)).all():
         return False
     if adds_up(rows):
-        return len(columns) > 2
+        return widest > 2
     if len(columns) < 3 or is_numbered_models:
         return False
     if kind or (outcome_count > 2 and is_probabilities(rows)):

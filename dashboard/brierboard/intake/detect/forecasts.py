@@ -68,7 +68,7 @@ def _ask_about_unheaded(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
 
 def _is_like_forecast_header(draft: Draft, column: Column) -> bool:
     name = column.name
-    is_headed = vocabulary.says_probability(name) or vocabulary.may_say_probability(name) or scale_said(name)
+    is_headed = vocabulary.says_probability(name) or vocabulary.may_say_probability(name) or bool(scale_said(name))
     is_headed = is_headed or (len(name) == 1 and not says_feature(name))  # q beside p
     return bool(is_headed or headed_as_percent(column) or _has_own_scale(draft, column) or column in draft.submitted)
 
