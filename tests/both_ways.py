@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from brierboard import InputError, Plan, summarise
+from brierboard.engine.analysis import analyse
 from brierboard.evaluation import as_json
 from brierboard.evaluation.acceptance import has_criteria
 from brierboard.reading.typed_column import column_of
@@ -170,3 +172,16 @@ def assert_read_alike(source):
             wanted = np.nan_to_num(column.numbers.values, nan=np.inf)
             read = np.where(np.isfinite(read), read, np.inf)
         assert rows.filter(read != wanted).to_pylist()[:9] == []
+
+
+def assert_spellings_are_one(as_given):
+    """`as_given` makes an engine's input of a DataFrame whose text has its accents stored in two ways."""
+    cities = ["Z\u00fcrich", " Zu\u0308rich", "Bern", "Zu\u0308rich"]
+    table = pd.DataFrame({"id": ["e\u0301", *"bcd"], "cite\u0301": cities, "outcome": [1, 0, 1, 0], "p": 0.9})
+    choices = {"group": "cit\u00e9", "where": "id != \u00e9"}
+    with analyse(as_given(table), Plan(**choices)) as analysis:
+        said = as_json.strict(as_json.score_data(analysis, "cit\u00e9"))
+        assert (analysis.results.counts.scored, analysis.results.counts.groups) == (3, 2)
+    assert {each["name"] for each in said["segments"]} == {"Z\u00fcrich", "Bern"}
+    with pytest.raises(InputError, match="1 id is repeated"):
+        summarise(as_given(table.assign(id=["e\u0301", "\u00e9", "c", "d"])))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from both_ways import assert_spellings_are_one
 from brierboard import InputError, Plan, evaluate, limits, progress, summarise
 from brierboard.engine import duck, source, tallies
 from brierboard.engine.analysis import analyse
@@ -166,3 +167,8 @@ def test_a_request_to_stop_leaves_nothing_behind(temporary):
     with progress.listening(lambda _: signal.raise_signal(signal.SIGTERM)):
         assert run("score two-classifiers.csv --engine duckdb").exit_code == 130
     assert list(temporary.iterdir()) == []
+
+
+def test_accents_stored_in_two_ways(write):
+    assert_spellings_are_one(lambda table: write(table.to_csv(index=False)))
+    assert_spellings_are_one(duckdb.from_df)

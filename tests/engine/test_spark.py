@@ -10,6 +10,7 @@ import pytest
 from both_ways import (
     assert_read_alike,
     assert_same,
+    assert_spellings_are_one,
     awkward,
     everything,
     random_cells,
@@ -145,3 +146,11 @@ def test_files_that_spark_would_misread(spark, tmp_path):
         summarise(tmp_path, engine="spark")
     with pytest.raises(InputError, match="passes over"):
         summarise([tmp_path / "b.parquet", tmp_path / "_c.parquet"], engine="spark")
+
+
+@needs_java
+def test_accents_stored_in_two_ways(spark):
+    assert_spellings_are_one(spark.createDataFrame)
+    many = spark.range(201).selectExpr("concat('e\u0301', id) as id", "id % 2 as outcome", "0.3 as p")
+    with pytest.raises(InputError, match=r'"id": over 200 different cells.*NFC'):
+        summarise(many)

@@ -1,11 +1,13 @@
 """Parquet files and pandas, Polars and Arrow tables."""
 
 import datetime
+import uuid
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 from pytest import approx
 
@@ -115,3 +117,12 @@ def test_an_index_is_the_id(index, as_parquet, write):
 @pytest.mark.parametrize("index", [[7, 3], ["a", "a"]])
 def test_row_numbers_and_repeated_labels_are_no_id(index):
     assert list(frame_table(pd.DataFrame({"p": [0.8, 0.3]}, index=index)).columns) == ["p"]
+
+
+def test_uuids_are_read_as_they_are_written(write):
+    ids = ["61616161-6161-6161-6161-616161616161", "", "00000000-0000-0000-0000-00000000002a"]  # their bytes are UTF-8
+    stored = pa.array([bytes(16), *(uuid.UUID(each).bytes if each else None for each in ids)], pa.uuid())[1:]
+    path = write(b"", "file.parquet")
+    pyarrow.parquet.write_table(pa.table({"id": stored}), path, store_schema=False)
+    for file in (SourceFile.open(path, path.name), FrameFile("table", pa.table({"id": stored}))):
+        assert tables_of(file, None)[0].columns["id"].text.to_pylist() == ids

@@ -71,7 +71,7 @@ class Relation(Source):
         column = self.alias(name)
         kind = self.kind(name)
         if reading == "text":
-            return f"coalesce({_trimmed(f'{column}::varchar')}, '')"
+            return f"coalesce(nfc_normalize({_trimmed(f'{column}::varchar')}), '')"
         if reading == "month":
             moment = f"make_timestamp({self._sql('micros', name)})"
             return f"(year({moment}) - 1970) * 12 + month({moment}) - 1"

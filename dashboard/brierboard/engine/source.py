@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from brierboard import progress
 from brierboard.errors import InputError
+from brierboard.reading.nfc import nfc
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import quoted, unique_names
 
@@ -41,7 +42,7 @@ class Source(ABC):
         headers = ["" if header.startswith("__index_level_") else header for header in headers]
         self.name = name
         self.files = tuple(files) or (Unread(name),)
-        self.names = unique_names(headers)
+        self.names = unique_names(list(map(nfc, headers)))
         self.named = dict(zip(self.names, map(bool, headers), strict=True))
         self._opaque = {name for name, header in zip(self.names, headers, strict=True) if header in opaque}
         self.lock = threading.RLock()  # a connection serves one thread at a time
@@ -80,7 +81,7 @@ class Source(ABC):
         return nw.col(self.alias(name))
 
     def read(self, name: str, reading: Reading) -> nw.Expr:
-        """A column as trimmed text, blank for null; as numbers; or as microseconds, or months, since 1970 in UTC."""
+        """A column as trimmed NFC text, blank for null; as numbers; or as microseconds or months since 1970, in UTC."""
         if self.kind(name).is_nested() or self.kind(name) in (nw.Unknown, nw.Duration, nw.Time):
             raise InputError(
                 f"{self.name}, column {quoted(name)}: an engine works only with text, numbers, booleans, dates and "

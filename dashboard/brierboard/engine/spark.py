@@ -14,10 +14,17 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
 from brierboard.engine import files as on_disk
+from brierboard.engine.cells import distinct_cells
 from brierboard.engine.source import ISO_DATE, NUMBER, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
 from brierboard.errors import InputError
+from brierboard.reading.nfc import nfc
+from brierboard.text import quoted
+from brierboard.work import memo
 
 _NAIVE_MICROS = "timestampdiff(microsecond, timestamp_ntz '1970-01-01 00:00:00', try_cast({} as timestamp_ntz))"
+# Text with nothing but Latin, Greek and Cyrillic letters, kana, common Han and whole Hangul syllables is in NFC.
+_MAY_NOT_BE_NFC = r"[^\x00-\u02ff\u0388-\u0482\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3]"
+_MOST_RESPELLED = 200  # each is a branch in every query
 
 
 class SparkTable(Source):
@@ -40,6 +47,25 @@ class SparkTable(Source):
 
     def where(self, position: int) -> tuple[str, int | None]:
         return self.name, None
+
+    def read(self, name: str, reading: Reading) -> nw.Expr:
+        cells = super().read(name, reading)
+        if reading == "text" and self.kind(name) == nw.String and (respelled := self._respelled(name)):
+            return nw.coalesce(*(nw.when(cells == nw.lit(old)).then(nw.lit(new)) for old, new in respelled), cells)
+        return cells
+
+    @memo()
+    def _respelled(self, name: str) -> list[tuple[str, str]]:
+        """Each cell that is not in NFC, and that form of it. Spark has no function that gives it."""
+        cells = distinct_cells(self, name, Source.read(self, name, "text").str.contains(_MAY_NOT_BE_NFC))
+        respelled = [(cell, nfc(cell)) for cell in map(str.strip, cells.to_pylist()) if nfc(cell) != cell]
+        if len(respelled) > _MOST_RESPELLED:
+            raise InputError(
+                f"{self.name}, column {quoted(name)}: over {_MOST_RESPELLED:,} different cells, such as "
+                f"{quoted(respelled[0][0])}, store their accents in a form that Spark can't match with the usual "
+                "one. Put the column into Unicode's NFC form, or use DuckDB, which does that itself."
+            )
+        return respelled
 
     def _sql(self, reading: Reading, name: str) -> str:
         column = self.alias(name)

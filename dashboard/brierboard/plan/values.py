@@ -3,14 +3,16 @@
 import difflib
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from brierboard.codes import FINDINGS
 
 SCALES = ("logit", "log", "decimal-odds", "fractional-odds", "american-odds", "out-of-10")
+_FILE_FIELDS = ("file", "train", "calibration", "corrections")
 _SECONDS = {
     **dict.fromkeys(["s", "sec", "second"], 1),
     **dict.fromkeys(["min", "minute"], 60),
@@ -85,13 +87,18 @@ def _as_text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float) or hasattr(value, "isoformat") else value
 
 
+def _in_nfc(text: str, info: ValidationInfo) -> str:
+    """As cells and headers are read. To most disks, a file's name in another form is another file."""
+    return text if info.field_name in _FILE_FIELDS else unicodedata.normalize("NFC", text)
+
+
 def _as_several(value: Any) -> Any:
     if value is None:
         return ()
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str | dict) else (value,)
 
 
-Text = Annotated[str, BeforeValidator(_as_text)]
+Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_in_nfc)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
 Scales = Annotated[tuple[Annotated[Text, AfterValidator(_valid_scale)], ...], BeforeValidator(_as_several)]
 Codes = Annotated[tuple[Annotated[Text, AfterValidator(_valid_code)], ...], BeforeValidator(_as_several)]

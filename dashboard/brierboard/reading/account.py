@@ -2,12 +2,11 @@
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.errors import Answer, InputError
@@ -16,9 +15,10 @@ from brierboard.reading.cells import Row, is_numeric
 from brierboard.reading.head import Head, split_row
 from brierboard.reading.layout import layout_error
 from brierboard.reading.quotes import line_at
-from brierboard.reading.raw_text import may_have_spaces
+from brierboard.reading.raw_text import count_line_feeds, may_have_spaces
 from brierboard.reading.second_tables import later_headers
 from brierboard.reading.summaries import find_summaries, label_of, loose_statistic
+from brierboard.reading.table import Column
 from brierboard.text import fold, quoted
 
 HEADER = "header"
@@ -101,7 +101,7 @@ class Account:
             return
         covered = self.line_of(self.size) - 1
         ends_last_line = data.endswith((b"\n", b"\r"))
-        if covered == data.count(b"\n") + 1 - ends_last_line:  # a third of the work of counting every kind of line end
+        if covered == count_line_feeds(data) + 1 - ends_last_line:  # less work than counting every kind of line end
             return
         lines = line_at(data, len(data)) - ends_last_line
         if covered != lines:
@@ -111,13 +111,13 @@ class Account:
             )
 
 
-def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal: str | None) -> Account:
+def account_for(name: str, head: Head, body: Body, *, from_sheet: bool) -> Account:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
     originals = _header_rows(head)
-    suspects = _rows_starting_with(body.cells, ["", *(original[0] for original in originals)])
-    blank = _rows_equal_to(body.cells, suspects, [""] * head.width)
-    repeats = [row for original in originals for row in _rows_equal_to(body.cells, suspects, original).tolist()]
-    is_record = np.ones(body.cells.num_rows, bool)
+    suspects = _rows_starting_with(body.columns[0], ["", *(original[0] for original in originals)])
+    blank = _rows_equal_to(body.columns, suspects, [""] * head.width)
+    repeats = [row for original in originals for row in _rows_equal_to(body.columns, suspects, original).tolist()]
+    is_record = np.ones(body.rows, bool)
     is_record[blank] = False
     is_record[repeats] = False
     later = later_headers(head, body, is_record)
@@ -126,13 +126,13 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool, decimal:
     is_record[repeats] = False
     notes, labelled = _foot(body, is_record)
     is_record[notes] = False
-    summaries = find_summaries(body.cells, is_record, labelled, decimal)
+    summaries = find_summaries(body.columns, is_record, labelled)
     is_record[list(summaries.statistics)] = False
 
     by_row = dict.fromkeys(repeats, REPEATED_HEADER) | dict.fromkeys(notes, NOTE)
     by_row |= {row: f"summary: {statistic}" for row, statistic in summaries.statistics.items()}
     by_position = dict(zip(body.positions()[list(by_row)].tolist(), by_row.values(), strict=True)) if by_row else {}
-    ragged = _ragged_reasons(head, body, is_record, decimal)
+    ragged = _ragged_reasons(head, body, is_record)
     by_position |= {position: reason for position, reason in ragged.items() if reason}
     first = head.header.first_record
     reasons = _head_reasons(head) | {first + position: reason for position, reason in by_position.items()}
@@ -186,20 +186,20 @@ def _header_rows(head: Head) -> list[Row]:
     return [head.rows[at] for at in range(header.used[0], header.first_record) if any(head.rows[at])]
 
 
-def _rows_starting_with(cells: pa.Table, firsts: list[str]) -> np.ndarray:
+def _rows_starting_with(column: Column, firsts: list[str]) -> np.ndarray:
     """The rows whose first cell is one of these. Chunk by chunk, so that the column is never copied whole."""
     found = [np.zeros(0, bool)]
-    for chunk in cells.column(0).chunks:
+    for chunk in column.cells.chunks:
         trimmed = pc.utf8_trim(chunk, _LEADING) if may_have_spaces(chunk) else chunk
         found.append(np.any([pc.equal(trimmed, first).to_numpy(zero_copy_only=False) for first in firsts], axis=0))
     return np.flatnonzero(np.concatenate(found))
 
 
-def _rows_equal_to(cells: pa.Table, among: np.ndarray, wanted: Row) -> np.ndarray:
+def _rows_equal_to(columns: Sequence[Column], among: np.ndarray, wanted: Row) -> np.ndarray:
     if not len(among):
         return among
-    rows = among[pc.equal(pc.utf8_trim(cells.column(0).take(among), _LEADING), wanted[0]).to_numpy()]
-    for column, cell in zip(cells.columns[1:], itertools.chain(wanted[1:], itertools.repeat("")), strict=False):
+    rows = among[pc.equal(pc.utf8_trim(columns[0].take(among), _LEADING), wanted[0]).to_numpy()]
+    for column, cell in zip(columns[1:], itertools.chain(wanted[1:], itertools.repeat("")), strict=False):
         if len(rows):
             rows = rows[pc.equal(pc.utf8_trim_whitespace(column.take(rows)), cell).to_numpy()]
     return np.asarray(rows, np.int64)
@@ -237,7 +237,7 @@ def _is_phrase(cell: str) -> bool:
     return bool(_PHRASE.match(cell)) and not is_numeric(cell)
 
 
-def _ragged_reasons(head: Head, body: Body, is_record: np.ndarray, decimal: str | None) -> dict[int, str | None]:
+def _ragged_reasons(head: Head, body: Body, is_record: np.ndarray) -> dict[int, str | None]:
     """Why each filled row of another width is left out, by position. None where there is no good reason."""
     filled = {position: text for position, text in body.ragged.items() if not is_blank_line(text, head.separator)}
     if not filled:
@@ -251,7 +251,7 @@ def _ragged_reasons(head: Head, body: Body, is_record: np.ndarray, decimal: str 
             continue
         cells = split_row(text, head.separator)
         if under_table and position >= body.size - 2 * _FOOT_ROWS and label_of(cells):
-            statistic = loose_statistic(cells, body.cells, is_record, decimal)
+            statistic = loose_statistic(cells, body.columns, is_record)
             is_remark = sum(map(is_numeric, cells)) < 2  # a lone figure, such as a score, is no outcome and forecast
             if statistic or is_remark:
                 reasons[position] = f"summary: {statistic}" if statistic else NOTE

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +15,14 @@ import pyarrow.csv
 from brierboard import limits
 from brierboard.errors import InputError
 from brierboard.reading.cells import Row
+from brierboard.reading.converted import BLANKS, Converted, Lines, column_types, parse_converting
 from brierboard.reading.excerpt import LINE_END
 from brierboard.reading.head import Head, header_answers, split_row
+from brierboard.reading.nfc import nfc_cells
 from brierboard.reading.quotes import check_quotes, line_at
+from brierboard.reading.raw_text import has_line_break
 from brierboard.reading.short_rows import drops_last_cell, safe_to_pad
+from brierboard.reading.table import Column
 from brierboard.text import counted, listed, quoted
 
 _COLUMN_BLOCK_BYTES = 32_000
@@ -27,23 +32,27 @@ _MOST_SHORT_ROWS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """The rows under the header. A position counts all of them; a row number counts only those in `cells`."""
+    """The rows under the header. A position counts all of them; a row number counts only those in `columns`."""
 
-    cells: pa.Table
+    columns: list[Column]  # not yet named
     ragged: dict[int, str]  # the text of each row with another number of cells, by position
     multiline: bool = False  # whether a cell holds a line break
     padded: int = 0  # how many short rows were filled up with blanks
     has_quotes: bool = False  # anywhere in the text
 
     @property
+    def rows(self) -> int:
+        return self.columns[0].rows
+
+    @property
     def size(self) -> int:
-        return int(self.cells.num_rows) + len(self.ragged)
+        return self.rows + len(self.ragged)
 
     def row(self, number: int) -> Row:
-        return [column[int(number)].as_py().strip() for column in self.cells.columns]
+        return [column.cell(number) for column in self.columns]
 
     def positions(self) -> np.ndarray:
-        """The position of each row of `cells`."""
+        """The position of each row of `columns`."""
         return np.delete(np.arange(self.size), list(self.ragged))
 
     def spans(self) -> np.ndarray:
@@ -51,22 +60,23 @@ class Body:
         spans = np.ones(self.size, np.int64)
         if self.multiline:
             positions = self.positions()
-            for column in filter(_has_line_break, self.cells.columns):
-                spans[positions] += pc.count_substring_regex(column, LINE_END).to_numpy()
+            for column in filter(_has_line_break, self.columns):
+                spans[positions] += pc.count_substring_regex(column.cells, LINE_END).to_numpy()
         for position, text in self.ragged.items():
             spans[position] += len(re.findall(LINE_END, text))
         return spans
 
 
-def parse_body(name: str, data: bytes, head: Head) -> Body:
+def parse_body(name: str, data: bytes, head: Head, decimal: str | None) -> Body:
     """All rows under the header. Those of another width are set aside, unless there are too many to be notes."""
     line_ends = re.finditer(LINE_END.encode(), data)
     header_end = next(itertools.islice(line_ends, head.lines[head.header.first_record] - 2, None), None)
     records = pa.py_buffer(data)[header_end.end() if header_end else len(data) :]
     has_quotes = b'"' in data
     if not records.size:
-        empty = pa.table({str(at): pa.array([], pa.string()) for at in range(head.width)})
-        return Body(empty, {}, has_quotes=has_quotes)
+        return Body(_as_columns([pa.chunked_array([], pa.string())] * head.width, decimal), {}, has_quotes=has_quotes)
+    if converted := _read_converting(records, head, has_quotes, decimal):
+        return Body(_as_columns(converted, decimal), {}, has_quotes=has_quotes)
     aside = _SetAside(head)
     for handler in (None, aside.add):  # Arrow numbers its rows only when it reads on one thread
         try:
@@ -74,8 +84,9 @@ def parse_body(name: str, data: bytes, head: Head) -> Body:
         except pa.ArrowInvalid:
             continue
         cells, padded = _with_short_rows(cells, aside, cut_off=not data.endswith((b"\n", b"\r")))
-        multiline = has_quotes and any(map(_has_line_break, cells.columns))
-        return Body(cells, aside.texts, multiline, padded, has_quotes)
+        columns = _as_columns(cells.columns, decimal)
+        multiline = has_quotes and any(map(_has_line_break, columns))
+        return Body(columns, aside.texts, multiline, padded, has_quotes)
     check_quotes(name, data, head.separator)
     if aside.worst is None:
         raise InputError(f"{name} has a line of several megabytes. The limit is 1 MB a cell: shorten the long text.")
@@ -136,16 +147,52 @@ class _SetAside:
         return "error"
 
 
+def _as_columns(cells: Sequence[pa.ChunkedArray | Converted], decimal: str | None) -> list[Column]:
+    """Cells go into NFC only once they are split, since it makes a semicolon of the Greek question mark."""
+    return [Column("", each if isinstance(each, Converted) else nfc_cells(each), decimal=decimal) for each in cells]
+
+
+def _read_converting(
+    records: pa.Buffer, head: Head, has_quotes: bool, decimal: str | None
+) -> list[pa.ChunkedArray | Converted] | None:
+    """The columns, with those that start as clean numbers converted. None if there are none, or they don't stay so."""
+    types = column_types(head.rows[head.header.first_record :], head.width, decimal)
+    if types is None:
+        return None
+    chosen = [str(at) for at, kind in enumerate(types) if kind == pa.float64()]
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(chosen, pa.string()), include_columns=chosen)
+    as_numbers = pyarrow.csv.ConvertOptions(
+        column_types={str(at): kind for at, kind in enumerate(types)},
+        null_values=BLANKS,
+        decimal_point=decimal or ".",
+        check_utf8=False,
+    )
+    read = partial(_read, head=head, has_quotes=has_quotes)
+    lines = Lines(records, partial(read, converting=as_text))
+    read_batch = partial(read, converting=as_numbers, in_one_piece=True)
+    return parse_converting(records, lines, chosen, read_batch, _block_size(head, 8))
+
+
+def _block_size(head: Head, longest_cells: int) -> int:
+    """A wide file takes larger blocks, or its columns would come in tiny pieces."""
+    return max(longest_cells * limits.CELL_BYTES, head.width * _COLUMN_BLOCK_BYTES)
+
+
 def _read(
-    source: pa.Buffer, head: Head, has_quotes: bool, on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None
+    source: pa.Buffer,
+    head: Head,
+    has_quotes: bool,
+    on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None = None,
+    *,
+    converting: pyarrow.csv.ConvertOptions | None = None,
+    in_one_piece: bool = False,
 ) -> pa.Table:
     names = [str(position) for position in range(head.width)]
     # Small blocks are quicker and leave less scratch, but a row must fit in one: the careful reading takes large ones.
-    least = 4 * limits.CELL_BYTES if on_ragged else 2 * limits.CELL_BYTES
-    block_size = max(least, head.width * _COLUMN_BLOCK_BYTES)  # or a wide file's columns would come in tiny pieces
+    block_size = source.size + 1 if in_one_piece else _block_size(head, 4 if on_ragged else 2)
     return pyarrow.csv.read_csv(
         source,
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=on_ragged is None, block_size=block_size),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=not (on_ragged or in_one_piece), block_size=block_size),
         pyarrow.csv.ParseOptions(
             delimiter=head.separator,
             quote_char='"' if has_quotes else False,  # Arrow has a quicker parser for text without them
@@ -153,7 +200,7 @@ def _read(
             ignore_empty_lines=False,
             invalid_row_handler=on_ragged,
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        converting or pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
 
 
@@ -168,7 +215,7 @@ def _with_short_rows(cells: pa.Table, aside: _SetAside, cut_off: bool) -> tuple[
         return cells, 0
     text = "".join(f"{aside.texts[position]}{head.separator * count}\n" for position, count in lacking.items())
     try:
-        short = _read(pa.py_buffer(text.encode()), head, has_quotes=True, on_ragged=None)
+        short = _read(pa.py_buffer(text.encode()), head, has_quotes=True)
     except pa.ArrowInvalid:  # a quote that never closes
         return cells, 0
     if short.num_rows != len(lacking):
@@ -183,6 +230,5 @@ def _with_short_rows(cells: pa.Table, aside: _SetAside, cut_off: bool) -> tuple[
     return pa.concat_tables([cells, short.filter(safe)]).take(np.argsort(positions, kind="stable")), len(padded)
 
 
-def _has_line_break(column: pa.ChunkedArray) -> bool:
-    texts = (chunk.buffers()[2].to_pybytes() for chunk in column.chunks if chunk.buffers()[2])
-    return any(b"\n" in text or b"\r" in text for text in texts)
+def _has_line_break(column: Column) -> bool:
+    return has_line_break(column.text_chunks)

@@ -2,10 +2,10 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard import limits
@@ -17,6 +17,7 @@ from brierboard.reading.excerpt import FIRST_LINES, LAST_LINES, MarkedLine, cut_
 from brierboard.reading.head import HEAD_ROWS, Head, find_head, split_row
 from brierboard.reading.numbers import UNKNOWN, decimal_mark
 from brierboard.reading.quotes import check_quotes, with_lone_quotes_as_text, without_padding
+from brierboard.reading.raw_text import count_line_feeds
 from brierboard.reading.second_tables import check_one_table
 from brierboard.reading.table import Column, Table
 from brierboard.text import counted, listed, quoted, unique_names
@@ -30,12 +31,12 @@ def read_delimited(name: str, data: bytes, *, from_sheet: bool = False, header_l
     """The table in a UTF-8 text, with every line accounted for. A sheet's rows are numbered as in the workbook."""
     account = _account(name, data, from_sheet, header_line)
     head = account.head
-    cells = account.body.cells
+    cells = account.body.columns
     if not account.is_record.all():
-        cells = cells.filter(account.is_record)
-    if not cells.num_rows:
+        cells = [replace(column, held=column.held.filter(account.is_record)) for column in cells]
+    if not cells[0].rows:
         raise InputError(f"{name} has a header but no records. Check that the export finished.")
-    limits.check_rows(name, cells.num_rows)
+    limits.check_rows(name, cells[0].rows)
     check_one_table(name, head, cells)
     columns, dittos = _columns(head, cells)
     place = "row" if from_sheet else "line"
@@ -75,10 +76,10 @@ def _account(name: str, data: bytes, from_sheet: bool, header_line: int | None) 
 
 
 def _checked_account(name: str, data: bytes, head: Head, from_sheet: bool) -> Account:
-    body = parse_body(name, data, head)
+    body = parse_body(name, data, head, _decimal_mark(head))
     if body.has_quotes and (body.multiline or body.ragged):
         check_quotes(name, _from_header(data, head), head.separator)
-    account = account_for(name, head, body, from_sheet=from_sheet, decimal=_decimal_mark(head))
+    account = account_for(name, head, body, from_sheet=from_sheet)
     account.check(name, data)
     return account
 
@@ -93,7 +94,7 @@ def _from_header(data: bytes, head: Head) -> bytes:
 def _check_limits(name: str, data: bytes, width: int) -> None:
     limits.check(name, width, limits.COLUMNS, "columns")
     if len(data) > limits.ROWS * width or len(data) * width > limits.FILE_BYTES:
-        lines = (data.count(b"\n") or data.count(b"\r")) - HEAD_ROWS
+        lines = (count_line_feeds(data) or data.count(b"\r")) - HEAD_ROWS
         limits.check_shape(name, lines // 2 if b'"' in data else lines, width)  # quoted cells may span lines
 
 
@@ -104,19 +105,23 @@ def _decimal_mark(head: Head) -> str | None:
     return shown
 
 
-def _columns(head: Head, cells: pa.Table) -> tuple[dict[str, Column], dict[str, np.ndarray]]:
+def _columns(head: Head, cells: Sequence[Column]) -> tuple[dict[str, Column], dict[str, np.ndarray]]:
     """The columns that have a name or a value, and the rows at which each had a ditto mark."""
     header = head.header
-    decimal = _decimal_mark(head)
     columns = {}
     dittos = {}
     for at, label in enumerate(unique_names(header.names)):
-        column, rows = with_dittos_filled(label, cells.column(at))
+        column, rows = with_dittos_filled(label, cells[at])
         if len(rows):
             dittos[label] = rows
-        if header.names[at] or not pc.all(pc.equal(pc.utf8_trim_whitespace(column), "")).as_py():
-            columns[label] = Column(label, column, unit=header.units[at], decimal=decimal, named=bool(header.names[at]))
+        if header.names[at] or not _is_blank(column):
+            columns[label] = replace(column, name=label, unit=header.units[at], named=bool(header.names[at]))
     return columns, dittos
+
+
+def _is_blank(column: Column) -> bool:
+    """Most columns show a value at once, which spares making text of their numbers."""
+    return not column.cell(0) and bool(pc.all(pc.equal(pc.utf8_trim_whitespace(column.cells), "")).as_py())
 
 
 def _remarks(name: str, place: str, account: Account, dittos: dict[str, np.ndarray]) -> Iterator[str]:

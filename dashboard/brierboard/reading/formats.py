@@ -21,7 +21,6 @@ from brierboard.reading.members import member_names, read_members
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
 from brierboard.reading.typed import read_parquet
-from brierboard.reading.typed_column import TypedColumn
 from brierboard.reading.workbook import read_workbook
 from brierboard.work import memo
 
@@ -114,7 +113,7 @@ def _gunzip(name: str, data: bytes) -> bytes:
 
 def _check_cells(table: Table) -> None:
     for column in table.columns.values():
-        if not isinstance(column, TypedColumn) and any(each.nbytes > limits.CELL_BYTES for each in column.cells.chunks):
+        if any(chunk.nbytes > limits.CELL_BYTES for chunk in column.text_chunks):
             lengths = pc.binary_length(column.cells)
             if (longest := pc.max(lengths).as_py()) > limits.CELL_BYTES:
                 where = table.where(pc.index(lengths, longest).as_py(), column.name)

@@ -12,6 +12,7 @@ from brierboard.errors import Answer, InputError
 from brierboard.reading.cells import Row, is_word
 from brierboard.reading.excerpt import LINE_END
 from brierboard.reading.header import Header, find_header, header_at
+from brierboard.reading.nfc import nfc
 from brierboard.reading.quotes import QUOTED, check_quotes
 from brierboard.text import quoted
 
@@ -117,7 +118,7 @@ def _one_column_head(name: str, lines: list[str]) -> Head:
             "or say which line does.",
             _header_answer(at + 1),
         )
-    rows = [[line.strip(' "')] for line in lines]
+    rows = [[nfc(line.strip(' "'))] for line in lines]
     header = Header(row=at, first_record=at + 1, names=rows[at], units=[""], used=(at,), fit=len(rows))
     return Head("\t", rows, list(range(1, len(rows) + 2)), header)
 
@@ -145,7 +146,7 @@ def _csv_rows(text: str, separator: str) -> Iterator[tuple[Row, int]]:
     lines = (line[0] for line in _LINE.finditer(text))  # StringIO would first copy all of the text
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for row in reader:
-        cells = [cell.strip() for cell in row[: limits.COLUMNS + 1]]
+        cells = [nfc(cell.strip()) for cell in row[: limits.COLUMNS + 1]]
         if separator == " " and cells[-1:] == [""]:
             cells.pop()
         yield cells, reader.line_num

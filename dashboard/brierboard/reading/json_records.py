@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from brierboard import limits
 from brierboard.errors import InputError
+from brierboard.reading.nfc import nfc
 from brierboard.reading.table import Table
 from brierboard.reading.typed import table_of
 from brierboard.text import quoted, quoted_list
@@ -116,6 +117,9 @@ def _columns(name: str, records: Sequence[Any], first_line: int) -> pa.Table:
 
 def _flatten(name: str, records: Sequence[dict[str, Any]], prefix: str) -> Iterator[tuple[str, pa.Array]]:
     keys = dict.fromkeys(key for record in records for key in record)
+    if any(nfc(key) != key for key in keys):  # one column may be spelled in two ways
+        records = [{nfc(key): value for key, value in record.items()} for record in records]
+        keys = dict.fromkeys(map(nfc, keys))
     limits.check_shape(name, len(records), len(keys))
     for key in keys:
         values: list[Any] = [record.get(key) for record in records]

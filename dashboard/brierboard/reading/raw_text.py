@@ -1,24 +1,46 @@
-"""Looks at a column's raw bytes, which clear a clean column many times faster than a look at each cell would.
+"""Looks at raw bytes, which clear a clean column many times faster than a look at each cell would."""
 
-The bytes of a slice are those of the whole array, so a look may raise a false alarm, but never misses anything.
-"""
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
+_BLOCK_BYTES = 1 << 19
+
+
+def text_chunks(cells: pa.ChunkedArray) -> list[pa.Array]:
+    """Arrays of text that hold every cell between them. Of coded cells, these are just the distinct values."""
+    return [chunk.dictionary for chunk in cells.chunks] if pa.types.is_dictionary(cells.type) else list(cells.chunks)
+
+
+def bytes_of(chunk: pa.Array) -> np.ndarray:
+    """The cells' bytes, end to end."""
+    if not len(chunk):
+        return np.zeros(0, np.uint8)
+    _, offsets, text = chunk.buffers()
+    ends = np.frombuffer(offsets, np.int32, chunk.offset + len(chunk) + 1)
+    return np.frombuffer(text or b"", np.uint8)[ends[chunk.offset] : ends[-1]]
+
 
 def is_all_figures(chunk: pa.Array) -> bool:
     """Whether the bytes show no letter, space or quote."""
-    raw = _signed_bytes(chunk)
+    raw = bytes_of(chunk)
     return not len(raw) or bool(raw.min() >= ord("+") and raw.max() <= ord(":"))
 
 
 def may_have_spaces(chunk: pa.Array) -> bool:
     """Whether there is a space, a control character, or anything outside ASCII, which has spaces of its own."""
-    raw = _signed_bytes(chunk)
+    raw = bytes_of(chunk).view(np.int8)  # those outside ASCII are then negative
     return bool(len(raw) and raw.min() <= ord(" "))
 
 
-def _signed_bytes(chunk: pa.Array) -> np.ndarray:
-    """Those outside ASCII are negative."""
-    return np.frombuffer(chunk.buffers()[2] or b"", np.int8)
+def has_line_break(chunks: Sequence[pa.Array]) -> bool:
+    texts = (bytes_of(chunk).tobytes() for chunk in chunks)
+    return any(b"\n" in text or b"\r" in text for text in texts)
+
+
+def count_line_feeds(data: bytes | pa.Buffer) -> int:
+    """Several times as fast as `bytes.count`."""
+    raw = np.frombuffer(data, np.uint8)
+    blocks = (raw[start : start + _BLOCK_BYTES] for start in range(0, len(raw), _BLOCK_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)

@@ -13,6 +13,7 @@ from brierboard.reading.body import Body
 from brierboard.reading.cells import Row, is_numeric, is_status, is_word, is_yes_or_no
 from brierboard.reading.head import Head
 from brierboard.reading.layout import layout_error
+from brierboard.reading.numbers import MISSING, parse_numbers
 from brierboard.reading.raw_text import is_all_figures
 from brierboard.reading.table import Column
 from brierboard.text import fold, quoted
@@ -25,28 +26,28 @@ def later_headers(head: Head, body: Body, is_record: np.ndarray) -> list[int]:
     """The rows that name columns as a header does, with records under them."""
     first_rows = head.rows[head.header.first_record :]
     numeric = [at for at in range(head.width) if _holds_numbers(first_rows, at)]
-    if not numeric or not body.cells.num_rows:
+    if not numeric or not body.rows:
         return []
     is_worded = is_record.copy()
     for at in numeric[:4]:
         if is_worded.any():  # a clean file is done after one column
-            is_worded &= _may_be_names(body.cells.column(at), head.header.names)
+            is_worded &= _may_be_names(body.columns[at], head.header.names)
     rows = np.flatnonzero(is_worded)
     if len(rows) > _MOST_TRIED:  # many rows of NA, perhaps: only a row that is unlike those before it can be news
-        key = pc.binary_join_element_wise(*(body.cells.column(at).take(rows) for at in numeric[:4]), ",")
+        key = pc.binary_join_element_wise(*(body.columns[at].take(rows) for at in numeric[:4]), ",")
         _, firsts = np.unique(pc.dictionary_encode(key.combine_chunks()).indices.to_numpy(), return_index=True)
         rows = rows[np.sort(firsts)][:_MOST_TRIED]
     names = {fold(name) for name in head.header.names if name}
     return [row for row in rows.tolist() if _is_header(body.row(row), numeric, names) and is_record[row + 1 :].any()]
 
 
-def check_one_table(name: str, head: Head, cells: pa.Table) -> None:
+def check_one_table(name: str, head: Head, cells: Sequence[Column]) -> None:
     """Refuse tables that stand side by side: each row would join the cells of different records."""
     names = head.header.names
     plain = [fold(_COPY_NUMBER.sub("", each)) for each in names]
     if len(set(filter(None, plain))) == sum(map(bool, plain)):
         return
-    columns = [Column(label, column) for label, column in zip(names, cells.columns, strict=True)]
+    columns = [Column(label, column.cells) for label, column in zip(names, cells, strict=True)]
     first = next(at for at, label in enumerate(names) if label)
     keys = [at for at, label in enumerate(plain) if at == first or vocabulary.says_id(label)]
     outcomes = [at for at, label in enumerate(plain) if vocabulary.says_outcome(label) or vocabulary.says_label(label)]
@@ -70,14 +71,19 @@ def _holds_numbers(rows: Sequence[Row], at: int) -> bool:
     return numbers > 0 and 2 * numbers >= len(cells)
 
 
-def _may_be_names(column: pa.ChunkedArray, names: Row) -> np.ndarray:
+def _may_be_names(column: Column, names: Row) -> np.ndarray:
     """Which cells start with a letter, which sorts after every digit, or are one of the header's numbers."""
     numbers = [name for name in names if is_numeric(name)]
-    if not numbers and all(map(is_all_figures, column.chunks)):
-        return np.zeros(len(column), bool)
-    found = pc.greater_equal(pc.ascii_ltrim_whitespace(column), "A")
+    if not column.text_chunks:  # it holds only numbers, and words for a missing one
+        values = column.numbers.values
+        found = np.isin(values, parse_numbers(pa.array(numbers, pa.string()), column.decimal).values)
+        return found if MISSING.isdisjoint(fold(name) for name in names if name) else found | np.isnan(values)
+    if not numbers and all(map(is_all_figures, column.text_chunks)):
+        return np.zeros(column.rows, bool)
+    cells = column.cells
+    found = pc.greater_equal(pc.ascii_ltrim_whitespace(cells), "A")
     if numbers:
-        found = pc.or_(found, pc.is_in(column, pa.array(numbers)))
+        found = pc.or_(found, pc.is_in(cells, pa.array(numbers)))
     return np.asarray(found.to_numpy())
 
 

@@ -77,11 +77,13 @@ def label_of(row: Row) -> str | None:
     return next((cell for cell in words[1:3] if _is_total(cell)), None)
 
 
-def find_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], decimal: str | None) -> Summaries:
+def find_summaries(cells: Sequence[Column], is_record: np.ndarray, foot: Sequence[int]) -> Summaries:
     """The summaries among the rows that `is_record` marks. `foot` has the labelled rows that end the table."""
-    found = _labelled_summaries(cells, is_record, foot, decimal)
+    found = _labelled_summaries(cells, is_record, foot)
     remaining = is_record.copy()
     remaining[list(found.statistics)] = False
+    if len(remaining) > _MOST_ROWS_SUMMED and remaining.all():
+        return found
     rows = np.flatnonzero(remaining)
     if len(rows) < 3 or (last := int(rows[-1])) in foot:
         return found
@@ -90,7 +92,7 @@ def find_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], 
     if not is_apart and len(rows) > _MOST_ROWS_SUMMED:
         return found
     remaining[last] = False
-    statistic = _unlabelled_statistic(cells, remaining, last, decimal, is_apart=bool(is_apart))
+    statistic = _unlabelled_statistic(cells, remaining, last, is_apart=bool(is_apart))
     if statistic is None:
         return found
     if is_apart:
@@ -98,11 +100,9 @@ def find_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], 
     return Summaries(found.statistics, found.lookalikes, possible={last: statistic})
 
 
-def _unlabelled_statistic(
-    cells: pa.Table, above: np.ndarray, row: int, decimal: str | None, *, is_apart: bool
-) -> str | None:
+def _unlabelled_statistic(cells: Sequence[Column], above: np.ndarray, row: int, *, is_apart: bool) -> str | None:
     """The statistic of the rows above that all of a row's figures show, though it has no label that we know."""
-    columns = [_Figures(Column("", column, decimal=decimal), above) for column in cells.columns]
+    columns = [_Figures(column, above) for column in cells]
     texts = [figures.column.cell(row) for figures in columns]
     figures = [(cell, column) for cell, column in zip(texts, columns, strict=True) if is_numeric(cell)]
     is_enough = len(figures) > 1 or (is_apart and not all(texts))
@@ -117,11 +117,11 @@ def _unlabelled_statistic(
     return next((name for name in names if all(each.statistics(cell, rows, [name]) for cell, each in figures)), None)
 
 
-def _labelled_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int], decimal: str | None) -> Summaries:
+def _labelled_summaries(cells: Sequence[Column], is_record: np.ndarray, foot: Sequence[int]) -> Summaries:
     labels = _labelled_rows(cells, is_record, foot)
     if not labels:
         return Summaries({}, [])
-    judge = _Judge(cells, is_record, list(labels), decimal)
+    judge = _Judge(cells, is_record, list(labels))
     matches: dict[int, _Match] = {}
     missed: set[str] = set()
     misses = 0
@@ -150,12 +150,12 @@ def _labelled_summaries(cells: pa.Table, is_record: np.ndarray, foot: Sequence[i
     return Summaries(statistics, [row for row in doubtful if row not in statistics])
 
 
-def loose_statistic(row: Row, cells: pa.Table, is_record: np.ndarray, decimal: str | None) -> str | None:
+def loose_statistic(row: Row, cells: Sequence[Column], is_record: np.ndarray) -> str | None:
     """The statistic of a labelled row whose cells don't line up with the columns, if each figure is some column's."""
     label = label_of(row)
     if label is None:
         return None
-    columns = [_Figures(Column("", column, decimal=decimal), is_record) for column in cells.columns]
+    columns = [_Figures(column, is_record) for column in cells]
     rows = np.flatnonzero(is_record)
     found = [
         next((name for column in columns for name in column.statistics(cell, rows, _promised(label))), None)
@@ -177,21 +177,22 @@ def _is_subtotal(label: str) -> bool:
     return bool(re.search(_SUBTOTAL, label, re.IGNORECASE))
 
 
-def _labelled_rows(cells: pa.Table, is_record: np.ndarray, foot: Sequence[int]) -> dict[int, str]:
+def _labelled_rows(cells: Sequence[Column], is_record: np.ndarray, foot: Sequence[int]) -> dict[int, str]:
     """Each labelled row's label, from the top. To keep clean files fast, only a column that shows one is searched."""
-    if not cells.num_rows:
+    if not len(is_record):
         return {}
-    labelled = pc.is_in(cells.column(0), _USUAL_SUBTOTALS).to_numpy().copy()
-    for column in cells.columns[:4]:
-        ends = pa.chunked_array([*column[:_ROWS_SAMPLED].chunks, *column[-_ROWS_SAMPLED:].chunks])
+    labelled = pc.is_in(cells[0].cells, _USUAL_SUBTOTALS).to_numpy().copy()
+    for column in cells[:4]:
+        starts = (0, max(column.rows - _ROWS_SAMPLED, 0))
+        ends = pa.chunked_array([chunk for start in starts for chunk in column.run(start, _ROWS_SAMPLED).chunks])
         if pc.any(pc.match_substring_regex(ends, _ANY_LABEL, ignore_case=True)).as_py():
-            labelled |= pc.match_substring_regex(column, _ANY_LABEL, ignore_case=True).to_numpy()
+            labelled |= pc.match_substring_regex(column.cells, _ANY_LABEL, ignore_case=True).to_numpy()
     labelled[list(foot)] = True
     rows = np.flatnonzero(labelled & is_record)
     if not len(rows):
         return {}
-    starts = zip(*(pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in cells.columns[:8]), strict=True)
-    return {row: label for row, start in zip(rows.tolist(), starts, strict=True) if (label := label_of(list(start)))}
+    firsts = zip(*(pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in cells[:8]), strict=True)
+    return {row: label for row, first in zip(rows.tolist(), firsts, strict=True) if (label := label_of(list(first)))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +209,7 @@ class _Figures:
 
     @cached_property
     def _sample(self) -> Column:
-        return Column("", self.column.cells.take(np.flatnonzero(self.plain)[:200]), decimal=self.column.decimal)
+        return Column("", self.column.take(np.flatnonzero(self.plain)[:200]), decimal=self.column.decimal)
 
     @cached_property
     def is_always_filled(self) -> bool:
@@ -265,10 +266,10 @@ class _Figures:
 class _Judge:
     """Compares labelled rows, from the top down, with the records above them."""
 
-    def __init__(self, cells: pa.Table, is_record: np.ndarray, labelled: list[int], decimal: str | None) -> None:
+    def __init__(self, cells: Sequence[Column], is_record: np.ndarray, labelled: list[int]) -> None:
         plain = is_record.copy()
         plain[labelled] = False
-        self._columns = [_Figures(Column("", column, decimal=decimal), plain) for column in cells.columns]
+        self._columns = [_Figures(column, plain) for column in cells]
         self._is_record = is_record.copy()
         self._gaps = np.flatnonzero(~is_record)
         self._group_start = 0  # the row after the last summaries that records have followed

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.errors import Doubt
+from brierboard.reading.converted import Converted
 from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
-from brierboard.reading.raw_text import may_have_spaces
+from brierboard.reading.raw_text import may_have_spaces, text_chunks
 from brierboard.text import find_name, fold_value, listed, quoted
 from brierboard.work import kept, memo
 
@@ -22,7 +23,7 @@ _RUN_LENGTH = 25
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """Text as a number for each cell and a list of the distinct values."""
+    """Text as a number for each cell and a list of the distinct values, in the order in which they first come."""
 
     codes: np.ndarray
     values: pa.Array
@@ -32,7 +33,11 @@ class Coded:
         encoded = pc.dictionary_encode(cells)
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
-        return cls(encoded.indices.to_numpy(), encoded.dictionary)
+        codes = encoded.indices
+        if pa.types.is_dictionary(cells.type) and not _opens_with_all(codes, len(encoded.dictionary)):
+            used = cls.of(codes)  # rows may have been removed since the cells were coded
+            return cls(used.codes, encoded.dictionary.take(used.values))
+        return cls(codes.to_numpy(), encoded.dictionary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,7 @@ class Column:
     """One column's cells as text, with their other readings worked out when first needed."""
 
     name: str
-    held: pa.ChunkedArray  # the cells, in the smallest form made so far: as text, or as codes for their values
+    held: pa.ChunkedArray | Converted  # the cells, as text, as codes for their values, or as numbers
     unit: str = ""  # from a row of units under the header
     decimal: str | None = None  # the decimal mark that the file uses elsewhere
     named: bool = True
@@ -57,6 +62,15 @@ class Column:
         """Some consecutive cells. A typed column makes text of just these."""
         return self.held.slice(start, length).cast(pa.string())
 
+    def take(self, rows: np.ndarray) -> pa.ChunkedArray:
+        """The cells at these rows. For a few, this spares making text of a whole column of numbers."""
+        return self.held.take(rows).cast(pa.string())
+
+    @property
+    def text_chunks(self) -> list[pa.Array]:
+        """The cells to search for words and marks: none, if all are known to be numbers or missing."""
+        return [] if isinstance(self.held, Converted) else text_chunks(self.held)
+
     @cached_property
     def text(self) -> pa.Array:
         """The cells, trimmed, in one array."""
@@ -70,7 +84,7 @@ class Column:
     @cached_property
     def coded(self) -> Coded:
         """Only the distinct values are trimmed, which is far less work."""
-        raw = Coded.of(self.cells)
+        raw = Coded.of(self.cells if isinstance(self.held, Converted) else self.held)
         if "text" not in vars(self):
             self._hold(pa.DictionaryArray.from_arrays(raw.codes, raw.values, safe=False))
         if not _has_outer_space(raw.values):
@@ -84,7 +98,8 @@ class Column:
 
     @kept
     def numbers(self) -> Numbers:
-        return parse_numbers(self.cells, self.decimal)
+        held = self.held
+        return Numbers.of(held.values) if isinstance(held, Converted) else parse_numbers(self.cells, self.decimal)
 
     @memo(3)
     def times(self, order: str | None) -> Times:
@@ -197,6 +212,11 @@ class Table:
         return listed(
             [f"{self.holding(row).name} {self.holding(row).place} {self.lines[row]}" for row in rows], total=total
         )
+
+
+def _opens_with_all(codes: pa.Array, count: int) -> bool:
+    """Whether the first rows have every code, and bring them in rising order."""
+    return np.array_equal(pc.unique(codes[:10_000]), np.arange(count))
 
 
 def _has_outer_space(chunk: pa.Array) -> bool:

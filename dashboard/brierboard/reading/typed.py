@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from brierboard import limits
 from brierboard.errors import InputError
+from brierboard.reading.nfc import nfc, nfc_cells
 from brierboard.reading.table import Table
 from brierboard.reading.typed_column import column_of
 from brierboard.text import unique_names, words
@@ -43,7 +44,7 @@ def table_of(name: str, values: pa.Table) -> Table:
     if not rows or not values.num_columns:
         raise InputError(f"{name} has no records. Check that the export finished.")
     values = _with_text_index(_with_range_index(values))
-    names = ["" if label.startswith("__index_level_") else label for label in values.column_names]
+    names = ["" if label.startswith("__index_level_") else nfc(label) for label in values.column_names]
     columns = {
         label: column_of(label, column, named=bool(given))
         for label, given, column in zip(unique_names(names), names, values.columns, strict=True)
@@ -60,7 +61,7 @@ def _with_text_index(values: pa.Table) -> pa.Table:
     kind = index.type.value_type if pa.types.is_dictionary(index.type) else index.type
     if kind not in (pa.string(), pa.large_string()):
         return values
-    text = index.cast(pa.string())
+    text = nfc_cells(index.cast(pa.string()))
     if pc.count_distinct(text).as_py() < len(text):
         return values
     return values.append_column("id", text)

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from brierboard.reading.dates import MOMENT, Times
+from brierboard.reading.nfc import nfc_cells
 from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Coded, Column
 from brierboard.work import kept, memo
@@ -32,6 +33,13 @@ class TypedColumn(Column):
 
     def run(self, start: int, length: int) -> pa.ChunkedArray:
         return as_text(self.values.slice(start, length))
+
+    def take(self, rows: np.ndarray) -> pa.ChunkedArray:
+        return as_text(self.values.take(rows))
+
+    @property
+    def text_chunks(self) -> list[pa.Array]:
+        return []
 
     @cached_property
     def coded(self) -> Coded:
@@ -67,11 +75,17 @@ def column_of(name: str, values: pa.ChunkedArray, named: bool) -> Column:
 
 def stored(column: Column) -> pa.ChunkedArray:
     """What a column holds in memory, without making text of it."""
-    return column.values if isinstance(column, TypedColumn) else column.cells
+    return column.values if isinstance(column, TypedColumn) else column.held
 
 
 def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Each value as it would be written in a CSV file; blank for a null."""
+    """Each value as it would be written in a CSV file, in NFC; blank for a null."""
+    return nfc_cells(_written(values))
+
+
+def _written(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    if isinstance(values.type, pa.UuidType):  # a cast would give its bytes, wherever they happen to be UTF-8
+        return pa.chunked_array([_uuid_text(chunk.storage) for chunk in values.chunks], pa.string()).fill_null("")
     if isinstance(values.type, pa.ExtensionType) or pa.types.is_duration(values.type):  # as pandas' periods
         return pa.chunked_array([values.to_pandas().map(str, na_action="ignore")], pa.string()).fill_null("")
     try:
@@ -81,6 +95,14 @@ def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_float64(values.type):
         text = _without_exponents(values, text)
     return text.fill_null("")
+
+
+def _uuid_text(uuids: pa.Array) -> pa.Array:
+    """Such as 123e4567-e89b-12d3-a456-426614174000."""
+    raw = uuids.fill_null(bytes(16))
+    digits = np.frombuffer(raw.buffers()[1].slice(16 * raw.offset, 16 * len(raw)).hex().lower(), np.uint8)
+    text = np.insert(digits.reshape(-1, 32), [8, 12, 16, 20], ord("-"), axis=1)
+    return pc.if_else(uuids.is_valid(), pa.array(np.ascontiguousarray(text).view("S36").ravel(), pa.string()), None)
 
 
 def _without_exponents(values: pa.ChunkedArray, text: pa.ChunkedArray) -> pa.ChunkedArray:
