@@ -1,6 +1,7 @@
 """Whole processes, side by side: `score` against the usual script, and as the input grows. Linux only.
 
-Given a number, it runs only that many rounds of the two at a million records.
+Given a number, it runs only that many rounds of the two at a million records. Given `floor`, it runs only `score` and
+Arrow's bare reading of the same file, at ten million.
 """
 
 import json
@@ -13,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import files
@@ -51,7 +53,9 @@ def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str,
     for name in commands:
         medians = [statistics.median(getattr(turn[name], key) for turn in turns) for key in _FIGURES]
         runs[name] = Run(*medians, printed=turns[0][name].printed)
-        print(f"{name}: {runs[name].seconds:.2f} s, {runs[name].megabytes:,.0f} MB")
+        print(
+            f"{name}: {runs[name].seconds:.2f} s, {runs[name].cpu_seconds:.2f} s of CPU, {runs[name].megabytes:,.0f} MB"
+        )
     return runs
 
 
@@ -80,6 +84,7 @@ def commands() -> dict[str, list[str | Path]]:
         "script 1M": [sys.executable, script, one],
         "floor 1M": [sys.executable, "-c", FLOOR, one],
         "score 10M": score(ten),
+        "floor 10M": [sys.executable, "-c", FLOOR, ten],
         "script 10M": [sys.executable, script, ten],
         "snapshots 1M": score(files.snapshots(MILLION), *HISTORY),
         "snapshots 10M": score(files.snapshots(10 * MILLION), *HISTORY),
@@ -103,6 +108,13 @@ def against_the_script(rounds: int) -> None:
     print_ratios(runs, ("script 1M", "score 1M"))
 
 
+def against_the_floor() -> None:
+    make_files_apart(partial(files.wide, 10 * MILLION))
+    ten = files.wide(10 * MILLION)
+    runs = measure({"score 10M": score(ten), "floor 10M": [sys.executable, "-c", FLOOR, ten]})
+    print_ratios(runs, ("score 10M", "floor 10M"))
+
+
 def main() -> None:
     make_files_apart(commands)
     short = {name: words for name, words in commands().items() if name.endswith(" 1M")}
@@ -117,6 +129,7 @@ def main() -> None:
         runs,
         ("script 1M", "score 1M"),
         ("score 1M", "floor 1M"),
+        ("score 10M", "floor 10M"),
         ("score 10M", "score 1M"),
         ("script 10M", "score 10M"),
         ("snapshots 1M", "score 1M"),
@@ -130,7 +143,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if sys.argv[1:] == ["floor"]:
+        against_the_floor()
+    elif sys.argv[1:]:
         against_the_script(int(sys.argv[1]))
     else:
         main()

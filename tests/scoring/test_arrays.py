@@ -3,6 +3,7 @@
 import numpy as np
 from pytest import approx
 
+from brierboard.scoring import arrays
 from brierboard.scoring.arrays import (
     distinct,
     each_of,
@@ -43,3 +44,15 @@ def test_work_by_blocks_covers_every_value_once():
     assert sum_of_squares(lambda n: n, numbers) == count * (count + 1) * (2 * count + 1) // 6
     assert weighted_sum(np.full(count, 2.0), np.subtract, numbers, np.ones(count)) == count * (count - 1)
     assert (each_of(np.negative, numbers) == -numbers).all()
+
+
+def test_threads_change_nothing_in_a_long_array(rng, monkeypatch):
+    monkeypatch.setattr(arrays, "_LONG", 10)
+    monkeypatch.setattr(arrays, "_BLOCK", 7)
+    values = rng.integers(0, 50, 1_000).astype(float)
+    with np.errstate(divide="ignore"):  # a warning on another thread would be an error
+        assert arrays.each_of(np.log, values).tolist() == np.log(values).tolist()
+    assert arrays.sum_of_squares(np.negative, values) == sum(value**2 for value in values.tolist())
+    wanted = sorted(values.tolist())
+    arrays.sort_in_place(values)
+    assert values.tolist() == wanted

@@ -14,7 +14,7 @@ from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.ledger.model import Ledger, group_numbers
 from brierboard.reading.vocabulary import says_event, says_period, says_person
 from brierboard.scoring import clustering
-from brierboard.scoring.arrays import HASH_MIX, distinct
+from brierboard.scoring.arrays import HASH_MIX, each_of
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import find_name, quoted
 
@@ -74,7 +74,7 @@ class _Search:
         )
         for grouping in chain(dated, named):
             group = self._numbers(grouping.labels)
-            if len(distinct(group)) >= ENOUGH_GROUPS and clustering.moves_together(
+            if _group_count(group) >= ENOUGH_GROUPS and clustering.moves_together(
                 group, self._gaps, self._ledger.sample
             ):
                 yield grouping
@@ -85,10 +85,7 @@ class _Search:
         if ledger.groups is not None:  # moments repeat their question's forecast by design
             return
         forecasts = [ledger.scored(name).binary() for name in ledger.forecasts[:_FORECASTS_HASHED]]
-        hashes = np.zeros(ledger.sample.count, np.uint64)
-        for forecast in forecasts:
-            hashes ^= forecast.p.view(np.uint64)
-            hashes *= HASH_MIX
+        hashes = each_of(_hashed, *(forecast.p for forecast in forecasts), dtype=np.uint64)
         # Of a long table, a share of the hashes is tested, so that copies stay together.
         tested = np.flatnonzero(hashes <= np.iinfo(np.uint64).max // (1 + len(hashes) // _ROWS_TESTED))
         values, group = np.unique(hashes[tested], return_inverse=True)
@@ -111,7 +108,7 @@ class _Search:
         if labels.faults or len(labels.names) < _FEWEST_EVENTS:  # a fault: one record's rows differ in it
             return False
         group = self._numbers(self._grouping(column.name, labels).labels)
-        count = int(np.count_nonzero(np.bincount(group)))
+        count = _group_count(group)
         if not _FEWEST_EVENTS <= count < self._ledger.sample.groups:
             return False
         is_enough = count >= ENOUGH_GROUPS
@@ -139,14 +136,15 @@ class _Search:
         return Grouping(by, labels if questions is None else labels.filled_from(questions))
 
     def _numbers(self, labels: Labels) -> np.ndarray:
-        return self._ledger.of_scored(group_numbers(labels))
+        has_blanks = labels.codes.min() < 0
+        return self._ledger.of_scored(group_numbers(labels) if has_blanks else labels.codes)
 
     @cached_property
     def _outcome(self) -> np.ndarray:
         outcomes = self._ledger.records.outcomes
         if isinstance(outcomes, ClassOutcomes):
             return self._ledger.of_scored(outcomes.happened)
-        return self._first.y.astype(np.intp)
+        return self._first.y.astype(np.int8)
 
     @cached_property
     def _gaps(self) -> np.ndarray:
@@ -157,3 +155,17 @@ class _Search:
         rival = next(name for name in (*others, ledger.reference, *constants) if name and name != leader)
         own, theirs = ledger.both(leader, rival)
         return own.loss - theirs.loss
+
+
+def _group_count(group: np.ndarray) -> int:
+    is_used = np.zeros(group.max() + 1, bool)
+    is_used[group] = True
+    return int(np.count_nonzero(is_used))
+
+
+def _hashed(*probabilities: np.ndarray) -> np.ndarray:
+    hashes = np.zeros(len(probabilities[0]), np.uint64)
+    for p in probabilities:
+        hashes ^= p.view(np.uint64)
+        hashes *= HASH_MIX
+    return hashes

@@ -13,6 +13,10 @@ def text_chunks(cells: pa.ChunkedArray) -> list[pa.Array]:
     return [chunk.dictionary for chunk in cells.chunks] if pa.types.is_dictionary(cells.type) else list(cells.chunks)
 
 
+def in_one_array(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
 def bytes_of(chunk: pa.Array) -> np.ndarray:
     """The cells' bytes, end to end."""
     if not len(chunk):

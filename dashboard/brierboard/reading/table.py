@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 from brierboard.errors import Doubt
 from brierboard.reading.converted import Converted
 from brierboard.reading.dates import Times, parse_times
+from brierboard.reading.distinct import all_distinct
 from brierboard.reading.excerpt import MarkedLine
 from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
-from brierboard.reading.raw_text import may_have_spaces, text_chunks
+from brierboard.reading.raw_text import in_one_array, may_have_spaces, text_chunks
 from brierboard.text import find_name, fold_value, listed, quoted
 from brierboard.work import kept, memo
 
@@ -30,9 +31,9 @@ class Coded:
 
     @classmethod
     def of(cls, cells: pa.Array | pa.ChunkedArray) -> "Coded":
-        encoded = pc.dictionary_encode(cells)
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
+        if cells.type == pa.string() and all_distinct(cells):
+            return cls(np.arange(len(cells), dtype=np.int32), in_one_array(cells))
+        encoded = in_one_array(pc.dictionary_encode(cells))
         codes = encoded.indices
         if pa.types.is_dictionary(cells.type) and not _opens_with_all(codes, len(encoded.dictionary)):
             used = cls.of(codes)  # rows may have been removed since the cells were coded

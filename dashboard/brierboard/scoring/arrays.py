@@ -1,10 +1,19 @@
 """Small steps on arrays that many scores share."""
 
 from collections.abc import Callable, Iterator
+from contextvars import copy_context
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
+from brierboard.work import in_parallel
+
+T = TypeVar("T")
+
 _BLOCK = 1 << 15
+_BLOCKS_A_THREAD = 32  # at a time
+_LONG = 5_000_000  # up to here, `in_parallel` already has several forecasts worked on at once
 HASH_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -16,7 +25,7 @@ def run_starts(ordered: np.ndarray) -> np.ndarray:
 def run_edges(ordered: np.ndarray) -> np.ndarray:
     """Where each run of equal values begins, and where the last one ends."""
     is_edge = np.ones(len(ordered) + 1, bool)
-    is_edge[1:-1] = ordered[1:] != ordered[:-1]
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
     return np.flatnonzero(is_edge)
 
 
@@ -24,6 +33,16 @@ def distinct(numbers: np.ndarray) -> np.ndarray:
     """Whole numbers in order, each once. `np.unique` hashes them, which on millions is many times slower."""
     ordered = np.sort(numbers)
     return ordered[run_starts(ordered)]
+
+
+def sort_in_place(values: np.ndarray) -> None:
+    """A long array is split at its median, so that two threads can each sort a half."""
+    if len(values) <= _LONG:
+        values.sort()
+        return
+    half = len(values) // 2
+    values.partition(half)
+    in_parallel(np.ndarray.sort, [values[:half], values[half:]])
 
 
 def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -42,11 +61,24 @@ def blocks_of(count: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
 
 
-def each_of(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+def by_block(work: Callable[[slice], T], count: int) -> list[T]:
+    """The results of `work` on each block, in order. A long array's are shared among threads, which adds no memory."""
+    blocks = list(blocks_of(count))
+    if count <= _LONG:
+        return list(map(work, blocks))
+    shares = [blocks[start : start + _BLOCKS_A_THREAD] for start in range(0, len(blocks), _BLOCKS_A_THREAD)]
+    context = copy_context()  # which holds the caller's `np.errstate`
+    return list(chain.from_iterable(in_parallel(lambda share: context.copy().run(list, map(work, share)), shares)))
+
+
+def each_of(term: Callable[..., np.ndarray], *arrays: np.ndarray, dtype: type = float) -> np.ndarray:
     """term(*arrays), with no other long array made on the way."""
-    values = np.empty(len(arrays[0]))
-    for block in blocks_of(len(values)):
+    values: np.ndarray = np.empty(len(arrays[0]), dtype)
+
+    def fill(block: slice) -> None:
         values[block] = term(*(each[block] for each in arrays))
+
+    by_block(fill, len(values))
     return values
 
 
@@ -57,8 +89,12 @@ def weighted_sum(weights: np.ndarray, term: Callable[..., np.ndarray], *arrays: 
 
 def sum_of_squares(term: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
     """Σ term(*arrays)²."""
-    terms = (term(*(each[block] for each in arrays)) for block in blocks_of(len(arrays[0])))
-    return float(sum(dot(values, values) for values in terms))
+
+    def of_block(block: slice) -> float:
+        values = term(*(each[block] for each in arrays))
+        return dot(values, values)
+
+    return float(sum(by_block(of_block, len(arrays[0]))))
 
 
 def sums_between(values: np.ndarray, cuts: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from brierboard.scoring.arrays import by_block
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.isotonic import fit_curve
 from brierboard.scoring.scored import Binary
@@ -13,19 +14,36 @@ from brierboard.scoring.tally import Tally
 
 _FEWEST_EXPECTED = 5  # disagreements; with fewer, seeing none is no surprise
 _LEVEL = 0.02
+_SMALL_TABLE = 10_000
 _ROUNDING = 1e-30
 
 
 def outcomes_agree(group: np.ndarray, outcome: np.ndarray) -> bool:
     """Whether outcomes differ within groups under a quarter as often as overall. Both are numbered from 0."""
-    shares = np.bincount(outcome) / len(outcome)
-    sizes = np.bincount(group)
+    cell_group, cell_outcome, counts = _cross_table(group, outcome)
+    shares = np.bincount(cell_outcome, counts) / len(outcome)
+    sizes = np.bincount(cell_group, counts)
     expected = (len(group) - np.count_nonzero(sizes)) * (1 - shares @ shares)
     if expected < _FEWEST_EXPECTED:
         return False
-    cells, counts = np.unique(group.astype(np.int64) * len(shares) + outcome, return_counts=True)
-    observed = len(group) - (counts**2 / sizes[cells // len(shares)]).sum()
+    observed = len(group) - (counts**2 / sizes[cell_group]).sum()
     return bool(observed < expected / 4)
+
+
+def _cross_table(group: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair of a group and an outcome that occurs, and how often."""
+    kinds = int(outcome.max()) + 1
+    size = (int(group.max()) + 1) * kinds
+
+    def cells_of(block: slice) -> np.ndarray:
+        return group[block].astype(np.int64) * kinds + outcome[block]
+
+    if size > _SMALL_TABLE:
+        cells, counts = np.unique(cells_of(slice(None)), return_counts=True)
+        return *np.divmod(cells, kinds), counts
+    table = np.sum(by_block(lambda block: np.bincount(cells_of(block), minlength=size), len(group)), axis=0)
+    cells = np.flatnonzero(table)
+    return *np.divmod(cells, kinds), table[cells]
 
 
 def forecasts_agree(group: np.ndarray, p: np.ndarray, outcome: np.ndarray) -> bool:

@@ -128,7 +128,7 @@ class Binary(Scored):
 
     @property
     def loss(self) -> np.ndarray:
-        return squared_error(self.p, self.y)
+        return each_of(squared_error, self.p, self.y)
 
     @property
     def given(self) -> np.ndarray:
@@ -147,7 +147,7 @@ class Binary(Scored):
         return Events(yes=sample.groups_holding(self.y), no=sample.groups_holding(~self.y))
 
     def surprises(self) -> np.ndarray:
-        return ((self.p > 0.5) != self.y) | (self.p == 0.5)
+        return each_of(lambda p, y: ((p > 0.5) != y) | (p == 0.5), self.p, self.y, dtype=bool)
 
     def is_wrong(self, threshold: float) -> np.ndarray:
         return (self.p >= threshold) != self.y

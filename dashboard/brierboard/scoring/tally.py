@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.scoring.arrays import blocks_of, dot, is_repeated, run_edges, weighted_sum
+from brierboard.scoring.arrays import blocks_of, dot, each_of, is_repeated, run_edges, sort_in_place, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
 from brierboard.work import kept
 
@@ -175,9 +175,8 @@ def _steps(running: np.ndarray) -> np.ndarray:
 
 def _sorted_together(p: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both by rising p. Such floats sort as their bits do and leave the top bit free, so y rides along in one key."""
-    keys = p.view(np.uint64) << np.uint64(1)
-    keys |= y
-    keys.sort()
-    sorted_y = (keys.astype(np.uint8) & 1).view(bool)
+    keys = each_of(lambda bits, flag: bits << np.uint64(1) | flag, p.view(np.uint64), y, dtype=np.uint64)
+    sort_in_place(keys)
+    sorted_y = each_of(lambda key: key & np.uint64(1), keys, dtype=bool)
     keys >>= np.uint64(1)
     return keys.view(np.float64), sorted_y
