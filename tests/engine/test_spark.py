@@ -5,6 +5,7 @@ import shutil
 from dataclasses import asdict
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from both_ways import (
@@ -150,7 +151,7 @@ def test_files_that_spark_would_misread(spark, tmp_path):
 
 @needs_java
 def test_accents_stored_in_two_ways(spark):
-    assert_spellings_are_one(spark.createDataFrame)
+    assert_spellings_are_one(lambda table: spark.createDataFrame(pa.Table.from_pandas(table)))
     many = spark.range(201).selectExpr("concat('e\u0301', id) as id", "id % 2 as outcome", "0.3 as p")
     with pytest.raises(InputError, match=r'"id": over 200 different cells.*NFC'):
         summarise(many)
