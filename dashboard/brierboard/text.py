@@ -201,4 +201,4 @@ def as_flags(choices: Mapping[str, Any]) -> str:
 def stem(name: str) -> str:
     """A file's name without its extension."""
     path = PurePath(name.removesuffix(".gz"))
-    return str(path.with_suffix("")) if path.name else name
+    return unicodedata.normalize("NFC", str(path.with_suffix("")) if path.name else name)

@@ -1,6 +1,7 @@
 """The guessed group: a guess gives what naming it gives, and an ordinary segment is left alone."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from brierboard import evaluate
@@ -33,6 +34,17 @@ def test_a_column_of_events_is_found_whatever_its_header(rng):
     assert interval(guessed) == interval(evaluate(frame, group="storm"))
     assert 'grouped by "storm"' in guessed.verdict
     assert evaluate(frame, group="").records["groups"] == len(frame)
+
+
+def test_many_names_between_which_the_lead_varies(rng):
+    """Each forecast knows half of the tickers, and says 50% of the rest."""
+    ticker = np.repeat(np.arange(50), 30)
+    outcome = rng.integers(0, 2, len(ticker))
+    informed = np.abs(outcome - rng.uniform(0.05, 0.55, len(ticker)))
+    columns = {name: np.where(ticker % 2 == side, informed, 0.5) for side, name in enumerate("ab")}
+    frame = pd.DataFrame({"outcome": outcome, "ticker": [f"T{each}" for each in ticker], **columns})
+    assert evaluate(frame).records["groups"] == 50
+    assert evaluate(frame.assign(ticker=rng.permutation(frame.ticker))).records["groups"] == len(frame)
 
 
 def test_segments_coarse_forecasts_and_a_margin_of_goals_are_no_groups(rng):

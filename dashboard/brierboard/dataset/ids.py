@@ -9,7 +9,6 @@ _RESPELLINGS = {
     "letter case": pc.utf8_lower,
     "a trailing .0": lambda ids: pc.replace_substring_regex(ids, r"\.0+$", ""),
     "leading zeros": lambda ids: pc.replace_substring_regex(ids, r"(^|\D)0+(\d)", r"\1\2"),
-    "how accents are stored": lambda ids: pc.utf8_normalize(ids, "NFKD"),
 }
 
 

@@ -7,18 +7,21 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.labels import Labels, period_labels
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.ledger.model import Ledger, group_numbers
-from brierboard.reading.vocabulary import says_event, says_period, says_person
+from brierboard.reading.vocabulary import says_event, says_id, says_period, says_person
 from brierboard.scoring import clustering
 from brierboard.scoring.arrays import HASH_MIX, each_of
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import find_name, quoted
 
 _FEWEST_EVENTS = 4  # a column with fewer values may only repeat the outcome in other words
+_MANY_NAMES = 40  # fewer are segments, such as regions, which the next sample would have too
+_LONGEST_NAME = 30
 _FORECASTS_HASHED = 3
 _ROWS_TESTED = 50_000
 
@@ -118,7 +121,8 @@ class _Search:
             # A margin of goals, or a few grades, can settle the outcome without naming an event.
             is_names = is_enough and not column.contents.is_numeric
             return is_names or clustering.forecasts_agree(group, self._first.p, self._outcome)
-        return False
+        is_many_names = count >= _MANY_NAMES and _holds_names(column)
+        return is_many_names and clustering.moves_together(group, self._gaps, self._ledger.sample)
 
     def _times(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each column of dates, with a time for every record."""
@@ -155,6 +159,14 @@ class _Search:
         rival = next(name for name in (*others, ledger.reference, *constants) if name and name != leader)
         own, theirs = ledger.both(leader, rival)
         return own.loss - theirs.loss
+
+
+def _holds_names(column: UserColumn) -> bool:
+    """As a column of customers or tickers does, and one of dates, amounts or prose does not."""
+    contents = column.contents
+    if contents.is_numeric:
+        return says_id(column.name)
+    return not contents.is_dates and pc.mean(pc.utf8_length(contents.sample)).as_py() <= _LONGEST_NAME
 
 
 def _group_count(group: np.ndarray) -> int:

@@ -69,7 +69,7 @@ class Source(FileChoices):
     id: Texts | None = None
     class_names: Texts | None = None  # the forecast columns are sets, with a column for each of these classes
     outcome_columns: Texts | None = None  # in place of `outcome`: a 0/1 column for each class, or for each forecast
-    names: dict[str, Text] = {}
+    names: dict[Text, Text] = {}
     skip: bool = False
 
 

@@ -17,10 +17,10 @@ from brierboard.dataset.records import KEY_SEPARATOR, readable_ids
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.cells.times import times_of
-from brierboard.intake.records.ids import all_distinct
 from brierboard.intake.schema.binding import BoundFile, ColumnRoles
 from brierboard.intake.schema.presets import LEDGER
 from brierboard.reading.dates import Times
+from brierboard.reading.distinct import all_distinct
 from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column, Table
 from brierboard.scoring.arrays import distinct
@@ -73,6 +73,13 @@ class Link:
 
     def text(self, column: Column) -> pa.Array:
         return unguard(column) if self.source.preset is LEDGER else column.text
+
+    def text_at(self, column: Column, rows: np.ndarray, is_absent: np.ndarray) -> pa.Array:
+        """The cells of some rows, and null where a row is absent. It spares making text of a column of numbers."""
+        if self.source.preset is LEDGER or not column.shows_fractions:
+            return self.text(column).take(pa.array(rows, mask=is_absent))
+        cells = pc.utf8_trim_whitespace(column.take(np.where(is_absent, 0, rows))).combine_chunks()
+        return pc.if_else(is_absent, None, cells)
 
     def times(self, column: Column) -> Times:
         return times_of(self.table, column, self.source.schema.date_order)

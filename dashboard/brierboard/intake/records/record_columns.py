@@ -57,14 +57,14 @@ class RecordColumn(SharedColumn, UserColumn):
         found = [] if beside is None or self.holders[0][0].is_identity else self._beside(beside)
         for (link, column), first_rows in zip(self.holders, self._first_rows, strict=False):
             rows = first_rows[records]
-            found.append(link.text(column).take(pa.array(rows, mask=rows < 0)))
+            found.append(link.text_at(column, rows, rows < 0))
         return pc.coalesce(*found).fill_null("")
 
     def _beside(self, places: Places) -> list[pa.Array]:
         """For each file that has this column and some of the entries: the cells in their rows, and null elsewhere."""
         positions = {file: position for position, file in enumerate(places.files)}
         return [
-            link.text(column).take(pa.array(places.row, mask=places.file != positions[link.file]))
+            link.text_at(column, places.row, places.file != positions[link.file])
             for link, column in self.holders
             if link.file in positions
         ]

@@ -40,6 +40,21 @@ class StackedColumn(Column):
     def held(self) -> pa.ChunkedArray:
         return pa.chunked_array([chunk for piece in self.pieces for chunk in piece.cells.chunks], pa.string())
 
+    @property
+    def rows(self) -> int:
+        return sum(piece.rows for piece in self.pieces)
+
+    def run(self, start: int, length: int) -> pa.ChunkedArray:
+        """From the pieces, so that none has to make text of all its numbers."""
+        chunks = []
+        end = start + length
+        for piece in self.pieces:
+            if start < piece.rows and end > 0:
+                chunks += piece.run(max(start, 0), end - max(start, 0)).chunks
+            start -= piece.rows
+            end -= piece.rows
+        return pa.chunked_array(chunks, pa.string())
+
     @kept
     def numbers(self) -> Numbers:
         each = [piece.numbers for piece in self.pieces]
