@@ -83,7 +83,7 @@ def test_json_lines_that_hold_arrays_stay_records(write):
 def header_lines(files, **choices):
     sources = [SourceFile(name, text if isinstance(text, bytes) else text.encode()) for name, text in files.items()]
     reading = Pipeline().read(sources, Plan().changed(**choices))
-    return {draft.table.name: draft.table.header_line for draft in reading.understanding.drafts}
+    return {table.name: table.header_line for table in reading.tables}
 
 
 def test_a_header_line_belongs_to_its_file_or_member():
