@@ -7,14 +7,21 @@ from brierboard.version import __version__
 
 if TYPE_CHECKING:
     from brierboard.api import Evaluation, evaluate
+    from brierboard.calibrator import Calibrator
+    from brierboard.comparing import compare
     from brierboard.errors import InputError
     from brierboard.plan import Plan
     from brierboard.scoring.brier import brier
     from brierboard.summary import Summary, summarise
     from brierboard.tournament import standings
 
-__all__ = ["Evaluation", "InputError", "Plan", "Summary", "__version__", "brier", "evaluate", "standings", "summarise"]
+__all__ = [
+    "Calibrator", "Evaluation", "InputError", "Plan", "Summary", "__version__", "brier", "compare", "evaluate",
+    "standings", "summarise",
+]  # fmt: skip
 _MODULES = {
+    "Calibrator": "calibrator",
+    "compare": "comparing",
     "Evaluation": "api",
     "evaluate": "api",
     "InputError": "errors",

@@ -4,13 +4,16 @@ import html
 import math
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, Unpack
 
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import ArrayLike
 
+from brierboard.calibrator import Calibrator
 from brierboard.errors import InputError
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
@@ -18,18 +21,24 @@ from brierboard.evaluation.changes import changes, find_release
 from brierboard.evaluation.classes import by_class, confusion_matrix
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
+from brierboard.evaluation.findings import findings
+from brierboard.evaluation.mappings import mappings_of, pick_mapping
+from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.records import ledger_rows
 from brierboard.evaluation.scores import Score, scores
 from brierboard.evaluation.segments import as_split
-from brierboard.evaluation.sums import Coverage
+from brierboard.evaluation.sums import Coverage, Narrowing
+from brierboard.evaluation.weak_spots import rivals, usual_pair
 from brierboard.loading.command import report_page
 from brierboard.loading.inputs import Inputs, open_inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
 from brierboard.plan import Plan
+from brierboard.plan.keywords import Choices
+from brierboard.reading.frames import FrameFile
 from brierboard.reading.saved import save
-from brierboard.text import find_name, listed, quoted, quoted_list
+from brierboard.text import find_name, quoted, quoted_list, unique_names
 from brierboard.views import sentences, tables
 from brierboard.views.wording import needs_yes_or_no
 
@@ -44,10 +53,11 @@ class ArrowTable(Protocol):
 
 
 Input: TypeAlias = PathLike | pd.DataFrame | ArrowTable
+Files: TypeAlias = Input | Sequence[Input] | Mapping[str, Input] | Mapping[str, ArrayLike]
 
 
-def evaluate(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None = None, **choices: Any) -> "Evaluation":
-    """Score the forecasts in paths, or in pandas, Polars or Arrow tables. A mapping gives each its name.
+def evaluate(*files: Files, plan: Plan | PathLike | None = None, **choices: Unpack[Choices]) -> "Evaluation":
+    """Score the forecasts in paths, or in pandas, Polars or Arrow tables. A mapping names tables, or columns.
 
     Keywords are `Plan` fields, and override `plan`. Raises `InputError` for bad input, and where a wrong guess
     would give a wrong number.
@@ -133,17 +143,39 @@ class Evaluation:
                 "A confusion matrix needs scored records that all have the same classes. "
                 "For YES and NO, `decisions` has the hits, misses and false alarms."
             )
-        names = ranked_forecasts(self._results)
-        name = names[0] if forecast is None else find_name(str(forecast), names)
-        if name is None:
-            raise InputError(f"There is no forecast {quoted(str(forecast))}. Name {quoted_list(names, 20, 'or')}.")
-        matrix = confusion_matrix(self._results, name)
+        matrix = confusion_matrix(self._results, _named(forecast, ranked_forecasts(self._results)))
         true = pd.Index(matrix.names, name="outcome")
         return pd.DataFrame(matrix.counts, index=true, columns=true.rename("predicted"), copy=True)
 
     def mistakes(self, top: int | None = 20) -> pd.DataFrame:
-        """The most confident mistakes, worst first. None gives all."""
-        return pd.DataFrame(as_json.mistake_columns(self._analysis, top))
+        """The most confident mistakes, worst first, each with its own columns. None gives all."""
+        found = mistakes(self._analysis, Narrowing(), top)
+        columns = as_json.call_columns(self._analysis, found)
+        frame = next((file for file in self._analysis.files if isinstance(file, FrameFile)), None)
+        if frame and any(source.id == (frame.index_id,) for source in self.plan.sources):
+            columns["id"] = frame.typed(frame.index_id, self._results.ids(found.record)).to_pandas()
+        own = self._results.own_cells(found.record, found.forecast)
+        cells = [(frame.typed(name, each) if frame else each).to_pandas() for name, each in own]
+        names = unique_names([*columns, *(name for name, _ in own)])
+        return pd.DataFrame(dict(zip(names, [*columns.values(), *cells], strict=True)))
+
+    def weak_spots(self, forecast: str | None = None, against: str | None = None) -> pd.DataFrame:
+        """The segments where a forecast clearly loses to another. By default, the runner-up to the leader."""
+        name, rival = usual_pair(self._results, forecast and _named(forecast, ranked_forecasts(self._results)))
+        rival = _named(against or rival, rivals(self._results, of=name))
+        return pd.DataFrame(as_json.weak_spot_data(self._results, name, rival), columns=as_json.WEAK_SPOT_KEYS)
+
+    def horizons(self, horizons: Sequence[str] = ()) -> pd.DataFrame:
+        """Each forecast's score at several distances from the deadline, such as "1d", on the records that all share."""
+        return pd.DataFrame(as_json.horizon_data(self._results, [horizons] if isinstance(horizons, str) else horizons))
+
+    def calibrator(self, name: str | None = None) -> Calibrator:
+        """The recalibration that `recalibrate=` fitted for this forecast or, by default, for the best of them."""
+        copies = self._results.lineup.recalibrated
+        if not copies:
+            raise InputError("No recalibration was fitted. Evaluate with one.", choices=["recalibrate"])
+        best = next(copies[each] for each in ranked_forecasts(self._results) if each in copies)
+        return Calibrator(pick_mapping(mappings_of(self._results), name or best))
 
     def changes(self, against: str) -> dict[str, int]:
         """How many records the plan's candidate fixed and broke, beside this older forecast."""
@@ -191,19 +223,16 @@ class Evaluation:
         """What `brierboard score --json` prints."""
         return as_json.strict(as_json.score_data(self._analysis, as_split(by)))
 
-    def chart(self, name: str = "scores") -> Any:
+    def chart(self, name: str = "scores", *, forecast: str | None = None) -> Any:
         """An Altair chart: scores, differences, constants, decomposition, reliability, roc, errors, murphy or
-        net-benefit. Classes add classes, confusion and class-reliability; they and own outcomes add accuracy."""
-        from brierboard.views.charts.catalogue import CHARTS
-        from brierboard.views.charts.export import titled
+        net-benefit. Classes add classes, confusion and class-reliability; they and own outcomes add accuracy.
 
-        if name not in CHARTS:
-            known = listed(list(CHARTS), most=len(CHARTS), last="or")
-            raise InputError(f"There is no chart {quoted(name)}. Name {known}.")
-        figure = CHARTS[name](self._analysis) if self._results.counts.scored else None
-        if figure is None:
-            raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
-        return titled(figure, sentences.basis(self._results))
+        A reliability diagram or a confusion matrix is of one `forecast`: by default, the leader."""
+        from brierboard.views.charts.catalogue import named_figure
+        from brierboard.views.charts.export import as_altair
+
+        chosen = forecast and _named(forecast, ranked_forecasts(self._results))
+        return as_altair(named_figure(self._analysis, name, chosen), sentences.basis(self._results))
 
     def report(self, path: PathLike, *, by: By | None = None, records: bool = False) -> None:
         """Write one self-contained HTML page. Only with `records` does it hold the mistakes' ids and cells."""
@@ -219,7 +248,17 @@ class Evaluation:
         return f"{self._summary()}\n{self._leaderboard().to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._summary())}</p>{self._leaderboard().to_html(index=False)}"
+        """The diagram is a picture within the page, so the notebook fetches nothing."""
+        from brierboard.views.charts.catalogue import named_figure
+        from brierboard.views.charts.export import as_svg
+
+        warnings = [each.message for each in findings(self._results) if each.severity == "warning"]
+        parts = [f"<p>{html.escape(self._summary())}</p>"]
+        parts += [f"<p><b>Warning:</b> {html.escape(message)}</p>" for message in warnings]
+        parts.append(self._leaderboard().to_html(index=False))
+        with suppress(InputError):  # there may be nothing to draw
+            parts.append(as_svg(named_figure(self._analysis, "reliability"), sentences.basis(self._results)))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _summary(self) -> str:
         return f"{self.verdict} {sentences.standing(self._analysis)} {sentences.record_count(self._results)}"
@@ -230,6 +269,13 @@ class Evaluation:
         else:
             sheet = tables.coverage_table(self._results)
         return pd.DataFrame(sheet.text_rows(), columns=sheet.table.column_names)
+
+
+def _named(wanted: str | None, names: Sequence[str]) -> str:
+    """The name that is meant, or with none the first."""
+    if (name := names[0] if wanted is None else find_name(str(wanted), names)) is None:
+        raise InputError(f"There is no forecast {quoted(str(wanted))}. Name {quoted_list(names, 20, 'or')}.")
+    return name
 
 
 def _calibration_row(forecast: dict[str, Any]) -> dict[str, Any]:

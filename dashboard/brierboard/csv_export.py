@@ -10,10 +10,18 @@ import pyarrow.csv
 RISKY = r"'*[=+\-@\t\r]"
 
 
-def as_csv(table: pa.Table, *, header: bool = True) -> bytes:
-    """A table as CSV, with an apostrophe before any cell or header that a spreadsheet would run."""
+_GUARDED_NUMBER = r"^'([+-][\d.,]+([eE][+-]?\d+)?%?)$"
+
+
+def as_csv(table: pa.Table, *, header: bool = True, spare_numbers: bool = False) -> bytes:
+    """A table as CSV, with an apostrophe before any cell or header that a spreadsheet would run.
+
+    With `spare_numbers`, text that is only a number with a sign stays as it is.
+    """
     is_text = (pa.string(), pa.large_string())
     columns = [guard(column.cast(pa.string())) if column.type in is_text else column for column in table.columns]
+    if spare_numbers:
+        columns = [pc.replace_substring_regex(c, _GUARDED_NUMBER, r"\1") if c.type in is_text else c for c in columns]
     names = guard(pa.array(table.column_names, pa.string())).to_pylist()
     needs_quotes = any(character in name for name in names for character in ',"\r\n')
     options = pyarrow.csv.WriteOptions(include_header=header, quoting_header="needed" if needs_quotes else "none")

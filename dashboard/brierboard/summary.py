@@ -3,7 +3,7 @@
 import weakref
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
 from brierboard.api import By, Evaluation, PathLike
 from brierboard.engine.analysis import analyse
@@ -15,10 +15,15 @@ from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.summary_file import summary_bytes
 from brierboard.output import write_file
 from brierboard.plan import Plan
+from brierboard.plan.keywords import Choices
 
 
 def summarise(
-    source: Any, *, engine: Literal["duckdb", "spark"] = "duckdb", plan: Plan | PathLike | None = None, **choices: Any
+    source: Any,
+    *,
+    engine: Literal["duckdb", "spark"] = "duckdb",
+    plan: Plan | PathLike | None = None,
+    **choices: Unpack[Choices],
 ) -> "Summary":
     """Score a table of any size where it lies: a DuckDB relation, a Spark DataFrame, or paths, folders and globs.
 

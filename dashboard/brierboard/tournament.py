@@ -1,24 +1,24 @@
 """`standings`, and the Tournament that it returns."""
 
 import html
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
-from brierboard.api import Input, PathLike, frame_of
+from brierboard.api import Files, PathLike, frame_of
 from brierboard.evaluation import as_json
 from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
 from brierboard.loading.inputs import open_inputs
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
+from brierboard.plan.keywords import Choices
 from brierboard.views import standings as sentences
 from brierboard.views.tables.standings import standings_table
 
 _ROWS_SHOWN = 20
 
 
-def standings(*files: Input | Mapping[str, Input], plan: Plan | PathLike | None = None, **choices: Any) -> "Tournament":
+def standings(*files: Files, plan: Plan | PathLike | None = None, **choices: Unpack[Choices]) -> "Tournament":
     """Rank forecasters who answered different questions, allowing for difficulty and luck.
 
     It takes what `evaluate` takes. Everyone who is read takes part, whatever `only` says.

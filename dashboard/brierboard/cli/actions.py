@@ -20,13 +20,19 @@ from brierboard.evaluation.acceptance import check as check_criteria
 from brierboard.evaluation.acceptance import gate_choices
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.changes import find_release
+from brierboard.evaluation.mappings import pick_mapping, read_mappings
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.segments import as_split
+from brierboard.evaluation.weak_spots import usual_pair
+from brierboard.loading.applying import apply_mappings
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.output import write_file
+from brierboard.plan import Plan
 from brierboard.reading.saved import is_summary
+from brierboard.reading.source_file import SourceFile
+from brierboard.text import find_name
 
 
 def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) -> None:
@@ -51,9 +57,17 @@ def score(inputs: Inputs, *, by: tuple[str, ...], records: bool, as_data: bool, 
     if outputs.mapping and not inputs.choices.recalibrate:
         raise InputError("There is no mapping to write without a recalibration.", choices=["mapping", "recalibrate"])
     _refuse_with_engine(values, ledger=outputs.ledger)
+    if (values["weak_spots"] or values["horizons"]) and not as_data:
+        raise InputError("--weak-spots and --horizons add to the JSON. Add --json, or see them in the report.")
     make = as_json.score_data if as_data else terminal.score_blocks
     with waiting.shown(), _analysed(values, inputs, outputs) as analysis:
         result = _whole(make(analysis, as_split(by)))
+        results = analysis.results
+        if isinstance(result, dict) and values["weak_spots"]:
+            pair = usual_pair(results, find_name(analysis.plan.candidate or "", results.lineup.forecasts))
+            result["weak_spots"] = as_json.weak_spot_data(results, *pair)
+        if isinstance(result, dict) and values["horizons"]:
+            result["horizons"] = as_json.horizon_data(results)
         write_outputs(analysis, inputs, outputs, as_split(by), with_records=records)
     printing.show(result)
 
@@ -124,6 +138,18 @@ def report(inputs: Inputs, *, output: Path, by: tuple[str, ...], records: bool, 
                 page = report_of(pipeline, inputs.files, inputs.choices, by=as_split(by), with_records=records)
         write_file(output, [page.encode()])
     printing.show({"format": as_json.FORMAT, "report": str(output)} if as_data else [f"Wrote {output}."])
+
+
+def apply(mapping: str, file: str, output: Path, name: str | None, **choices: Any) -> None:
+    with waiting.shown():
+        paths = (Path(mapping).expanduser(), Path(file).expanduser())
+        stored, table = (SourceFile.open(path, path.name) for path in paths)
+        inputs = Inputs(files=[table], choices=Plan().changed(**choices), paths=paths)
+        protect(inputs, Outputs(table=output))
+        mappings = read_mappings(stored)
+        applied = apply_mappings([pick_mapping(mappings, name)] if name else mappings, table, inputs.choices)
+        write_file(output, [applied.csv])
+    printing.show([f"Wrote {output}. {applied.summary}"])
 
 
 def _answer(values: Values, inputs: Inputs, make: Callable[[Analysis], as_json.Data | Iterable[Block]]) -> Analysis:

@@ -8,6 +8,7 @@ import click
 from brierboard.cli import startup
 from brierboard.cli.endings import ending_at_once_on_ctrl_c
 from brierboard.cli.options import PlanCommand
+from brierboard.plan.values import SCALES
 
 _DRAWING = ("app", "report")  # only charts need pandas
 _OUT: dict[str, Any] = {"type": click.Path(path_type=Path), "metavar": "OUT"}
@@ -58,6 +59,8 @@ def app(**values: Any) -> None:
 @click.option("--save", **_OUT, help="Write the whole inputs and the plan as one file; with --engine, a summary.")
 @click.option("--records", is_flag=True, help="Include the mistakes' ids and cells in a summary.")
 @click.option("--mapping", **_OUT, help="Write the recalibration's mapping as JSON.")
+@click.option("--weak-spots", is_flag=True, help="With --json: add where the runner-up, or --candidate, loses most.")
+@click.option("--horizons", is_flag=True, help="With --json: add the scores at several distances from the deadline.")
 @_engine
 @_json
 def score(**values: Any) -> None:
@@ -116,6 +119,23 @@ def report(**values: Any) -> None:
     _run("report", values)
 
 
+@click.command()
+@click.argument("mapping")
+@click.argument("file")
+@click.option("-o", "--output", required=True, **_OUT, help="The CSV file to write.")
+@click.option("--name", metavar="NAME", help="Apply only this forecast's mapping.")
+@click.option("--forecast", multiple=True, metavar="COLUMN*", help="Its column in FILE, or its classes' in order.")
+@click.option("--scale", multiple=True, type=click.Choice(SCALES), help="Default: the one that it was fitted on.")
+@click.option("--na", multiple=True, metavar="VALUE*", help='A value that stands for "missing".')
+@click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
+@click.option("--header-line", type=int, metavar="N", help="The header is on this line.")
+def apply(**values: Any) -> None:
+    """Copy FILE, which needs no outcomes, and add the columns that MAPPING recalibrates."""
+    with ending_at_once_on_ctrl_c():
+        from brierboard.cli import actions
+    actions.apply(**values)
+
+
 COMMANDS: dict[str, click.Command] = {
-    str(command.name): command for command in (app, score, reliability, mistakes, standings, check, report)
+    str(command.name): command for command in (app, score, reliability, mistakes, standings, check, report, apply)
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 from brierboard.errors import Doubt, InputError, NothingToScore
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.mappings import mappings_data, mappings_of
 from brierboard.evaluation.sums import Split
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
@@ -45,7 +46,7 @@ def write_outputs(
     if outputs.saved:
         write_file(outputs.saved, [_saved(analysis, by, with_records)])
     if outputs.mapping:
-        write_file(outputs.mapping, [as_json.dumps(as_json.mapping_data(analysis.results)).encode()])
+        write_file(outputs.mapping, [as_json.dumps(mappings_data(mappings_of(analysis.results))).encode()])
     if outputs.plan:
         _save_plan(outputs.plan, analysis.plan, inputs)
 

@@ -21,6 +21,8 @@ class Origin:
     column: str
     name: str  # before any renaming
     model: str  # the forecaster's name in a long file; otherwise blank
+    scale: str = "probability"
+    of: str = "yes"  # what the file gave the probability of
 
     @property
     def key(self) -> str:

@@ -2,13 +2,14 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from brierboard.dataset.status import Status
-from brierboard.errors import Doubt
+from brierboard.errors import Doubt, InputError
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts, reference_brier
@@ -17,7 +18,7 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, said_once
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.horizons import has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.intervals import calibration, smooth
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.overview import Setting
@@ -26,10 +27,14 @@ from brierboard.evaluation.scores import scores
 from brierboard.evaluation.segments import Segments, segments, subgroups
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Narrowing, Split
+from brierboard.evaluation.weak_spots import WeakSpot, weak_spots
 from brierboard.scoring.bins import Bins
 from brierboard.work import in_parallel
 
 FORMAT = 1
+WEAK_SPOT_KEYS = (
+    "forecast", "rival", "by", "segment", "records", "yes", "brier", "rival_brier", "difference", "low", "high", "p",
+)  # fmt: skip
 Data = dict[str, Any]
 
 
@@ -123,6 +128,31 @@ def _finding(finding: Doubt) -> Data:
         "message": finding.message,
     }
     return data | {"forecasts": list(finding.forecasts)} if finding.forecasts else data
+
+
+def weak_spot_data(results: Results, name: str, rival: str) -> list[Data]:
+    def row(spot: WeakSpot) -> Data:
+        low, high = spot.result.interval or (None, None)
+        where = (name, rival, spot.slice.by, spot.slice.label, spot.records, spot.yes)
+        figures = (spot.brier, spot.rival_brier, spot.result.difference, low, high, spot.result.p)
+        return dict(zip(WEAK_SPOT_KEYS, (*where, *figures), strict=True))
+
+    return [row(spot) for spot in weak_spots(results, name, rival).found] if results.counts.scored else []
+
+
+def horizon_data(results: Results, horizons: Sequence[str] = ()) -> list[Data]:
+    """At these horizons, or else at the usual ones."""
+    if not has_horizons(results):
+        raise InputError(
+            "A horizon curve needs deadlines, and forecasts that were updated.", choices=["time", "deadline"]
+        )
+    if (found := horizon_scores(results, tuple(horizons or usual_horizons(results)))) is None:
+        raise InputError("No record was forecast at all of these horizons. Choose fewer, written as 12h, 1d or 2w.")
+    return [
+        {"forecast": name, "horizon": horizon, "records": found.records, "brier": score}
+        for name, scores in found.brier.items()
+        for horizon, score in zip(found.horizons, scores, strict=True)
+    ]
 
 
 def standings_data(standings: Standings) -> Data:
@@ -220,11 +250,7 @@ def _bin_rows(bins: Bins) -> list[Data]:
     return _rows({"low": bins.edges[:-1], "high": bins.edges[1:], **columns})
 
 
-def mistake_columns(analysis: Analysis, top: int | None) -> Data:
-    return _call_columns(analysis, mistakes(analysis, Narrowing(), top))
-
-
-def _call_columns(analysis: Analysis, found: Mistakes) -> Data:
+def call_columns(analysis: Analysis, found: Mistakes) -> Data:
     of_classes = {} if found.predicted is None else {"predicted": found.predicted, "confidence": found.confidence}
     return {
         "id": analysis.results.ids(found.record).to_pylist(),
@@ -239,13 +265,13 @@ def _call_columns(analysis: Analysis, found: Mistakes) -> Data:
 
 
 def mistake_data(analysis: Analysis, top: int | None) -> Data:
-    total = mistakes(analysis, Narrowing(), top).total
-    return {**_context(analysis.results), "total": total, "mistakes": _rows(mistake_columns(analysis, top))}
+    found = mistakes(analysis, Narrowing(), top)
+    return {**_context(analysis.results), "total": found.total, "mistakes": _rows(call_columns(analysis, found))}
 
 
 def changed_columns(analysis: Analysis, release: Release, top: int | None, *, fixed: bool) -> Data:
     found = changed_records(analysis, release, Narrowing(), top, fixed=fixed)
-    return _call_columns(analysis, found.calls) | {"against_probability": found.old_probability, "rise": found.rise}
+    return call_columns(analysis, found.calls) | {"against_probability": found.old_probability, "rise": found.rise}
 
 
 def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed: bool, by: Split | None = None) -> Data:
@@ -275,15 +301,6 @@ def check_data(analysis: Analysis) -> Data:
         for each in result.criteria
     ]
     return {**_context(result.results), "passed": result.passed, "candidate": result.candidate, "criteria": criteria}
-
-
-def mapping_data(results: Results) -> Data:
-    """Each recalibration, in a form that can be applied without Brierboard."""
-    mappings = [
-        {"forecast": each.original, "fitted_on": each.fitted_on, **each.mapping.describe()}
-        for each in ledger_of(results).recalibrated.values()
-    ]
-    return {"format": FORMAT, "mappings": mappings}
 
 
 def _context(results: Results) -> Data:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
 from brierboard.evaluation.results import Results
@@ -103,3 +104,17 @@ def _examine(
         excess=float(candidate.excess),
         result=compare(pair_sums(own, theirs, sample), tried),
     )
+
+
+def rivals(results: Results, of: str | None, first: str | None = None) -> list[str]:
+    """Every forecast and baseline but `of`, the likeliest rivals first."""
+    lineup = results.lineup
+    order = [first, lineup.reference, lineup.hindsight, *ranked_forecasts(results), *lineup.baselines]
+    return [name for name in dict.fromkeys(order) if name and name != of]
+
+
+def usual_pair(results: Results, name: str | None = None) -> tuple[str, str]:
+    """The runner-up, or this forecast, beside the leader. The leader itself is set against the next rival."""
+    ranked = ranked_forecasts(results)
+    name = name or ranked[:2][-1]
+    return name, rivals(results, of=name, first=ranked[0])[0]

@@ -74,10 +74,10 @@ def _sign_of_overlap(ledger: Ledger, source: Ledger, names: dict[str, str]) -> s
 
 
 def _rows(ledger: Ledger, names: Iterable[str]) -> np.ndarray:
-    """Each record's outcome and probabilities."""
-    return np.column_stack(
-        [ledger.outcomes_of(ledger.forecasts[0]).codes, *(ledger.picks[name].probabilities() for name in names)]
-    )
+    """Each record's outcome, and each forecast's probability of YES or of the true class."""
+    records = np.arange(len(ledger.status))
+    given = (ledger.on(name, records).given for name in names)
+    return np.column_stack([ledger.outcomes_of(ledger.forecasts[0]).codes, *given])
 
 
 def _repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:

@@ -11,16 +11,16 @@ _NEED_YES_OR_NO = {
     "constant": "A constant baseline",
     "train_rate": "A typed training rate",
     "category": "History by category",
-    "recalibrate": "A recalibration",
 }
 
 
-def require_yes_or_no(outcomes: Outcomes, what: str, choice: str) -> None:
+def require_yes_or_no(outcomes: Outcomes, what: str, choice: str, *answers: Answer) -> None:
     """Raise if the outcomes are classes. `choice` is the plan's field that asks for `what`."""
     if isinstance(outcomes, ClassOutcomes):
         raise InputError(
             f"{what} needs a YES or NO outcome, and these records have classes. "
             "Score one class against the rest, or do without it.",
+            *answers,
             *view_answers(outcomes.names if outcomes.are_shared else ()),
             Answer("Do without it", {choice: None}),
             choices=[choice, "yes"],
@@ -42,6 +42,9 @@ def check_rules(outcomes: Outcomes, plan: Plan) -> None:
     for choice, what in _NEED_YES_OR_NO.items():
         if getattr(plan, choice) not in (None, ()):
             require_yes_or_no(outcomes, what, choice)
+    if plan.recalibrate not in (None, "temperature"):
+        temperature = Answer("Use temperature scaling", {"recalibrate": "temperature"})
+        require_yes_or_no(outcomes, "A recalibration by this method", "recalibrate", temperature)
     if plan.category:
         require_one_outcome(outcomes, "History by category", "category")
     if plan.train:

@@ -20,7 +20,7 @@ from brierboard.plan import Plan
 from brierboard.scoring.arrays import repeated, take
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.pair_sums import PairSums, pair_sums
-from brierboard.scoring.recalibration import Isotonic, Platt
+from brierboard.scoring.recalibration import Recalibration
 from brierboard.scoring.scored import Scored
 from brierboard.work import memo
 
@@ -30,7 +30,7 @@ class Recalibrated:
     """A forecast that is another one, passed through a mapping."""
 
     original: str
-    mapping: Platt | Isotonic
+    mapping: Recalibration
     fitted_on: int  # records
 
 
@@ -140,7 +140,7 @@ class Ledger:
             return self._of_baseline(self.baselines[name])
         p = self.pick_of(name).probabilities()
         if name in self.recalibrated:
-            p = np.where(np.isnan(p), np.nan, self.recalibrated[name].mapping(p))
+            p = self.recalibrated[name].mapping(p)
         filled = self.filled_for(name)
         if len(filled) and self.reference:
             rows = np.arange(len(p))  # assigning would not do: a ragged row can't grow

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from brierboard.dataset.dataset import Dataset
+from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
 from brierboard.errors import InputError
 from brierboard.ledger.calibration_file import calibration_ledger, matching_forecasts, refuse_overlap
@@ -12,7 +13,6 @@ from brierboard.ledger.calibration_split import DROP, set_aside
 from brierboard.ledger.model import Ledger, Recalibrated
 from brierboard.scoring.logistic import NoFit
 from brierboard.scoring.recalibration import fit_mapping
-from brierboard.scoring.tally import Tally
 from brierboard.text import counted, find_name, quoted
 
 
@@ -46,14 +46,16 @@ def _fit(ledger: Ledger, name: str, source: Ledger, theirs: str, usable: np.ndar
     try:
         if not len(records):
             raise NoFit("there are none")
-        known = source.on(theirs, records).binary()
-        tally = Tally.of(known.p, known.y, source.weighing(records).w)
-        mapping = fit_mapping(str(ledger.plan.recalibrate), tally, ledger.picks[name].probabilities())
+        outcomes = source.outcomes_of(theirs)
+        happened = outcomes.happened if isinstance(outcomes, ClassOutcomes) else outcomes.is_yes
+        assert happened is not None
+        known = (source.probabilities(theirs)[records], happened[records], source.weighing(records).w)
+        mapping = fit_mapping(str(ledger.plan.recalibrate), *known, ledger.picks[name].probabilities())
         return Recalibrated(name, mapping, len(records))
     except NoFit as reason:
         raise InputError(
             f"{quoted(name)} can't be recalibrated on the {counted(len(records), 'calibration record')}: {reason}. "
-            "Use more records, with both YES and NO among them, or leave this forecast out.",
+            "Use more records, with every outcome among them, or leave this forecast out.",
             DROP,
             choices=["only"],
         ) from None

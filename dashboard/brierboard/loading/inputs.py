@@ -9,7 +9,7 @@ from typing import Any, Literal
 from brierboard.errors import InputError
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
-from brierboard.reading.frames import FrameFile, is_frame
+from brierboard.reading.frames import FrameFile, frame_of_columns, is_column, is_frame
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
 
@@ -121,6 +121,8 @@ def _open_side_file(given: Any, role: str, others: Sequence[SourceFile]) -> Sour
     """A training or calibration file, under a name that no other file has."""
     word = SIDE_FILES[role]
     name = f"{word} table" if is_frame(given) else Path(given).name
+    if getattr(getattr(given, "index", None), "inferred_type", None) == "integer" and given.index.name is None:
+        given = given.reset_index(drop=True)  # another frame's row numbers may be the same, and mean other records
     is_taken = any(file.name == name for file in others)
     return _open(given, f"{word}/{name}" if is_taken else name)
 
@@ -131,6 +133,8 @@ def _open_all(inputs: Sequence[Any]) -> Iterator[SourceFile]:
     paths = [Path(each).absolute() for each in inputs if isinstance(each, str | os.PathLike)]
     frames = 0
     for each in inputs:
+        if isinstance(each, Mapping) and each and all(map(is_column, each.values())):
+            each = frame_of_columns(each)
         if isinstance(each, Mapping):
             yield from (_open(value, str(name)) for name, value in each.items())
         elif isinstance(each, str | os.PathLike):
@@ -154,4 +158,7 @@ def _open(given: Any, name: str) -> SourceFile:
         return FrameFile(name, given)
     if isinstance(given, str | os.PathLike):
         return SourceFile.open(Path(given).expanduser(), name)
-    raise InputError(f"A {type(given).__name__} can't be evaluated. Give a path, or a pandas, Polars or Arrow table.")
+    raise InputError(
+        f"A {type(given).__name__} can't be evaluated. Give a path, or a pandas, Polars or Arrow table. For "
+        "arrays, use compare."
+    )

@@ -31,6 +31,7 @@ from brierboard.plan import Plan, ReadingChoices, Rules, section_of
 from brierboard.reading.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
+from brierboard.scoring.recalibration import METHODS
 
 
 class Pipeline:
@@ -176,7 +177,7 @@ def with_implied_no(plan: Plan, dataset: Dataset) -> Plan:
 
 def check_pairs(plan: Plan) -> None:
     if plan.calibration and not plan.recalibrate:
-        answers = [Answer(f"Use {method} scaling", {"recalibrate": method}) for method in ("platt", "isotonic")]
+        answers = [Answer(f"Use {method} scaling", {"recalibrate": method}) for method in METHODS]
         raise InputError("There is a calibration file, but no method to fit on it. Choose one.", *answers)
     if (plan.cost_miss is None) != (plan.cost_false_alarm is None):
         lacking = "cost_miss" if plan.cost_miss is None else "cost_false_alarm"

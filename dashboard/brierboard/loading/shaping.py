@@ -7,9 +7,11 @@ from brierboard.dataset.conditions import Condition
 from brierboard.dataset.dataset import Dataset
 from brierboard.intake.build.assemble import build
 from brierboard.intake.build.class_views import viewed
+from brierboard.intake.cells.lists import members_of, with_list_columns
 from brierboard.intake.checks.remarks import remarks
 from brierboard.intake.detect.steps import Detection, detect
 from brierboard.intake.exports.fatebook import without_tags
+from brierboard.intake.exports.harness import with_harness_forecasts
 from brierboard.intake.records.row_filter import row_conditions, with_rows
 from brierboard.intake.records.stacking import stacked
 from brierboard.intake.schema.hints import expand
@@ -48,11 +50,19 @@ class Reading:
 
 def read(tables: Sequence[Table], beside: Mapping[str, Sequence[Table]], choices: Plan) -> Reading:
     """`beside` are the training and calibration tables, by role."""
-    tables = stacked(tables, choices)
+    tables = stacked(_unpacked(tables, choices), choices)
+    choices = choices.changed(forecast=[member for name in choices.forecast for member in members_of(name, tables)])
     conditions = row_conditions(tables, choices)
-    side = {role: shaped(own, conditions, choices.changed(sources=None)) for role, own in beside.items()}
+    side = {
+        role: shaped(_unpacked(own, choices), conditions, choices.changed(sources=None)) for role, own in beside.items()
+    }
     others = [table for own in side.values() for table in own]
     return Reading(detect(shaped(tables, conditions, choices), choices, others), side)
+
+
+def _unpacked(tables: Sequence[Table], plan: Plan) -> list[Table]:
+    """The tables, with the probabilities that lie inside their cells as columns."""
+    return [with_list_columns(with_harness_forecasts(table, plan), plan) for table in tables]
 
 
 def shaped(tables: Sequence[Table], conditions: Sequence[Condition], plan: Plan) -> tuple[Table, ...]:

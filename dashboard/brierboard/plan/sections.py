@@ -138,7 +138,9 @@ class Rules(Section):
     category: Text | None = _flag("The column for history by category.", "COLUMN")
     shrinkage: Annotated[Number, Field(ge=0)] = _flag("How many records the pooled history counts for.", "N", 5.0)
 
-    recalibrate: Literal["platt", "isotonic"] | None = _flag("Add a recalibrated copy of each forecast.")
+    recalibrate: Literal["platt", "isotonic", "temperature"] | None = _flag(
+        "Add a recalibrated copy of each forecast. Only temperature takes classes."
+    )
     calibration: Text | None = _flag("A file of other records to fit the recalibration on.", "FILE")
     calibration_share: Annotated[Share, Field(gt=0, lt=1)] = _flag(
         "With no calibration file: the share of records to set aside.", "SHARE", 0.3

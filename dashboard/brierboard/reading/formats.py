@@ -18,6 +18,7 @@ from brierboard.reading.frames import FrameFile
 from brierboard.reading.json_records import read_json
 from brierboard.reading.layout import Layout
 from brierboard.reading.members import member_names, read_members
+from brierboard.reading.npy import NPY, read_npy
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.reading.table import Table
 from brierboard.reading.typed import read_parquet
@@ -32,7 +33,7 @@ _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "a picture",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     rb"(?i)\s*<(!doctype|html|\?xml|svg)": "a web page or XML",
-    rb"\x80[\x02-\x05]|\x93NUMPY": "a Python pickle or array",
+    rb"\x80[\x02-\x05]": "a Python pickle",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "an archive other than .zip or .gz",
 }
 _REMEDY = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
@@ -95,6 +96,8 @@ def _read_one(name: str, data: bytes, layout: Layout) -> Table:
         raise InputError(f"{name} is an archive inside an archive. Unpack it first.")
     if data.startswith(b"PAR1"):
         return read_parquet(name, data)
+    if data.startswith(NPY):
+        return read_npy(name, data)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, data, re.DOTALL):
             raise InputError(f"{name} is {kind}, not a table. {_REMEDY}")

@@ -14,6 +14,7 @@ from brierboard.errors import InputError
 from brierboard.reading.nfc import nfc
 from brierboard.reading.table import Table
 from brierboard.reading.typed import table_of
+from brierboard.reading.typed_column import SPARK_VECTOR
 from brierboard.text import quoted, quoted_list
 
 _BATCH = 50_000
@@ -123,6 +124,8 @@ def _flatten(name: str, records: Sequence[dict[str, Any]], prefix: str) -> Itera
     limits.check_shape(name, len(records), len(keys))
     for key in keys:
         values: list[Any] = [record.get(key) for record in records]
+        if isinstance(values[0], dict) and "values" in values[0] and values[0].keys() <= set(SPARK_VECTOR):
+            values = [value.get("values") if isinstance(value, dict) else value for value in values]
         kinds = set(map(type, values)) - {type(None)}
         if kinds == {dict} and prefix.count(".") < _DEEPEST:
             yield from _flatten(name, [value or {} for value in values], f"{prefix}{key}.")

@@ -12,6 +12,8 @@ from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Coded, Column
 from brierboard.work import kept, memo
 
+SPARK_VECTOR = ("type", "size", "indices", "values")  # the fields of the struct that Spark stores one as
+_LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 _EXPONENT_FROM = 1e10  # where Arrow starts to write a float with an exponent
 
 
@@ -88,6 +90,12 @@ def _written(values: pa.ChunkedArray) -> pa.ChunkedArray:
         return pa.chunked_array([_uuid_text(chunk.storage) for chunk in values.chunks], pa.string()).fill_null("")
     if isinstance(values.type, pa.ExtensionType) or pa.types.is_duration(values.type):  # as pandas' periods
         return pa.chunked_array([values.to_pandas().map(str, na_action="ignore")], pa.string()).fill_null("")
+    if pa.types.is_struct(values.type) and tuple(values.type.names) == SPARK_VECTOR:
+        values = pc.struct_field(values, "values")
+    if isinstance(values.type, _LISTS) and pa.types.is_floating(values.type.value_type):
+        inside = pc.binary_join(values.cast(pa.list_(pa.string())), ", ")
+        if inside.null_count == values.null_count:  # a null within a list would blank the whole cell
+            return pc.binary_join_element_wise("[", inside, "]", "").fill_null("")
     try:
         text = values.cast(pa.string())
     except pa.ArrowException:  # lists, structs and raw bytes

@@ -9,6 +9,7 @@ import scipy
 from brierboard.scoring.isotonic import fit_curve
 from brierboard.scoring.logistic import EDGE, FINEST_EDGE, NoFit, fit_line, log_odds
 from brierboard.scoring.tally import Tally
+from brierboard.scoring.temperature import Temperature, fit_temperature
 
 
 @dataclass(frozen=True)
@@ -45,24 +46,34 @@ class Isotonic:
         return {"method": "isotonic", "how": how, "x": self.x.tolist(), "y": self.y.tolist()}
 
 
-def fit_mapping(method: str, tally: Tally, to_map: np.ndarray) -> Platt | Isotonic:
-    """Fitted on the tally, for use on the probabilities `to_map`."""
+Recalibration = Platt | Isotonic | Temperature
+METHODS = ("platt", "isotonic", "temperature")
+_TEMPERATURE_EDGE = 1e-12  # a wider one would give each of many ruled-out classes a real share
+
+
+def fit_mapping(method: str, p: np.ndarray, y: np.ndarray, w: np.ndarray | None, to_map: np.ndarray) -> Recalibration:
+    """Fitted on `p`, for use on `to_map`. `y` is 1 for YES or, for rows of classes, the column of the true one."""
+    if p.ndim == 2:
+        return fit_temperature(p, y, w, _edge(p.ravel(), to_map.ravel(), _TEMPERATURE_EDGE))
+    tally = Tally.of(p, y.astype(bool), w)
     if not (tally.yes_weight and tally.no_weight):
         raise NoFit(f"they hold one class only, with no {'NO' if tally.yes_weight else 'YES'}")
     if method == "isotonic":
         return Isotonic(*fit_curve(tally).corners())
-    edge = _edge(tally.p, to_map)
+    if method == "temperature":
+        return fit_temperature(np.column_stack([1 - p, p]), y.astype(int), w, _edge(p, to_map, _TEMPERATURE_EDGE))
+    edge = _edge(tally.p, to_map, EDGE)
     slope, intercept = fit_line(tally, edge)
     if slope <= 0:
         raise NoFit("its higher probabilities came true no more often, so Platt's method would not keep their order")
     return Platt(slope, intercept, edge)
 
 
-def _edge(fitted: np.ndarray, to_map: np.ndarray) -> float:
+def _edge(fitted: np.ndarray, to_map: np.ndarray, widest: float) -> float:
     """An edge that moves only an exact 0 or 1, and leaves it beyond every other probability."""
     p = np.concatenate([fitted, to_map])
     distance = np.minimum(p, 1 - p)
     # In a fit, a 0 or 1 at a very fine edge would outweigh all the other records.
-    widest = EDGE if fitted[0] == 0 or fitted[-1] == 1 else FINEST_EDGE
+    widest = widest if fitted.min() == 0 or fitted.max() == 1 else FINEST_EDGE
     nearest = distance[distance > 0].min(initial=1)
     return float(min(widest, nearest / 2 or nearest))

@@ -38,7 +38,8 @@ def read_series(joined: Join, outcomes: RecordOutcomes) -> tuple[dict[str, Serie
         for forecast in link.source.schema.forecasts:
             whole = _read(link, forecast, splits[link], outcomes)
             for model, rows in splits[link].items():
-                origin = Origin(link.file, forecast.header, " ".join(filter(None, [model, forecast.name])), model)
+                name = " ".join(filter(None, [model, forecast.name]))
+                origin = Origin(link.file, forecast.header, name, model, forecast.scale, forecast.of)
                 pieces.setdefault(_renamed(origin, link), []).append(whole.for_rows(rows, origin))
     named = {name: _with_blank_times(without_repeats(_merged(name, parts), joined)) for name, parts in pieces.items()}
     return named, faults

@@ -128,8 +128,8 @@ def _sets(draft: Draft, keys: set[str], *, is_given: bool) -> list[ClassSet]:
     """The sets that spell every class or, with none, those that spell most."""
     found = [] if draft.preset or len(keys) < 2 else sets_spelling(_candidates(draft), keys)
     if "forecast" in draft.roles:
-        has_scale = any(_has_scale(draft, each) for each in found)
-        return found if is_given or has_scale or (len(keys) > 2 and not (draft.words.no or draft.words.others)) else []
+        are_plain = any(each.is_list or _has_scale(draft, each) for each in found)
+        return found if is_given or are_plain or (len(keys) > 2 and not (draft.words.no or draft.words.others)) else []
     found = [each for each in found if not class_words.says_feature(each.stem)]
     for each in found:
         limits.check(draft.table.name, len(each.columns), limits.CLASSES, "classes", "Merge the rarest classes.")
@@ -229,6 +229,8 @@ def _is_likely(draft: Draft, each: ClassSet, outcome_count: int, widest: int) ->
     rows = sample_of(draft, each)
     kind = draft.scale(each.first, each) if _has_scale(draft, each) else None
     is_numbered_models = vocabulary.says_model(each.stem) and all(key.isdigit() for key in each.columns)
+    if each.is_list:
+        return True
     if len(columns) == 2 and outcome_count == 2:  # these stay binary, but a softmax or a margin needs both
         return kind in ("logit", *ODDS) and not is_numbered_models
     if not kind and is_probabilities(rows) and np.isin(rows[~np.isnan(rows)], (0, 1)).all():

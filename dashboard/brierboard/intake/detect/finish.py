@@ -42,6 +42,8 @@ def forecast_names(proposal: Proposal) -> dict[Draft, dict[str, str]]:
         file = stem(draft.table.name)
         if draft.get("model"):
             return "" if is_alone else header
+        if draft.preset and draft.preset.is_named_for_file:
+            return file
         if has_several_files and is_alone and (uses[header] > 1 or not draft.class_sets):
             return hub_model(draft.table) if draft.table.find("output_type_id") else file
         return f"{file} {header}" if uses[header] > 1 else header

@@ -1,9 +1,7 @@
 """Which columns are forecasts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
-
-import pyarrow.compute as pc
 
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.cells.outcomes import classes, holds_known_values
@@ -20,7 +18,6 @@ from brierboard.reading.table import Column
 from brierboard.text import find_name, listed, quoted, quoted_list, stem
 from brierboard.work import in_parallel
 
-_LIST_OF_NUMBERS = r"^[\w.]*[\[({]+\s*-?\.?\d[\d.eE+-]*[,;\s]+-?\.?\d"
 _MOST_ANSWERS = 6
 
 
@@ -135,7 +132,7 @@ def _no_forecast(proposal: Proposal) -> Doubt:
     answers = [answer for scale in scales for answer in _as_forecasts(by_scale[scale], scale, proposal)]
     text = (
         f"No column of {listed([draft.table.name for draft in proposal.drafts])} looks like probabilities from 0 to 1. "
-        f"{_list_hint(proposal.drafts) or 'Name the forecast column, or add the file that has it.'}"
+        "Name the forecast column, or add the file that has it."
     )
     name_it = Answer("Name the forecast column", typed={"forecast": Placeholder("COLUMN")})
     return Doubt("which-forecast", "question" if answers else "error", text, tuple(answers) or (name_it,))
@@ -168,16 +165,3 @@ def _as_forecasts(names: list[str], scale: str, proposal: Proposal) -> Iterator[
         yield Answer(f"It is {quoted(name)}{words}", {"forecast": [name], **on_scale})
     if scale == "percent" and 1 < len(names) <= 12:
         yield Answer(f"{quoted_list(names, 12)}{words}", {"forecast": names, **on_scale})
-
-
-def _list_hint(drafts: Sequence[Draft]) -> str:
-    """What to do about a column that has a list of numbers in each cell, if there is one."""
-    for draft in drafts:
-        for column in draft.free():
-            lists = pc.sum(pc.match_substring_regex(column.sample, _LIST_OF_NUMBERS), min_count=0).as_py()
-            if 2 * lists > len(column.sample):
-                return (
-                    f"{quoted(column.name)} has a list of numbers in each cell. Split it into a column for each class, "
-                    f"headed by the class, as in {quoted(f'{column.name}_0')} and {quoted(f'{column.name}_1')}."
-                )
-    return ""

@@ -66,7 +66,7 @@ def _column_note(reason: _Reason, names: list[str], proposal: Proposal) -> Doubt
 
 def _passed_over(draft: Draft, proposal: Proposal) -> Iterator[tuple[Column, _Reason]]:
     """None of those that the user, or a known layout, has said are no forecasts."""
-    if draft.preset:
+    if draft.preset or proposal.plan.forecast:
         return
     like = like_forecasts(draft, is_alone=False)
     has_sets = proposal.classes and not draft.get("option")
@@ -83,7 +83,7 @@ def _passed_over(draft: Draft, proposal: Proposal) -> Iterator[tuple[Column, _Re
                     "is no part of a set with a column for each class", "head its columns alike, as in p_cat and p_dog"
                 ),
             )
-        elif column in like and not proposal.plan.forecast:
+        elif column in like:
             yield column, _Reason("is not among the plan's forecasts")
         elif column not in like and not has_sets and (reason := _reason(draft, column)):
             yield column, reason

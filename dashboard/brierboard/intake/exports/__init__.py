@@ -1,1 +1,1 @@
-"""What Fatebook's exports and our own ledgers need beyond their presets."""
+"""What Fatebook's exports, a harness's samples and our own ledgers need beyond their presets."""

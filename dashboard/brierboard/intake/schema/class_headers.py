@@ -45,7 +45,14 @@ class ClassSet:
     columns: dict[str, Column]
 
     @property
+    def is_list(self) -> bool:
+        """Whether these are the places of one list, as `p[0]` and `p[1]` are."""
+        return self.before.endswith("[") and self.after == "]" and all(map(str.isdecimal, self.columns))
+
+    @property
     def stem(self) -> str:
+        if self.is_list:
+            return self.before[:-1]
         return " ".join(filter(None, (self.before.strip(_SEPARATORS), self.after.strip(_SEPARATORS))))
 
     @property
@@ -99,7 +106,9 @@ def sets_spelling(columns: Sequence[Column], keys: Collection[str]) -> list[Clas
 
 def _spans(header: str) -> Iterator[tuple[int, int]]:
     """Where a class could stand: between words, or at the end of the last one. A number is never cut."""
-    if len(header) > _LONGEST_HEADER:
+    if place := re.search(r"\[(\d+)]$", header):
+        yield place.span(1)
+    if place or len(header) > _LONGEST_HEADER:
         return
     inner = range(1, len(header))
     edges = [0, *(at for at in inner if _is_edge(header[at - 1], header[at])), len(header)]

@@ -1,7 +1,7 @@
 """Known layouts: column roles that are recognised by a file's headers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ class Preset:
     yes_or_no: tuple[str, str] | None = None  # the column and value that mark a yes-or-no question
     machinery: tuple[str, ...] = ()  # columns that are not the user's own, to show or slice by
     allows_unnamed: bool = False  # a forecaster may have no name
+    is_named_for_file: bool = False  # its one forecast has no name of its own
     has_quick_edits: bool = False  # its times are too coarse to tell two edits apart
 
 
@@ -86,9 +87,23 @@ METACULUS_QUESTIONS = Preset(
     },
     yes_or_no=("Question Type", "binary"),
 )
-PRESETS = {
-    each.key: each for each in (LEDGER, FATEBOOK, METACULUS_FORECASTS, METACULUS_ANONYMIZED, METACULUS_QUESTIONS)
-}
+# These two are made from the samples by `exports/harness.py`.
+HARNESS_YES_OR_NO = Preset(
+    "harness",
+    "lm-evaluation-harness samples",
+    ("doc_id", "second choice is right", "softmax"),
+    {"id": ["doc_id"], "outcome": "second choice is right", "forecast": ["softmax"]},
+    machinery=("target", "acc", "acc_norm", "filter", "metrics", "doc_hash", "prompt_hash", "target_hash"),
+    is_named_for_file=True,
+)
+HARNESS_CHOICES = replace(
+    HARNESS_YES_OR_NO,
+    key="harness-choices",
+    headers=("doc_id", "right choice", "softmax", "choice"),
+    roles={**HARNESS_YES_OR_NO.roles, "outcome": "right choice", "option": "choice"},
+)
+_METACULUS = (METACULUS_FORECASTS, METACULUS_ANONYMIZED, METACULUS_QUESTIONS)
+PRESETS = {each.key: each for each in (LEDGER, FATEBOOK, *_METACULUS, HARNESS_YES_OR_NO, HARNESS_CHOICES)}
 
 
 def recognise(table: Table) -> Preset | None:

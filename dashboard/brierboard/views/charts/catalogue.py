@@ -9,11 +9,13 @@ from brierboard.evaluation.analysis import Analysis, ranked_forecasts, skill_of
 from brierboard.evaluation.binary_view import binary_view
 from brierboard.evaluation.results import Results
 from brierboard.scoring.bins import Bins
+from brierboard.text import listed, quoted
 from brierboard.views import sentences
 from brierboard.views.charts import classes, compare, decisions, records, reliability
 from brierboard.views.charts.common import MOST_SHOWN, Figure
 
-Maker = Callable[[Analysis], Figure | None]
+Maker = Callable[..., Figure | None]
+_OF_ONE_FORECAST = ("reliability", "confusion", "class-reliability")
 
 
 def leading(results: Results, most: int = MOST_SHOWN) -> list[str]:
@@ -55,9 +57,10 @@ def _constants(analysis: Analysis) -> Figure:
     return compare.constants(analysis, zoomed=bins.is_rare(analysis.results))
 
 
-def _reliability(analysis: Analysis) -> Figure:
-    binned, zoom = usual_bins(analysis.results, leading(analysis.results))
-    return reliability.overlay(analysis.results, binned, zoom, title="Reliability")
+def _reliability(analysis: Analysis, name: str | None = None) -> Figure:
+    name = name or leading(analysis.results)[0]
+    binned, zoom = usual_bins(analysis.results, [name])
+    return reliability.diagram(analysis.results, name, binned[name], zoom)
 
 
 def _roc(analysis: Analysis) -> Figure:
@@ -76,12 +79,12 @@ def _net_benefit(analysis: Analysis) -> Figure:
     return decisions.across_thresholds(analysis, "Net benefit", leading(analysis.results))
 
 
-def _of_top_choice(make: Callable[[Analysis], Figure]) -> Maker:
+def _of_top_choice(make: Callable[..., Figure]) -> Maker:
     """A chart that takes one probability for each record. With classes it is of the top choice, and says so."""
 
-    def figure(analysis: Analysis) -> Figure:
+    def figure(analysis: Analysis, *name: str) -> Figure:
         view = binary_view(analysis, ())
-        drawn = make(view)
+        drawn = make(view, *name)
         if view is analysis:
             return drawn
         return replace(drawn, title=f"{drawn.title}: the top choice", basis=sentences.basis(view.results))
@@ -101,14 +104,14 @@ def _by_class(analysis: Analysis) -> Figure:
     return classes.by_class(results, leading(results))
 
 
-def _confusion(analysis: Analysis) -> Figure:
+def _confusion(analysis: Analysis, name: str | None = None) -> Figure:
     results = _with_shared_classes(analysis)
-    return classes.confusion(results, leading(results)[0])
+    return classes.confusion(results, name or leading(results)[0])
 
 
-def _class_reliability(analysis: Analysis) -> Figure:
+def _class_reliability(analysis: Analysis, name: str | None = None) -> Figure:
     results = _with_shared_classes(analysis)
-    return classes.class_diagrams(results, leading(results)[0])
+    return classes.class_diagrams(results, name or leading(results)[0])
 
 
 def _accuracy(analysis: Analysis) -> Figure:
@@ -138,3 +141,14 @@ CHARTS: dict[str, Maker] = {
     "class-reliability": _class_reliability,
     "accuracy": _of_top_choice(_accuracy),
 }
+
+
+def named_figure(analysis: Analysis, name: str, forecast: str | None = None) -> Figure:
+    if name not in CHARTS:
+        raise InputError(f"There is no chart {quoted(name)}. Name {listed(list(CHARTS), len(CHARTS), last='or')}.")
+    if forecast and name not in _OF_ONE_FORECAST:
+        raise InputError(f"Only {listed(_OF_ONE_FORECAST)} are of one forecast. Compare fewer.", choices=["only"])
+    figure = CHARTS[name](analysis, *filter(None, [forecast])) if analysis.results.counts.scored else None
+    if figure is None:
+        raise InputError(f"There is nothing to draw in {quoted(name)}: it needs forecasts that share records.")
+    return figure

@@ -91,6 +91,12 @@ def titled(figure: Figure, basis: str) -> Chart:
     return _sized(figure).properties(title=alt.Title(figure.title, subtitle=subtitle))
 
 
+def as_altair(figure: Figure, basis: str) -> Chart:
+    """The titled chart as Altair's own object, which a filled template is not."""
+    chart = titled(figure, basis)
+    return chart if isinstance(chart, alt.TopLevelMixin) else alt.Chart.from_dict(chart.to_dict(validate=False))
+
+
 def _sized(figure: Figure) -> Chart:
     """The chart with its alt text, and with a width if it has none of its own."""
     chart = figure.chart.properties(description=figure.reading)
