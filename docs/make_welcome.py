@@ -3,7 +3,7 @@
 from typing import Any
 
 from brierboard.ui.places import examples
-from brierboard.ui.welcome import PICTURES
+from brierboard.ui.upload.welcome import PICTURES
 from brierboard.ui.workspace import Workspace
 from brierboard.views.charts import renderer
 from brierboard.views.charts.catalogue import CHARTS

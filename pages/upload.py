@@ -2,23 +2,12 @@
 
 import streamlit as st
 
-from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
-from brierboard.ui import (
-    controls,
-    file_forms,
-    file_lines,
-    findings,
-    frame,
-    reading_forms,
-    rule_forms,
-    show,
-    uploads,
-    welcome,
-)
+from brierboard.ui import controls, findings, frame, rule_forms, show, uploads
 from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
+from brierboard.ui.upload import class_choices, files, sheet, welcome
 from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, standings, tables
 
@@ -33,19 +22,30 @@ CARDS_IN_A_ROW = 3
 space = workspace()
 
 
+def answer(attempt: Attempt) -> None:
+    """The page's answer in a sentence or two, or that there is a question first."""
+    if attempt.error:
+        show.answer(sheet.headline(space.proposal))
+    elif attempt.standings and attempt.opens_on_standings:
+        show.answer(standings.headline(attempt.standings))
+        show.text(f"{standings.basis(attempt.standings)}.")
+        frame.link("standings", "See the standings")
+    elif attempt.analysis:
+        show.answer(sentences.headline(attempt.analysis))
+        show.text(sentences.standing(attempt.analysis))
+
+
 def ranking(analysis: Analysis) -> None:
-    """The answer, any warnings, and the short leaderboard."""
+    """Any warnings, and the short leaderboard."""
     results = analysis.results
-    show.answer(sentences.headline(analysis))
-    show.text(sentences.standing(analysis))
     if example := space.shown.work.example:
         show.callout("note", "example", body=f"{example.about} What to look for: {example.look_for}")
-    reading_forms.class_choices(analysis)
+    class_choices.draw(analysis)
     findings.warning_line(results, "on the Compare page")
     fixable = [each for each in findings_of(results) if each.code in FIXABLE]
     findings.listing(fixable, "fixable")
-    sheet = tables.leaderboard(analysis, brief=True) if results.counts.scored else tables.coverage_table(results)
-    show.table(sheet, "The ranking")
+    table = tables.leaderboard(analysis, brief=True) if results.counts.scored else tables.coverage_table(results)
+    show.table(table, "The ranking")
     if full_names := sentences.full_names(results.lineup.names):
         show.bullets(full_names)
     show.quiet(f"{sentences.record_count(results)} {rules.meaning(analysis)} {rules.timing(results)}")
@@ -64,28 +64,12 @@ def split_by_file() -> None:
         frame.link("segments", "Split by file" if space.view["by"] == column else "Split into segments")
 
 
-def what_was_read(attempt: Attempt) -> None:
-    """Each file as we read it, and the rules, with controls to change both."""
-    if attempt.reading is None:
-        return
-    show.section("What we read")
-    if attempt.analysis:
-        file_forms.match(attempt.analysis.results)
-    file_forms.describe(attempt.reading, attempt.dataset)
+def reading_notes(attempt: Attempt) -> None:
+    """How well the files' ids match, and what reading did that the visitor should know."""
     if attempt.analysis and attempt.dataset:
-        found = findings_of(attempt.analysis.results)
-        findings.listing(
-            [each for each in found if each in attempt.dataset.notes and each.code not in FIXABLE], "reading"
-        )
-    has_classes = attempt.dataset is not None and attempt.dataset.records.outcomes.kind == "classes"
-    if drawer := controls.drawer("Change the classes" if has_classes else "Change what YES means", "outcome_form"):
-        with drawer:
-            file_forms.outcome_form(attempt.reading)
-    show.section("Rules")
-    rule_forms.rules(attempt.dataset)
-    only_choices_changed = space.is_behind and space.shown.work.files == space.work.files
-    if attempt.error and attempt.dataset and only_choices_changed:
-        frame.questions(attempt.error, "rules")  # again, since the top of the page is out of sight from here
+        files.match(attempt.analysis.results)
+        notes = [each for each in findings_of(attempt.analysis.results) if each in attempt.dataset.notes]
+        findings.listing([each for each in notes if each.code not in FIXABLE], "reading")
 
 
 def example_cards() -> None:
@@ -113,7 +97,7 @@ def ways_in() -> None:
     with show.row():
         other_ways_in()
         if space.work.files:
-            file_forms.file_list()
+            files.file_list()
 
 
 def first_visit() -> None:
@@ -126,37 +110,25 @@ def first_visit() -> None:
         welcome.preview()
 
 
-def open_questions(error: InputError, *, cannot_join: bool) -> None:
-    """What stops the files from being scored, and the ways to settle it."""
-    show.answer("Something needs settling before these files can be scored.")
-    frame.questions(error, "open")
-    file_lines.of_unread_file(error)
-    if cannot_join:
-        newest = space.work.files[-1].name
-        with show.row():
-            st.button(show.literal(f"Use only {newest}"), on_click=space.keep_newest)
-            st.button(show.literal(f"Use {newest} as the training file"), on_click=space.train_on_newest)
-    frame.way_back()
-
-
 attempt = space.attempt
+# Each part has a container of its own, so that the next keeps its place, and its state, when this one changes.
 with st.container():
     if space.work.files:
         ways_in()
     else:
         first_visit()
     frame.notice()
-    if attempt.error:
-        open_questions(attempt.error, cannot_join=attempt.cannot_join)
-    if not space.work.is_summary:  # whose choices can't be taken back
-        file_forms.answers_given()
+    files.place_question()
 with st.container():
-    if space.shown.standings and space.shown.opens_on_standings:
-        show.answer(standings.headline(space.shown.standings))
-        show.text(f"{standings.basis(space.shown.standings)}.")
-        frame.link("standings", "See the standings")
-    elif space.shown.analysis:
-        ranking(space.shown.analysis)
-what_was_read(attempt)
+    answer(attempt)
+with st.container():
+    sheet.draw()
+with st.container():
+    if attempt.analysis and not attempt.opens_on_standings:
+        ranking(attempt.analysis)
+    reading_notes(attempt)
+if attempt.reading:
+    show.section("Rules")
+    rule_forms.rules(space.proposal.attempt.dataset)
 if not space.work.files:
     example_cards()

@@ -101,6 +101,11 @@ class Visitor:
             self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
 
+    def pick(self, answer):
+        """Select one of the answers on the column sheet."""
+        with self.running():
+            self.page.get_by_role("radiogroup").get_by_text(answer).first.click()
+
     def type(self, label, text):
         with self.running():
             field = self.page.get_by_role("textbox", name=label).first

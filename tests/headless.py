@@ -16,7 +16,8 @@ TABS = {
     "segments": ("segments_tab", ["Through time", "By horizon", "History"]),
     "decisions": ("decisions_tab", ["Recalibration", "Acceptance"]),
 }
-DRAWERS = ["outcome_form", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
+SHEET_TABS = ["Classes", "Rows", "Lines and cells"]
+DRAWERS = ["sheet", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
 DRAWERS += ["side_by_side", "murphy"]
 DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
 
@@ -36,13 +37,16 @@ def text_of(app):
 def tour(files, plan):
     """Each page's text, with every drawer open and every tab visited."""
     app, space = open_app(files, plan)
-    space.view |= dict.fromkeys([*DRAWERS, *(f"roles_{file.name}" for file in files)], True) | {"cell": "misses"}
+    space.view |= dict.fromkeys(DRAWERS, True) | {"cell": "misses"}
     texts = {}
     for page in PAGES:
         texts[page] = text_of(app.switch_page(str(page_file(page))).run())
         key, titles = TABS.get(page, ("", []))
         for title in titles:
             space.view[key] = title
+            texts[page] += text_of(app.run())
+        for title in SHEET_TABS if page == "upload" else ():
+            space.view["sheet_tab"] = title
             texts[page] += text_of(app.run())
         assert "<h1" in texts[page]
         assert not {"nan", "nan%", "inf"} & set(texts[page].lower().replace(".", " ").split())

@@ -4,6 +4,7 @@ from streamlit.testing.v1 import AppTest
 
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
+from brierboard.ui.keys import digest
 from brierboard.ui.store import STORE
 from support import ROOT
 
@@ -11,7 +12,6 @@ OUTCOMES = [1, 0, 1, 0]
 PERCENTS = [90, 20, 70, 30]
 FRACTIONS = [0.9, 0.2, 0.7, 0.3]
 BRIER = (0.01 + 0.04 + 0.09 + 0.09) / 4
-DIVIDED_AGAIN = (0.991**2 + 0.002**2 + 0.993**2 + 0.003**2) / 4
 
 
 def csv(ids="abcd", **columns):
@@ -45,9 +45,34 @@ class Page:
         assert not self.app.exception
         return " ".join(each.proto.body for each in self.app.main.get("html"))
 
+    def score(self):
+        """Press the sheet's one button."""
+        self.app.button("score_it").click().run()
+
+    def open_sheet(self, tab=None):
+        self.click("Columns")
+        return self.tab(tab) if tab else self.app
+
+    def tab(self, title):
+        self.space.view["sheet_tab"] = title
+        return self.app.run()
+
+    def pick(self, part):
+        """Select the first answer on the sheet whose label holds `part`."""
+        offered = ((doubt, each) for doubt, _ in self.space.proposal.questions for each in doubt.answers)
+        doubt, answer = next((doubt, each) for doubt, each in offered if part in each.label)
+        self.app.radio(f"question_{digest(doubt.text)}").set_value(answer.label).run()
+
     @property
-    def answers(self):
-        return [each.label.strip("` ") for each in self.app.button if (each.key or "").startswith("filter_given")]
+    def roles(self):
+        """The role on show in each row, by its file and its first column."""
+        return {
+            each.key.removeprefix("role_"): each.value for each in self.app.selectbox if each.key.startswith("role_")
+        }
+
+    @property
+    def in_force(self):
+        return [each.label.strip("` ") for each in self.app.button if (each.key or "").startswith("filter_in_force")]
 
     @property
     def files(self):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from brierboard.loading.inputs import gather
-from headless import tour
+from brierboard.ui.frame import page_file
+from headless import open_app, tour
 from support import real, simulated
 
 pytestmark = pytest.mark.slow
@@ -23,3 +24,9 @@ def test_a_century_of_games():
     choices = {"outcome": "result1", "forecast": "elo_prob1", "void": "0.5", "time": "date", "resolved": "date"}
     texts = tour(*gather([real("538_nfl_elo_games.csv")], None, choices))
     assert "elo_prob1 has a Brier score of 0.2117" in texts["compare"]
+
+
+def test_the_group_box_says_what_was_guessed(write):
+    rows = [f"e{event},{event % 2},0.{3 + event % 2}{row}\n" for event in range(40) for row in range(10)]
+    app, _ = open_app(*gather([write("event,outcome,p\n" + "".join(rows))], None, {}))
+    assert app.switch_page(str(page_file("compare"))).run().selectbox("page_group").value == 'Guessed: "event"'

@@ -47,7 +47,7 @@ def test_three_files_are_joined_and_a_question_is_answered(visitor, write):
     visitor.upload(write("id,outcome\na,died\nb,lived\nc,lived\n", "labels.csv"))
     visitor.upload(write("id,p\nb,0.2\na,0.9\n", "new.csv"), write("id,p\nc,0.1\na,0.6\nb,0.3\n", "old.csv"))
     visitor.sees("Which means YES?")
-    visitor.click('"died" is YES')
+    visitor.select("Which value means YES", '"died" is YES')
     visitor.sees("new 0.0250 and old 0.1250")
     visitor.sees("2 of 3 ids are in all 3 files")
     visitor.upload(write(b"%PDF-1.4", "scan.pdf"))
@@ -84,7 +84,7 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
     rows = "".join(f"t{n},{'won' if n % 2 else MARKUP},0.{n + 1},0.5,{MARKUP}\n" for n in range(8))
     visitor.upload(write(f"id,outcome,{NAME},plain,{MARKUP}\n{rows}", "*a* :smile:.csv"))
     visitor.sees("<img src=http://a.invalid/x.png>")
-    visitor.click('"won" is YES')
+    visitor.select("Which value means YES", '"won" is YES')
     for page in PAGES:
         visitor.go(page)
         expect(visitor.page.locator("[data-testid=stApp] img")).to_have_count(0)
@@ -114,8 +114,7 @@ def test_save_and_reopen(visitor, chromium, address, tmp_path):
 
 def test_predictit_from_upload_to_ledger(visitor, tmp_path):
     visitor.upload(real("predictit_vs_538_2018.csv"))
-    visitor.click('It is "race"')
-    visitor.click('"date" is when each forecast was made')
+    visitor.click("Score it")
     visitor.go("Ledger")
     visitor.sees("17,500 rows were read, and make 111 records")
     assert briers(evaluate(visitor.download(re.compile("Ledger$"), tmp_path))) == approx(

@@ -1,4 +1,4 @@
-"""The Standings page: who lands on it, and the way to one person and back."""
+"""The Standings page: who is led to it, and the way to one person and back."""
 
 import pytest
 
@@ -25,15 +25,16 @@ def test_one_gap_makes_no_tournament():
     text = "outcome,a,b,c\n1,0.9,,0.7\n" + "0,0.1,0.3,0.2\n1,0.6,0.7,0.8\n" * 4
     app, space = open_app(as_files(text), Plan())
     assert space.shown.standings is not None
-    assert "What we read" in text_of(app)
+    assert "See the standings" not in [each.label for each in app.get("page_link")]
 
 
 @pytest.mark.parametrize("people", [8, 501])
-def test_a_tournament_lands_on_its_standings_once(people):
+def test_a_tournament_stays_on_upload_and_links_to_its_standings(people):
     app, _ = open_app(as_files(sparse_contest(people)), Plan())
-    assert "The hardest questions" in text_of(app)
+    assert "Outcome: " in text_of(app)
+    assert "See the standings" in [each.label for each in app.get("page_link")]
+    assert "The hardest questions" in visit(app, "standings")
     assert "Standings rank them all" in visit(app, "reliability")
-    assert "What we read" in visit(app, "upload")
 
 
 def test_the_search_reaches_past_those_listed():
@@ -71,6 +72,7 @@ def test_in_a_browser(chromium, tmp_path):
         visitor = Visitor(chromium, address)
         assert not visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Standings").count()
         visitor.upload(path)
+        visitor.click("See the standings", role="link")
         visitor.sees('"p0" leads')
         assert visitor.download("Standings as CSV", tmp_path).read_text("utf-8").count("\n") == 9
         with visitor.running():

@@ -3,21 +3,10 @@
 import pytest
 from pytest import approx
 
-from brierboard.loading.inputs import gather
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.frame import page_file
-from headless import open_app, text_of
-from support import CASES
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, Page, csv
-
-
-def test_a_guess_can_be_changed_on_the_upload_page():
-    app, space = open_app(*gather([CASES / "two-classifiers.csv"], None, {}))
-    space.view["roles_two-classifiers.csv"] = True
-    app.run().multiselect("forecast_two-classifiers.csv").unselect("cautious").run()
-    app.text_input("name_two-classifiers.csv_bold").set_value("brave").run()
-    assert "brave has a Brier score of 0.2457" in text_of(app)
 
 
 @pytest.fixture
@@ -25,33 +14,27 @@ def page():
     return Page()
 
 
-@pytest.mark.parametrize("ids", ["abcd", "efgh"])
-def test_a_second_paste_neither_replaces_the_first_nor_inherits_its_answers(page, ids):
+def test_a_second_paste_neither_replaces_the_first_nor_inherits_its_scale(page):
     page.paste(csv(outcome=OUTCOMES, prob=PERCENTS))
-    page.click("They are percents")
-    page.paste(csv(ids, outcome=OUTCOMES, prob=FRACTIONS))
+    page.score()
+    page.paste(csv(outcome=OUTCOMES, prob=FRACTIONS))
     assert page.files == ["pasted.txt", "pasted (2).txt"]
-    assert page.answers == ["Forecasts are percents (pasted.txt)"]
-    if ids == "efgh":
-        page.click("Use only")
-    assert list(page.briers.values()) == approx([BRIER] * len(page.files))
+    assert list(page.briers.values()) == approx([BRIER, BRIER])
 
 
-@pytest.mark.parametrize("answer", [{}, {"forecast": ["p", "prob_score"]}])
-def test_it_is_no_forecast_settles_the_question(page, answer):
-    page.space.choose(**answer)
-    page.drop("may.csv", csv(outcome=OUTCOMES, p=FRACTIONS, prob_score=PERCENTS))
-    page.click("It is no forecast")
+def test_a_file_whose_place_is_not_plain_waits_for_one_answer(page):
+    page.drop("may.csv", csv(outcome=OUTCOMES, p=FRACTIONS))
+    page.drop("june.csv", csv("efgh", outcome=OUTCOMES, p=[0.5] * 4))
+    assert "Where does june.csv belong?" in page.text
     assert page.briers == approx({"p": BRIER})
-
-
-def test_it_is_no_forecast_settles_it_for_a_column_picked_in_one_of_two_files(page):
-    page.drop("labels.csv", csv(outcome=OUTCOMES))
-    page.space.view["roles_may.csv"] = True
-    page.drop("may.csv", csv(p=FRACTIONS, age=PERCENTS))
-    page.app.multiselect("forecast_may.csv").select("age").run()
-    page.click("It is no forecast")
-    assert list(page.briers.values()) == approx([BRIER])
+    page.click("More records")
+    assert page.briers == approx({"p": (BRIER + 0.25) / 2})
+    page.click("Undo")
+    page.click("A new evaluation")
+    assert (page.files, page.briers) == (["june.csv"], approx({"p": 0.25}))
+    page.click("Undo")
+    page.click("Don't add it")
+    assert (page.files, "belong?" in page.text) == (["may.csv"], False)
 
 
 def test_a_refused_file_offers_no_undo_of_the_action_before_it(page):
@@ -86,10 +69,3 @@ def test_a_calibration_file_that_is_done_without_is_not_scored(page):
     calibrated(page)
     page.space.choose(calibration=None)
     assert page.files == ["may.csv"]
-
-
-def test_every_column_is_accounted_for(page):
-    page.drop("may.csv", csv(outcome=OUTCOMES, p=FRACTIONS, region=["north"] * 4, prob_b=[""] * 4))
-    assert (
-        "Outcome: outcome. Forecasts: p. Id: id.\nOther columns: region. Not read as a forecast: prob_b." in page.text
-    )

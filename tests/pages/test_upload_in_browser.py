@@ -27,12 +27,13 @@ def test_files_and_pastes_are_taken_before_and_after_a_restart(chromium, write):
     with serving() as (address, _):
         dropping, pasting = Visitor(chromium, address), Visitor(chromium, address)
         dropping.upload(write(PERCENTS, "may.csv"))
-        dropping.click("They are percents")
+        dropping.click("Score it")
         dropping.sees("Brier score of 0.0575")
         dropping.upload(write(FRACTIONS, "may.csv"))
+        dropping.click("A replacement")
         dropping.sees("Brier score of 0.0400")
         paste(pasting, PERCENTS)
-        pasting.click("They are percents")
+        pasting.click("Score it")
         paste(pasting, FRACTIONS)
         pasting.sees("pasted (2) 0.0400 and pasted 0.0575")
     for visitor in (dropping, pasting):

@@ -3,7 +3,7 @@ from pytest import approx
 
 from brierboard.evaluation.scores import scores
 from brierboard.loading.command import command
-from upload_page import FRACTIONS, OUTCOMES, Page, csv
+from upload_page import BRIER, FRACTIONS, OUTCOMES, Page, csv
 
 LEVELS = csv(
     "abc", outcome=["low", "high", "mid"], p_high=[0.1, 0.5, 0.2], p_low=[0.6, 0.2, 0.2], p_mid=[0.3, 0.3, 0.6]
@@ -23,8 +23,8 @@ def test_one_click_orders_the_classes_and_one_takes_it_back(page):
     analysis = page.space.attempt.analysis
     assert scores(analysis)["p"].rps == approx(RPS)
     assert command(analysis) == "brierboard score levels.csv --class high --class mid --class low --ordered"
-    page.click("Classes = ")
-    assert (page.answers, page.space.attempt.analysis.results.setting.ordered) == ([], False)
+    page.app.radio("class_order").set_value("No order").run()
+    assert not page.space.attempt.analysis.results.setting.ordered
 
 
 def test_four_classes_are_ordered_from_a_list(page):
@@ -38,4 +38,18 @@ def test_a_binary_file_has_no_order_and_inherits_none(page):
     page.drop("levels.csv", LEVELS)
     page.app.radio("class_order").set_value("high, mid, low").run()
     page.drop("levels.csv", csv(outcome=OUTCOMES, p=FRACTIONS))
-    assert (page.answers, len(page.app.radio)) == ([], 0)
+    page.click("A replacement")
+    assert (page.briers, len(page.app.radio)) == (approx({"p": BRIER}), 0)
+
+
+@pytest.mark.parametrize(
+    ("view", "brier"),
+    [("cat against the rest", (0.16 + 0.04 + 0.25) / 3), ("The top choice", (0.16 + 0.25 + 0.25) / 3)],
+)
+def test_classes_are_scored_as_yes_or_no_and_back(page, view, brier):
+    chances = {"p_cat": [0.6, 0.2, 0.5], "p_dog": [0.3, 0.5, 0.1], "p_fox": [0.1, 0.3, 0.4]}
+    page.drop("pets.csv", csv("abc", outcome=["cat", "dog", "fox"], **chances))
+    page.app.selectbox("scored_view").set_value(view).run()
+    assert page.briers == approx({"p": brier})
+    page.app.selectbox("scored_view").set_value("All the classes").run()
+    assert page.briers == approx({"p": (0.26 + 0.38 + 0.62) / 3})

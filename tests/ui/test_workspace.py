@@ -4,16 +4,15 @@ import gc
 import weakref
 
 import pandas as pd
-import pytest
 from pytest import approx
 
 from brierboard.loading.inputs import gather
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import edits
+from brierboard.ui import sheet_edits
 from brierboard.ui.places import examples
 from brierboard.ui.workspace import Work, Workspace
 from support import CASES, ROOT
-from workspaces import PAIR, case, holding, shown
+from workspaces import PAIR, case, holding, place, shown
 
 
 def test_files_are_added_renamed_and_removed_one_at_a_time():
@@ -22,8 +21,7 @@ def test_files_are_added_renamed_and_removed_one_at_a_time():
     space = holding("v1.csv", "labels.csv", "v2.csv")
     assert shown(space) == approx({"v1": 0.078, "v2": 0.094})
     space.choose(reference="v2")
-    renaming = edits.for_file(space.choices, space.attempt.reading, "v2.csv", names={"v2": "new"})
-    space.choose(**renaming, **edits.renamed(space.choices, "v2", "new"))
+    space.edit(sheet_edits.rename, "v2.csv", space.attempt.dataset.forecasts["v2"].origins[0].key, "new")
     assert (list(shown(space)), space.attempt.analysis.results.lineup.reference) == (["v1", "new"], "new")
     space.remove("v1.csv")
     assert list(shown(space)) == ["new"]
@@ -38,9 +36,8 @@ def test_an_unreadable_upload_changes_nothing():
     assert (space.work, space.notice.refused) == (work, True)
 
 
-@pytest.mark.parametrize("name", ["out-of-range.csv", "no-ids.csv", "named-outcomes.csv"])
-def test_an_upload_with_a_question_leaves_the_last_result_on_show(name):
-    space = holding("two-classifiers.csv", name)
+def test_an_upload_with_a_question_leaves_the_last_result_on_show():
+    space = holding("two-classifiers.csv", SourceFile("rival.csv", b"id,prob\nT1,80\nT2,30\n"))
     assert space.attempt.error
     assert shown(space) == approx(PAIR)
     space.set(space.shown.work)
@@ -59,14 +56,6 @@ def test_an_answer_about_one_file_does_not_reach_the_next():
     space.choose(percent=True)
     space.add([SourceFile("b.csv", b"id,chance\n007,0.8\n7,0.2\nNA,0.6\n")])
     assert shown(space)["b"] == approx(shown(space)["a"])
-
-
-def test_next_months_file_takes_over_with_the_same_choices():
-    space = holding(SourceFile("may.csv", b"id,fate,p\na,won,0.9\nb,lost,0.3\n"))
-    space.choose(outcome="fate", yes=["won"])
-    assert shown(space) == approx({"p": 0.05})
-    space.add([SourceFile("june.csv", b"id,fate,p\nc,won,0.6\nd,lost,0.2\n")])
-    assert ([file.name for file in space.work.files], shown(space)) == (["june.csv"], approx({"p": 0.1}))
 
 
 def test_a_plan_or_a_saved_evaluation_can_be_dropped_and_reaches_no_server_path():
@@ -92,10 +81,12 @@ def test_an_upload_replaces_an_example_and_its_plan():
 def test_replaced_files_are_freed():
     space, seen = Workspace(), []
     for number in range(6):
-        space.add([SourceFile(f"{number}.csv", f"outcome,p{number}\n1,0.9\n0,0.2\n".encode())])
+        space.add([SourceFile(f"{number}.csv", f"outcome,m{number}\n1,0.9\n0,0.2\n".encode())])
+        if number:
+            place(space, "A new evaluation")
         seen.append(weakref.ref(space.attempt.analysis.files[0]))
     gc.collect()
-    assert [each() is not None for each in seen] == [False] * 4 + [True] * 2
+    assert [each() is not None for each in seen] == [False] * 5 + [True]
 
 
 def test_a_filter_reads_nothing_again_and_a_threshold_builds_no_ledger():
@@ -118,6 +109,5 @@ def test_work_on_a_data_frame_can_rest_and_be_taken_up_again():
 
 def test_a_file_of_other_outcomes_can_become_the_training_file():
     space = holding("two-classifiers.csv", SourceFile("earlier.csv", b"id,outcome\nx,1\ny,0\nz,0\nw,0\n"))
-    assert space.attempt.cannot_join
-    space.train_on_newest()
+    place(space, "Earlier outcomes")
     assert space.attempt.analysis.results.setting.training.rate == 0.25

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from brierboard.errors import InputError
+from brierboard.codes import FINDINGS
+from brierboard.errors import Answer, InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.over_time import time_axes
@@ -12,8 +13,9 @@ from brierboard.ui.session import workspace
 from brierboard.views import tables
 from brierboard.views.wording import wording
 
-_LIMITS = ("max_brier", "min_skill")
+_LIMITS = ("max_brier", "min_skill", "min_coverage")
 _YES_OR_NO_LIMITS = ("min_events", "min_precision", "min_recall", "max_flagged")
+_WIDE = 220
 _UNCHECKED = "The criteria are not checked until the question above is settled."
 
 
@@ -32,21 +34,31 @@ def status_line(analysis: Analysis) -> None:
 
 
 def draw(analysis: Analysis) -> None:
-    """The form for the criteria and, once there are some, how each came out."""
+    """How each criterion came out, once there are some, and then their form."""
+    with st.container():  # always there, so that the form keeps its state
+        is_checked = not workspace().is_behind and has_criteria(analysis.plan) and _result(analysis)
     show.text("Set the criteria before you look at the scores. They are saved in the plan.")
     _rivals_form(analysis.results)
     _limits_form(analysis.results)
-    if workspace().is_behind or not has_criteria(analysis.plan):
-        return
+    if is_checked:
+        show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
+        command.draw(analysis, "check")
+
+
+def _result(analysis: Analysis) -> bool:
+    """Draw the result, or what it waits for. Returns whether there is one."""
     try:
         result = check(analysis)
     except InputError as error:
         frame.questions(error, "criteria")
-        return
+        return False
     show.table(tables.check_table(result), "Each criterion, with its figure and its limit")
-    controls.answers(result.ways_through, "accept")
-    show.text("In a pipeline, this exits with 0 if all are met, and with 1 if not:")
-    command.draw(analysis, "check")
+    leaks = [leak for criterion in result.criteria for leak in criterion.leaks]
+    for code, accept in zip(dict.fromkeys(leak.code for leak in leaks), result.ways_through, strict=True):
+        evidence = "\n".join(leak.message for leak in leaks if leak.code == code)
+        with show.callout("warning", f"leak_{code}", FINDINGS[code], evidence):
+            controls.answers([Answer("I have looked, and accept it", accept.changes)], f"accept_{code}")
+    return True
 
 
 def _rivals_form(results: Results) -> None:
@@ -54,16 +66,16 @@ def _rivals_form(results: Results) -> None:
     choices = workspace().choices
     lineup = results.lineup
     with show.row():
-        controls.pick_choice("Candidate", "candidate", lineup.forecasts, width=220)
+        controls.pick_choice("Candidate", "candidate", lineup.forecasts, width=_WIDE)
         for field, label in (("beats", "Clearly better than"), ("not_worse_than", "Not worse than")):
             rivals = list(dict.fromkeys([*lineup.forecasts, *lineup.baselines, *getattr(choices, field)]))
-            controls.choice(st.multiselect, label, field, options=rivals, placeholder="None", width=220)
+            controls.choice(st.multiselect, label, field, options=rivals, placeholder="None", width=_WIDE)
         controls.choice(
             st.text_input,
             "By a margin of",
             "margin",
             placeholder="Such as 0.005",
-            width=150,
+            width=_WIDE,
             help=f'For "not worse than": how far behind, in {wording(results).score}, is still acceptable.',
         )
 
@@ -73,12 +85,12 @@ def _limits_form(results: Results) -> None:
     has_classes = results.setting.kind == "classes"
     choices = workspace().choices
     others = [field for field in _YES_OR_NO_LIMITS if not has_classes or getattr(choices, field) is not None]
-    with show.row():
-        for field in (*_LIMITS, *others, "min_coverage"):
-            label = tables.criterion_words(results, field.replace("_", "-"))
-            controls.choice(
-                st.text_input, label, field, placeholder="1" if field == "min_coverage" else "Not set", width=150
-            )
+    for fields in filter(None, (_LIMITS, others)):
+        with show.row():
+            for field in fields:
+                label = tables.criterion_words(results, field.replace("_", "-"))
+                unset = "1" if field == "min_coverage" else "Not set"
+                controls.choice(st.text_input, label, field, placeholder=unset, width=_WIDE)
     if choices.not_getting_worse or time_axes(results):
         controls.choice(
             st.checkbox,

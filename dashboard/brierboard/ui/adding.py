@@ -1,23 +1,25 @@
-"""What an upload does to the work: it joins the files that are there, takes their place, or stands beside them."""
+"""What an upload does to the work: it joins the files that are there or, where its place is not plain, waits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from brierboard.errors import InputError
-from brierboard.intake.records.stacking import headers
-from brierboard.loading.pipeline import Pipeline
+from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
+from brierboard.reading.table import Table
 from brierboard.text import listed
-from brierboard.ui import edits, given
+from brierboard.ui import edits
 from brierboard.ui.attempt import Attempt, Notice, Work, try_work
-from brierboard.ui.carry_over import CELL_ANSWERS, Arrival, Carried
+from brierboard.ui.proposal import propose
+from brierboard.work import memo
 
-PASTED = "pasted.txt"
-STACK = "Stack them"
 _CORRECTIONS = "corrections.csv"
+_ABOUT_PLACE = {"cannot-join", "possible-parts", "rows-disagree", "unlike-parts"}
+_VOUCHED_FOR = ("accept", "skip_invalid", "match_rows")  # said after a look at some files, and of no others
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +58,11 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
         changes["recalibrate"] = old.choices.recalibrate or "platt"
     sources = [source for source in old.choices.sources if source.file != earlier]
     choices = old.choices.changed(**changes, sources=sources)
+    work = replace(old, files=(*kept, file), choices=choices)
     if role == "corrections":
-        notice = Notice(f"The corrections in {file.name} are in use, in place of any before them.", {"Undo": old})
-        return Step(Work((*kept, file), choices, old.example), notice)
-    return Step(Work((*kept, file), choices), _shared_answers(file, role, old))
+        return Step(work, Notice(f"The corrections in {file.name} are in use, in place of any others.", {"Undo": old}))
+    text = f"{file.name} is the {SIDE_FILES[role]} file. Its cells are read as those of the scored files are."
+    return Step(replace(work, example=None), Notice(text, {"Undo": old}))
 
 
 def with_corrections(old: Work, table: bytes | None) -> Work:
@@ -70,152 +73,153 @@ def with_corrections(old: Work, table: bytes | None) -> Work:
         files = list(edits.distinctly_named([*files, SourceFile(_CORRECTIONS, table)]))
     sources = [source for source in old.choices.sources if source.file != earlier]
     choices = old.choices.changed(corrections=files[-1].name if table else None, sources=sources)
-    return Work(tuple(files), choices, old.example)
+    return replace(old, files=tuple(files), choices=choices)
 
 
-def add_tables(
-    present: Attempt, new: Sequence[SourceFile], plan: Plan | None, pipeline: Pipeline, pile: Work | None = None
-) -> Step:
-    """Take files to score, and any plan that came with them.
-
-    `pile` is the stack that the last upload offered, so that parts which come one at a time can all be stacked at once.
-    """
+def add_tables(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, pipeline: Pipeline) -> Step:
+    """Take files to score, and any plan that came with them."""
     old = present.work
-    new = edits.distinctly_named(new)
     if not old.files:
-        return Step(Work(tuple(new), plan or old.choices))
-    if old.example or old.is_summary:
-        return start_afresh(old, Work(tuple(new), plan or Plan()))
-    if {file.name for file in new} & {file.name for file in old.files}:
-        return _replace_namesakes(present, new, plan)
-    if plan is None and _are_more_parts(present, new):
-        grown = Work((*old.files, *new), old.choices.changed(skip_invalid=None))
-        text = f"Added {Work(tuple(new)).title} to the stack. It is read like the other parts."
-        return Step(grown, Notice(text, {"Undo": old, "Use it on its own": Work(tuple(new))}))
-    step = _join_or_replace(present, new, plan, pipeline)
-    has_replaced = old.files[0] not in step.work.files
-    if plan is None and has_replaced and step.notice and (stack := _stacked(pile or old, new)):
-        text = f"{step.notice.text} If {stack.title} are parts of one table, stack them."
-        return replace(step, notice=Notice(text, {STACK: stack, **step.notice.offers}))
-    return step
+        return Step(Work(tuple(edits.distinctly_named(new)), plan or old.choices))
+    if old.example or old.is_summary or (plan and present.has_results):
+        return start_afresh(old, Work(tuple(edits.distinctly_named(new)), plan or Plan()))
+    arrival = _Arrival(present, (*old.waiting, *new))
+    if plan or arrival.is_awaited:
+        work = replace(old, files=arrival.beside(leaving=arrival.namesakes), waiting=())
+        return load_plan(work, plan) if plan else Step(work)
+    if arrival.namesakes and {file.sha256 for file in new} <= {file.sha256 for file in old.files}:
+        return Step(old, Notice(f"You have added {Work(tuple(new)).title} already."))
+    asking = replace(old, waiting=arrival.new)
+    offers = {"Undo": old, "It belongs elsewhere": asking}
+    if arrival.continues_stack:
+        return Step(arrival.joined(stack=True), Notice(f"Added {arrival.title} as more records.", offers))
+    if not arrival.namesakes and (joined := arrival.plainly_joined(pipeline)):
+        return Step(joined.work, Notice(f"Added {arrival.title}.", offers), joined)
+    return Step(asking)
 
 
-def _are_more_parts(present: Attempt, new: Sequence[SourceFile]) -> bool:
-    """Whether the files were stacked, and each new table has the columns of one that is there."""
-    choices = present.work.choices
-    if not (choices.stack and present.reading and (alone := _arrival(present, new).alone)):
-        return False
-    known = [headers(table, choices).keys() for table in present.reading.tables]
-    return all(headers(table, choices).keys() in known for table in alone.tables)
+@memo(1)
+def places(present: Attempt) -> dict[str, tuple[str, Work]]:
+    """Where the waiting files may belong: by each place's label, what it means and the work that it leads to."""
+    arrival = _Arrival(present, present.work.waiting)
+    old = replace(present.work, waiting=())
+    rival = arrival.joined(stack=old.choices.stack)
+    rival = replace(rival, choices=rival.choices.changed(accept=["possible-parts"]))  # which this answers
+    found = {"Another forecast": ("To compare with those that are here.", rival)}
+    if arrival.shares_most_columns:
+        found["More records"] = ("Such as another fold or season.", arrival.joined(stack=True))
+    if replaced := arrival.namesakes or {table.archive or table.name for table in arrival.twins if not table.parts}:
+        work = arrival.joined(stack=old.choices.stack, leaving=replaced)
+        found["A replacement"] = (f"For {listed(sorted(replaced), 2)}. Your rules stay.", work)
+    found["A new evaluation"] = ("This one is closed.", Work(arrival.beside(leaving=[each.name for each in old.files])))
+    if len(arrival.new) == 1 and arrival.alone and not _holders(arrival.alone, "forecast"):
+        found["Earlier outcomes"] = ("For the training rate.", add_side_file(old, arrival.new[0], "train").work)
+        found["Corrections"] = (
+            "To the outcomes that are here.",
+            add_side_file(old, arrival.new[0], "corrections").work,
+        )
+    return found
 
 
-def _stacked(earlier: Work, new: Sequence[SourceFile]) -> Work | None:
-    """The earlier files and the new as parts of one table, if they look like that."""
-    if {file.name for file in new} & {file.name for file in earlier.files}:
-        return None
-    files = (*earlier.files, *new)
-    choices = edits.without_part_column(earlier.choices).changed(stack=None, skip_invalid=None)
+@dataclass(frozen=True, eq=False)
+class _Arrival:
+    """New files, and the work that they arrive in."""
+
+    present: Attempt
+    new: tuple[SourceFile, ...]
+
+    @property
+    def title(self) -> str:
+        return Work(self.new).title
+
+    @property
+    def namesakes(self) -> set[str]:
+        return {file.name for file in self.new} & {file.name for file in self.present.work.files}
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return self.present.reading.tables if self.present.reading else ()
+
+    @cached_property
+    def alone(self) -> Reading | None:
+        """The new files as they are read with no choice made, if they can be."""
+        return _read(self.beside()[-len(self.new) :])
+
+    @property
+    def new_tables(self) -> tuple[Table, ...]:
+        return self.alone.tables if self.alone else ()
+
+    @property
+    def twins(self) -> list[Table]:
+        """The present tables that have the columns of a new one."""
+        return [old for old in self.tables if edits.twins(old, self.new_tables, self.present.work.choices)]
+
+    @property
+    def shares_most_columns(self) -> bool:
+        pairs = [(new, old) for new in self.new_tables for old in self.tables]
+        return any(2 * sum(bool(old.find(name)) for name in new.columns) > len(new.columns) for new, old in pairs)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a plan came before its files, and still names some that aren't here."""
+        work = self.present.work
+        tables = {table.name for table in self.tables}
+        here = {each.name for each in work.files} | {part.name for table in self.tables for part in table.parts}
+        unmatched = len({source.file for source in work.choices.sources} - here - tables)
+        unplanned = len(tables - {source.file for source in work.choices.sources})
+        lacks_column = not self.namesakes and any(doubt.code == "no-such-column" for doubt in self.present.doubts)
+        return (
+            unmatched > unplanned or lacks_column or {file.name for file in self.new} <= edits.side_names(work.choices)
+        )
+
+    @property
+    def continues_stack(self) -> bool:
+        """A file with a part's name may be its correction, unless the parts have shared that name before."""
+        work = self.present.work
+        stacks = [table for table in self.tables if table.parts]
+        second_names = {
+            edits.distinctly_named([file, file])[1].name for file in self.new if file.name in self.namesakes
+        }
+        fits = self.new_tables and all(edits.twins(table, stacks, work.choices) for table in self.new_tables)
+        return bool(fits) and second_names <= {file.name for file in work.files}
+
+    def beside(self, leaving: Collection[str] = ()) -> tuple[SourceFile, ...]:
+        staying = [file for file in self.present.work.files if file.name not in leaving]
+        return tuple(edits.distinctly_named([*staying, *self.new]))
+
+    def joined(self, *, stack: bool, leaving: Collection[str] = ()) -> Work:
+        """The work with the new files, in place of any that are `leaving`."""
+        work = self.present.work
+        coming = _read(self.beside(leaving)[-len(self.new) :]) if leaving else self.alone
+        choices = edits.rearranged(self.present, stack=stack, leaving=leaving, coming=coming)
+        choices = choices.changed(**dict.fromkeys(_VOUCHED_FOR), stack=stack)
+        work = replace(work, files=self.beside(leaving), choices=choices, waiting=())
+        has_ids = self.present.dataset is None or self.present.dataset.records.keys is not None
+        # Corrections are of the earlier records, which only a newer copy with ids is sure to have.
+        return with_corrections(work, None) if leaving and not (self.namesakes and has_ids) else work
+
+    def plainly_joined(self, pipeline: Pipeline) -> Attempt | None:
+        """The attempt with the new files beside the old, unless they may be meant for something else."""
+        before = propose(self.present, pipeline)
+        joined = try_work(self.joined(stack=self.present.work.choices.stack), pipeline)
+        is_whole = all(_holders(before.attempt.reading, role) for role in ("outcome", "forecast"))
+        doubts = self.alone.detection.doubts if self.alone else ()
+        may_have_outcomes = any((each.code, each.severity) == ("which-outcome", "question") for each in doubts)
+        if not (is_whole and (self.twins or may_have_outcomes or _holders(self.alone, "outcome"))):
+            return joined
+        after = propose(joined, pipeline)
+        new_codes = {doubt.code for doubt, _ in after.questions} - {doubt.code for doubt, _ in before.questions}
+        keeps_outcomes = self.twins or _holders(self.alone, "outcome") <= _holders(after.attempt.reading, "outcome")
+        return joined if keeps_outcomes and _ABOUT_PLACE.isdisjoint(new_codes) else None
+
+
+def _read(files: Sequence[SourceFile]) -> Reading | None:
     try:
-        offer = Pipeline().read(files, choices).offer
+        return Pipeline().read(files, Plan())
     except InputError:
         return None
-    return Work(files, choices.changed(**offer.answers[0].changes)) if offer else None
 
 
-def _replace_namesakes(present: Attempt, new: Sequence[SourceFile], plan: Plan | None) -> Step:
-    """Each new file takes the place of the old one with its name."""
-    old = present.work
-    names = {file.name for file in new}
-    kept = [file for file in old.files if file.name not in names]
-    if present.dataset and present.dataset.records.keys is None and old.choices.corrections not in names:
-        kept = [file for file in kept if file.name != old.choices.corrections]  # they go by lines, which may have moved
-    carried = _carried(_arrival(present, new), kept, plan)
-    copies = edits.distinctly_named([*old.files, *new])[len(old.files) :]
-    both, _ = _joined(_arrival(present, copies), plan)
-    replaced = listed([file.name for file in old.files if file.name in names])
-    text = f"Replaced {replaced} with the new upload."
-    return _take_place(old, (*kept, *new), carried, text=text, both=both)
-
-
-def _join_or_replace(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, pipeline: Pipeline) -> Step:
-    """Join the new files with the old. If they can't be joined, but are complete, they take the old ones' place."""
-    old = present.work
-    title = Work(tuple(new)).title
-    arrival = _arrival(present, new)
-    joined, carried = _joined(arrival, plan)
-    tried = try_work(joined, pipeline)
-    offers = {"Undo": old}
-    if len(new) == 1 and "correction" in new[0].name.lower():
-        offers["Use it as corrections"] = add_side_file(old, new[0], "corrections").work
-    if tried.error and (alone := _on_their_own(arrival, plan)):
-        files, carried_alone = alone
-        if tried.cannot_join and not _is_second_paste(new, old):
-            text = f"{title} can't be joined with {old.title}, so it has taken its place."
-            return _take_place(old, files, carried_alone, text=text, both=joined)
-        offers["Use it on its own"] = Work(files, carried_alone.choices)
-    return Step(joined, Notice(f"Added {title}.{_about_withdrawn(carried)}", offers), tried)
-
-
-def _arrival(present: Attempt, new: Sequence[SourceFile]) -> Arrival:
-    old = present.work
-    return Arrival(new=new, old=old.files, choices=old.choices, reading=present.reading, dataset=present.dataset)
-
-
-def _carried(arrival: Arrival, kept: Sequence[SourceFile], plan: Plan | None) -> Carried:
-    """The plan that came with the new files, or else the old choices that still apply."""
-    carried = Carried(plan) if plan else arrival.carried(kept)
-    name = arrival.choices.corrections
-    if carried.choices.corrections or not any(file.name == name for file in kept):
-        return carried
-    return replace(carried, choices=carried.choices.changed(corrections=name))
-
-
-def _joined(arrival: Arrival, plan: Plan | None) -> tuple[Work, Carried]:
-    """The work with the new files beside all the old ones."""
-    carried = _carried(arrival, arrival.old, plan)
-    choices = carried.choices if plan else carried.choices.changed(only=None)
-    return Work((*arrival.old, *arrival.new), choices), carried
-
-
-def _on_their_own(arrival: Arrival, plan: Plan | None) -> tuple[tuple[SourceFile, ...], Carried] | None:
-    """The files and choices for scoring the new files without the old, or None if they don't seem complete."""
-    if edits.same_columns(arrival.reading, arrival.alone):  # as next month's file has
-        staying = edits.side_names(arrival.choices) - {arrival.choices.corrections}  # those were for the old records
-        side = [file for file in arrival.old if file.name in staying]
-        return (*arrival.new, *side), _carried(arrival, side, plan)
-    if edits.stands_alone(arrival.alone):
-        return tuple(arrival.new), Carried(plan or Plan())
-    return None
-
-
-def _take_place(old: Work, files: tuple[SourceFile, ...], carried: Carried, *, text: str, both: Work) -> Step:
-    """Put `files` in place of the old work, and offer what else the visitor may have meant."""
-    offers = {"Undo": old, "Keep both": both}
-    if carried.withdrawn:
-        offers["Use the same answers"] = Work(files, old.choices.changed(corrections=carried.choices.corrections))
-    if old.choices.corrections and not carried.choices.corrections:
-        text += " The corrections were for the earlier records, and are no longer in use."
-    return Step(Work(files, carried.choices), Notice(text + _about_withdrawn(carried), offers))
-
-
-def _is_second_paste(new: Sequence[SourceFile], old: Work) -> bool:
-    return new[0].name.startswith("pasted (") and any(file.name == PASTED for file in old.files)
-
-
-def _about_withdrawn(carried: Carried) -> str:
-    if not carried.withdrawn:
-        return ""
-    answers = listed([f'"{label}"' for label in carried.withdrawn], 5)
-    return f" What you said of the earlier data no longer applies: {answers}."
-
-
-def _shared_answers(file: SourceFile, role: str, before: Work) -> Notice | None:
-    """A notice of the answers that a training or calibration file takes over from the scored files, if any."""
-    shared = before.choices.model_dump(include=set(CELL_ANSWERS) - {"event", "ignore", "stack"})
-    in_percent = before.choices.percent or any(source.percent for source in before.choices.sources)
-    if role == "calibration" and in_percent:
-        shared["percent"] = True
-    labels = [f'"{answer.label}"' for answer in given.removable(Plan(**shared))]
-    if not labels:
-        return None
-    return Notice(f"{file.name} is read like the scored files, with {listed(labels)}.", {"Undo": before})
+def _holders(reading: Reading | None, role: str) -> set[str]:
+    """The names of the tables that have a column in this role."""
+    return {file.name for file in reading.schema.files if file.roles.get(role)} if reading else set()

@@ -1,10 +1,11 @@
 """A visitor's work, how far it got, and what they are told about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from brierboard.dataset.dataset import Dataset
-from brierboard.errors import InputError, TooManyToCompare
+from brierboard.errors import Doubt, InputError, TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.standings import Standings, standings_beside
@@ -23,6 +24,8 @@ class Work:
     files: tuple[SourceFile, ...] = ()
     choices: Plan = field(default_factory=Plan)
     example: Example | None = None
+    picks: Mapping[str, str] = field(default_factory=dict)  # by a doubt's text, the label of an answer not yet in force
+    waiting: tuple[SourceFile, ...] = ()  # uploads whose place is still to be chosen
 
     @cached_property
     def is_summary(self) -> bool:
@@ -65,8 +68,8 @@ class Attempt:
         return self.analysis is None or standings_come_first(self.standings, self.analysis.results)
 
     @property
-    def cannot_join(self) -> bool:
-        return bool(self.error and self.error.has("cannot-join"))
+    def doubts(self) -> tuple[Doubt, ...]:
+        return self.error.doubts if self.error else ()
 
 
 @dataclass(frozen=True, eq=False)

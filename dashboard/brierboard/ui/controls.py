@@ -1,11 +1,12 @@
 """Widgets that read from the workspace and write to it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from brierboard.errors import Answer
+from brierboard.errors import Answer, Doubt
 from brierboard.text import short_names
 from brierboard.ui import names as forecast_names
 from brierboard.ui import show
@@ -121,8 +122,9 @@ def drawer(label: str, key: str) -> Container | None:
     return container if is_open else None
 
 
-def answers(offered: Iterable[Answer], key: str) -> None:
-    """A button for each answer to a question."""
+def answers(offered: Iterable[Answer], key: str, doubt: Doubt | None = None) -> None:
+    """A button for each answer to a question. With its `doubt`, an answer about one file stays with that file."""
+    space = workspace()
     clickable = [answer for answer in offered if answer.changes]
     if not clickable:
         return
@@ -130,4 +132,5 @@ def answers(offered: Iterable[Answer], key: str) -> None:
     with show.row():
         for position, answer in enumerate(clickable):
             label = show.literal(labels[answer.label])
-            st.button(label, key=f"answer_{key}_{position}", on_click=workspace().choose, kwargs=dict(answer.changes))
+            take = partial(space.answer, doubt, answer) if doubt else partial(space.choose, **answer.changes)
+            st.button(label, key=f"answer_{key}_{position}", on_click=take)

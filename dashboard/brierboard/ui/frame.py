@@ -44,7 +44,6 @@ def run(page: Any) -> None:
     _back_to_top()
     session.keep_address()
     STORE.sweep()
-    _land(page.title)
     _drop_notice_on_leaving(page.title)
     sidebar.draw()
     floating = st.container(key="floating", gap="xsmall")
@@ -63,28 +62,15 @@ def run(page: Any) -> None:
 
 
 def _back_to_top() -> None:
-    """Scroll to the answer when an example or a person is opened, since their buttons lie far below it."""
+    """Scroll to the answer when an example or a person is opened, or the sheet closed. Those buttons lie far below."""
     example = workspace().work.example
     opened = person.opened()
-    subject = keys.digest(example and example.title, opened and opened.name)
+    subject = keys.digest(example and example.title, opened and opened.name, workspace().view.get("scorings"))
     script = (
         f"if (window.brierboardSubject !== '{subject}') document.querySelector('[data-testid=stMain]').scrollTo(0, 0);"
         f"window.brierboardSubject = '{subject}';"
     )
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-
-
-def _land(title: str) -> None:
-    """Go from Upload to Standings, the first time that a tournament's files give results."""
-    space = workspace()
-    attempt = space.attempt
-    files = [file.sha256 for file in space.work.files] if attempt.opens_on_standings else None
-    if files is None or space.view.get("landed") == files:
-        return
-    space.view["landed"] = files
-    if title == "Upload":
-        st.session_state["page"] = "Standings"  # so that the notice comes along
-        st.switch_page(page_file("standings"), query_params=session.address())
 
 
 def _drop_notice_on_leaving(title: str) -> None:
@@ -188,7 +174,7 @@ def questions(error: InputError, key: str) -> None:
     for position, question in enumerate(error.doubts[:_MOST_QUESTIONS]):
         kind = "warning" if question.severity == "question" else "error"
         with show.callout(kind, f"{key}_{position}", body=question.text):
-            controls.answers(question.answers, f"{key}_{position}")
+            controls.answers(question.answers, f"{key}_{position}", question)
     if len(error.doubts) > _MOST_QUESTIONS:
         show.quiet(f"{len(error.doubts) - _MOST_QUESTIONS:,} more will show once these are settled.")
 

@@ -12,7 +12,6 @@ from brierboard.scoring.crowds import Method
 from brierboard.ui import controls, show, uploads
 from brierboard.ui.session import workspace
 
-_GUESS = "Guess it"
 _WIDE = 220
 
 
@@ -32,15 +31,19 @@ def group_picker(dataset: Dataset | None, key: str = "group") -> None:
     space = workspace()
     columns = _steady_columns(dataset)
     periods = [f"{column.name}:{period}" for column in columns if column.contents.is_dates for period in PERIODS]
-    in_force = space.shown.analysis.plan.group if space.shown.analysis else None  # a ledger brings its own
+    analysis = space.shown.analysis
+    in_force = analysis.plan.group if analysis else None  # a ledger brings its own
     chosen = in_force if space.choices.group is None else space.choices.group
+    guess = "Guess it"
+    if analysis and chosen is None:
+        guess = f"Guessed: {analysis.results.setting.guessed_group or 'no groups'}"
     controls.bound(
         st.selectbox,
         "Group",
         key=key,
-        value=_GUESS if chosen is None else chosen,
-        write=lambda new: space.choose(group=None if new == _GUESS else new),
-        options=list(dict.fromkeys([_GUESS, "", *(column.name for column in columns), *periods, chosen or ""])),
+        value=guess if chosen is None else chosen,
+        write=lambda new: space.choose(group=None if new == guess else new),
+        options=list(dict.fromkeys([guess, "", *(column.name for column in columns), *periods, chosen or ""])),
         format_func=lambda name: name or "None: independent records",
         width=_WIDE,
         help="Records that share this value hang on one event. It widens the intervals, and changes no score.",
@@ -79,7 +82,7 @@ def _weights(dataset: Dataset | None) -> None:
 
 def _time(dataset: Dataset | None) -> None:
     if dataset and not dataset.records.role_names("time"):
-        show.quiet("These rules need a forecast time. Set that column above, under the file's columns.")
+        show.quiet("These rules need a forecast time. Give a column that role on the column sheet, above.")
     with show.row():
         controls.choice(
             st.text_input,
@@ -110,18 +113,6 @@ def _time(dataset: Dataset | None) -> None:
             placeholder="None",
             width=2 * _WIDE + 8,
             help="Add a forecast that combines everyone who answered in time. It can be the reference too.",
-        )
-        space = workspace()
-        orders = {"": "Ask if it matters", "dmy": "3 April", "mdy": "March 4"}
-        controls.bound(
-            st.selectbox,
-            "03/04/2025 is",
-            "date_order",
-            space.choices.date_order or "",
-            lambda new: space.choose(date_order=new or None),
-            options=list(orders),
-            format_func=orders.get,
-            width=_WIDE,
         )
 
 
@@ -155,16 +146,6 @@ def _missing(_: Dataset | None) -> None:
             lambda new: space.choose(missing=new),
             options=list(fates),
             format_func=fates.get,
-            width=260,
-        )
-        marks = list(dict.fromkeys(["-1", "-999", "?", "-", *workspace().choices.na]))
-        controls.choice(
-            st.multiselect,
-            "Values that stand for missing",
-            "na",
-            options=marks,
-            accept_new_options=True,
-            placeholder="Blank and NA only",
             width=260,
         )
     controls.choice(st.toggle, "Leave out records with an unreadable cell", "skip_invalid")

@@ -20,6 +20,10 @@ def notice() -> None:
     earlier = space.shown.work
     if error is None or earlier is space.work or earlier.files != space.work.files:
         return
+    if st.session_state.get("page") == "Upload" and space.view.get(
+        "sheet"
+    ):  # whose edits raise their questions in sight
+        return
     if waiting := filters():
         title = f"Not applied: {quoted_list(waiting)}. Until it is, no later change is either."
     else:

@@ -2,13 +2,14 @@
 
 import gc
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
-from brierboard.errors import InputError
+from brierboard.errors import Answer, Doubt, InputError
+from brierboard.loading.likeliest import answered
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
@@ -18,6 +19,7 @@ from brierboard.text import listed
 from brierboard.ui import adding, edits
 from brierboard.ui.attempt import Attempt, Notice, Work, try_work
 from brierboard.ui.places import Example
+from brierboard.ui.proposal import Proposal, propose
 
 __all__ = ["Attempt", "Notice", "Work", "Workspace"]
 
@@ -53,6 +55,12 @@ class Workspace:
             return self._attempt
 
     @property
+    def proposal(self) -> Proposal:
+        """Our best reading of the present work, which the column sheet shows."""
+        with self.lock:
+            return propose(self.attempt, self._pipeline)
+
+    @property
     def shown(self) -> Attempt:
         """The present work or, while that has an open question, the last that had none."""
         attempt = self.attempt
@@ -73,7 +81,7 @@ class Workspace:
             works.extend(notice.offers.values())
         if last_good := self._last_good:
             works.append(last_good.work)
-        return sum(file.size for file in {file for work in works for file in work.files})
+        return sum(file.size for file in {file for work in works for file in (*work.files, *work.waiting)})
 
     def set(self, work: Work, notice: Notice | None = None) -> None:
         """Make this the present work. What the pages showed is forgotten if no file stays."""
@@ -89,8 +97,6 @@ class Workspace:
         except InputError as error:
             self.refuse(error.text)
             return
-        if self.choices.stack and not choices.stack and (reading := self.attempt.reading):
-            choices = edits.unstacked(choices, reading)
         # A side file that lost its role would be scored with the others.
         unused = edits.side_names(self.choices) - edits.side_names(choices)
         files = tuple(file for file in self.work.files if file.name not in unused)
@@ -98,6 +104,17 @@ class Workspace:
         if files != self.work.files:
             notice = Notice(f"Removed {listed(sorted(unused))}.", {"Undo": self.work})
         self.set(replace(self.work, files=files, choices=choices), notice)
+
+    def answer(self, doubt: Doubt, answer: Answer) -> None:
+        """Put an answer in force. One about a file's cells stays with that file."""
+        self.choose(**dict(answered(self.choices, doubt, answer)))
+
+    def edit(self, change: Callable[..., Work], *arguments: Any, **changes: Any) -> None:
+        """Make one of the changes in `sheet_edits`. One that can't be made is refused."""
+        try:
+            self.set(change(self.proposal, *arguments, **changes))
+        except InputError as error:
+            self.refuse(error.text)
 
     def correct(self, table: bytes | None, said: str | None = None) -> None:
         """Make this CSV table the corrections, or do without any. What can't be scored is refused."""
@@ -117,18 +134,6 @@ class Workspace:
     def clear(self) -> None:
         self._replace_with(Work())
 
-    def keep_newest(self) -> None:
-        self._replace_with(Work(self.work.files[-1:]))
-
-    def train_on_newest(self) -> None:
-        """Take the newest file out of the scored ones, and make it the training file."""
-        *others, newest = self.work.files
-        if self.shown.work.files == tuple(others):
-            self.set(self.shown.work)
-        else:
-            self.remove(newest.name)
-        self._take(adding.add_side_file(self.work, newest, "train"))
-
     def refuse(self, text: str) -> None:
         self.notice = Notice(text, refused=True)
 
@@ -140,10 +145,10 @@ class Workspace:
             return
         if [file.name for file in files] == [self.choices.corrections]:
             files = ()
-        choices = Plan()
+        work = Work(tuple(edits.distinctly_named(self.work.waiting)))
         if files:
-            choices = edits.without_file(self.choices, self.attempt.reading, self.attempt.dataset, name)
-        self.set(Work(files, choices), Notice(f"Removed {name}.", {"Undo": self.work}))
+            work = replace(self.work, files=files, choices=edits.without_file(self.attempt, name), example=None)
+        self.set(work, Notice(f"Removed {name}.", {"Undo": self.work}))
 
     def add(self, uploads: Sequence[SourceFile], role: str | None = None) -> None:
         """Take tables, a plan or a saved evaluation. What can't be read is refused, and changes nothing."""
@@ -169,8 +174,7 @@ class Workspace:
         if tables and role:
             self._take(adding.add_side_file(self.work, tables[0], role))
         elif tables:
-            pile = self.notice.offers.get(adding.STACK) if self.notice else None
-            self._take(adding.add_tables(self.attempt, tables, plan, self._pipeline, pile))
+            self._take(adding.add_tables(self.attempt, tables, plan, self._pipeline))
         elif plan:
             self._take(adding.load_plan(self.work, plan))
         if refusals:
@@ -180,7 +184,7 @@ class Workspace:
 
     def paste(self, text: str) -> None:
         """Take pasted cells as one more file, under a name of their own."""
-        pasted = SourceFile(adding.PASTED, text.encode(errors="replace"))
+        pasted = SourceFile("pasted.txt", text.encode(errors="replace"))
         self.add(edits.distinctly_named([*self.work.files, pasted])[-1:])
 
     def forget_results(self) -> None:

@@ -3,7 +3,7 @@
 from brierboard.codes import FINDINGS
 from brierboard.evaluation.acceptance import Check, Criterion
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure
+from brierboard.text import counted, figure, quoted_list
 from brierboard.views import sentences
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
@@ -31,10 +31,18 @@ def criterion_words(results: Results, name: str) -> str:
 def check_headline(result: Check) -> str:
     """Whether the candidate passed, in a sentence."""
     count = len(result.criteria)
-    failed = sum(not each.passed for each in result.criteria)
-    if failed:
-        return f"Failed: {result.candidate} misses {failed} of {counted(count, 'criterion', 'criteria')}."
+    if failed := [_demand(result.results, each) for each in result.criteria if not each.passed]:
+        share = f"{len(failed)} of {counted(count, 'criterion', 'criteria')}"
+        return f"Failed: {result.candidate} misses {share}: {quoted_list(failed, len(failed))}."
     return f"Passed: {result.candidate} meets {'its criterion' if count == 1 else 'every criterion'}."
+
+
+def _demand(results: Results, each: Criterion) -> str:
+    """What a criterion asks for, such as "Skill at least 0.2"."""
+    if each.name == "no-leak":
+        return "No sign of a leak"
+    limit = "" if each.name == "not-getting-worse" else _criterion_limit(each)
+    return f"{criterion_words(results, each.name)} {each.rival or limit}".strip()
 
 
 def check_table(result: Check) -> Sheet:
@@ -72,9 +80,10 @@ def _criterion_note(results: Results, each: Criterion) -> str:
     if each.name == "not-getting-worse":
         return _steadiness_note(each)
     if each.leaks:
-        return " ".join(dict.fromkeys(f"{FINDINGS[leak.code]}." for leak in each.leaks))
+        first, *others = dict.fromkeys(FINDINGS[leak.code] for leak in each.leaks)
+        return f"{first}, and {len(others)} more." if others else f"{first}."
     if each.name == "min-coverage" and not each.passed:
-        return sentences.record_count(results)
+        return f"{results.counts.scored:,} of {counted(results.counts.total, 'record')} scored."
     if each.comparison is None:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":

@@ -8,54 +8,31 @@ from pathlib import Path
 
 import streamlit as st
 
-from brierboard.errors import InputError
-from brierboard.plan import ROLES
+from brierboard.errors import Doubt
 from brierboard.reading.excerpt import MarkedLine, first_lines
 from brierboard.reading.formats import ZIP, open_zip, table_names
 from brierboard.reading.members import member_names
 from brierboard.reading.source_file import SourceFile, as_utf8
-from brierboard.reading.table import Table
 from brierboard.text import counted
-from brierboard.ui import controls, edits, show
+from brierboard.ui import controls, sheet_edits
 from brierboard.ui.session import workspace
+from brierboard.ui.upload.pickers import CELL, edit
 from brierboard.work import memo
 
 _STYLE = Path(__file__).with_name("file_lines.css").read_text("utf-8")
 _GZIP = b"\x1f\x8b"
 
 
-def of_table(table: Table) -> None:
-    """A drawer with a table's lines. It starts open if the file is more than a header and records."""
-    files = {each.name: each for each in table.parts or (table,) if each.excerpt()}
-    if not files:
-        return
-    key = f"lines_{table.name}"
-    untidy = [name for name, each in files.items() if each.left_out or each.header_line != 1]
-    if untidy:
-        workspace().view.setdefault(key, True)
-    if drawer := controls.drawer(f"See how each {table.place} was read, or pick the header", key):
-        with drawer:
-            names = list(dict.fromkeys([*untidy, *files]))
-            shown = files[controls.one_of("Part", f"part_{table.name}", names) if table.parts else table.name]
-            _listing(shown.name, shown.excerpt(), shown.place)
-            _header_picker(shown.name, shown.place, guessed=shown.header_line)
-
-
-def of_unread_file(error: InputError) -> None:
-    """The start of a file that can't be read until its header line is picked, if that is what `error` asks."""
-    doubt = error.doubts[0]
+def of_unread_file(doubt: Doubt) -> None:
+    """The start of a file that can't be read until its header line is picked, if that is what the doubt asks."""
     about_header = any("header_line" in answer.to_type for answer in doubt.answers)
     if doubt.file is None or doubt.code != "which-table" or not about_header:
         return
-    space = workspace()
-    space.view[f"lines_{doubt.file}"] = True  # so that the result of the pick is in sight
-    with st.container(border=True):
-        show.heading(doubt.file)
-        _header_picker(doubt.file, "line", guessed=None)
-        holders = [file for file in space.work.files if doubt.file in table_names(file)]
-        # Where two uploads hold a table of this name, the error doesn't say which it means.
-        if len(holders) == 1 and (lines := _start_of(holders[0], doubt.file)):
-            _listing(doubt.file, lines, "line")
+    header_picker(doubt.file, "line", None)
+    holders = [file for file in workspace().work.files if doubt.file in table_names(file)]
+    # Where two uploads hold a table of this name, the doubt doesn't say which it means.
+    if len(holders) == 1 and (lines := _start_of(holders[0], doubt.file)):
+        listing(doubt.file, lines, "line")
 
 
 @memo(1)
@@ -71,30 +48,22 @@ def _start_of(file: SourceFile, name: str) -> list[MarkedLine]:
     return [] if data.startswith(ZIP) else first_lines(as_utf8(name, data))
 
 
-def _header_picker(name: str, place: str, guessed: int | None) -> None:
+def header_picker(name: str, place: str, line: int | None) -> None:
     """A box for the number of one table's header. `place` is "line" or "row"."""
-    space = workspace()
-    picked = edits.source_of(space.choices, name).header_line or space.choices.header_line
-
-    def write(line: int | None) -> None:
-        by_file = edits.roles_by_file(space.choices, space.attempt.reading)
-        sources = edits.with_source(by_file, name, header_line=line).sources
-        space.choose(**by_file.model_dump(include=set(ROLES)) | {"header_line": None}, sources=sources)
-
     controls.bound(
         partial(st.number_input, value=None),
         f"Header {place}",
         f"header_line_{name}",
-        picked or guessed,
-        write,
+        line,
+        lambda new: edit(sheet_edits.set_layout, name, header_line=new),
         min_value=1,
         step=1,
         placeholder="Its number",
-        width=180,
+        width=CELL,
     )
 
 
-def _listing(name: str, lines: Sequence[MarkedLine], place: str) -> None:
+def listing(name: str, lines: Sequence[MarkedLine], place: str) -> None:
     """A table of the lines, with a count wherever some are skipped."""
     rows = []
     last_number = 0

@@ -23,6 +23,7 @@ def test_the_lines_of_a_clean_file_stay_folded_away(page):
 
 def test_lines_are_shown_as_they_are_and_marked(page):
     page.drop("may.csv", "<b>May</b>\n" + csv(range(40), outcome=OUTCOMES * 10, p=FRACTIONS * 10))
+    page.open_sheet("Lines and cells")
     assert "&lt;b&gt;May&lt;/b&gt;</td>" in page.text
     assert "<td>1</td><td>Left out: " in page.text
     assert "<td>2</td><td>Header</td><td>id,outcome,p</td>" in page.text
@@ -31,11 +32,9 @@ def test_lines_are_shown_as_they_are_and_marked(page):
 
 def test_the_header_line_is_picked_for_one_file_alone(page):
     page.drop("may.csv", "id,outcome,old\nz,1,0.5\n" + csv(outcome=OUTCOMES, p=FRACTIONS))
-    page.space.view["lines_may.csv"] = True
-    page.app.run().number_input("header_line_may.csv").set_value(3).run()
+    page.tab("Lines and cells").number_input("header_line_may.csv").set_value(3).run()
     page.drop("rival.csv", csv(q=FRACTIONS))
     assert page.briers == approx({"may": BRIER, "rival": BRIER})
-    assert page.answers == ["Header line = 3 (may.csv)"]
 
 
 def test_a_file_that_needs_its_header_picked_is_kept(page):
