@@ -33,6 +33,11 @@ LOG = """
 """
 
 
+def sheet(visitor: Visitor) -> None:
+    visitor.page.set_viewport_size({"width": WIDTH, "height": 1080})
+    visitor.upload(DOCS.parent / "tests" / "cases" / "features-in-range.csv")
+
+
 def compare(visitor: Visitor) -> None:
     visitor.click("Support tickets")
     visitor.go("Compare")
@@ -80,6 +85,7 @@ def engines(visitor: Visitor) -> None:
 
 
 SCENES: dict[str, Callable[[Visitor], None]] = {
+    "sheet": sheet,
     "compare": compare,
     "mistakes": mistakes,
     "language-models": language_models,

@@ -20,5 +20,9 @@ def test_a_failed_check_names_what_failed_and_shows_a_leak_s_evidence_beside_its
 
 def test_the_note_on_coverage_is_whole_in_the_terminal(write):
     path = write("outcome,p\n" + "1,0.9\n0,0.2\n" * 1000 + "1,\nvoid,0.5\n,0.5\n")
-    [line] = [each for each in run(["check", path, "--max-brier", "1"], CASES).stdout.splitlines() if "Share" in each]
+    [line] = [
+        each
+        for each in run(["check", path, "--max-brier", "1"], CASES).stdout.splitlines()
+        if each.startswith("FAILED") and "Share" in each
+    ]
     assert line.rstrip().endswith("2,000 of 2,003 records scored.")

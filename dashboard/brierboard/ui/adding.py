@@ -111,8 +111,12 @@ def places(present: Attempt) -> dict[str, tuple[str, Work]]:
     if replaced := arrival.namesakes or {table.archive or table.name for table in arrival.twins if not table.parts}:
         work = arrival.joined(stack=old.choices.stack, leaving=replaced)
         found["A replacement"] = (f"For {listed(sorted(replaced), 2)}. Your rules stay.", work)
-    found["A new evaluation"] = ("This one is closed.", Work(arrival.beside(leaving=[each.name for each in old.files])))
-    if len(arrival.new) == 1 and arrival.alone and not _holders(arrival.alone, "forecast"):
+    found["A new evaluation"] = (
+        "The present one is closed.",
+        Work(arrival.beside(leaving=[each.name for each in old.files])),
+    )
+    is_like_forecasts = _holders(present.reading, "forecast") & {table.name for table in arrival.twins}
+    if len(arrival.new) == 1 and not (is_like_forecasts or _holders(arrival.alone, "forecast")):
         found["Earlier outcomes"] = ("For the training rate.", add_side_file(old, arrival.new[0], "train").work)
         found["Corrections"] = (
             "To the outcomes that are here.",

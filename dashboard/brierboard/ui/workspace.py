@@ -107,7 +107,10 @@ class Workspace:
 
     def answer(self, doubt: Doubt, answer: Answer) -> None:
         """Put an answer in force. One about a file's cells stays with that file."""
-        self.choose(**dict(answered(self.choices, doubt, answer)))
+        try:
+            self.choose(**dict(answered(self.choices, doubt, answer)))
+        except InputError as error:
+            self.refuse(error.text)
 
     def edit(self, change: Callable[..., Work], *arguments: Any, **changes: Any) -> None:
         """Make one of the changes in `sheet_edits`. One that can't be made is refused."""

@@ -32,7 +32,8 @@ def test_lines_are_shown_as_they_are_and_marked(page):
 
 def test_the_header_line_is_picked_for_one_file_alone(page):
     page.drop("may.csv", "id,outcome,old\nz,1,0.5\n" + csv(outcome=OUTCOMES, p=FRACTIONS))
-    page.tab("Lines and cells").number_input("header_line_may.csv").set_value(3).run()
+    assert page.tab("Lines and cells").number_input("header_line_may.csv").value == 3
+    page.score()
     page.drop("rival.csv", csv(q=FRACTIONS))
     assert page.briers == approx({"may": BRIER, "rival": BRIER})
 

@@ -233,4 +233,4 @@ def _yes_and_no(file: BoundFile) -> None:
     for side, (chosen, write_side) in sides.items():
         label = f"Values that mean {side}"
         options = {"options": list(values.values()), "format_func": f"{side}: {{}}".format, "placeholder": label}
-        _cell(st.multiselect, label, f"{side.lower()}_{name}", chosen, write_side, **options)
+        _cell(st.multiselect, label, f"{side.lower()}_{name}", chosen, write_side, wrap=True, **options)

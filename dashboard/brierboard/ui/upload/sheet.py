@@ -1,6 +1,7 @@
 """The column sheet: how each column is read, with our questions beside the rows that they are about."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -24,14 +25,13 @@ from brierboard.ui.workspace import Notice
 _STYLE = Path(__file__).with_name("sheet.css").read_text("utf-8")
 _MOST_QUESTIONS = 30
 _MOST_UNFOLDED = 40
-_SHORT_ANSWER = 44  # characters; such answers stand side by side
 
 
 def headline(proposal: Proposal) -> str:
     """The page's answer while there is a question."""
     if proposal.attempt.error:
         return "Something needs settling before this can be scored."
-    return "Check how we read this, and then score it."
+    return "Check our reading, then score it."
 
 
 def draw() -> None:
@@ -42,7 +42,7 @@ def draw() -> None:
     st.html(f"<style>{_STYLE}</style>")
     if not (proposal.questions or (reading and space.view.get("sheet"))):
         if reading:
-            _line(proposal, reading)
+            _line(reading)
         return
     sections = rows.sections(reading) if reading else []
     questions = rows.questions(proposal)
@@ -65,20 +65,23 @@ def _home(question: Question, sections: Sequence[list[BoundFile]]) -> list[Bound
     return next((files for files in sections if rows.doubted_columns(question.doubt, files)), None)
 
 
-def _line(proposal: Proposal, reading: Reading) -> None:
-    files = reading.detection.files
-    attempt = proposal.attempt
-    named = {
-        pickers.ROLES[role].lower(): [name for file in files for name in file.names(role)] for role in ("id", "time")
-    }
-    outcomes = [name for file in files for name in file.names("outcome")]
-    parts = {"Outcome": outcomes, "forecasts": list(attempt.dataset.forecasts) if attempt.dataset else [], **named}
-    said = [f"{title}: <b>{escape(_few(names, 4))}</b>" for title, names in parts.items() if names]
+def _line(reading: Reading) -> None:
     with st.container(key="sheet_line", horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(f"<p class='bb'>{'; '.join(said)}</p>")
-        st.button(
-            "Columns", icon=":material/edit:", type="tertiary", on_click=workspace().view.update, kwargs={"sheet": True}
-        )
+        st.html(f"<p class='bb'>{_in_brief(reading)}</p>")
+        opening = partial(workspace().view.update, sheet=True)
+        st.button("Columns", icon=":material/edit:", type="tertiary", on_click=opening)
+
+
+def _in_brief(reading: Reading) -> str:
+    """The main roles in one line of HTML."""
+    dataset = workspace().proposal.attempt.dataset
+
+    def holding(role: str) -> list[str]:
+        return [name for file in reading.detection.files for name in file.names(role)]
+
+    forecasts = list(dataset.forecasts) if dataset else holding("forecast")
+    parts = {"Outcome": holding("outcome"), "forecasts": forecasts, "id": holding("id"), "time": holding("time")}
+    return "; ".join(f"{title}: <b>{escape(_few(names, 4))}</b>" for title, names in parts.items() if names)
 
 
 def _few(names: Sequence[str], most: int) -> str:
@@ -96,21 +99,18 @@ def _section(files: Sequence[BoundFile], questions: Sequence[Question], schema: 
     doubted = {question: rows.doubted_columns(question.doubt, files) for question in questions}
     in_sight = {*space.view.get("in_sight", ()), *(name for columns in doubted.values() for name in columns)}
     for row in rows.rows(file, space.proposal.attempt, in_sight):
-        about = [each for each in questions if set(doubted[each]) & set(row.columns)]
-        with st.container(
-            key=f"sheetrow_{_mark(about) or _weight(row)}_{digest(names[0], row.columns[0])}", gap="xsmall"
-        ):
+        own = [question for question in questions if doubted[question][0] in row.columns]
+        look = _mark(own) if own else _weight(row)
+        with st.container(key=f"sheetrow_{look}_{digest(names[0], row.columns[0])}", gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 _row(names, file, row, schema)
-            for question in about:
-                if doubted[question][0] in row.columns:
+            for question in own:
+                with st.container(key=f"sheetquestion_{digest(question.doubt.text)}", gap="xxsmall"):
                     _question(question)
 
 
 def _mark(questions: Sequence[Question]) -> str:
-    if any(each.answer is None and each.doubt.severity == "error" for each in questions):
-        return "error"
-    return "doubt" if questions else ""
+    return "error" if any(each.answer is None and each.doubt.severity == "error" for each in questions) else "doubt"
 
 
 def _weight(row: Row) -> str:
@@ -185,7 +185,7 @@ def _question(question: Question) -> None:
     doubt = question.doubt
     answer = question.answer
     texts = [each.text for each in (doubt, *question.alike)]
-    labels = short_names([each.label for each in doubt.answers if each.changes], 300)
+    labels = list(dict.fromkeys(each.label for each in doubt.answers if each.changes))
     st.html(f"<p class='bb question'>{escape(doubt.message)}</p>")
     if question.alike:
         files = [each.file for each in question.alike if each.file and each.file != doubt.file]
@@ -197,10 +197,10 @@ def _question(question: Question) -> None:
             f"question_{digest(doubt.text)}",
             answer.label if answer else None,
             lambda new: pickers.edit(sheet_edits.pick, texts, new),
-            options=list(labels),
+            options=labels,
             index=None,
-            format_func=lambda label: show.literal(labels[label]),
-            horizontal=max(map(len, labels)) <= _SHORT_ANSWER,
+            format_func=show.literal,
+            horizontal=True,
             label_visibility="collapsed",
         )
     if answer is None:
@@ -213,7 +213,9 @@ def _bar(proposal: Proposal, questions: int) -> None:
     with st.container(key="sheet_bar", horizontal=True, vertical_alignment="center", gap="small"):
         label = "Score it" if proposal.questions else "Done"
         st.button(label, key="score_it", type="primary", disabled=bool(proposal.attempt.error), on_click=_close)
-        show.quiet(_status(proposal, questions))
+        reading = proposal.attempt.reading
+        brief = f"<span>{_in_brief(reading)}</span>" if reading and not proposal.attempt.error else ""
+        st.html(f"<p class='bb status'>{_status(proposal, questions)}{brief}</p>")
         if space.is_behind:
             st.button("Back to the last results", type="tertiary", on_click=space.set, args=(space.shown.work,))
         elif space.work.picks or section_of(space.choices, ReadingChoices):
@@ -232,7 +234,7 @@ def _status(proposal: Proposal, questions: int) -> str:
 
 def _close() -> None:
     space = workspace()
-    if space.proposal.questions:
+    if space.proposal.questions or space.work.picks:
         space.edit(sheet_edits.confirm)
     space.view.update(sheet=False, in_sight=set(), scorings=space.view.get("scorings", 0) + 1)
 
