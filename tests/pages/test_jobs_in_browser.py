@@ -35,6 +35,7 @@ def test_language_models_that_answer_for_themselves(visitor):
 def test_a_season_of_odds(visitor, tmp_path):
     path, rps = season(1, tmp_path / "E0.csv")
     visitor.upload(path)
+    visitor.pick("and the order is")
     visitor.click("Score it")
     visitor.sees(f"{rps.mean():.4f}")
 
@@ -82,6 +83,7 @@ def test_folds_with_one_name_beside_their_labels(visitor, write):
 def test_four_seasons_are_scored_as_one_and_split_by_file(visitor, tmp_path):
     paths, rps = zip(*(season(number, tmp_path / f"season{number}.csv") for number in range(4)), strict=True)
     visitor.upload(*paths)
+    visitor.pick("and the order is")
     visitor.click("Score it")
     visitor.sees(f"{np.mean(rps):.4f}")
     visitor.click("Split by file", role="link")
