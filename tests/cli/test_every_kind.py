@@ -97,7 +97,11 @@ def test_every_command(folder, kind, rules):
         ("classes", "weights-and-groups", ["2 is the worst", "Confusion matrix of sharp", "class by class", "--yes"]),
         ("ordered", "baseline", ["K - 1 = 2", "Difference in RPS", "Which classes carry the error", "--top-choice"]),
         ("per-record", "one-forecast", ["each with its own classes", "an equal chance", "This shows the top choice"]),
-        ("own", "baseline", ["the most accurate", "the best calibrated", "flat is missing the most", "share 7 more"]),
+        (
+            "own",
+            "baseline",
+            ["the most accurate", "the best calibrated", "out flat would add the most", "share 7 more"],
+        ),
     ],
 )
 def test_the_report(folder, tmp_path, kind, rules, expected):

@@ -1,6 +1,7 @@
 """Evaluations in which each forecast has its own outcomes, against scikit-learn and plain loops."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
@@ -94,3 +95,27 @@ def test_mistakes_are_each_forecasts_own(frame):
     assert sorted(found[["id", "forecast", "outcome"]].values.tolist()) == sorted(
         wanted[["id", "model", "outcome"]].values.tolist()
     )
+
+
+def two_models(questions, wrong):
+    """Both say 99% throughout, and each has its number of wrong answers."""
+    rows = [
+        (f"q{at}", name, 0.99, int(at >= count))
+        for name, count in zip("ab", wrong, strict=True)
+        for at in range(questions)
+    ]
+    frame = pd.DataFrame(rows, columns=["id", "model", "p", "outcome"])
+    return evaluate(frame, model="model", forecast="p", own_outcomes=True, group="").comparisons.iloc[0]
+
+
+@pytest.mark.parametrize("wrong", [0, 1, 3])
+def test_an_overwhelming_gap_needs_no_ten_wrong_answers(wrong):
+    row = two_models(87, (wrong, 46))
+    a, b = ((count * 0.99**2 + (87 - count) * 0.01**2) / 87 for count in (wrong, 46))
+    mean = (a + b) / 2
+    assert row.verdict == "better"
+    assert (row.low, row.high) == approx(stats.t.interval(0.95, 86, a - b, np.sqrt(2 * mean * (1 - mean) / 87)))
+
+
+def test_the_same_gap_on_few_questions_is_not_overwhelming():
+    assert two_models(20, (1, 11)).verdict == "too-little-evidence"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from brierboard import evaluate
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
 from support import CASES
@@ -88,3 +89,31 @@ def test_one_who_was_always_late_is_listed_and_unranked(write):
 def test_one_person_is_unranked(rng, choices):
     (row,) = standings_of(contest(rng).query("forecaster == 'a'"), **choices).rows
     assert (row.rank, row.records) == (None, 12)
+
+
+ANSWERS = pd.DataFrame(
+    {
+        "id": ["q1", "q2"] * 3,
+        "outcome": [1, 0] * 3,
+        "who": ["ann", "ann", "bo", "bo", "cy", "cy"],
+        "p": ["0.9", "0.2", "0.7", "0.4", "0.6", "0.5"],
+        "made": "2025-01-01",
+        "resolved": "2025-02-01",
+    }
+)
+ROLES = {"model": "who", "forecast": "p", "time": "made", "resolved": "resolved", "skip_invalid": True}
+
+
+@pytest.mark.parametrize(("column", "cell"), [("p", "1.7"), ("made", "soon"), ("made", ""), ("who", "")])
+def test_a_bad_cell_costs_only_its_own_forecaster_the_question(column, cell):
+    answers = ANSWERS.copy()
+    answers.loc[5, column] = cell
+    found = standings_of(answers, **ROLES)
+    assert by_name(found, "brier") == approx({"ann": (0.01 + 0.04) / 2, "bo": (0.09 + 0.16) / 2, "cy": 0.16})
+    assert found.crowds[0].brier == approx(((1 - 2.2 / 3) ** 2 + 0.3**2) / 2)
+    assert found.skipped == (column != "who")
+
+
+def test_a_bad_cell_does_not_shrink_the_head_to_head_of_another_with_the_crowd():
+    answers = ANSWERS.replace({"p": {"0.5": "1.7"}})
+    assert evaluate(answers, **ROLES, combine=["mean"], only=["ann", "Crowd (mean)"]).records["scored"] == 2

@@ -41,7 +41,7 @@ def test_own_outcomes(choices, write):
     texts = tour(*gather([write(answerers())], None, OWN | choices))
     assert "Accuracy against calibration" in texts["compare"]
     assert "The 3 forecasts share 50 records" in texts["compare"]
-    assert "patchy is missing the most: without it, the rest would share 10 more" in texts["compare"]
+    assert "Leaving out patchy would add the most: the rest would share 10 more" in texts["compare"]
     assert "each forecast has its own outcome" in texts["mistakes"]
 
 

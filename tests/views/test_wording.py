@@ -93,7 +93,7 @@ def test_the_most_accurate_is_not_taken_for_the_best_calibrated():
 
 def test_how_many_records_they_share():
     assert sentences.shared_records(analysis_of(ANSWERS, **OWN).results) == (
-        "The 2 forecasts share 20 records. bold is missing the most: without it, the rest would share 3 more."
+        "The 2 forecasts share 20 records. Leaving out bold would add the most: the rest would share 3 more."
     )
 
 

@@ -22,6 +22,7 @@ class Corrections:
     """One file's corrections, each for another record, in the file's order."""
 
     file: str
+    row: np.ndarray  # in the file
     record: np.ndarray  # among the records as they were read: questions, not their moments
     code: np.ndarray  # the new `Outcome`
     happened: np.ndarray  # with classes: the new class's column

@@ -62,6 +62,15 @@ class Forecast:
             return len(distinct(self.record)) < len(self.record)
         return bool(np.bincount(self.record).max() > 1)
 
+    def without_bad_answers(self, *, needs_times: bool) -> "Forecast":
+        """Without its entries, and its faults, on the records where it has a bad cell that may be skipped."""
+        bad = [fault for fault in (*self.faults, *(self.untimed if needs_times else ())) if fault.skippable]
+        if not bad:
+            return self
+        kept = self.subset(~np.isin(self.record, np.concatenate([fault.records for fault in bad])))
+        faults = tuple(fault for fault in self.faults if not fault.skippable)
+        return replace(kept, faults=faults, untimed=())
+
     def subset(self, kept: np.ndarray) -> "Forecast":
         """With only some of the entries, which keep their order."""
         arrays = {name: getattr(self, name) for name in _BY_ENTRY}

@@ -42,6 +42,11 @@ class Records:
     def file_names(self) -> str:
         return listed([file.name for file in self.files])
 
+    @property
+    def questions(self) -> "Records":
+        """The records as the files have them: for moments, their questions."""
+        return self.of_questions or self
+
     def ids(self, records: np.ndarray) -> pa.Array:
         return readable_ids(self.keys, self.files[0], records)
 

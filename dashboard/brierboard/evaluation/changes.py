@@ -12,6 +12,7 @@ from brierboard.evaluation.in_memory.wrong_calls import allowed_records, calls_a
 from brierboard.evaluation.mistakes import Mistakes, check_top, merged
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.ledger.baselines import unknown_name
+from brierboard.ledger.cast import head_to_head_choices
 from brierboard.scoring.arrays import largest
 from brierboard.text import find_name, quoted
 from brierboard.work import memo
@@ -74,7 +75,8 @@ def find_release(analysis: Analysis, against: str) -> Release:
     if new == old:
         raise InputError(f"{quoted(new)} can't be set against itself. Name another forecast.", choices=["against"])
     if not analysis.results.counts.scored:
-        pair = [Answer("Compare just these two", {"only": [new, old]})] if len(forecasts) > 2 else []
+        choices = head_to_head_choices(ledger_of(analysis.results).dataset, analysis.plan, [new, old])
+        pair = [Answer("Compare just these two", choices)] if len(forecasts) > 2 else []
         raise InputError(
             f"No scored record is shared by every forecast, so {quoted(new)} can't be set against {quoted(old)}.", *pair
         )

@@ -50,6 +50,7 @@ class Unmatched:
     """The ids that some file lacks."""
 
     total: int
+    out_of: int  # all the ids in the files
     ids: pa.Array  # the first few
     missing_from: list[list[str]]
 
@@ -138,12 +139,12 @@ def worst_first(results: Results, name: str, positions: np.ndarray, count: int |
 
 
 def unmatched(results: Results, most: int) -> Unmatched:
-    records = ledger_of(results).records
+    records = ledger_of(results).records.questions
     lacking = np.flatnonzero(records.files_holding < len(records.files))
     listed = lacking[:most]
     held = np.column_stack([file.first_rows()[listed] >= 0 for file in records.files])
     names = np.array([file.name for file in records.files], object)
-    return Unmatched(len(lacking), records.ids(listed), [names[~row].tolist() for row in held])
+    return Unmatched(len(lacking), records.count, records.ids(listed), [names[~row].tolist() for row in held])
 
 
 def ledger_rows(results: Results) -> Iterator[pa.Table]:

@@ -76,6 +76,7 @@ class Standings:
     crowd_misses: list[QuestionFacts]  # where the first crowd was most wrong
     counts: Mapping[Status, int]  # a record is scored if anyone answered it in time
     questions: int  # of the scored records
+    skipped: int  # answers left out for a bad cell
     too_few: int  # forecasters who are unranked for having under `min_records`
     setting: Setting
     plan: Plan
@@ -140,6 +141,7 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
         crowd_misses=questions.worst_by(questions.crowd_score),
         counts=contest.counts,
         questions=records.count_questions(scored),
+        skipped=contest.skipped,
         too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
         setting=setting,
         plan=plan,
@@ -221,7 +223,7 @@ class _Questions:
 
     def __init__(self, contest: Contest, entries: Entries, fit: Fit) -> None:
         records = contest.dataset.records
-        self._questions = records.of_questions or records
+        self._questions = records.questions
         self._of_record = records.life.question if records.life else np.arange(records.count)
         self._weight = entries.weight
         pairs = distinct(self._of_record[entries.record].astype(np.int64) * entries.people + entries.who)

@@ -1,7 +1,8 @@
 """Who takes part: the forecasts compared, the reference, and the baselines that the plan names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -60,6 +61,27 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
         named_baselines=[*rivals, *filter(None, [reference_baseline])],
         notes=tuple(map(empty_note, empty)),
     )
+
+
+def head_to_head_choices(dataset: Dataset, plan: Plan, names: Sequence[str]) -> dict[str, Any]:
+    """The changes to the plan that score these forecasts on all the records that they both answered.
+
+    A third forecast would take away those that it lacks, so it stops being a rival, and the last name replaces it as
+    the reference.
+    """
+
+    def is_third(wanted: str | None) -> bool:
+        return bool(wanted) and _forecast(str(wanted), dataset, plan) not in (None, *names)
+
+    choices: dict[str, Any] = {"only": list(names)}
+    if is_third(plan.reference or _default_reference(dataset, plan, None)):
+        choices["reference"] = names[-1]
+    if plan.missing == "reference":
+        choices["missing"] = "exclude"
+    for field in ("beats", "not_worse_than"):
+        if any(map(is_third, rivals := getattr(plan, field))):
+            choices[field] = [rival for rival in rivals if not is_third(rival)]
+    return choices
 
 
 def _default_reference(dataset: Dataset, plan: Plan, training: Training | None) -> str | None:

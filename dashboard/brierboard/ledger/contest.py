@@ -41,6 +41,7 @@ class Contest:
     field: Field  # a record is scored if anyone answered it in time
     people: list[Answers]
     crowds: list[Answers]  # the plan's, or else the mean; none where each has their own outcomes
+    skipped: int  # answers left out for a bad cell, each of which costs its own forecaster alone
     doubts: tuple[Doubt, ...]
 
     @property
@@ -51,14 +52,23 @@ class Contest:
 def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     """Everyone read takes part, under the plan's filters, weights and time rules. Nothing stands in for anyone."""
     plan = plan.changed(missing=None)
-    dataset = derived(_without_stored_crowds(dataset.as_read or dataset), plan.changed(combine=None))
+    dataset = _without_stored_crowds(dataset.as_read or dataset)
+    if plan.skip_invalid:  # a row that names no forecaster is nobody's answer, and says nothing against its record
+        dataset = replace(dataset, faults=dataset.records.outcomes.faults)
+    dataset = derived(dataset, plan.changed(combine=None))
     count = dataset.records.count
     people = list(dataset.people())
     status, faults = filtered(dataset, plan)
     clock = set_clock(dataset.records, plan, people)
+    as_read = people
+    if plan.skip_invalid:
+        people = [each.without_bad_answers(needs_times=clock.needs_times(each)) for each in people]
     field = lay_field(dataset, plan, people, clock, status=status, faults=faults)
+    skipped = [_skipped(read, kept, field) for read, kept in zip(as_read, people, strict=True) if kept is not read]
     picks = [clock.pick(forecast, count) for forecast in people]
     unanswered = in_time(picks, count) == 0
+    for records in skipped:
+        status[records[unanswered[records]]] = Status.INVALID
     mark(status, Status.LATE, unanswered & (with_entries(people, count) > 0))
     mark(status, Status.NO_FORECAST, unanswered)
     is_scored = status == Status.SCORED
@@ -69,6 +79,7 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     contest = Contest(
         dataset=dataset,
         field=field,
+        skipped=sum(map(dataset.records.count_questions, skipped)),
         doubts=()
         if dataset.carried
         else (
@@ -85,6 +96,12 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
             "A record needs an outcome and a forecast made in time."
         )
     return contest
+
+
+def _skipped(read: Forecast, kept: Forecast, field: Field) -> np.ndarray:
+    """The records that could be scored, on which a bad cell cost a forecaster their answer."""
+    touched = np.concatenate([read.record, *(fault.records for fault in read.faults)])
+    return np.setdiff1d(touched[field.eligible[touched]], kept.record)
 
 
 def _guessed_groups(dataset: Dataset, plan: Plan, field: Field, crowd: Forecast, clock: Clock) -> Labels | None:

@@ -41,6 +41,8 @@ def make_crowds(dataset: Dataset, plan: Plan, methods: Sequence[Method]) -> list
     records = dataset.records
     people = list(dataset.people())
     clock = set_clock(records, plan, people)
+    if plan.skip_invalid:
+        people = [each.without_bad_answers(needs_times=clock.needs_times(each)) for each in people]
     picks = [clock.pick(forecast, records.count) for forecast in people]
     answered, record = np.unique(np.concatenate([pick.records for pick in picks]), return_inverse=True)
     p = np.concatenate([pick.take(pick.forecast.p) for pick in picks])

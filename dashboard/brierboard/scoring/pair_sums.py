@@ -35,6 +35,7 @@ class PairSums:
     effective_groups: float
     events: Events
     surprises: int  # groups with a record that took either forecast by surprise
+    own_floor: float | None = None  # with own outcomes: the most that V could be, if both were equally good
 
 
 def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
@@ -44,6 +45,7 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
     sums_a = sample.group_sums(a.loss)
     sums_b = sample.group_sums(b.loss)
     ratio = log_ratio(sums_a, sums_b)
+    mean_loss = float(sums_a.sum() + sums_b.sum()) / (2 * sample.weight)
     gaps = np.subtract(sums_a, sums_b, out=sums_a)
     variance = sample.variance(gaps)
     return PairSums(
@@ -57,6 +59,8 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
         effective_groups=sample.effective_groups,
         events=min(a.events(sample), b.events(sample), key=lambda events: events.scarcest[1]),
         surprises=surprises,
+        # A loss between 0 and 1 with mean m has a variance of at most m(1 - m).
+        own_floor=None if a.shares_outcomes(b) else 2 * mean_loss * (1 - mean_loss) / sample.effective_groups,
     )
 
 

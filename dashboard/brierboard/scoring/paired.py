@@ -63,6 +63,13 @@ def compare(pair: PairSums, tries: int = 1) -> Paired:
     """`tries` is the number of comparisons that this one was picked from."""
     freedom = max(pair.effective_groups - 1, 1)
     t = float(scipy.special.stdtrit(freedom, 1 - LEVEL / 2 / tries))
+    if cautious := _overwhelming_gap(pair):
+        chance = tries * float(2 * scipy.special.stdtr(freedom, -_standard_errors(cautious)))
+        if chance < LEVEL:
+            interval = _interval(cautious, t)
+            return Paired(
+                difference=pair.difference, interval=interval, log_ratio_interval=None, p=chance, verdict="better"
+            )
     difference = None
     if pair.variance is not None:
         difference = Estimate(pair.difference, math.sqrt(max(pair.variance, pair.floor)))
@@ -86,6 +93,14 @@ def compare(pair: PairSums, tries: int = 1) -> Paired:
         borderline=is_split and verdict == "no-clear-difference",
         shortage=None if pair.identical else _shortage(pair),
     )
+
+
+def _overwhelming_gap(pair: PairSums) -> Estimate | None:
+    """With own outcomes and too few events to trust V: the gap, if it is huge even at the largest variance."""
+    if not pair.own_floor or pair.events.scarcest[1] >= ENOUGH_GROUPS:
+        return None
+    gap = Estimate(pair.difference, math.sqrt(max(pair.variance or 0, pair.own_floor)))
+    return gap if _standard_errors(gap) > _HUGE_GAP else None
 
 
 def _verdict(pair: PairSums, p: float | None) -> Verdict:

@@ -261,11 +261,8 @@ def shared_records(results: Results) -> str:
         is_even = all(each.records == results.counts.scored for each in rows)
         return text if is_even else f"{text} Leaving out any one forecast would add none."
     labels = short_names(results.lineup.names)
-    costly = [labels[each.name] for each in rows if each.costs == most]
-    gain = f"the rest would share {most:,} more"
-    if len(costly) > 1:
-        return f"{text} {listed(costly, 3)} are missing the most: without any one of them, {gain}."
-    return f"{text} {costly[0]} is missing the most: without it, {gain}."
+    costly = listed([labels[each.name] for each in rows if each.costs == most], 3, "or")
+    return f"{text} Leaving out {costly} would add the most: the rest would share {most:,} more."
 
 
 def top_choice_note(results: Results) -> str:

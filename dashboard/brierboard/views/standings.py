@@ -119,6 +119,8 @@ def rules(found: Standings) -> str:
     left_out = [f"{count:,} {status.title}" for status, count in found.counts.items() if status != Status.SCORED]
     if left_out:
         sentences.append(f"{'Moments' if plan.every else 'Questions'} left out: {listed(left_out, len(left_out))}.")
+    if found.skipped:
+        sentences.append(f"Left out for an unreadable cell: {counted(found.skipped, 'answer')}.")
     return " ".join(sentences)
 
 

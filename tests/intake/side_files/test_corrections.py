@@ -163,3 +163,24 @@ def test_a_data_frame_holds_corrections_too():
     frame = pd.read_csv(io.StringIO(TWO))
     evaluation = brierboard.evaluate(frame, corrections=pd.DataFrame({"id": ["T2"], "outcome": [True]}))
     assert score(evaluation, "bold")[0] == pytest.approx(0.0028 / 4)
+
+
+@pytest.mark.parametrize("word", ["1", "yes", "TRUE"])
+def test_a_filter_and_a_split_on_the_outcome_follow_the_corrections(run, word):
+    fixes = f"id,outcome\nT2,{word}\n"
+    assert run(TWO, fixes, where=["outcome = 1"]).records["scored"] == 3
+    assert run(TWO, fixes, where=["outcome < 1"]).records["scored"] == 1
+    found = run(TWO, fixes).segments("outcome").query("forecast == 'cautious'")
+    assert dict(found[["segment", "brier"]].values) == pytest.approx({"0": 0.04, "1": (0.36 + 0.09 + 0.04) / 3})
+
+
+def test_a_filter_on_the_class_follows_the_corrections(run):
+    assert run(CLASSES, "id,outcome\nb,dog\n", where=["outcome = cat"]).records["scored"] == 1
+    assert run(CLASSES, "id,outcome\nb,dog\n", where=["outcome = dog"]).records["scored"] == 1
+    assert run(CLASSES, "id,outcome\nb,FOX\n", where=["outcome = fox"]).records["scored"] == 2
+
+
+def test_a_filter_on_an_amount_follows_the_corrections(run):
+    table = "id,rain,p\na,0,0.1\nb,3,0.6\nc,20,0.9\n"
+    found = run(table, "id,rain\nb,15\n", outcome="rain", yes_above=1, where=["rain > 10"])
+    assert found.records["scored"] == 2

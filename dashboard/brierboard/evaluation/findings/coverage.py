@@ -10,6 +10,7 @@ from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.coverage import own_records
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.results import Results
+from brierboard.ledger.cast import head_to_head_choices
 from brierboard.ledger.model import Ledger
 from brierboard.text import counted, percent, quoted, quoted_list
 from brierboard.work import memo
@@ -48,7 +49,7 @@ def id_hint(results: Results) -> str:
     """A sentence on ids that failed to match but differ only in spelling, if there are any."""
     if not has_records(results):
         return ""
-    records = ledger_of(results).records
+    records = ledger_of(results).records.questions
     if records.keys is None or len(records.files) == 1:
         return ""
     in_first, *in_others = (file.first_rows() >= 0 for file in records.files[:_FILES_CHECKED])
@@ -62,10 +63,12 @@ def id_hint(results: Results) -> str:
 
 def _nothing_in_common(results: Results) -> Doubt:
     coverage = results.coverage()
-    pair = _best_pair(ledger_of(results), max(coverage, key=lambda each: each.records).name)
+    ledger = ledger_of(results)
+    pair = _best_pair(ledger, max(coverage, key=lambda each: each.records).name)
     remedies = []
     if len(coverage) > len(pair):
-        remedies.append(Answer(f"Compare just {quoted_list(pair)}", {"only": pair}))
+        choices = head_to_head_choices(ledger.dataset, results.plan, pair)
+        remedies.append(Answer(f"Compare just {quoted_list(pair)}", choices))
     if results.lineup.reference and results.setting.kind != "own":
         remedies.append(_STAND_IN)
     summary = (

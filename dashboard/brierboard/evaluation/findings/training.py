@@ -20,20 +20,21 @@ def train_overlap(results: Results) -> Iterator[Doubt]:
             f"{counted(len(shared), 'scored id is', 'scored ids are')} in the training file too, so the scores may "
             "reward memory. Remove them from one of the two."
         )
-        example = f"Among them: {quoted_list(results.ids(shared[:3]).to_pylist())}."
+        example = f"Among them: {quoted_list(ledger_of(results).records.questions.ids(shared[:3]).to_pylist())}."
         yield Doubt("train-overlap", "warning", summary, examples=example)
 
 
 @memo()
 def overlap(results: Results) -> np.ndarray:
-    """The scored records whose id is in the training file."""
+    """The scored records, or the questions of the scored moments, whose id is in the training file."""
     none = np.array([], int)
     if results.setting.training is None:
         return none
     ledger = ledger_of(results)
     assert ledger.training is not None
-    scored = ledger.scored_records
-    ours = ledger.records.question_keys(scored)
+    life = ledger.records.life
+    scored = np.unique(life.question[ledger.scored_records]) if life else ledger.scored_records
+    ours = ledger.records.questions.question_keys(scored)
     theirs = ledger.training.records.keys
     if ours is None or theirs is None:
         return scored if _same_cells(ledger.records, ledger.training.records) else none

@@ -16,6 +16,7 @@ from brierboard.errors import Answer, InputError
 from brierboard.intake.build.assemble import build
 from brierboard.intake.build.class_views import viewed, yes_classes
 from brierboard.intake.schema.model import Schema
+from brierboard.intake.side_files.corrected_columns import with_corrected_columns
 from brierboard.intake.side_files.correction_words import FIRST_CLASS, vocabulary_of
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
@@ -42,7 +43,8 @@ def corrected(
         dataset = replace(build(scored, schema).dataset, notes=dataset.notes)
     yes = () if schema.top_choice else yes_classes(dataset.records.outcomes, schema)
     corrections = _read(tables[0], dataset.records, plan, yes)
-    return viewed(with_corrections(dataset, corrections), schema)
+    records = with_corrected_columns(dataset.records, corrections, tables[0], as_typed=plan.yes_above is not None)
+    return viewed(with_corrections(replace(dataset, records=records), corrections), schema)
 
 
 def _read(table: Table, records: Records, plan: Plan, yes: tuple[str, ...]) -> Corrections:
@@ -59,6 +61,7 @@ def _read(table: Table, records: Records, plan: Plan, yes: tuple[str, ...]) -> C
     rows = _first_rows(table, outcome, records, record, meaning)
     return Corrections(
         file=table.name,
+        row=rows,
         record=record[rows],
         code=np.where(meaning >= FIRST_CLASS, RESOLVED, meaning).astype(np.int8)[rows],
         happened=happened[rows],
