@@ -16,6 +16,7 @@ from support import analysis_of, run, simulated
 pytestmark = pytest.mark.slow
 
 LONG = [f"gradient_boosting_with_all_features_{part}_trained_on_the_whole_of_last_year_final" for part in ("QX", "QY")]
+SHARED = "names are short for " + LONG[0].replace("QX", "…")
 SEGMENTS = {kind: f"customers of the northern region, tier Z{kind}, who joined before the new prices" for kind in "xyz"}
 MEMBERS = ["constructor", "__proto__", "toString"]
 
@@ -37,7 +38,7 @@ def test_the_report_tells_names_apart_and_shows_each_whole(frame, tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert [name for name in [*LONG, *SEGMENTS.values()] if f">{name}</td>" not in page] == []
     shown = re.findall(r">([^<>]+)<", page)
-    assert [text for text in shown if "gradi" in text and not re.search("Q[XY]", text)] == []
+    assert all(SHARED in text for text in shown if "gradi" in text and not re.search("Q[XY]", text))
     assert [text for text in shown if "custom" in text and not re.search("Z[xyz]", text)] == []
 
 
@@ -56,7 +57,7 @@ def test_views_of_one_forecast_tell_it_from_those_not_shown(frame):
     assert "QY" in diagnosis.error_headline(results, LONG[1])
     assert any("QY" in text for text in texts(export.as_svg(records.spread(results, LONG[1:]), "basis")))
     alone = tables.leaderboard(analysis).head(1).with_short_names(among=results.lineup.names)
-    assert re.fullmatch("gradi.*Q[XY].*…", alone.text_rows()[0][0])
+    assert re.fullmatch("Q[XY]", alone.text_rows()[0][0])
 
 
 def test_names_of_javascript_members_are_drawn(frame, tmp_path):

@@ -15,8 +15,7 @@ def test_short_names_stay_and_long_ones_are_cut_in_the_middle():
 
 def test_a_label_keeps_the_part_that_differs():
     labels = short_names([f"{START}depth{depth}{END}" for depth in (3, 12)], 24)
-    assert ["depth3_" in label for label in labels.values()] == [True, False]
-    assert ["depth12_" in label for label in labels.values()] == [False, True]
+    assert list(labels.values()) == ["gradient…depth3…", "gradient…depth12…"]
 
 
 def test_names_that_differ_in_two_places_keep_both():

@@ -10,7 +10,9 @@ from pathlib import PurePath
 from typing import Any
 
 _LONGEST_QUOTE = 250  # a name is quoted whole, while a cell of prose is not
-_SHORTEST_LABEL = 7
+_MOST_WORDS_DROPPED = 40
+# A word starts with the marks before it, and keeps the numbers after it. A Chinese or Japanese character is one.
+_WORD_START = re.compile(r"(?<=[^\W_])(?=[\W_]+[^\W\d_]|[\u3040-\u9fff])|(?<=[a-z])(?=[A-Z])")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PLAIN_NUMBER = re.compile(r"([+-]?)(\d*)[.,]?(\d*)")
 
@@ -59,12 +61,12 @@ def shorten(text: str, length: int = 60) -> str:
 def short_names(names: Iterable[str], length: int = 60) -> dict[str, str]:
     """A label for each name, of at most `length` characters, and no two alike.
 
-    A label keeps the part in which its name differs from the others. Where even that does not fit, it ends in the
-    name's place in the list, such as `#2`.
+    A long name loses the words that it shares with others, and else its middle. Where two labels would still be alike,
+    each ends in its name's place in the list, such as `#2`.
     """
     lines = {name: " ".join(name.split()) for name in names}
-    cut = _cut_apart(list(dict.fromkeys(lines.values())), length)
-    labels = {name: cut[line] for name, line in lines.items()}
+    abridged = _without_common_words({line for line in lines.values() if len(line) > length}, length)
+    labels = {name: shorten(abridged.get(line, line), length) for name, line in lines.items()}
     uses = Counter(labels.values())
     for place, (name, label) in enumerate(labels.items(), start=1):
         if uses[label] == 1 or label == name:
@@ -84,41 +86,29 @@ def short_name(name: str, among: Iterable[str], length: int = 60) -> str:
     return short_names([*among, name], length)[name]
 
 
-def _cut_apart(texts: Sequence[str], length: int) -> dict[str, str]:
-    """Each text cut in the middle or, where that would make some alike, around the part in which those differ."""
-    alike: dict[str, list[str]] = {}
-    for text in texts:
-        alike.setdefault(shorten(text, length), []).append(text)
-    labels: dict[str, str] = {}
-    for label, group in alike.items():
-        labels |= _around_difference(group, length) if len(group) > 1 else {group[0]: label}
+def name_words(name: str) -> list[str]:
+    """A name in pieces that join up to it again: `trees_lr0.1_depth_4` has `trees`, `_lr0.1` and `_depth_4`."""
+    return _WORD_START.split(name)
+
+
+def _without_common_words(texts: Iterable[str], length: int) -> dict[str, str]:
+    """The texts with `…` for their commonest words, until they fit. A word that tells two of them apart stays."""
+    pieces = {text: name_words(text) for text in sorted(texts)}
+    holders = Counter(word for each in pieces.values() for word in dict.fromkeys(reversed(each)))
+    labels = {text: text for text in pieces}
+    dropped: set[str] = set()
+    for word, count in holders.most_common(_MOST_WORDS_DROPPED):
+        if count < 2:
+            break
+        without = {text: _marking_gaps(pieces[text], {*dropped, word}) for text in pieces}
+        if len({label.replace("…", "") for label in without.values()} - {""}) == len(pieces):
+            dropped.add(word)
+            labels = {text: label if len(label) <= length else without[text] for text, label in labels.items()}
     return labels
 
 
-def _around_difference(texts: Sequence[str], length: int) -> dict[str, str]:
-    """The texts' common start, the part in which they differ, and as much of what follows as fits."""
-    opening = length // 4
-    room = length - opening - len("……")
-    if room < _SHORTEST_LABEL:
-        return {text: shorten(text, length) for text in texts}
-    common_start = _length_in_common(texts)
-    common_end = _length_in_common([text[common_start:][::-1] for text in texts])
-    differing = max(map(len, texts)) - common_start - common_end
-    context = max(0, room - differing) // 2
-    start = max(opening, common_start - context)
-    end = max(0, common_end - context)
-    parts = {text: text[start : len(text) - end] for text in texts}
-    cut = _cut_apart(list(dict.fromkeys(parts.values())), room)
-    before = "…" if start > opening else ""
-    after = "…" if end else ""
-    return {text: f"{text[:opening]}{before}{cut[part]}{after}" for text, part in parts.items()}
-
-
-def _length_in_common(texts: Sequence[str]) -> int:
-    """How many characters all the texts start with."""
-    first = min(texts)
-    last = max(texts)
-    return next((at for at, character in enumerate(first) if character != last[at]), len(first))
+def _marking_gaps(pieces: Sequence[str], dropped: set[str]) -> str:
+    return re.sub(r"…[… _/-]*", "…", "".join("…" if word in dropped else word for word in pieces))
 
 
 def quoted(text: str) -> str:

@@ -34,6 +34,8 @@ class RecordHistory:
     withdrawn: dict[str, np.ndarray]  # beside each line: NaT for an entry that stood until it was replaced
     end: np.datetime64 | None  # the resolution, or else the deadline
     outcome: float | None  # on the lines' scale
+    id: str  # of the record or, for a moment, of its question
+    text: str  # the wordiest of the user's cells there
 
 
 @dataclass(frozen=True)
@@ -182,7 +184,10 @@ def record_history(results: Results, record: int) -> RecordHistory:
         lines[name] = (times, outcomes.shown(p, question))
     ends = [each[record] for each in (clock.resolved, clock.deadline) if each is not None]
     end = next((each for each in ends if not np.isnat(each)), None)
-    return RecordHistory(lines, marks, withdrawn, end, _outcome_shown(outcomes, question))
+    at = np.array([question])
+    text = column.text(at)[0].as_py() if (column := read.records.wordiest_column()) else ""
+    outcome = _outcome_shown(outcomes, question)
+    return RecordHistory(lines, marks, withdrawn, end, outcome, read.records.ids(at)[0].as_py(), text)
 
 
 def _crowd_on(ledger: Ledger, crowd: Forecast, record: int) -> Forecast:

@@ -9,7 +9,8 @@ from brierboard.evaluation.decisions import (
     chosen_decisions,
     costs,
 )
-from brierboard.text import figure, percent, short_name, short_names
+from brierboard.text import figure, percent
+from brierboard.views.names import label_of
 from brierboard.views.wording import needs_yes_or_no, record_noun
 
 
@@ -19,7 +20,7 @@ def decision_headline(analysis: Analysis) -> str:
     if best is None:
         return _at_chosen_threshold(analysis)
     plan = analysis.plan
-    label = short_name(best.name, analysis.results.lineup.names)
+    label = label_of(analysis.results, best.name)
     has_rivals = len(analysis.results.lineup.forecasts) > 1
     if best.cost is None:
         within = f"Within a capacity of {percent(plan.capacity or 1)}"
@@ -47,7 +48,7 @@ def _at_chosen_threshold(analysis: Analysis) -> str:
     plan = analysis.plan
     capacity = plan.capacity or 1
     rows = chosen_decisions(analysis)
-    labels = short_names([*analysis.results.lineup.names, *(each.name for each in rows)])
+    labels = {each.name: label_of(analysis.results, each.name) for each in rows}
     at = f"At a threshold of {plan.threshold:.3g}"
     affordable = [each for each in rows if each.flagged <= capacity]
     if rows[0].cost is None or not affordable:
@@ -65,7 +66,7 @@ def _against_blankets(analysis: Analysis, best: Decision, at: str) -> str:
     lineup = analysis.results.lineup
     blankets = [each for each in blanket_decisions(analysis) if each.flagged <= (analysis.plan.capacity or 1)]
     verb = "costs least:" if len(lineup.forecasts) > 1 else "costs"
-    least = f"{short_name(best.name, lineup.names)} {verb} {figure(best.cost)} a record"
+    least = f"{label_of(analysis.results, best.name)} {verb} {figure(best.cost)} a record"
     if not blankets:
         return f"{at}, {least}, on its own outcomes."
     blanket = min(blankets, key=_cost)

@@ -17,6 +17,7 @@ from brierboard.evaluation.segments import Segments
 from brierboard.evaluation.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
+from brierboard.views.names import NAME_LENGTH, forecast_labels, label_of, labels_of
 from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.tables.calibration import with_interval
 from brierboard.views.tables.segments import split_columns
@@ -33,7 +34,7 @@ def advice(results: Results, name: str) -> str:
     """Whether a forecast needs recalibrating, or better information."""
     fit = curve(results, name)
     brier = results.tally(name).brier
-    shown = short_name(name, results.lineup.names) + wording(results).view
+    shown = label_of(results, name) + wording(results).view
     if not fit.uncertainty:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
     if scarce := _too_few(results, name):
@@ -143,7 +144,7 @@ def _calibration_of(results: Results, names: list[str]) -> str:
     if not any(curve(results, name).uncertainty for name in names):
         return "Only one outcome occurs, so these records can't show whether a forecast is reliable."
     judged = [name for name in names if not _too_few(results, name)]
-    labels = short_names(results.lineup.names)
+    labels = labels_of(results)
     if not judged:
         whose = f" for {labels[names[0]]}" if results.counts.yes is None else ""
         return f"Too little evidence to judge reliability: {_too_few(results, names[0])}{whose}."
@@ -155,7 +156,7 @@ def _calibration_of(results: Results, names: list[str]) -> str:
 
 def _straying(results: Results, names: list[str]) -> str:
     words = wording(results)
-    labels = {name: label + words.view for name, label in short_names(results.lineup.names).items()}
+    labels = {name: label + words.view for name, label in labels_of(results).items()}
     evidence = dict(zip(names, in_parallel(lambda name: _evidence(results, name), names), strict=True))
     clear = [labels[name] for name in names if evidence[name] == "clear"]
     some = [labels[name] for name in names if evidence[name] == "some"]
@@ -179,7 +180,7 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
     if results.setting.kind == "binary" or len(names) < 2:
         return ""
     words = wording(results)
-    labels = short_names(results.lineup.names)
+    labels = labels_of(results)
     rates = {name: results.tally(name).rate for name in names}
     gaps = {name: curve(results, name).miscalibration for name in names}
     # Figures that print alike are a tie, or the sentence would claim more than the table shows.
@@ -202,7 +203,7 @@ def class_headline(results: Results, name: str) -> str:
     table = by_class(results)
     if table is None:
         return "There are no scores by class: that takes scored records which all have the same classes."
-    label = short_name(name, results.lineup.names)
+    label = label_of(results, name)
     errors = table.brier[name]
     if not errors.sum():
         return f"{label} made no error."
@@ -222,7 +223,7 @@ def class_headline(results: Results, name: str) -> str:
 def error_headline(results: Results, name: str) -> str:
     """Which records hold most of a forecast's error."""
     spread = worst_shares(results, name)
-    label = short_name(name, results.lineup.names)
+    label = label_of(results, name)
     if spread is None:
         return f"{label} made no error."
     noun = record_noun(results)
@@ -241,7 +242,7 @@ def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> st
     if not found.total:
         return "No mistake passes these filters." if narrowed else f"{wording(results).no_mistake}."
     subject = f"The {wording(results).worst} mistake{' here' if narrowed else ''}"
-    forecast = short_name(found.forecast[0], results.lineup.names)
+    forecast = label_of(results, found.forecast[0])
     record = shorten(results.ids(found.record[:1])[0].as_py(), 40)
     if found.predicted is not None and found.confidence is not None:
         said = f"{forecast} said {quoted(found.predicted[0])} at {percent(found.confidence[0])} for {record}"
@@ -255,7 +256,7 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
     """In how many segments a forecast leads. It claims no more: the weak-spot search says what is beyond chance."""
     skill = table.skill[name]
     count = counted(len(table.names), "segment")
-    label = short_name(name, results.lineup.names)
+    label = label_of(results, name)
     if name != results.lineup.reference and np.isfinite(skill).any():
         text = f"{label} is ahead of the reference in {np.count_nonzero(skill > 0):,} of {count}"
         if len(skill) <= _MOST_TO_NAME_THE_WORST:
@@ -272,7 +273,7 @@ def segment_headline(results: Results, table: Segments, name: str) -> str:
 def best_by_threshold(ranges: list[tuple[str, float, float]], among: Sequence[str] = ()) -> str:
     """Which forecast is best over which thresholds. Runs under a tenth of the range are passed over, as chance."""
     shortest = (ranges[-1][2] - ranges[0][1]) / 10
-    labels = short_names([*among, *(name for name, _, _ in ranges)], 30)
+    labels = forecast_labels(among, NAME_LENGTH, (name for name, _, _ in ranges))
     runs = [
         f"{labels[name]} from {percent(low)} to {percent(high)}" for name, low, high in ranges if high - low >= shortest
     ]
@@ -288,7 +289,7 @@ def weak_spot_summary(search: Search, name: str, rival: str, among: Sequence[str
     """How many slices were searched, and on how many the forecast clearly loses."""
     if not search.tried:
         return "There is no slice to search. That takes a column in which 20 or more records share a value or range."
-    labels = short_names([*among, name, rival])
+    labels = forecast_labels(among, others=[name, rival])
     columns = listed(list(short_names(split_period(by)[0] for by in search.splits).values()))
     tried = f"{counted(search.tried, 'slice')} by {columns} {'was' if search.tried == 1 else 'were'} tried."
     if not search.found:

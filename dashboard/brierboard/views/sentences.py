@@ -12,8 +12,16 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Paired
-from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
-from brierboard.views.sheet import NAME_LENGTH
+from brierboard.text import counted, figure, listed, percent, short_names, shorten
+from brierboard.views.names import (
+    NAME_LENGTH,
+    all_names,
+    differing_parts,
+    forecast_labels,
+    label_of,
+    labels_of,
+    shared_part,
+)
 from brierboard.views.wording import BINARY, Wording, in_sentence, outcomes_phrase, record_noun, records_phrase, wording
 
 TOO_FEW_EVENTS = "too few independent events"
@@ -32,7 +40,7 @@ def headline(analysis: Analysis) -> str:
         return _naming_group(results, _against_many(results, leader, others))
     rival = others[0] if others else results.lineup.reference
     if rival is None or rival == leader:
-        name = short_name(leader, results.lineup.names)
+        name = label_of(results, leader)
         return f"{name} has a {in_sentence(wording(results).score_in_full)} of {figure(score_of(results, leader))}."
     return _naming_group(results, verdict(results, between(results, leader, rival)))
 
@@ -43,7 +51,7 @@ def _naming_group(results: Results, sentence: str) -> str:
 
 
 def _against_many(results: Results, leader: str, others: list[str]) -> str:
-    labels = short_names(results.lineup.names)
+    labels = labels_of(results)
     compared = [between(results, leader, other) for other in others]
     undecided = [each for each in compared if each.result.verdict != "better"]
     if not undecided:
@@ -57,8 +65,8 @@ def _against_many(results: Results, leader: str, others: list[str]) -> str:
 
 def verdict(results: Results, comparison: Comparison) -> str:
     """The verdict on two forecasts, as a sentence."""
-    a = short_name(comparison.a, results.lineup.names)
-    b = short_name(comparison.b, results.lineup.names)
+    a = label_of(results, comparison.a)
+    b = label_of(results, comparison.b)
     result = comparison.result
     if result.verdict == "better":
         return f"{a} is better than {b}."
@@ -146,7 +154,7 @@ def standing(analysis: Analysis) -> str:
 def _with_score(analysis: Analysis, name: str) -> str:
     """A forecast's name and score, and its YES rate where that is its own."""
     own = scores(analysis)[name]
-    text = f"{short_name(name, analysis.results.lineup.names)} {figure(own.score)}"
+    text = f"{label_of(analysis.results, name)} {figure(own.score)}"
     return text if own.yes_rate is None else f"{text} (YES rate {percent(own.yes_rate)})"
 
 
@@ -161,7 +169,7 @@ def _best_constant(results: Results, leader: str) -> str:
         return f"{saying} would in hindsight score {score}."
     if results.setting.kind == "own":
         rate = percent(results.tally(leader).rate)
-        return f"{saying}, {rate}, {short_name(leader, lineup.names)} would in hindsight score {score}."
+        return f"{saying}, {rate}, {label_of(results, leader)} would in hindsight score {score}."
     return f"{saying}, {percent(results.counts.rate)}, would in hindsight score {score}."
 
 
@@ -171,10 +179,10 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     totals = reference_totals(results, name)
     text = f"The reference, {reference_label(results)}, scores {figure(totals.score if totals else None)}"
     if reference not in results.lineup.names:
-        text += f" on the outcomes of {short_name(name, results.lineup.names)}"
+        text += f" on the outcomes of {label_of(results, name)}"
     if own.skill is None:
         return f"{text}, so skill is undefined."
-    text += f", so {short_name(name, results.lineup.names)} has skill {own.skill:+z.3f}"
+    text += f", so {label_of(results, name)} has skill {own.skill:+z.3f}"
     if results.needs_group:
         return f"{text}."
     if between(results, name, reference).result.verdict == "too-little-evidence":
@@ -186,7 +194,7 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
 
 def difference(comparison: Comparison, among: Sequence[str] = (), words: Wording = BINARY) -> str:
     """The size of a lead. `among` holds the names that the leader's must be told from."""
-    leader = short_name(comparison.a, [*among, comparison.a, comparison.b])
+    leader = forecast_labels(among, others=[comparison.a, comparison.b])[comparison.a]
     result = comparison.result
     text = f"{leader} is ahead by {figure(abs(result.difference))} in {words.score}"
     if result.trusted_interval is None or result.p is None:
@@ -220,7 +228,7 @@ def reference_label(results: Results) -> str:
     lineup = results.lineup
     if lineup.reference is None:
         return "none"
-    label = short_name(lineup.reference, lineup.names)
+    label = label_of(results, lineup.reference)
     if baseline := lineup.baselines.get(lineup.reference):
         label += _REFERENCE_CAUTIONS.get(baseline.kind, "")
     return label
@@ -260,7 +268,7 @@ def shared_records(results: Results) -> str:
     if not most:
         is_even = all(each.records == results.counts.scored for each in rows)
         return text if is_even else f"{text} Leaving out any one forecast would add none."
-    labels = short_names(results.lineup.names)
+    labels = labels_of(results)
     costly = listed([labels[each.name] for each in rows if each.costs == most], 3, "or")
     return f"{text} Leaving out {costly} would add the most: the rest would share {most:,} more."
 
@@ -304,6 +312,8 @@ def basis(results: Results) -> str:
     if plan.where:
         filters = list(short_names(plan.where).values())
         parts.append(f"where {listed(filters, 3)}")
+    if shared := shared_part(all_names(results)):
+        parts.append(f"names are short for {shorten(shared, 120)}")
     return " · ".join(parts)
 
 
@@ -338,7 +348,7 @@ def _fragility(results: Results) -> str:
         return f"No removal of {unit}s would put the second forecast ahead: it does better on none."
     return (
         f"Removing {found.removed:,} of the {counted(results.counts.groups, unit)} would put "
-        f"{short_name(found.rival, results.lineup.names)} ahead of {short_name(found.leader, results.lineup.names)}."
+        f"{label_of(results, found.rival)} ahead of {label_of(results, found.leader)}."
     )
 
 
@@ -349,10 +359,11 @@ def cautions(results: Results) -> str:
         if finding.severity == "warning":
             names = about.setdefault(FINDINGS[finding.code], [])
             if finding.forecast:
-                names.append(short_name(finding.forecast, results.lineup.names))
+                names.append(label_of(results, finding.forecast))
     return " ".join(f"{title} ({listed(names, 2)})." if names else f"{title}." for title, names in about.items())
 
 
 def full_names(names: Sequence[str]) -> list[str]:
-    """A line for each name that a table would shorten: its label, then the whole of it."""
-    return [f"{label}: {name}" for name, label in short_names(names, NAME_LENGTH).items() if label != name]
+    """A line for each name that a table cuts by more than what all of them share: its label, then the whole of it."""
+    parts, _ = differing_parts(names)
+    return [f"{label}: {name}" for name, label in forecast_labels(names, NAME_LENGTH).items() if label != parts[name]]

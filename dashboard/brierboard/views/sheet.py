@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from brierboard.text import short_names, unique_names
+from brierboard.text import unique_names
+from brierboard.views.names import NAME_LENGTH, forecast_labels
 
-NAME_LENGTH = 30  # of a forecast's label in a table
 NAME_COLUMNS = ("Forecast", "Forecaster", "Against", "Segment", "Criterion", "Class")  # whose cells hold names
 COUNT = "%,d"
 PROBABILITY = "%.6g"
@@ -58,7 +58,8 @@ class Sheet:
             for title in table.column_names[:2]
             if title in ("Forecast", "Against") and table[title].type == pa.string() and not table[title].null_count
         }
-        labels = short_names([*among, *(name for names in columns.values() for name in names)], NAME_LENGTH)
+        shown = [name for names in columns.values() for name in names]
+        labels = forecast_labels(among, NAME_LENGTH, shown)
         for title, names in columns.items():
             shortened = pa.array([labels[name] for name in names], pa.string())
             table = table.set_column(table.column_names.index(title), title, shortened)

@@ -4,6 +4,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
+from brierboard.views.names import forecast_labels, shared_part
 from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.wording import wording
 
@@ -26,7 +27,8 @@ def headline(found: Standings) -> str:
         return f"Nobody is ranked: nobody has {counted(found.plan.min_records or 0, 'question')} or more."
     if not ranked:
         return "Nobody is ranked: no two forecasters answered the same question."
-    leader = quoted(ranked[0].name)
+    labels = forecast_labels(row.name for row in found.rows)
+    leader = quoted(labels[ranked[0].name])
     if len(ranked) == 1:
         return f"Only {leader} has enough questions to be ranked."
     if not found.differ:
@@ -36,7 +38,7 @@ def headline(found: Standings) -> str:
     close = close_to_leader(found)
     if not close:
         return f"{leader} leads, and nobody else is close."
-    rivals = quoted(close[0].name) if len(close) == 1 else f"{len(close):,} others"
+    rivals = quoted(labels[close[0].name]) if len(close) == 1 else f"{len(close):,} others"
     return f"{leader} leads, but {rivals} may be as good."
 
 
@@ -70,6 +72,8 @@ def basis(found: Standings) -> str:
         parts.append(f"weighted by {quoted(found.plan.weight)}")
     if found.plan.where:
         parts.append(f"where {', '.join(found.plan.where)}")
+    if shared := shared_part(row.name for row in found.rows):
+        parts.append(f"names are short for {shared}")
     return "; ".join(parts)
 
 

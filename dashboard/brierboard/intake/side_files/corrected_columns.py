@@ -15,7 +15,7 @@ from brierboard.reading.table import Column, Table
 
 
 def with_corrected_columns(records: Records, corrections: Corrections, table: Table, *, as_typed: bool) -> Records:
-    """`table` is the corrections file. Unless `as_typed`, a new outcome is spelled as the column spells it elsewhere."""
+    """`table` is the corrections file. Unless `as_typed`, a new outcome takes the column's own spelling."""
     everyone = np.arange(records.count)
     new = corrections.after.in_words(corrections.record)
     alike = pc.fill_null(pc.index_in(new, corrections.before.in_words(everyone)), -1).to_numpy()

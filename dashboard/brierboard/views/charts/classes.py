@@ -11,12 +11,12 @@ from brierboard.evaluation.classes import ByClass, ConfusionMatrix
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.bins import Bins
-from brierboard.text import short_name
 from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.common import Chart, Figure, legend_labels
 from brierboard.views.charts.labels import chart_labels, compact_count, row_labels
 from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
+from brierboard.views.names import label_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.sheet import Sheet
 from brierboard.work import memo
@@ -79,7 +79,7 @@ def confusion(results: Results, name: str) -> Figure:
     if np.count_nonzero(matrix.counts) > _MOST_CELLS_LISTED:
         reading += f" The table of numbers has the {_MOST_CELLS_LISTED:,} fullest cells."
     return Figure(
-        title=f"Confusion matrix of {short_name(name, results.lineup.names, 30)}",
+        title=f"Confusion matrix of {label_of(results, name, 30)}",
         chart=_cell_marks(_cell_rows(matrix, shown)),
         reading=reading,
         numbers=_cell_sheet(matrix),
@@ -169,7 +169,7 @@ def class_diagrams(results: Results, name: str) -> Figure:
     if any(frame["low"].isna().any() for frame in frames.values()):
         reading += f" {NO_BAR}"
     return Figure(
-        title=f"Reliability of {short_name(name, results.lineup.names, 30)}, class by class",
+        title=f"Reliability of {label_of(results, name, 30)}, class by class",
         chart=alt.concat(*panels, columns=4),
         reading=reading + _shown_of(results, len(shown), "with the most error"),
         numbers=_bin_sheet(pd.concat(frames.values())),

@@ -11,12 +11,12 @@ from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, constant_scores, scores
-from brierboard.text import figure, percent, short_name
+from brierboard.text import figure, percent
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
 from brierboard.views.charts.intervals import Estimate, intervals
-from brierboard.views.charts.labels import chart_labels, row_labels
+from brierboard.views.charts.labels import forecast_rows
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.named_dots import MOST_NAMED, named_dots
 from brierboard.views.charts.palette import (
@@ -27,6 +27,7 @@ from brierboard.views.charts.palette import (
     fixed_colour,
     styles,
 )
+from brierboard.views.names import label_of, labels_of
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
@@ -70,7 +71,7 @@ def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
-            "row": row_labels((s.name for s in rows), results.lineup.names),
+            "row": forecast_rows(results, (s.name for s in rows)),
             "value": [min(s.score, top) for s in rows],
             "label": [f"{figure(s.score)} ▸" if s.score > top else figure(s.score) for s in rows],
             "colour": [colour_of(results, s.name) for s in rows],
@@ -92,7 +93,7 @@ def leads(analysis: Analysis) -> Figure:
 
 def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
     """The lead in each comparison, with its interval. All the rows have the same `a`."""
-    leader = short_name(rows[0].a, results.lineup.names, 30)
+    leader = label_of(results, rows[0].a, 30)
     reading = (
         f"How far {leader} is ahead of each, with a 95% interval. Where that crosses 0, there may be no lead at all."
     )
@@ -137,7 +138,7 @@ def skills(analysis: Analysis) -> Figure:
     if any(each.low is not None and each.low < -1 for each in estimates):
         reading += " An interval that reaches far below -1 is cut short."
     return Figure(
-        title=f"Skill against {short_name(reference, results.lineup.names, 30)}",
+        title=f"Skill against {label_of(results, reference, 30)}",
         chart=intervals(results, estimates, "Skill (higher is better)"),
         reading=reading + _shown_of(results, len(names) + 1),
         numbers=tables.leaderboard(analysis),
@@ -232,7 +233,7 @@ def accuracy_against_calibration(analysis: Analysis) -> Figure:
     """With own outcomes, a named dot for each forecast: how often it was right, against its miscalibration."""
     results = analysis.results
     rows = [s for s in scores(analysis).values() if s.kind == "forecast"]
-    labels = chart_labels(results.lineup.names, 28)
+    labels = labels_of(results, 28)
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],

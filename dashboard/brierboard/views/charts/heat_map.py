@@ -9,13 +9,14 @@ import pandas as pd
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments, segments
 from brierboard.scoring.arrays import defined
-from brierboard.text import figure, short_name, shorten
+from brierboard.text import figure, shorten
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import row_axis, tooltips
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, fixed_colour
 from brierboard.views.charts.segments import PICKED_SEGMENT, records_held
+from brierboard.views.names import label_of
 from brierboard.views.tables.segments import score_interval, segment_rows
 from brierboard.views.wording import wording
 
@@ -42,7 +43,7 @@ def heat_map(results: Results, table: Segments, name: str) -> Figure:
         reading += " A pale cell, with its figure in brackets, has too little evidence for an interval."
     if len(frame) < len(table.names):
         reading += f" The largest rows and columns are drawn: {len(frame):,} of {len(table.names):,} segments."
-    label = short_name(name, results.lineup.names, 30)
+    label = label_of(results, name, 30)
     return Figure(
         title=f"{measure} of {label} by {shorten(tables.split_label(table.by), 60)}",
         chart=_marks(frame, table, rows=rows, columns=columns, measure=measure),

@@ -12,7 +12,7 @@ from brierboard.views import sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
 from brierboard.views.charts.common import Chart
 from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.labels import forecast_rows
 from brierboard.views.charts.palette import GREY, colour_of, fixed_colour
 
 
@@ -48,7 +48,7 @@ def _rows(results: Results, estimates: Sequence[Estimate]) -> pd.DataFrame:
     numbers = [(each.value, each.low, each.high) for each in estimates]
     frame = pd.DataFrame(numbers, columns=["value", "low", "high"], dtype=float).assign(
         name=names,
-        row=row_labels(names, results.lineup.names),
+        row=forecast_rows(results, names),
         colour=[colour_of(results, name) for name in names],
         verdict=[each.verdict for each in estimates],
         shown=[figure(each.value) for each in estimates],

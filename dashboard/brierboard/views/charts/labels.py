@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from brierboard.evaluation.results import Results
 from brierboard.text import short_names
+from brierboard.views.names import label_of
 
 LEGEND_LENGTH = 40  # characters
 _ROW_LENGTH = 24
@@ -18,6 +20,11 @@ def row_labels(names: Iterable[str], among: Iterable[str]) -> list[str]:
     drawn = list(names)
     labels = chart_labels([*among, *drawn], _ROW_LENGTH)
     return [labels[name] for name in drawn]
+
+
+def forecast_rows(results: Results, names: Iterable[str]) -> list[str]:
+    """What each forecast or baseline is called on an axis."""
+    return row_labels((label_of(results, name, _ROW_LENGTH) for name in names), ())
 
 
 def compact_count(count: int) -> str:

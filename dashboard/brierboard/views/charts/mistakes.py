@@ -15,7 +15,7 @@ from brierboard.views import changes as change_views
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.common import Figure, Style
-from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.labels import forecast_rows, row_labels
 from brierboard.views.charts.palette import COLOURS, GREY, colour_channel
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables import split_label
@@ -75,7 +75,7 @@ def confidence_and_outcome(
 def _dots(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     sides = ("right", "wrong") if analysis.results.setting.kind == "classes" else ("YES", "NO")
     parts = []
-    for name, label in zip(names, row_labels(names, analysis.results.lineup.names), strict=True):
+    for name, label in zip(names, forecast_rows(analysis.results, names), strict=True):
         pools = pooled_calls(analysis, name)
         outcome = np.where(pools.happened, *sides)
         columns = {

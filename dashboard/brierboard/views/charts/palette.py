@@ -6,9 +6,9 @@ import altair as alt
 
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.results import Results
-from brierboard.text import short_names
 from brierboard.views.charts.common import MOST_SHOWN, Style, legend_labels
 from brierboard.views.charts.labels import LEGEND_LENGTH
+from brierboard.views.names import labels_of
 from brierboard.work import memo
 
 # Far apart, and from the grey, with each kind of colour-blindness, the first four most of all. Each reads on white and
@@ -49,7 +49,7 @@ def styles(results: Results, names: Iterable[str]) -> dict[str, Style]:
     names = list(names)
     drawn = _colours_among(results, names)
     found: dict[str, Style] = {}
-    labels = short_names(results.lineup.names, LEGEND_LENGTH)
+    labels = labels_of(results, LEGEND_LENGTH)
     for name in names:
         greys = sum(style.colour == GREY for style in found.values())
         if name in drawn:

@@ -9,6 +9,7 @@ import pandas as pd
 from brierboard.evaluation import over_time
 from brierboard.evaluation.over_time import RecordHistory
 from brierboard.evaluation.results import Results
+from brierboard.text import shorten
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.lines import lines
@@ -43,9 +44,8 @@ def record_history(results: Results, record: int, names: Sequence[str] = ()) -> 
     if found.end is not None and found.outcome is not None:
         chart += _outcome(found.end, found.outcome, y)
         reading += " The diamond is the outcome."
-    return Figure(
-        title="Forecast history", chart=chart, reading=reading, numbers=numbers, legend=legend, basis=f"One {noun}"
-    )
+    title = f"Forecast history of {shorten(found.id, 40)}: {shorten(found.text, 90)}".removesuffix(": ")
+    return Figure(title=title, chart=chart, reading=reading, numbers=numbers, legend=legend, basis=f"One {noun}")
 
 
 def _steps(found: RecordHistory, legend: Mapping[str, Style], y: Axis) -> Chart:

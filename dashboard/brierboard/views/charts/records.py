@@ -11,12 +11,12 @@ import pandas as pd
 from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, percent, short_name, short_names
+from brierboard.text import counted, figure, percent, short_names
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.common import SQUARE, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import diagonal
-from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.labels import forecast_rows
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
     COLOURS,
@@ -25,6 +25,7 @@ from brierboard.views.charts.palette import (
     colour_channel,
     styles,
 )
+from brierboard.views.names import label_of
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import record_noun, wording
 from brierboard.work import in_parallel
@@ -83,7 +84,7 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
     tallies = [results.tally(name) for name in names]
     parts = {"YES": [t.error_yes / t.weight for t in tallies], "NO": [t.error_no / t.weight for t in tallies]}
     frame = pd.concat([pd.DataFrame({"name": names, "outcome": side, "x": each}) for side, each in parts.items()])
-    frame["row"] = row_labels(frame["name"], results.lineup.names)
+    frame["row"] = forecast_rows(results, frame["name"])
     x = Axis("Part of the Brier score")
     bars = alt.Chart(frame).mark_bar(height=16)
     bars = bars.encode(
@@ -110,8 +111,8 @@ def record_by_record(results: Results, one: str, other: str) -> Figure:
     points = pair_points(results, one, other)
     noun = record_noun(results)
     frame = _pair_rows(points, noun)
-    one_label = short_name(one, results.lineup.names, 25)
-    other_label = short_name(other, results.lineup.names, 25)
+    one_label = label_of(results, one, 25)
+    other_label = label_of(results, other, 25)
     reading = f"Above the diagonal, {one_label} was closer."
     if len(points.records) > len(points.ids):
         reading += f" The worst {len(points.ids)} {noun}s have a dot each; the rest are pooled into larger dots."

@@ -16,7 +16,7 @@ from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
 from brierboard.scoring.bins import Bins
-from brierboard.text import listed, percent, short_name, short_names
+from brierboard.text import listed, percent
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
@@ -25,6 +25,7 @@ from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import GREY, styles
 from brierboard.views.charts.template import Filled, Template
+from brierboard.views.names import label_of, labels_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.wording import record_noun
 from brierboard.work import memo
@@ -47,7 +48,7 @@ def diagram(
     rows |= _curve_rows(results, name, curve_kind)
     template = _diagram_template(zoom, curve_kind, record_noun(results))
     return Figure(
-        title=short_name(name, results.lineup.names, 40),
+        title=label_of(results, name, 40),
         chart=Filled(template, {part: table.assign(colour=colour) for part, table in rows.items()}),
         reading=f"Reliability diagram. {how_to_read(results, [name], curve_kind)}",
         numbers=tables.bin_table(bins),
@@ -82,7 +83,7 @@ def how_to_read(results: Results, names: Sequence[str], curve_kind: CurveKind) -
 
 
 def _about_smooth(results: Results, names: Sequence[str]) -> list[str]:
-    labels = short_names(results.lineup.names, 40)
+    labels = labels_of(results, 40)
     without = [labels[name] for name in names if smooth(results, name) is None]
     parts = []
     if len(without) < len(names):

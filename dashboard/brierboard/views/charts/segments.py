@@ -14,7 +14,7 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import Segments
 from brierboard.plan import horizon_seconds
 from brierboard.scoring.arrays import defined, largest
-from brierboard.text import counted, listed, quoted, short_name, shorten
+from brierboard.text import counted, listed, quoted, shorten
 from brierboard.views import sentences, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.common import Chart, Figure, Style, legend_labels
@@ -28,6 +28,7 @@ from brierboard.views.charts.palette import (
     colour_channel,
     styles,
 )
+from brierboard.views.names import label_of
 from brierboard.views.tables.segments import score_interval, segment_rows
 from brierboard.views.wording import wording
 
@@ -159,7 +160,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
     if blank := over_time.undated(results, axis):
         reading += f" The chart leaves out {counted(blank, 'record')} with no date in {quoted(axis)}."
     return Figure(
-        title=f"Running advantage over {short_name(rival, results.lineup.names, 30)}",
+        title=f"Running advantage over {label_of(results, rival, 30)}",
         chart=alt.layer(*layers),
         reading=reading,
         numbers=numbers,
@@ -168,7 +169,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
 
 
 def _decline_reading(results: Results, names: Sequence[str], *, is_marked: bool) -> str:
-    who = listed([short_name(name, results.lineup.names) for name in names], 3)
+    who = listed([label_of(results, name) for name in names], 3)
     subject = f"{who} {'has' if len(names) == 1 else 'have'} been getting worse"
     if is_marked:
         return f" From around the start of the shaded stretch, {subject}, by more than chance."
@@ -179,7 +180,7 @@ def _decline_marks(results: Results, declines: Mapping[str, np.datetime64], axis
     """A shaded stretch from the first onset on, with the names of the forecasts that got worse there."""
     last = _milliseconds(np.fmax.reduce(over_time.time_axes(results)[axis]))
     first = min(map(_milliseconds, declines.values()))
-    words = [f"{short_name(name, results.lineup.names, 20)} getting worse" for name in declines]
+    words = [f"{label_of(results, name, 20)} getting worse" for name in declines]
     stretch = alt.Chart(pd.DataFrame({"x": [first], "end": [last]}))
     labels = alt.Chart(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))
     x = _time(axis).channel(alt.X, "x")

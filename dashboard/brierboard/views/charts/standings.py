@@ -11,8 +11,8 @@ from brierboard.views import standings as sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import COLOURS, GREY, fixed_colour
+from brierboard.views.names import forecast_labels
 from brierboard.views.tables.standings import standings_table
 from brierboard.views.wording import wording
 
@@ -29,7 +29,7 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     rows = [row for place, row in enumerate(ranked) if place < _TOP or row.name in names]
     crowd = next((each for each in found.crowds if each.unshrunk is not None), None)
     score = wording(found).score
-    chart = _dots_and_spans(_frame(rows, names), Axis(f"{score}, lower is better", zero=False))
+    chart = _dots_and_spans(_frame(found, rows, names), Axis(f"{score}, lower is better", zero=False))
     title = "Adjusted scores"
     span = ", with its likely range," if found.has_ranges else ","
     reading = f"A dot is an adjusted score{span} and a grey diamond is the raw score."
@@ -42,8 +42,8 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     return Figure(title, chart, reading, standings_table(found, rows), basis=sentences.basis(found))
 
 
-def _frame(rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
-    labels = chart_labels([row.name for row in rows], _NAME_LENGTH)
+def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
+    labels = forecast_labels((row.name for row in found.rows), _NAME_LENGTH)
     values = [row.adjusted for row in rows]
     raw = [sentences.raw_score(row) for row in rows]
     frame = pd.DataFrame({"value": values, "raw": raw}, dtype=float)

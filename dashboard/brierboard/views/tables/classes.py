@@ -7,9 +7,9 @@ import numpy as np
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
-from brierboard.text import short_names
 from brierboard.views import sheet
-from brierboard.views.sheet import NAME_LENGTH, Sheet
+from brierboard.views.names import NAME_LENGTH, labels_of
+from brierboard.views.sheet import Sheet
 
 
 def by_class_table(results: Results, names: Sequence[str] | None = None, most: int | None = None) -> Sheet:
@@ -21,7 +21,7 @@ def by_class_table(results: Results, names: Sequence[str] | None = None, most: i
     table = by_class(results)
     if table is None:
         return Sheet.of({"Class": [], "Records": sheet.counts([])})
-    labels = short_names(results.lineup.names, NAME_LENGTH)
+    labels = labels_of(results, NAME_LENGTH)
     names = names or list(table.brier)
     shown = np.arange(len(table.names))
     if most and len(shown) > most:

@@ -11,9 +11,9 @@ from brierboard.evaluation.segment_rates import yes_rates
 from brierboard.evaluation.segments import Ends, Segments
 from brierboard.evaluation.sums import Split
 from brierboard.evaluation.weak_spots import WeakSpot
-from brierboard.text import short_names
 from brierboard.views import sentences, sheet
-from brierboard.views.sheet import NAME_LENGTH, Sheet
+from brierboard.views.names import NAME_LENGTH, labels_of
+from brierboard.views.sheet import Sheet
 from brierboard.views.wording import BINARY, Wording, wording
 
 
@@ -38,7 +38,7 @@ def segment_table(results: Results, table: Segments, names: Sequence[str] | None
         ("Note", notes if any(notes) else None),
         (f"Reference's {words.of_others}", sheet.scores(table.reference_score) if has_reference_score else None),
     ]
-    labels = short_names(results.lineup.names, NAME_LENGTH)
+    labels = labels_of(results, NAME_LENGTH)
     for name in [name for name in names or ranked_forecasts(results) if name != results.lineup.reference]:
         columns.append((f"{labels[name]}: {words.short_score}", sheet.scores(table.score[name])))
         columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if results.lineup.reference else None))

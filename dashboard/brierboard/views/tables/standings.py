@@ -6,8 +6,8 @@ import numpy as np
 
 from brierboard.csv_export import as_csv
 from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
-from brierboard.text import short_names
 from brierboard.views import sheet
+from brierboard.views.names import forecast_labels
 from brierboard.views.sheet import COUNT, Figures, Sheet
 from brierboard.views.standings import interval, raw_score
 from brierboard.views.wording import wording
@@ -25,7 +25,7 @@ def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *,
     rows = found.rows if rows is None else rows
     words = wording(found)
     names = [row.name for row in rows]
-    labels = short_names(names, _NARROW_NAME) if narrow else {}
+    labels = forecast_labels((row.name for row in found.rows), _NARROW_NAME) if narrow else {}
     columns = {
         "Rank": _ranks(rows),
         "Forecaster": [labels.get(name, name) for name in names],
