@@ -54,9 +54,13 @@ def test_the_headline_the_chart_and_the_table_agree():
     [rows] = compare.leaderboard(analysis).chart.to_dict()["datasets"].values()
     assert [row["row"] for row in rows[:15]] == SETTINGS[:15]
     assert tables.leaderboard(analysis).with_short_names(all_names(results)).text_rows()[0][0] == SETTINGS[0]
-    listed = record_lists.record_sheet(results, np.arange(2), MODELS[:1])
-    assert listed.table.column_names[2:4] == ["lr0.001_depth2: squared error", "lr0.001_depth2: probability"]
-    assert f"{MODELS[0]}: probability" in record_lists.record_table(results, np.arange(2), MODELS[:1]).column_names
+    headers = record_lists.record_sheet(results, np.arange(2), MODELS[:1]).short_headers(all_names(results))
+    assert list(headers.values()) == [
+        "Record",
+        "Outcome",
+        "lr0.001_depth2: squared error",
+        "lr0.001_depth2: probability",
+    ]
 
 
 def test_the_path_chart_names_its_question(write):

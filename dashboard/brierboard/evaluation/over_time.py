@@ -209,7 +209,7 @@ def _path(entries: Forecast) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     times = entries.time[order]
     until = np.full(len(order), NO_TIME) if entries.until is None else entries.until[order]
     until[:-1][until[:-1] >= times[1:]] = NO_TIME  # replaced, and not withdrawn
-    gaps = np.flatnonzero(~np.isnat(until[:-1]))[:_POINTS]
+    gaps = np.flatnonzero(~np.isnat(until[:-1]))[: _POINTS // 2]  # Altair draws at most 5,000 rows
     shown = np.unique(np.concatenate([np.arange(len(order))[thinned(len(order), _POINTS)], gaps, gaps + 1]))
     return times[shown], entries.p[order[shown]], until[shown]
 

@@ -1,6 +1,6 @@
 """Display tables that list records, mistakes, statuses and files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -11,12 +11,11 @@ from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.mistaken_records import MistakenRecords
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
-from brierboard.evaluation.records import Call, RecordList, Unmatched, calls_on, ledger_rows, record_list
+from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list
 from brierboard.evaluation.results import Results
 from brierboard.reading.dates import format_time
 from brierboard.text import percent
 from brierboard.views import sheet
-from brierboard.views.names import NAME_LENGTH, label_of, labels_of
 from brierboard.views.recipe import Evaluated
 from brierboard.views.sheet import Figures, Sheet
 from brierboard.views.wording import CLASSES, in_sentence, wording
@@ -27,25 +26,22 @@ _MOST_MISTAKE_COLUMNS = 8
 
 def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
     """A row for each record, scored or not: the named forecasts' figures, then the user's cells beside `owner`."""
-    return _record_sheet(results, record_list(results, records, names, owner), labels_of(results, NAME_LENGTH))
-
-
-def _record_sheet(results: Results, found: RecordList, labels: Mapping[str, str]) -> Sheet:
+    found = record_list(results, records, names, owner)
     words = wording(results)
     call = "predicted" if results.setting.kind == "classes" else "outcome"
     columns: list[tuple[str, object]] = [("Record", found.ids), ("Outcome", found.outcomes)]
     for name, calls in found.calls.items():
-        columns.append((f"{labels[name]}: {call}", calls))
+        columns.append((f"{name}: {call}", calls))
     for name, losses in found.losses.items():
-        columns.append((f"{labels[name]}: {in_sentence(words.squared_error)}", Figures(losses, sheet.ERROR)))
+        columns.append((f"{name}: {in_sentence(words.squared_error)}", Figures(losses, sheet.ERROR)))
     for name, probabilities in found.probabilities.items():
-        columns.append((f"{labels[name]}: {in_sentence(words.probability)}", sheet.probabilities(probabilities)))
+        columns.append((f"{name}: {in_sentence(words.probability)}", sheet.probabilities(probabilities)))
     return Sheet.of([*columns, *found.cells], undefined="")
 
 
 def record_table(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> pa.Table:
-    """The values of `record_sheet`, for a file, which has the names in full."""
-    return _record_sheet(results, record_list(results, records, names, owner), {name: name for name in names}).table
+    """The values of `record_sheet`, for a file."""
+    return record_sheet(results, records, names, owner).table
 
 
 def main_record_columns(results: Results, records: Sheet, name: str) -> list[str]:
@@ -54,8 +50,7 @@ def main_record_columns(results: Results, records: Sheet, name: str) -> list[str
     figures = ["outcome", in_sentence(words.squared_error), in_sentence(words.probability)]
     if results.setting.kind == "classes":
         figures = ["predicted", in_sentence(words.squared_error)]
-    label = label_of(results, name, NAME_LENGTH)
-    first = ["Record", "Outcome", *(f"{label}: {each}" for each in figures), results.wordiest_column() or ""]
+    first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures), results.wordiest_column() or ""]
     columns = [*first, *records.table.column_names]
     if results.setting.kind == "own":
         return [each for each in columns if each != "Outcome"]  # each forecast has a column for its own
@@ -129,10 +124,9 @@ def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:
     ]
     for name in names:
         said = sheet.probabilities(listed.probabilities[name])
-        label = label_of(results, name, NAME_LENGTH)
-        columns.append((label, listed.calls[name] if kind == "classes" else said))
+        columns.append((name, listed.calls[name] if kind == "classes" else said))
         if kind == "own":
-            columns.append((f"{label}: outcome", listed.calls[name]))
+            columns.append((f"{name}: outcome", listed.calls[name]))
     wordiest = results.wordiest_column()
     return Sheet.of([*columns, *sorted(listed.cells, key=lambda each: each[0] != wordiest)], undefined="")
 

@@ -65,6 +65,12 @@ class Sheet:
             table = table.set_column(table.column_names.index(title), title, shortened)
         return replace(self, table=table)
 
+    def short_headers(self, among: Iterable[str]) -> dict[str, str]:
+        """What to show for each header. One that is a forecast's name, or `NAME: figure`, gets the name's label."""
+        labels = forecast_labels(among, NAME_LENGTH)
+        owners = {each: each if each in labels else each.rpartition(": ")[0] for each in self.table.column_names}
+        return {header: labels.get(name, name) + header[len(name) :] for header, name in owners.items()}
+
     def select(self, names: Iterable[str]) -> "Sheet":
         return replace(self, table=self.table.select(list(dict.fromkeys(names))))
 

@@ -11,6 +11,7 @@ from brierboard.views.wording import wording
 
 PERCENT = ".4~%"
 _TICKS = 5
+_NO_LINES = {"ticks": False, "domain": False}
 _ROOT_TICKS = (0, 0.02, 0.1, 0.25, 0.5, 1)  # shares of an axis, spread well on a square-root scale
 
 
@@ -32,8 +33,8 @@ class Axis:
     def channel(self, channel: Any, column: str) -> Any:
         """A column drawn along this axis. `channel` is `alt.X` or `alt.Y`."""
         if self.is_time:
-            axis = alt.Axis(tickCount=_TICKS)
-            return channel(f"{column}:T", title=self.title, scale=alt.Scale(type="utc"), axis=axis)
+            axis = {"tickCount": _TICKS}
+            return channel(f"{column}:T", title=self.title, scale={"type": "utc"}, axis=axis)
         return channel(f"{column}:Q", title=self.title, scale=self._scale(), axis=self._ticks())
 
     def tooltip(self, column: str) -> alt.Tooltip:
@@ -42,14 +43,14 @@ class Axis:
             return alt.Tooltip("moment:N", title=self.title)
         return alt.Tooltip(f"{column}:Q", title=self.title, format=".3~%" if "%" in self.format else ",.4~r")
 
-    def _scale(self) -> alt.Scale:
+    def _scale(self) -> dict[str, Any]:
         ends: dict[str, Any] = {"domain": list(self.domain), "nice": False} if self.domain else {"zero": self.zero}
-        return alt.Scale(type=self.kind, reverse=self.reverse, **ends)  # type: ignore[arg-type]
+        return {"type": self.kind, "reverse": self.reverse, **ends}
 
-    def _ticks(self) -> alt.Axis:
+    def _ticks(self) -> dict[str, Any]:
         if self.kind == "sqrt" and self.domain:
-            return alt.Axis(format=self.format, values=[share * self.domain[1] for share in _ROOT_TICKS])
-        return alt.Axis(format=self.format, tickCount=_TICKS)
+            return {"format": self.format, "values": [share * self.domain[1] for share in _ROOT_TICKS]}
+        return {"format": self.format, "tickCount": _TICKS}
 
 
 def score_axis_title(results: Results) -> str:
@@ -60,19 +61,23 @@ def score_axis_title(results: Results) -> str:
     return f"{score} (lower is better)"
 
 
-def row_axis(column: str = "row", *, grid: bool = False, gap: float = 0) -> alt.Y:
+def row_axis(column: str = "row", *, grid: bool = False, gap: float = 0, padding: int = 8) -> alt.Y:
     """An axis of rows, in the data's own order. The column holds their `row_labels`."""
-    axis = alt.Axis(
-        labelLimit=0,  # Vega's own cut could make two labels alike
-        ticks=False,
-        domain=False,
-        labelPadding=8,
-        labelFlush=False,
-        grid=grid,
-        gridOpacity=1,
-    )
-    scale = alt.Scale(type="band", paddingInner=gap, paddingOuter=gap / 2)
+    axis = {
+        "labelLimit": 0,  # Vega's own cut could make two labels alike
+        **_NO_LINES,
+        "labelPadding": padding,
+        "labelFlush": False,
+        "grid": grid,
+        "gridOpacity": 1,
+    }
+    scale = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2}
     return alt.Y(f"{column}:N", sort=None, title=None, axis=axis, scale=scale)
+
+
+def column_ticks(*, is_narrow: bool) -> dict[str, Any]:
+    """The labels of a grid's columns: all of them, slanted unless they are narrow."""
+    return {"labelAngle": 0 if is_narrow else -45, "labelLimit": 0, "labelOverlap": False, **_NO_LINES}
 
 
 def tooltips(**titles: str) -> list[alt.Tooltip]:

@@ -12,7 +12,8 @@ from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.bins import Bins
 from brierboard.views import sheet, tables
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.axes import PERCENT, Axis, column_ticks, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Figure, legend_labels
 from brierboard.views.charts.labels import chart_labels, compact_count, row_labels
 from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
@@ -45,7 +46,7 @@ def by_class(results: Results, names: Sequence[str]) -> Figure:
     frame = pd.concat([pd.DataFrame({**rows, "name": name, "x": found.brier[name][shown]}) for name in names])
     frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis("Part of the Brier score (0 to 2)")
-    bars = alt.Chart(frame).mark_bar()
+    bars = chart_of(frame).mark_bar()
     bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis(gap=0.25),
@@ -127,10 +128,10 @@ def _cell_rows(matrix: ConfusionMatrix, shown: np.ndarray) -> pd.DataFrame:
 
 def _cell_marks(frame: pd.DataFrame) -> Chart:
     is_narrow = frame["column"].str.len().max() * frame["column"].nunique() <= 30
-    axis = alt.Axis(labelAngle=0 if is_narrow else -45, labelLimit=0, labelOverlap=False, ticks=False, domain=False)
-    x = alt.X("column:N", sort=None, title="Predicted class", axis=axis, scale=alt.Scale(paddingInner=0.05))
+    axis = column_ticks(is_narrow=is_narrow)
+    x = alt.X("column:N", sort=None, title="Predicted class", axis=axis, scale={"paddingInner": 0.05})
     tips = tooltips(true_name="True class", predicted_name="Predicted", held="Records of the true class")
-    base = alt.Chart(frame).encode(x, row_axis(gap=0.07).title("True class"), tooltip=tips)
+    base = chart_of(frame).encode(x, row_axis(gap=0.07).title("True class"), tooltip=tips)
     picked = alt.selection_point(PICKED_CELL, fields=["true", "predicted"], toggle=False)
     cells = base.mark_rect(cursor="pointer", cornerRadius=2, stroke=GREY).encode(
         fixed_colour(),
@@ -138,9 +139,9 @@ def _cell_marks(frame: pd.DataFrame) -> Chart:
         strokeWidth=alt.when(picked, empty=False).then(alt.value(2.5)).otherwise(alt.value(0)),
     )
     # "currentColor" is the page's own text colour, in light and in dark.
-    counts = base.mark_text(fontSize=11, color="currentColor", cursor="pointer").encode(text="count:N")
+    counts = base.mark_text(fontSize=11, color="currentColor", cursor="pointer").encode(alt.Text("count:N"))
     row_height = 48 if frame["row"].nunique() <= 5 else 30
-    return alt.layer(cells.add_params(picked), counts).properties(height=alt.Step(row_height))
+    return layered(cells.add_params(picked), counts, height=alt.Step(row_height))
 
 
 def _cell_sheet(matrix: ConfusionMatrix) -> Sheet:
@@ -195,21 +196,21 @@ def _bin_rows(class_name: str, bins: Bins) -> pd.DataFrame:
 
 
 def _small_diagram(frame: pd.DataFrame, title: str, colour: str) -> Chart:
-    scale = alt.Scale(domain=[0, 1])
-    axis = alt.Axis(format=".0%", values=[0, 0.5, 1], title=None, labelFontSize=10)
+    scale = {"domain": [0, 1]}
+    axis = {"format": ".0%", "values": [0, 0.5, 1], "title": None, "labelFontSize": 10}
     tips = [
         *tooltips(label="Class", range="Bin", records="Records"),
         Axis("Forecast probability", PERCENT).tooltip("x"),
         Axis("How often it happened", PERCENT).tooltip("y"),
         *tooltips(interval="95% interval"),
     ]
-    base = alt.Chart(frame).encode(alt.X("x:Q", scale=scale, axis=axis))
-    spans = base.mark_rule(color=colour, opacity=0.5).encode(alt.Y("low:Q", scale=scale, axis=axis), y2="high:Q")
+    base = chart_of(frame).encode(alt.X("x:Q", scale=scale, axis=axis))
+    spans = base.mark_rule(color=colour, opacity=0.5).encode(alt.Y("low:Q", scale=scale, axis=axis), alt.Y2("high:Q"))
     dots = base.mark_circle(color=colour, size=36, opacity=1).encode(alt.Y("y:Q", scale=scale, axis=axis), tooltip=tips)
-    ends = alt.Chart(pd.DataFrame({"x": [0, 1], "y": [0, 1]}))
-    diagonal = ends.mark_line(color=GREY, strokeDash=[4, 3], strokeWidth=1).encode(x="x:Q", y="y:Q")
+    ends = chart_of(pd.DataFrame({"x": [0, 1], "y": [0, 1]}))
+    diagonal = ends.mark_line(color=GREY, strokeDash=[4, 3], strokeWidth=1).encode(alt.X("x:Q"), alt.Y("y:Q"))
     heading = alt.Title(title, fontSize=12, anchor="start", frame="group", offset=6)
-    return alt.layer(spans, dots, diagonal).properties(width=_SMALL_PANEL, height=_SMALL_PANEL, title=heading)
+    return layered(spans, dots, diagonal).properties(width=_SMALL_PANEL, height=_SMALL_PANEL, title=heading)
 
 
 def _bin_sheet(frame: pd.DataFrame) -> Sheet:

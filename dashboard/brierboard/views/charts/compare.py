@@ -14,6 +14,7 @@ from brierboard.evaluation.scores import Score, constant_scores, scores
 from brierboard.text import figure, percent
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
 from brierboard.views.charts.intervals import Estimate, intervals
 from brierboard.views.charts.labels import forecast_rows
@@ -78,10 +79,10 @@ def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
         }
     )
     x = Axis(score_axis_title(results), domain=(0, top * 1.3)).channel(alt.X, "value")
-    base = alt.Chart(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label=wording(results).score))
+    base = chart_of(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label=wording(results).score))
     bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(fixed_colour())
-    labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(text="label:N")
-    return (bars + labels).properties(height=alt.Step(27))
+    labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(alt.Text("label:N"))
+    return layered(bars, labels, height=alt.Step(27))
 
 
 def leads(analysis: Analysis) -> Figure:
@@ -177,7 +178,7 @@ def constants(analysis: Analysis, zoomed: bool = False) -> Figure:
     )
     return Figure(
         title="Against every constant",
-        chart=chart + _baseline_dots(analysis, top),
+        chart=layered(chart, _baseline_dots(analysis, top)),
         reading=reading + _shown_of(results, len(names)),
         numbers=numbers,
         legend=legend,
@@ -194,8 +195,8 @@ def _baseline_dots(analysis: Analysis, top: float) -> Chart:
         if p is not None:
             rows.append((p, table[name].brier, name, figure(table[name].brier)))
     frame = pd.DataFrame(rows, columns=["x", "y", "name", "shown"])
-    dots = alt.Chart(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
-    return dots.encode(x="x:Q", y="y:Q", tooltip=tooltips(name="Baseline", shown="Brier score"))
+    dots = chart_of(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
+    return dots.encode(alt.X("x:Q"), alt.Y("y:Q"), tooltip=tooltips(name="Baseline", shown="Brier score"))
 
 
 def decomposition(analysis: Analysis) -> Figure:
@@ -208,21 +209,21 @@ def decomposition(analysis: Analysis) -> Figure:
     x = Axis("Miscalibration (lower is better)", domain=x_span)
     y = Axis("Discrimination (higher is better)", domain=y_span)
     tips = [*tooltips(name="Forecast", brier="Brier score"), x.tooltip("x"), y.tooltip("y")]
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
+    base = chart_of(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
     dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
-    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
-    chart = dots + ranks
+    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(alt.Text("rank:N"))
+    chart = layered(dots, ranks, height=340)
     reading = (
         "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up."
     )
     if results.setting.kind == "binary":
-        chart += _equal_score_lines(x_span, y_span)
+        chart = layered(chart, _equal_score_lines(x_span, y_span))
         reading += " Forecasts on one slanted line have the same Brier score."
     else:
         reading += " Each has its own outcomes, so their uncertainty differs too, and top left need not rank first."
     return Figure(
         title="Calibration and information",
-        chart=chart.properties(height=340).configure_axis(grid=False),
+        chart=chart.configure_axis(grid=False),
         reading=reading,
         numbers=tables.decomposition(analysis),
         legend=styles(results, [s.name for s in rows if s.name in colours(results)]),
@@ -294,8 +295,8 @@ def _equal_score_lines(x_span: tuple[float, float], y_span: tuple[float, float])
     bottom, top = y_span
     gains = np.linspace(bottom - right, top - left, 9)
     frame = pd.DataFrame({"x": left, "y": gains + left, "x2": right, "y2": gains + right})
-    rules = alt.Chart(frame).mark_rule(color=FAINT, opacity=0.45, clip=True)
-    return rules.encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
+    rules = chart_of(frame).mark_rule(color=FAINT, opacity=0.45, clip=True)
+    return rules.encode(alt.X("x:Q"), alt.Y("y:Q"), alt.X2("x2:Q"), alt.Y2("y2:Q"))
 
 
 def _span(values: pd.Series, *, from_zero: bool) -> tuple[float, float]:

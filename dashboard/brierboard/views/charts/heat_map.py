@@ -11,7 +11,8 @@ from brierboard.evaluation.segments import Segments, segments
 from brierboard.scoring.arrays import defined
 from brierboard.text import figure, shorten
 from brierboard.views import sentences, sheet, tables
-from brierboard.views.charts.axes import row_axis, tooltips
+from brierboard.views.charts.axes import column_ticks, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, fixed_colour
@@ -94,10 +95,10 @@ def _marks(frame: pd.DataFrame, table: Segments, *, rows: list[str], columns: li
     frame = frame.assign(row=frame["row"].map(row_names), column=frame["column"].map(column_names))
     row_title, column_title = (shorten(tables.split_label(each), 40) for each in table.by)
     is_narrow = max(map(len, column_names.values())) * len(columns) <= 36
-    axis = alt.Axis(labelAngle=0 if is_narrow else -45, labelLimit=0, labelOverlap=False, ticks=False, domain=False)
-    across = alt.Scale(domain=list(column_names.values()), paddingInner=0.04)
-    down = alt.Scale(domain=list(row_names.values()), paddingInner=0.07)
-    base = alt.Chart(frame).encode(
+    axis = column_ticks(is_narrow=is_narrow)
+    across = {"domain": list(column_names.values()), "paddingInner": 0.04}
+    down = {"domain": list(row_names.values()), "paddingInner": 0.07}
+    base = chart_of(frame).encode(
         alt.X("column:N", title=column_title, axis=axis, scale=across),
         row_axis().title(row_title).scale(down),
         tooltip=tooltips(label="Segment", held="Records", shown=measure, interval="95% interval"),
@@ -111,4 +112,4 @@ def _marks(frame: pd.DataFrame, table: Segments, *, rows: list[str], columns: li
     if_they_fit = alt.expr(f"width / {len(columns)} >= {_PIXELS_FOR_A_FIGURE} ? 1 : 0")
     figures = base.mark_text(fontSize=12, color="currentColor", cursor="pointer", opacity=if_they_fit)
     row_height = 48 if len(rows) <= 6 else 30
-    return alt.layer(cells.add_params(picked), figures.encode(text="text:N")).properties(height=alt.Step(row_height))
+    return layered(cells.add_params(picked), figures.encode(alt.Text("text:N")), height=alt.Step(row_height))

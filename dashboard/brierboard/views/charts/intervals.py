@@ -10,6 +10,7 @@ from brierboard.evaluation.results import Results
 from brierboard.text import figure
 from brierboard.views import sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.labels import forecast_rows
@@ -36,11 +37,11 @@ def intervals(results: Results, estimates: Sequence[Estimate], title: str) -> Ch
     frame["at"] = _verdict_places(frame["value"], low=low, high=high, margin=margin)
     x = Axis(title, domain=(low - margin, high + margin))
     tips = tooltips(name="Forecast", shown=title, interval="95% interval", verdict="Verdict")
-    base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
+    base = chart_of(frame).encode(row_axis(), tooltip=tips)
     spans = base.mark_rule(strokeWidth=2.5).encode(x.channel(alt.X, "low"), alt.X2("high:Q"), fixed_colour())
     dots = base.mark_circle(size=110, opacity=1).encode(x.channel(alt.X, "value"), fixed_colour())
-    verdicts = base.mark_text(dy=-13, color=GREY, fontSize=11).encode(x.channel(alt.X, "at"), text="verdict:N")
-    return alt.layer(spans, dots, verdicts, rule_at(0)).properties(height=alt.Step(42))
+    verdicts = base.mark_text(dy=-13, color=GREY, fontSize=11).encode(x.channel(alt.X, "at"), alt.Text("verdict:N"))
+    return layered(spans, dots, verdicts, rule_at(0), height=alt.Step(42))
 
 
 def _rows(results: Results, estimates: Sequence[Estimate]) -> pd.DataFrame:

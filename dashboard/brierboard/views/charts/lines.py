@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from brierboard.reading.dates import format_times
 from brierboard.views.charts.axes import Axis
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Style, legend_labels
 from brierboard.views.charts.palette import colour_channel
 from brierboard.views.sheet import PROBABILITY, Sheet
@@ -23,15 +24,15 @@ def lines(
     """One line for each name, and the same numbers as a table. `mark` goes to Altair's `mark_line`."""
     labels = legend_labels(legend)
     frame = _points(series, labels, x)
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), colour_channel(legend))
-    dashes = alt.Scale(domain=list(labels.values()), range=[list(style.dash) for style in legend.values()])
+    base = chart_of(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), colour_channel(legend))
+    dashes = {"domain": list(labels.values()), "range": [list(style.dash) for style in legend.values()]}
     drawn = base.mark_line(clip=True, strokeWidth=2, **mark).encode(
         alt.StrokeDash("series:N", scale=dashes, title=None), alt.Order("step:Q")
     )
     tips = [alt.Tooltip("name:N", title="Name"), x.tooltip("x"), y.tooltip("y")]
     # Without `dots` the points are unseen, but still carry the tooltips.
     points = base.mark_circle(size=50, opacity=1 if dots else 0, clip=not dots, aria=dots).encode(tooltip=tips)
-    return alt.layer(drawn, points).properties(height=300), _numbers(frame, x, y)
+    return layered(drawn, points, height=300), _numbers(frame, x, y)
 
 
 def _points(series: Series, labels: Mapping[str, str], x: Axis) -> pd.DataFrame:

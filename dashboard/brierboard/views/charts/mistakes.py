@@ -14,6 +14,7 @@ from brierboard.text import percent
 from brierboard.views import changes as change_views
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Figure, Style
 from brierboard.views.charts.labels import forecast_rows, row_labels
 from brierboard.views.charts.palette import COLOURS, GREY, colour_channel
@@ -42,10 +43,10 @@ def confidence_and_outcome(
     x = Axis(axis_title(analysis), PERCENT, domain=(0, 1))
     start = {"value": {"x": list(picked)}} if picked else {}
     brush = alt.selection_interval(PICKED_RANGE, encodings=["x"], zoom=False, **start)  # type: ignore[arg-type]
-    dots = alt.Chart(frame).mark_circle(opacity=0.8, aria=False)
+    dots = chart_of(frame).mark_circle(opacity=0.8, aria=False)
     dots = dots.encode(
         x.channel(alt.X, "x"),
-        row_axis(grid=True).axis(labelLimit=0, ticks=False, domain=False, labelPadding=14, labelFlush=False, grid=True),
+        row_axis(grid=True, padding=14),
         alt.Size("size:Q", scale=None),
         colour_channel(_CALLS, "call"),
         tooltip=tooltips(name="Forecast", outcome="Outcome", about=x.title, count="Records"),
@@ -53,7 +54,7 @@ def confidence_and_outcome(
     layers = [dots.add_params(brush)]
     reading = "A larger dot holds more records. The further right a red dot, the surer the mistake."
     if not has_classes:
-        threshold = alt.Chart(pd.DataFrame({"x": [analysis.plan.threshold]})).mark_rule(color=GREY, strokeDash=[4, 3])
+        threshold = chart_of(pd.DataFrame({"x": [analysis.plan.threshold]})).mark_rule(color=GREY, strokeDash=[4, 3])
         layers.append(threshold.encode(x.channel(alt.X, "x")))
         reading = "A larger dot holds more records. The further a red dot is from the threshold, the surer the mistake."
     numbers = {
@@ -65,7 +66,7 @@ def confidence_and_outcome(
     }
     return Figure(
         title="Confidence against outcome",
-        chart=alt.layer(*layers).properties(height=alt.Step(36 if len(names) <= 2 else 25)),
+        chart=layered(*layers, height=alt.Step(36 if len(names) <= 2 else 25)),
         reading=reading,
         numbers=Sheet.of(numbers),
         legend=_CALLS,
@@ -113,11 +114,11 @@ def fixed_and_broken(analysis: Analysis, release: Release, by: Split | None) -> 
     frame["x"] = np.where(frame["change"] == "Broken", -frame["records"], frame["records"])
     frame["count"] = [f"{each:,}" for each in frame["records"]]
     reach = 1.05 * max(int(frame["records"].max()), 1)
-    ticks = alt.Axis(labelExpr="format(abs(datum.value), ',')", tickCount=5, tickMinStep=1)
+    ticks = {"labelExpr": "format(abs(datum.value), ',')", "tickCount": 5, "tickMinStep": 1}
     picked = alt.selection_point(PICKED_SEGMENT, fields=["place"], toggle=False)
-    bars = alt.Chart(frame).mark_bar(height=16)
+    bars = chart_of(frame).mark_bar(height=16)
     bars = bars.encode(
-        alt.X("x:Q", title="Records", axis=ticks, scale=alt.Scale(domain=[-reach, reach], nice=False)),
+        alt.X("x:Q", title="Records", axis=ticks, scale={"domain": [-reach, reach], "nice": False}),
         row_axis(),
         colour_channel(_CHANGES, "change"),
         opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35)),

@@ -6,6 +6,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from brierboard.views.charts.axes import Axis
+from brierboard.views.charts.building import as_arrow, chart_of, layered
 from brierboard.views.charts.common import Chart
 from brierboard.views.charts.palette import GREY, fixed_colour
 
@@ -24,17 +25,17 @@ def named_dots(frame: pd.DataFrame, x: Axis, y: Axis, tips: list[alt.Tooltip]) -
     up = named["y"].to_numpy() / (y.domain[1] - y.domain[0])
     named["label_x"] = left + _clear_of_dots(across, up, is_left.to_numpy()) * (right - left)
     named["label_y"] = _apart(named["y"].to_numpy(), *y.domain)
-    dots = alt.Chart(frame[::-1]).mark_circle(size=130, opacity=1)
+    dots = chart_of(frame[::-1]).mark_circle(size=130, opacity=1)
     dots = dots.encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), fixed_colour(), tooltip=tips)
-    at_names = alt.Chart(named).encode(x.channel(alt.X, "label_x"), y.channel(alt.Y, "label_y"))
-    pointers = at_names.mark_rule(color=GREY, opacity=0.7).encode(x2="x:Q", y2="y:Q")
+    at_names = chart_of(named).encode(x.channel(alt.X, "label_x"), y.channel(alt.Y, "label_y"))
+    pointers = at_names.mark_rule(color=GREY, opacity=0.7).encode(alt.X2("x:Q"), alt.Y2("y:Q"))
     names = [_names(at_names, named[is_left], "left", 3), _names(at_names, named[~is_left], "right", -3)]
-    return alt.layer(pointers, dots, *names).properties(height=_HEIGHT)
+    return layered(pointers, dots, *names, height=_HEIGHT)
 
 
 def _names(placed: Chart, frame: pd.DataFrame, align: str, offset: int) -> Chart:
-    text = placed.properties(data=frame).mark_text(align=align, dx=offset, fontSize=11, color="currentColor")
-    return text.encode(text="label:N")
+    text = placed.properties(data=as_arrow(frame)).mark_text(align=align, dx=offset, fontSize=11, color="currentColor")
+    return text.encode(alt.Text("label:N"))
 
 
 def _clear_of_dots(across: np.ndarray, up: np.ndarray, is_left: np.ndarray) -> np.ndarray:

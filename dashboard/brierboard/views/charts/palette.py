@@ -69,7 +69,7 @@ def _colours_among(results: Results, names: list[str]) -> dict[str, str]:
 
 def colour_channel(legend: Mapping[str, Style], column: str = "series") -> alt.Color:
     """Colour by a column that holds the legend's labels."""
-    scale = alt.Scale(domain=list(legend_labels(legend).values()), range=[style.colour for style in legend.values()])
+    scale = {"domain": list(legend_labels(legend).values()), "range": [style.colour for style in legend.values()]}
     return alt.Color(f"{column}:N", scale=scale, title=None)
 
 

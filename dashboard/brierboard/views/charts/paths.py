@@ -11,6 +11,7 @@ from brierboard.evaluation.over_time import RecordHistory
 from brierboard.evaluation.results import Results
 from brierboard.text import shorten
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import GREY, colour_channel, styles
@@ -38,11 +39,11 @@ def record_history(results: Results, record: int, names: Sequence[str] = ()) -> 
     if has_withdrawals:
         reading += " A line stops where its forecast was withdrawn."
     if found.marks:
-        chart += _moment_rules(found.marks)
+        chart = layered(chart, _moment_rules(found.marks))
         in_order = sorted(found.marks, key=found.marks.__getitem__)
         reading += f" Dashed lines mark the {', then the '.join(in_order)}."
     if found.end is not None and found.outcome is not None:
-        chart += _outcome(found.end, found.outcome, y)
+        chart = layered(chart, _outcome(found.end, found.outcome, y))
         reading += " The diamond is the outcome."
     title = f"Forecast history of {shorten(found.id, 40)}: {shorten(found.text, 90)}".removesuffix(": ")
     return Figure(title=title, chart=chart, reading=reading, numbers=numbers, legend=legend, basis=f"One {noun}")
@@ -52,15 +53,15 @@ def _steps(found: RecordHistory, legend: Mapping[str, Style], y: Axis) -> Chart:
     """A step line for each spell in which a forecast stood."""
     labels = legend_labels(legend)
     frame = pd.concat([_corners(found, name).assign(series=labels[name]) for name in legend], ignore_index=True)
-    dashes = alt.Scale(domain=list(labels.values()), range=[list(style.dash) for style in legend.values()])
-    line = alt.Chart(frame.rename_axis("step").reset_index()).mark_line(strokeWidth=2, interpolate="step-after")
+    dashes = {"domain": list(labels.values()), "range": [list(style.dash) for style in legend.values()]}
+    line = chart_of(frame.rename_axis("step").reset_index()).mark_line(strokeWidth=2, interpolate="step-after")
     return line.encode(
         _WHEN.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
         colour_channel(legend),
-        strokeDash=alt.StrokeDash("series:N", scale=dashes, title=None),
-        detail="spell:N",
-        order="step:Q",
+        alt.StrokeDash("series:N", scale=dashes, title=None),
+        alt.Detail("spell:N"),
+        alt.Order("step:Q"),
     )
 
 
@@ -80,12 +81,14 @@ def _corners(found: RecordHistory, name: str) -> pd.DataFrame:
 def _moment_rules(marks: Mapping[str, np.datetime64]) -> Chart:
     """An upright dashed line at each named moment."""
     frame = pd.DataFrame({"x": _milliseconds(np.array(list(marks.values()))), "word": list(marks)})
-    return alt.Chart(frame).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="x:T", tooltip=tooltips(word="Moment"))
+    return (
+        chart_of(frame).mark_rule(color=GREY, strokeDash=[4, 3]).encode(alt.X("x:T"), tooltip=tooltips(word="Moment"))
+    )
 
 
 def _outcome(at: np.datetime64, outcome: float, y: Axis) -> Chart:
     frame = pd.DataFrame({"x": _milliseconds(np.array([at])), "y": outcome, "word": "outcome"})
-    diamond = alt.Chart(frame).mark_point(shape="diamond", size=160, filled=True, color=GREY, opacity=1)
+    diamond = chart_of(frame).mark_point(shape="diamond", size=160, filled=True, color=GREY, opacity=1)
     return diamond.encode(_WHEN.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tooltips(word="Moment"))
 
 

@@ -14,6 +14,7 @@ from brierboard.evaluation.results import Results
 from brierboard.text import counted, figure, percent, short_names
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import SQUARE, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import forecast_rows
@@ -42,7 +43,7 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis(f"Share of {record_noun(results)}s", PERCENT)
-    bars = alt.Chart(frame).mark_bar()
+    bars = chart_of(frame).mark_bar()
     bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis("range", gap=0.25).title(wording(results).squared_error),
@@ -86,7 +87,7 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
     frame = pd.concat([pd.DataFrame({"name": names, "outcome": side, "x": each}) for side, each in parts.items()])
     frame["row"] = forecast_rows(results, frame["name"])
     x = Axis("Part of the Brier score")
-    bars = alt.Chart(frame).mark_bar(height=16)
+    bars = chart_of(frame).mark_bar(height=16)
     bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis(),
@@ -155,17 +156,16 @@ def _pair_dots(results: Results, frame: pd.DataFrame, one_label: str, other_labe
     ends = results.setting.brier_range
     x = Axis(f"{error} of {one_label}", domain=ends)
     y = Axis(f"{error} of {other_label}", domain=ends)
-    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top
+    dots = chart_of(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top
     dots = dots.encode(
         x.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
         alt.Size("size:Q", scale=None),
-        color=alt.value(COLOURS[0]),
+        color=alt.ColorValue(COLOURS[0]),
         tooltip=tooltips(record="Record", errors="Squared errors"),
     )
     if "outcome" in frame:
         tips = tooltips(record="Record", outcome="Outcome", errors="Squared errors")
         dots = dots.encode(color=colour_channel(_OUTCOMES, "outcome"), tooltip=tips)
     picked = alt.selection_interval(PICKED_AREA, encodings=["x", "y"])
-    chart = dots.add_params(picked) + diagonal(Zoom(ends[1]), "equal")
-    return chart.properties(width=SQUARE, height=SQUARE)
+    return layered(dots.add_params(picked), *diagonal(Zoom(ends[1]), "equal"), width=SQUARE, height=SQUARE)

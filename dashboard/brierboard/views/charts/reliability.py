@@ -19,6 +19,7 @@ from brierboard.scoring.bins import Bins
 from brierboard.text import listed, percent
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.building import layered
 from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
 from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import compact_count
@@ -58,7 +59,7 @@ def diagram(
 
 @lru_cache(32)
 def _diagram_template(zoom: Zoom, curve_kind: CurveKind, noun: str) -> Template:
-    layers = [*_curve_marks(curve_kind), *_bin_marks(zoom), diagonal(zoom, "perfectly reliable")]
+    layers = [*_curve_marks(curve_kind), *_bin_marks(zoom), *diagonal(zoom, "perfectly reliable")]
     panel = alt.layer(*layers).properties(width=PANEL, height=PANEL)
     return Template(alt.vconcat(panel, _histogram(zoom, noun), spacing=4))
 
@@ -102,10 +103,10 @@ def overlay(results: Results, binned: dict[str, Bins], zoom: Zoom, title: str) -
     series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
     x, y = _axes(zoom)
     chart, numbers = lines(series, legend, x, y, dots=True)
-    chart += diagonal(zoom, "perfectly reliable")
+    chart = layered(chart, *diagonal(zoom, "perfectly reliable"), width=SQUARE, height=SQUARE)
     return Figure(
         title=title,
-        chart=chart.properties(width=SQUARE, height=SQUARE),
+        chart=chart,
         reading="Each dot is a bin. Nearer the diagonal is more reliable.",
         numbers=numbers,
         legend=legend,
@@ -121,10 +122,10 @@ def roc(results: Results, names: Sequence[str]) -> Figure:
     x = Axis("NO records flagged", PERCENT, domain=(0, 1))
     y = Axis("YES records flagged", PERCENT, domain=(0, 1))
     chart, numbers = lines(series, legend, x, y)
-    chart += diagonal(Zoom(), "chance")
+    chart = layered(chart, *diagonal(Zoom(), "chance"), width=SQUARE, height=SQUARE)
     return Figure(
         title="ROC curves",
-        chart=chart.properties(width=SQUARE, height=SQUARE),
+        chart=chart,
         reading="Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration.",
         numbers=numbers,
         legend=legend,
@@ -145,13 +146,15 @@ def _bin_marks(zoom: Zoom) -> list[Chart]:
     x, y = _axes(zoom)
     picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
     base = alt.Chart(alt.NamedData("bins")).encode(x.channel(alt.X, "x"))
-    spans = base.mark_rule(color=_OWN_COLOUR, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
+    spans = base.mark_rule(color=_OWN_COLOUR, opacity=0.6, strokeWidth=1.5).encode(
+        y.channel(alt.Y, "low"), alt.Y2("high:Q")
+    )
     tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
     dots = base.mark_circle(color=_OWN_COLOUR, size=70, cursor="pointer").encode(
         y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
     )
     labels = alt.Chart(alt.NamedData("counts")).mark_text(color=GREY, fontSize=10, dy=-9)
-    return [spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked)]
+    return [spans, labels.encode(alt.X("middle:Q"), alt.YValue(0), alt.Text("count:N")), dots.add_params(picked)]
 
 
 def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
@@ -207,7 +210,7 @@ def _curve_marks(kind: CurveKind) -> list[Chart]:
     is_smooth = kind == "Smooth"
     band = alt.Chart(alt.NamedData("band")).mark_area(color=_OWN_COLOUR if is_smooth else GREY, opacity=0.2, clip=True)
     line = alt.Chart(alt.NamedData("line")).mark_line(color=_OWN_COLOUR, clip=True, strokeWidth=2 if is_smooth else 1.5)
-    return [band.encode(x="x:Q", y="low:Q", y2="high:Q"), line.encode(x="x:Q", y="y:Q")]
+    return [band.encode(alt.X("x:Q"), alt.Y("low:Q"), alt.Y2("high:Q")), line.encode(alt.X("x:Q"), alt.Y("y:Q"))]
 
 
 def _histogram_rows(results: Results, name: str, zoom: Zoom) -> pd.DataFrame:
@@ -223,9 +226,9 @@ def _histogram(zoom: Zoom, noun: str) -> Chart:
         alt.Chart(alt.NamedData("histogram"))
         .mark_rect(color=_OWN_COLOUR, opacity=0.6)
         .encode(
-            alt.X("x:Q", scale=alt.Scale(domain=[0, zoom.top], type="sqrt" if zoom.stretched else "linear"), axis=None),
+            alt.X("x:Q", scale={"domain": [0, zoom.top], "type": "sqrt" if zoom.stretched else "linear"}, axis=None),
             alt.X2("x2:Q"),
-            alt.Y("y:Q", title=y.title, axis=alt.Axis(format=y.format, tickCount=2, grid=False)),
+            alt.Y("y:Q", title=y.title, axis={"format": y.format, "tickCount": 2, "grid": False}),
             alt.Y2("base:Q"),
             tooltip=[*tooltips(range="Forecast"), y.tooltip("y")],
         )

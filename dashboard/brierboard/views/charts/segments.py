@@ -17,6 +17,7 @@ from brierboard.scoring.arrays import defined, largest
 from brierboard.text import counted, listed, quoted, shorten
 from brierboard.views import sentences, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.labels import row_labels
@@ -50,9 +51,7 @@ def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figur
     measure = "Skill" if as_skill else wording(results).score
     return Figure(
         title=f"{measure} by {shorten(tables.split_label(table.by), 40)}",
-        chart=_segment_dots(results, frame, legend, as_skill=as_skill).properties(
-            height={"step": 16 + 11 * len(names), "for": "position"}
-        ),
+        chart=_segment_dots(results, frame, legend, as_skill=as_skill),
         reading=_segment_reading(results, table, len(shown), frame, as_skill=as_skill),
         numbers=segment_rows(results, table, names),
         legend=legend,
@@ -104,14 +103,14 @@ def _segment_dots(results: Results, frame: pd.DataFrame, legend: Mapping[str, St
     picked = alt.selection_point(PICKED_SEGMENT, fields=["segment"], toggle=False)
     row = row_axis(gap=0.25)
     # A band behind each row takes a click anywhere along it.
-    bands = alt.Chart(frame.drop_duplicates("segment")).mark_rect(color=GREY, cursor="pointer", cornerRadius=3)
+    bands = chart_of(frame.drop_duplicates("segment")).mark_rect(color=GREY, cursor="pointer", cornerRadius=3)
     bands = bands.encode(
         row,
         fillOpacity=alt.when(picked, empty=False).then(alt.value(0.28)).otherwise(alt.value(0.07)),
         tooltip=tooltips(label="Segment", held="Records"),
     )
     tips = [*tooltips(label="Segment", held="Records", name="Forecast"), x.tooltip("value")]
-    base = alt.Chart(frame).encode(
+    base = chart_of(frame).encode(
         row,
         alt.YOffset("series:N", sort=None),
         colour_channel(legend),
@@ -120,7 +119,8 @@ def _segment_dots(results: Results, frame: pd.DataFrame, legend: Mapping[str, St
     spans = base.mark_rule(strokeWidth=2, opacity=0.75).encode(x.channel(alt.X, "start"), alt.X2("end:Q"))
     dots = base.mark_circle(size=80, opacity=1, cursor="pointer").encode(x.channel(alt.X, "x"))
     guides = [rule_at(0)] if as_skill else []
-    return alt.layer(bands.add_params(picked), spans, dots, *guides)
+    height = {"step": 16 + 11 * len(legend), "for": "position"}
+    return layered(bands.add_params(picked), spans, dots, *guides, height=height)
 
 
 def _segment_reading(results: Results, table: Segments, shown: int, frame: pd.DataFrame, *, as_skill: bool) -> str:
@@ -181,14 +181,14 @@ def _decline_marks(results: Results, declines: Mapping[str, np.datetime64], axis
     last = _milliseconds(np.fmax.reduce(over_time.time_axes(results)[axis]))
     first = min(map(_milliseconds, declines.values()))
     words = [f"{label_of(results, name, 20)} getting worse" for name in declines]
-    stretch = alt.Chart(pd.DataFrame({"x": [first], "end": [last]}))
-    labels = alt.Chart(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))
+    stretch = chart_of(pd.DataFrame({"x": [first], "end": [last]}))
+    labels = chart_of(pd.DataFrame({"x": last, "words": words, "top": -8 - 14 * np.arange(len(words))}))
     x = _time(axis).channel(alt.X, "x")
     return [
-        stretch.mark_rect(color=YES_COLOUR, opacity=0.14).encode(x, x2="end:T"),
+        stretch.mark_rect(color=YES_COLOUR, opacity=0.14).encode(x, alt.X2("end:T")),
         stretch.mark_rule(color=YES_COLOUR, strokeDash=[4, 3]).encode(x),
         labels.mark_text(align="right", color="currentColor", fontWeight=600, y=0, dy=alt.expr("datum.top")).encode(
-            x, text="words:N"
+            x, alt.Text("words:N")
         ),
     ]
 

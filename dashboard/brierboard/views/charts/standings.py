@@ -9,6 +9,7 @@ from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import figure
 from brierboard.views import standings as sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.palette import COLOURS, GREY, fixed_colour
@@ -34,7 +35,7 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     span = ", with its likely range," if found.has_ranges else ","
     reading = f"A dot is an adjusted score{span} and a grey diamond is the raw score."
     if crowd and crowd.unshrunk is not None:
-        chart += rule_at(crowd.unshrunk)
+        chart = layered(chart, rule_at(crowd.unshrunk))
         reading += f" The dashed line is {crowd.name}."
     if len(ranked) > _TOP:
         title += f": the top {_TOP} of {len(ranked):,}"
@@ -64,7 +65,7 @@ def _dots_and_spans(frame: pd.DataFrame, x: Axis) -> Chart:
     tips = tooltips(
         name="Forecaster", shown="Score", interval="Likely range", raw_shown="Raw score", questions="Questions"
     )
-    base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
+    base = chart_of(frame).encode(row_axis(), tooltip=tips)
     spans = base.mark_rule(strokeWidth=2.5).encode(x.channel(alt.X, "low"), alt.X2("high:Q"), fixed_colour())
     raw = base.mark_point(shape="diamond", size=45, color=GREY, opacity=1).encode(x.channel(alt.X, "raw"))
     dots = base.mark_circle(size=120, opacity=1, cursor="pointer").encode(x.channel(alt.X, "value"), fixed_colour())

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
+from brierboard.views.charts.building import as_arrow
 from brierboard.views.charts.common import Chart
 from brierboard.work import kept
 
@@ -34,10 +34,5 @@ class Filled:
 
     def to_dict(self, *, validate: bool = True) -> dict[str, Any]:
         spec = self.template.chart.to_dict() if validate else self.template.spec
-        rows = {name: _rows(table) for name, table in self.tables.items()}
+        rows = {name: as_arrow(table).to_pylist() for name, table in self.tables.items()}
         return spec | {"datasets": spec.get("datasets", {}) | rows}
-
-
-def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Arrow turns NaN, which JSON can't hold, into null."""
-    return list(pa.Table.from_pandas(table, preserve_index=False, nthreads=1).to_pylist())
