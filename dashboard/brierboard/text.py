@@ -58,14 +58,15 @@ def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else f"{text[: (length - 1) // 2]}…{text[-(length // 2) :]}"
 
 
-def short_names(names: Iterable[str], length: int = 60) -> dict[str, str]:
+def short_names(names: Iterable[str], length: int = 60, *, aim: int | None = None) -> dict[str, str]:
     """A label for each name, of at most `length` characters, and no two alike.
 
-    A long name loses the words that it shares with others, and else its middle. Where two labels would still be alike,
-    each ends in its name's place in the list, such as `#2`.
+    A name longer than that, or than `aim`, loses the words that it shares with others. One that still does not fit
+    loses its middle. Where two labels would be alike, each ends in its name's place in the list, such as `#2`.
     """
     lines = {name: " ".join(name.split()) for name in names}
-    abridged = _without_common_words({line for line in lines.values() if len(line) > length}, length)
+    aim = min(aim or length, length)
+    abridged = _without_common_words({line for line in lines.values() if len(line) > aim}, aim)
     labels = {name: shorten(abridged.get(line, line), length) for name, line in lines.items()}
     uses = Counter(labels.values())
     for place, (name, label) in enumerate(labels.items(), start=1):
@@ -98,12 +99,12 @@ def _without_common_words(texts: Iterable[str], length: int) -> dict[str, str]:
     labels = {text: text for text in pieces}
     dropped: set[str] = set()
     for word, count in holders.most_common(_MOST_WORDS_DROPPED):
-        if count < 2:
-            break
+        if count < 2 or not any(len(label) > length and word in pieces[text] for text, label in labels.items()):
+            continue
         without = {text: _marking_gaps(pieces[text], {*dropped, word}) for text in pieces}
         if len({label.replace("…", "") for label in without.values()} - {""}) == len(pieces):
             dropped.add(word)
-            labels = {text: label if len(label) <= length else without[text] for text, label in labels.items()}
+            labels = without
     return labels
 
 

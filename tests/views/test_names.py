@@ -20,12 +20,14 @@ def test_a_grid_of_models_is_labelled_by_its_settings(length):
     assert shared_part([*MODELS, *others]) == "gradient_boosted_trees_…_calibrated"
 
 
-def test_beside_other_models_the_settings_are_kept_too():
+@pytest.mark.parametrize("length", [30, 60])
+def test_beside_other_models_the_settings_are_kept_too(length):
     forests = [f"random_forest_of_500_trees_{setting}_calibrated" for setting in SETTINGS]
-    labels = forecast_labels([*MODELS, *forests, "logistic"], 30)
+    labels = forecast_labels([*MODELS, *forests, "logistic"], length)
     for model, forest, setting in zip(MODELS, forests, SETTINGS, strict=True):
         assert [setting in labels[name] for name in (model, forest)] == [True, True]
         assert (labels[model][:8], labels[forest][:6]) == ("gradient", "random")
+    assert max(map(len, labels.values())) <= 30
     assert labels["logistic"] == "logistic"
 
 

@@ -16,7 +16,7 @@ _JOINING_MARKS = " _-/.,:;="
 def forecast_labels(names: Iterable[str], length: int = 60, others: Iterable[str] = ()) -> dict[str, str]:
     """A label for each of the `names`, without the start and end that they all share, and for each of the `others`."""
     parts = {name: name for name in others} | differing_parts(names)[0]
-    labels = short_names(parts.values(), length)
+    labels = short_names(parts.values(), length, aim=NAME_LENGTH)
     return {name: labels[part] for name, part in parts.items()}
 
 
