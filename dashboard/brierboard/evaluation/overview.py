@@ -129,8 +129,23 @@ class Setting:
     training: TrainingFacts | None = None
 
     @property
+    def has_classes(self) -> bool:
+        """A forecast gives a probability for each class, so there is no threshold and no YES against NO."""
+        return self.kind == "classes"
+
+    @property
+    def has_own_outcomes(self) -> bool:
+        """Each forecast is scored on outcomes of its own, so a record has no one outcome."""
+        return self.kind == "own"
+
+    @property
+    def has_one_rate(self) -> bool:
+        """All the forecasts share a YES rate, and so their uncertainty and the score of each constant."""
+        return self.kind == "binary"
+
+    @property
     def brier_range(self) -> tuple[int, int]:
-        return (0, 2) if self.kind == "classes" else (0, 1)
+        return (0, 2) if self.has_classes else (0, 1)
 
     @property
     def ranked_by(self) -> Literal["brier", "rps"]:

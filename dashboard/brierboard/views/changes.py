@@ -30,9 +30,7 @@ def detail(analysis: Analysis, release: Release) -> str:
     if not results.counts.scored:
         return ""
     counts = changes(analysis, release)
-    right = f"on the right side of the threshold, {analysis.plan.threshold:g}"
-    if results.setting.kind == "classes":
-        right = "that the top class was the true one"
+    right = wording(results).right.format(threshold=analysis.plan.threshold)
     score = "ranked probability score" if results.setting.ordered else "Brier score"
     return (
         f"Both were right on {counted(counts.both_right, 'record')}, and both wrong on {counts.both_wrong:,}. "

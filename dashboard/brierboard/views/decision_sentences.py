@@ -43,7 +43,7 @@ def best_advised(analysis: Analysis) -> Decision | None:
 
 def _at_chosen_threshold(analysis: Analysis) -> str:
     """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
-    if analysis.results.setting.kind == "classes":
+    if analysis.results.setting.has_classes:
         return needs_yes_or_no("A threshold")
     plan = analysis.plan
     capacity = plan.capacity or 1

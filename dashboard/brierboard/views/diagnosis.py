@@ -177,7 +177,7 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
     """Which forecast is right most often, and which is best calibrated. Empty unless their outcomes can differ."""
     results = analysis.results
     names = ranked_forecasts(results)
-    if results.setting.kind == "binary" or len(names) < 2:
+    if results.setting.has_one_rate or len(names) < 2:
         return ""
     words = wording(results)
     labels = labels_of(results)
@@ -230,7 +230,7 @@ def error_headline(results: Results, name: str) -> str:
     if results.counts.scored >= 20:
         held = percent(float(spread.error[spread.weight == 0.1][0]))
         return f"{label} makes {held} of its error on the worst tenth of the {noun}s."
-    if results.setting.kind == "classes":
+    if results.setting.has_classes:
         held = percent(float(np.interp(0.5, spread.weight, spread.error)))
         return f"{label} makes {held} of its error on the worse half of the {noun}s."
     own = results.tally(name)

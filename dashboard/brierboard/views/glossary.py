@@ -78,9 +78,9 @@ _OF_ORDERED_CLASSES = {
 def terms(results: Results) -> dict[str, str]:
     """The terms that these results use, explained for their kind of outcome. `TERMS` are those of YES and NO."""
     setting = results.setting
-    if setting.kind == "binary":
+    if setting.has_one_rate:
         return TERMS
-    if setting.kind == "own":
+    if setting.has_own_outcomes:
         return _without("Accuracy") | _OF_OWN_OUTCOMES
     own = _OF_CLASSES | (_OF_ORDERED_CLASSES if setting.ordered else _OF_UNORDERED_CLASSES)
     return own | _without(*_OF_YES_AND_NO, *own)

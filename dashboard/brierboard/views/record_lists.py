@@ -28,10 +28,9 @@ def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], ow
     """A row for each record, scored or not: the named forecasts' figures, then the user's cells beside `owner`."""
     found = record_list(results, records, names, owner)
     words = wording(results)
-    call = "predicted" if results.setting.kind == "classes" else "outcome"
     columns: list[tuple[str, object]] = [("Record", found.ids), ("Outcome", found.outcomes)]
     for name, calls in found.calls.items():
-        columns.append((f"{name}: {call}", calls))
+        columns.append((f"{name}: {words.call}", calls))
     for name, losses in found.losses.items():
         columns.append((f"{name}: {in_sentence(words.squared_error)}", Figures(losses, sheet.ERROR)))
     for name, probabilities in found.probabilities.items():
@@ -47,12 +46,12 @@ def record_table(results: Results, records: np.ndarray, names: Sequence[str], ow
 def main_record_columns(results: Results, records: Sheet, name: str) -> list[str]:
     """The columns of a `record_sheet` by how much they matter: one forecast's figures, the text, and the rest."""
     words = wording(results)
-    figures = ["outcome", in_sentence(words.squared_error), in_sentence(words.probability)]
-    if results.setting.kind == "classes":
-        figures = ["predicted", in_sentence(words.squared_error)]
+    figures = [words.call, in_sentence(words.squared_error)]
+    if not results.setting.has_classes:
+        figures.append(in_sentence(words.probability))
     first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures), results.wordiest_column() or ""]
     columns = [*first, *records.table.column_names]
-    if results.setting.kind == "own":
+    if results.setting.has_own_outcomes:
         return [each for each in columns if each != "Outcome"]  # each forecast has a column for its own
     return columns
 
@@ -116,16 +115,16 @@ def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:
     """A row for each record, with every forecast beside it: its probability or, with classes, its top class."""
     names = ranked_forecasts(results)
     listed = record_list(results, found.record, names)
-    kind = results.setting.kind
+    setting = results.setting
     columns: list[tuple[str, object]] = [
         ("Record", listed.ids),
-        ("Outcome", None if kind == "own" else listed.outcomes),
+        ("Outcome", None if setting.has_own_outcomes else listed.outcomes),
         ("Wrong", sheet.worded(f"{count} of {len(names)}" for count in found.wrong) if len(names) > 1 else None),
     ]
     for name in names:
         said = sheet.probabilities(listed.probabilities[name])
-        columns.append((name, listed.calls[name] if kind == "classes" else said))
-        if kind == "own":
+        columns.append((name, listed.calls[name] if setting.has_classes else said))
+        if setting.has_own_outcomes:
             columns.append((f"{name}: outcome", listed.calls[name]))
     wordiest = results.wordiest_column()
     return Sheet.of([*columns, *sorted(listed.cells, key=lambda each: each[0] != wordiest)], undefined="")
@@ -145,7 +144,7 @@ def _wrong_class_sheet(results: Results) -> Sheet:
 
 def mistake_count_sheet(analysis: Analysis) -> Sheet:
     """Each forecast's misses and false alarms, or wrong top classes, beside those that it would make if calibrated."""
-    if analysis.results.setting.kind == "classes":
+    if analysis.results.setting.has_classes:
         return _wrong_class_sheet(analysis.results)
     rows = mistake_counts(analysis)
     return Sheet.of(
@@ -164,14 +163,14 @@ def one_record_sheet(analysis: Analysis, record: int) -> Sheet:
     calls = calls_on(analysis, record)
     made = ["" if call.made is None else format_time(call.made) for call in calls]
     words = wording(analysis.results)
-    kind = analysis.results.setting.kind
+    setting = analysis.results.setting
     return Sheet.of(
         {
             "Forecast": [call.name for call in calls],
-            "Predicted": [call.predicted for call in calls] if kind == "classes" else None,
-            "Confidence": sheet.probabilities(call.confidence for call in calls) if kind == "classes" else None,
+            "Predicted": [call.predicted for call in calls] if setting.has_classes else None,
+            "Confidence": sheet.probabilities(call.confidence for call in calls) if setting.has_classes else None,
             words.probability: sheet.probabilities(call.probability for call in calls),
-            "Outcome": ["YES" if call.happened else "NO" for call in calls] if kind == "own" else None,
+            "Outcome": ["YES" if call.happened else "NO" for call in calls] if setting.has_own_outcomes else None,
             words.squared_error: sheet.scores(call.loss for call in calls),
             "Call": [_call_words(call) for call in calls],
             "Made": made if any(made) else None,

@@ -74,11 +74,8 @@ def verdict(results: Results, comparison: Comparison) -> str:
         return f"{a} and {b} give the same probabilities."
     if results.needs_group:
         return f"{a} scores better than {b}, but there is no verdict: {shortage(results, result)}."
-    if result.verdict == "too-little-evidence" and results.setting.kind == "own":
-        # Their shares of right answers may be far apart, so say what it is that can't be told.
-        return f"Too little evidence to compare the Brier scores of {a} and {b}: {shortage(results, result)}."
     if result.verdict == "too-little-evidence":
-        return f"Too little evidence to tell {a} from {b}: {shortage(results, result)}."
+        return f"Too little evidence to {wording(results).unjudged.format(a=a, b=b)}: {shortage(results, result)}."
     if result.borderline:
         return f"No clear difference between {a} and {b}, though it is borderline."
     return f"No clear difference between {a} and {b}."
@@ -108,7 +105,7 @@ def shortage(results: Results, result: Paired) -> str:
         how_many = f"only {counted(count, unit)}" if count else f"no {unit}"
         return f"{how_many} had any outcome but the commonest"
     outcome = what.upper()
-    if results.setting.kind != "own":
+    if not results.setting.has_own_outcomes:
         return _scarce_outcome(results, outcome, count)
     held = f"has {_scarce_outcome(results, outcome, count)}" if count else f"never has a {outcome}"
     return f"one of them {held}, and it takes {ENOUGH_GROUPS} to judge its probabilities"
@@ -165,9 +162,9 @@ def _best_constant(results: Results, leader: str) -> str:
     saying = wording(results).hindsight
     if lineup.hindsight is None:
         return f"Giving each of a record's classes an equal chance would score {score}."
-    if results.setting.kind == "classes":
+    if results.setting.has_classes:
         return f"{saying} would in hindsight score {score}."
-    if results.setting.kind == "own":
+    if results.setting.has_own_outcomes:
         rate = percent(results.tally(leader).rate)
         return f"{saying}, {rate}, {label_of(results, leader)} would in hindsight score {score}."
     return f"{saying}, {percent(results.counts.rate)}, would in hindsight score {score}."
@@ -255,7 +252,7 @@ def _some_of(some: int, total: int, noun: str) -> str:
 
 def _holding(results: Results) -> str:
     phrase = outcomes_phrase(results)
-    return f"in {phrase}" if results.setting.kind == "classes" and results.setting.shares_classes else phrase
+    return f"in {phrase}" if results.setting.has_classes and results.setting.shares_classes else phrase
 
 
 def shared_records(results: Results) -> str:
@@ -275,12 +272,7 @@ def shared_records(results: Results) -> str:
 
 def top_choice_note(results: Results) -> str:
     """What reliability shows for classes, and how to see one class. Empty for other outcomes."""
-    if results.setting.kind != "classes":
-        return ""
-    return (
-        "This shows the top choice: each forecast's confidence in its likeliest class, against whether that class "
-        "happened. Its scores run from 0 to 1. For one class against the rest, add --yes CLASS."
-    )
+    return wording(results).view_note
 
 
 def record_count(results: Results) -> str:
@@ -302,7 +294,7 @@ def basis(results: Results) -> str:
     parts = [records_phrase(results, counts.scored, counts.yes)]
     if counts.questions is not None:
         parts.append(f"{counted(counts.questions, 'question')}, every {plan.every}")
-    if results.setting.classes and results.setting.kind != "classes":
+    if results.setting.classes and not results.setting.has_classes:
         parts.append(f"YES means {shorten(results.setting.event)}")
     if plan.weight and counts.is_weighted:
         parts.append(f"weighted by {shorten(plan.weight)}")

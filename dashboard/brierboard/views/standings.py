@@ -112,7 +112,7 @@ def rules(found: Standings) -> str:
     """What YES means, which forecasts count, and how many records were left out."""
     plan = found.plan
     sentences = []
-    if found.setting.kind != "classes":
+    if not found.setting.has_classes:
         sentences.append(f"YES means: {plan.event or found.setting.event}.")
     if plan.every:
         sentences.append("Each score is an average over the question's life.")

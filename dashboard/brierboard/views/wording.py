@@ -24,6 +24,11 @@ class Wording:
     hindsight: str = "Always saying the YES rate"
     worst: str = "most confident"  # of mistakes. With classes they go by squared error, which is not just confidence.
     no_mistake: str = "No forecast was on the wrong side of the threshold"
+    shown_outcome: str = "YES"  # what a record's `probability` is of
+    call: str = "outcome"  # the words beside a forecast's figures on a record
+    right: str = "on the right side of the threshold, {threshold:g}"
+    landmarks: str = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."  # of squared error
+    unjudged: str = "tell {a} from {b}"  # after "Too little evidence to"
     raw_scores: str = (
         "Raw scores of segments with different YES rates can't be compared: a rarer event gets a lower score even "
         "from a forecast that knows no more. Compare forecasts within a segment, or go by skill."
@@ -31,6 +36,8 @@ class Wording:
 
     # For what is drawn from a tally: reliability and the decomposition. With classes that is the top choice.
     view: str = ""  # follows a forecast's name
+    view_note: str = ""
+    view_probability: str = "Probability of YES"
     view_score: str = "Brier score"
     yes: str = "YES"
     no: str = "NO"
@@ -45,6 +52,7 @@ OWN = replace(
     BINARY,
     accuracy="Right side of the threshold",  # "accuracy" would be taken for the share of right answers
     hindsight="By always saying its own YES rate",
+    unjudged="compare the Brier scores of {a} and {b}",  # their shares of right answers may well be far apart
 )
 CLASSES = Wording(
     score="Brier score (0 to 2)",
@@ -59,11 +67,20 @@ CLASSES = Wording(
     hindsight="Always saying how often each class happened",
     worst="worst",
     no_mistake="No forecast's top class was wrong on a scored record",
+    shown_outcome="the true class",
+    call="predicted",
+    right="that the top class was the true one",
+    landmarks="Under 0.5 the top class was right, and at 2 the forecast was certain of a wrong one.",
     raw_scores=(
         "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
         "are lower even for a forecast that knows no more. Compare forecasts within a segment, or go by skill."
     ),
     view=" (top choice)",
+    view_note=(
+        "This shows the top choice: each forecast's confidence in its likeliest class, against whether that class "
+        "happened. Its scores run from 0 to 1. For one class against the rest, add --yes CLASS."
+    ),
+    view_probability="Confidence in the top class",
     view_score="top-choice Brier score",
     yes="right",
     no="wrong",
@@ -91,7 +108,7 @@ class HasSetting(Protocol):
 
 def wording(results: HasSetting) -> Wording:
     """The words for these results' kind of outcome."""
-    if results.setting.ordered and results.setting.kind == "classes":
+    if results.setting.ordered and results.setting.has_classes:
         return ORDERED
     return {"binary": BINARY, "own": OWN, "classes": CLASSES}[results.setting.kind]
 
@@ -110,7 +127,7 @@ def record_noun(results: Results) -> str:
 def outcomes_phrase(results: Results) -> str:
     """What the records hold, where there is no one count of YES."""
     setting = results.setting
-    if setting.kind == "own":
+    if setting.has_own_outcomes:
         return "each forecast with its own outcomes"
     if not setting.shares_classes:
         return "each with its own classes"

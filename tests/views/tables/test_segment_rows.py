@@ -20,6 +20,6 @@ def test_each_cell_of_the_heat_map_has_its_own_segment(write):
     path = write("outcome,p,site,size\n1,0.9,b,10\n0,0.6,a,9\n1,0.5,a,10\n")
     results = results_of(path, reference="0.5")
     figure = heat_map(results, segments(results, ("site", "size")), "p")
-    cells = figure.chart.data[["row", "column", "segment", "text"]].to_numpy().tolist()
+    cells = figure.chart.data.to_pandas()[["row", "column", "segment", "text"]].to_numpy().tolist()
     assert cells == [["a", "9", 0, "(-0.44)"], ["a", "10", 1, "(0.00)"], ["b", "10", 2, "(0.96)"]]
     assert figure.numbers.table["Brier score"].to_pylist() == approx([0.36, 0.25, 0.01])

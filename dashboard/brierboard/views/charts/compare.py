@@ -216,7 +216,7 @@ def decomposition(analysis: Analysis) -> Figure:
     reading = (
         "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up."
     )
-    if results.setting.kind == "binary":
+    if results.setting.has_one_rate:
         chart = layered(chart, _equal_score_lines(x_span, y_span))
         reading += " Forecasts on one slanted line have the same Brier score."
     else:

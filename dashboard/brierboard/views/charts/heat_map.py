@@ -97,7 +97,7 @@ def _marks(frame: pd.DataFrame, table: Segments, *, rows: list[str], columns: li
     is_narrow = max(map(len, column_names.values())) * len(columns) <= 36
     axis = column_ticks(is_narrow=is_narrow)
     across = {"domain": list(column_names.values()), "paddingInner": 0.04}
-    down = {"domain": list(row_names.values()), "paddingInner": 0.07}
+    down = alt.Scale(domain=list(row_names.values()), paddingInner=0.07)
     base = chart_of(frame).encode(
         alt.X("column:N", title=column_title, axis=axis, scale=across),
         row_axis().title(row_title).scale(down),

@@ -20,6 +20,7 @@ from brierboard.views.charts.labels import forecast_rows, row_labels
 from brierboard.views.charts.palette import COLOURS, GREY, colour_channel
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables import split_label
+from brierboard.views.wording import wording
 
 PICKED_RANGE = "picked_range"
 PICKED_SEGMENT = "picked_segment"
@@ -31,14 +32,13 @@ _CHANGES = {"Broken": Style(_RED, is_line=False), "Fixed": Style(COLOURS[0], is_
 
 
 def axis_title(analysis: Analysis) -> str:
-    return "Confidence in the top class" if analysis.results.setting.kind == "classes" else "Probability of YES"
+    return wording(analysis.results).view_probability
 
 
 def confidence_and_outcome(
     analysis: Analysis, names: Sequence[str], picked: tuple[float, float] | None = None
 ) -> Figure:
     """Two rows of dots for each forecast, one for each outcome. `picked` is the range that starts out selected."""
-    has_classes = analysis.results.setting.kind == "classes"
     frame = _dots(analysis, names)
     x = Axis(axis_title(analysis), PERCENT, domain=(0, 1))
     start = {"value": {"x": list(picked)}} if picked else {}
@@ -53,7 +53,7 @@ def confidence_and_outcome(
     )
     layers = [dots.add_params(brush)]
     reading = "A larger dot holds more records. The further right a red dot, the surer the mistake."
-    if not has_classes:
+    if not analysis.results.setting.has_classes:
         threshold = chart_of(pd.DataFrame({"x": [analysis.plan.threshold]})).mark_rule(color=GREY, strokeDash=[4, 3])
         layers.append(threshold.encode(x.channel(alt.X, "x")))
         reading = "A larger dot holds more records. The further a red dot is from the threshold, the surer the mistake."
@@ -74,11 +74,11 @@ def confidence_and_outcome(
 
 
 def _dots(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
-    sides = ("right", "wrong") if analysis.results.setting.kind == "classes" else ("YES", "NO")
+    words = wording(analysis.results)
     parts = []
     for name, label in zip(names, forecast_rows(analysis.results, names), strict=True):
         pools = pooled_calls(analysis, name)
-        outcome = np.where(pools.happened, *sides)
+        outcome = np.where(pools.happened, words.yes, words.no)
         columns = {
             "name": name,
             "outcome": outcome,

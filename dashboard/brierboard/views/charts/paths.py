@@ -15,6 +15,7 @@ from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import GREY, colour_channel, styles
+from brierboard.views.wording import wording
 
 _WHEN = Axis("Time (UTC)", kind="utc")
 
@@ -29,8 +30,7 @@ def record_history(results: Results, record: int, names: Sequence[str] = ()) -> 
     if not drawn or not (has_updates or has_withdrawals or results.plan.every):
         return None
     legend = styles(results, drawn)
-    of_what = "the true class" if results.setting.kind == "classes" else "YES"
-    y = Axis(f"Probability of {of_what}", PERCENT, domain=(0, 1))
+    y = Axis(f"Probability of {wording(results).shown_outcome}", PERCENT, domain=(0, 1))
     dots, numbers = lines({name: found.lines[name] for name in drawn}, legend, _WHEN, y, dots=True, opacity=0)
     chart = _steps(found, legend, y) + dots
     who = "each forecast" if len(drawn) == len(timed) else f"{len(drawn)} of the {len(timed):,} forecasts"

@@ -52,14 +52,10 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
         tooltip=[*tooltips(name="Forecast", range=wording(results).squared_error), x.tooltip("x")],
     )
     columns = [(name, sheet.percents(each)) for name, each in shares.items()]
-    if results.setting.kind == "classes":
-        landmarks = "Under 0.5 the top class was right, and at 2 the forecast was certain of a wrong one."
-    else:
-        landmarks = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."
     return Figure(
         title="How errors are spread",
         chart=bars.properties(height=max(300, 54 * len(names))),
-        reading=f"The ranges widen as the error grows. {landmarks}",
+        reading=f"The ranges widen as the error grows. {wording(results).landmarks}",
         numbers=Sheet.of([(wording(results).squared_error, labels), *columns]),
         legend=legend,
     )

@@ -22,7 +22,7 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
         "Forecast": [row.name for row in rows],
         wording(results).score: sheet.scores(row.score for row in rows),
     }
-    if results.setting.kind == "own":
+    if results.setting.has_own_outcomes:
         columns["YES rate"] = sheet.percents(row.yes_rate for row in rows)
         columns |= _parts(results, [row.name for row in rows])
     if lineup.reference is not None:
@@ -39,12 +39,11 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
 def _other_scores(results: Results, rows: list[Score]) -> dict[str, object]:
     """The scores that the ranking does not go by."""
     words = wording(results)
-    has_classes = results.setting.kind == "classes"
     columns: dict[str, object] = {}
     if words.brier != words.score:
         columns[words.brier] = sheet.scores(row.brier for row in rows)
     columns["Log loss"] = sheet.worded(_log_loss(row) for row in rows)
-    if has_classes:
+    if results.setting.has_classes:
         columns[words.accuracy] = sheet.percents(row.accuracy for row in rows)
     else:
         columns["AUC"] = sheet.fixed(row.auc for row in rows)
@@ -94,7 +93,7 @@ def at_threshold(analysis: Analysis) -> Sheet:
         "Forecast": [row.name for row in rows],
         wording(analysis.results).accuracy: sheet.percents(row.accuracy for row in rows),
     }
-    if analysis.results.setting.kind != "classes":
+    if not analysis.results.setting.has_classes:
         columns["Precision"] = sheet.percents(row.precision for row in rows)
         columns["Recall"] = sheet.percents(row.recall for row in rows)
         columns["Flagged"] = sheet.percents(row.flagged for row in rows)
@@ -105,7 +104,7 @@ def totals(analysis: Analysis) -> Sheet:
     """The sums that each Brier score is the ratio of."""
     results = analysis.results
     rows = list(scores(analysis).values())
-    has_sides = results.setting.kind != "classes"
+    has_sides = not results.setting.has_classes
     return Sheet.of(
         {
             "Forecast": [row.name for row in rows],
@@ -124,14 +123,12 @@ def decomposition(analysis: Analysis) -> Sheet:
     words = wording(results)
     names = ranked_forecasts(results)
     tallies = [results.tally(name) for name in names]
-    is_ranked_by_it = results.setting.kind != "classes"
-    rates_differ = results.setting.kind != "binary"
     return Sheet.of(
         {
-            "Rank": sheet.counts(range(1, len(names) + 1)) if is_ranked_by_it else None,
+            "Rank": None if results.setting.has_classes else sheet.counts(range(1, len(names) + 1)),
             "Forecast": names,
             capitalised(words.view_score): sheet.scores(each.brier for each in tallies),
-            words.rate: sheet.percents(each.rate for each in tallies) if rates_differ else None,
+            words.rate: None if results.setting.has_one_rate else sheet.percents(each.rate for each in tallies),
             **_parts(results, names),
         }
     )

@@ -42,7 +42,7 @@ def segment_table(results: Results, table: Segments, names: Sequence[str] | None
     for name in [name for name in names or ranked_forecasts(results) if name != results.lineup.reference]:
         columns.append((f"{labels[name]}: {words.short_score}", sheet.scores(table.score[name])))
         columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if results.lineup.reference else None))
-        if results.setting.kind == "own":
+        if results.setting.has_own_outcomes:
             columns.append((f"{labels[name]}: {words.rate}", sheet.percents(yes_rates(results, table.by, name))))
     return Sheet.of(columns)
 
@@ -72,7 +72,7 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
         columns |= with_interval("Skill", "skill", skills, [table.skill_interval[name] for name in names])
     scores = sheet.scores(in_rows([table.score[name] for name in names]))
     columns |= with_interval(words.score, "score", scores, [score_interval(results, table, name) for name in names])
-    if results.setting.kind == "own":
+    if results.setting.has_own_outcomes:
         columns[words.rate] = sheet.percents(in_rows([yes_rates(results, table.by, name) for name in names]))
     columns["Records"] = sheet.counts(table.records[segment])
     columns["YES"] = None if table.yes is None else sheet.counts(table.yes[segment])

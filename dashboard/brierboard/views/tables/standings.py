@@ -66,11 +66,11 @@ def _ranks(rows: Sequence[Standing]) -> Figures:
 def question_table(found: Standings, questions: Sequence[QuestionFacts]) -> Sheet:
     """A row for each of `found.hardest` or `found.crowd_misses`."""
     words = wording(found)
-    chance = "Crowd on the true class" if found.setting.kind == "classes" else "Crowd on YES"
+    chance = f"Crowd on {words.shown_outcome}"
     has_crowd = bool(found.crowds)
     columns = {
         "Question": [each.id for each in questions],
-        "Outcome": None if found.setting.kind == "own" else [each.outcome for each in questions],
+        "Outcome": None if found.setting.has_own_outcomes else [each.outcome for each in questions],
         chance: sheet.percents(each.crowd_probability for each in questions) if has_crowd else None,
         f"Crowd's {words.of_others}": sheet.scores(each.crowd_score for each in questions) if has_crowd else None,
         f"Average forecaster's {words.of_others}": sheet.scores(each.difficulty for each in questions),
