@@ -187,7 +187,7 @@ def record_history(results: Results, record: int) -> RecordHistory:
     at = np.array([question])
     text = column.text(at)[0].as_py() if (column := read.records.wordiest_column()) else ""
     outcome = _outcome_shown(outcomes, question)
-    return RecordHistory(lines, marks, withdrawn, end, outcome, read.records.ids(at)[0].as_py(), text)
+    return RecordHistory(lines, marks, withdrawn, end, outcome, id=read.records.ids(at)[0].as_py(), text=text)
 
 
 def _crowd_on(ledger: Ledger, crowd: Forecast, record: int) -> Forecast:

@@ -38,11 +38,6 @@ def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], ow
     return Sheet.of([*columns, *found.cells], undefined="")
 
 
-def record_table(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> pa.Table:
-    """The values of `record_sheet`, for a file."""
-    return record_sheet(results, records, names, owner).table
-
-
 def main_record_columns(results: Results, records: Sheet, name: str) -> list[str]:
     """The columns of a `record_sheet` by how much they matter: one forecast's figures, the text, and the rest."""
     words = wording(results)

@@ -103,10 +103,9 @@ def overlay(results: Results, binned: dict[str, Bins], zoom: Zoom, title: str) -
     series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
     x, y = _axes(zoom)
     chart, numbers = lines(series, legend, x, y, dots=True)
-    chart = layered(chart, *diagonal(zoom, "perfectly reliable"), width=SQUARE, height=SQUARE)
     return Figure(
         title=title,
-        chart=chart,
+        chart=layered(chart, *diagonal(zoom, "perfectly reliable"), width=SQUARE, height=SQUARE),
         reading="Each dot is a bin. Nearer the diagonal is more reliable.",
         numbers=numbers,
         legend=legend,
@@ -122,10 +121,9 @@ def roc(results: Results, names: Sequence[str]) -> Figure:
     x = Axis("NO records flagged", PERCENT, domain=(0, 1))
     y = Axis("YES records flagged", PERCENT, domain=(0, 1))
     chart, numbers = lines(series, legend, x, y)
-    chart = layered(chart, *diagonal(Zoom(), "chance"), width=SQUARE, height=SQUARE)
     return Figure(
         title="ROC curves",
-        chart=chart,
+        chart=layered(chart, *diagonal(Zoom(), "chance"), width=SQUARE, height=SQUARE),
         reading="Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration.",
         numbers=numbers,
         legend=legend,
