@@ -11,12 +11,13 @@ from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, constant_scores, scores
-from brierboard.text import figure, percent, short_name
+from brierboard.text import figure, percent
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
 from brierboard.views.charts.intervals import Estimate, intervals
-from brierboard.views.charts.labels import chart_labels, row_labels
+from brierboard.views.charts.labels import forecast_rows
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.named_dots import MOST_NAMED, named_dots
 from brierboard.views.charts.palette import (
@@ -27,6 +28,7 @@ from brierboard.views.charts.palette import (
     fixed_colour,
     styles,
 )
+from brierboard.views.names import label_of, labels_of
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
@@ -70,17 +72,17 @@ def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
-            "row": row_labels((s.name for s in rows), results.lineup.names),
+            "row": forecast_rows(results, (s.name for s in rows)),
             "value": [min(s.score, top) for s in rows],
             "label": [f"{figure(s.score)} ▸" if s.score > top else figure(s.score) for s in rows],
             "colour": [colour_of(results, s.name) for s in rows],
         }
     )
     x = Axis(score_axis_title(results), domain=(0, top * 1.3)).channel(alt.X, "value")
-    base = alt.Chart(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label=wording(results).score))
+    base = chart_of(frame).encode(x, row_axis(), tooltip=tooltips(name="Forecast", label=wording(results).score))
     bars = base.mark_bar(height=16, cornerRadiusEnd=2).encode(fixed_colour())
-    labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(text="label:N")
-    return (bars + labels).properties(height=alt.Step(27))
+    labels = base.mark_text(align="left", dx=5, color=GREY, fontWeight=600).encode(alt.Text("label:N"))
+    return layered(bars, labels, height=alt.Step(27))
 
 
 def leads(analysis: Analysis) -> Figure:
@@ -92,7 +94,7 @@ def leads(analysis: Analysis) -> Figure:
 
 def differences(results: Results, rows: Sequence[Comparison]) -> Figure:
     """The lead in each comparison, with its interval. All the rows have the same `a`."""
-    leader = short_name(rows[0].a, results.lineup.names, 30)
+    leader = label_of(results, rows[0].a, 30)
     reading = (
         f"How far {leader} is ahead of each, with a 95% interval. Where that crosses 0, there may be no lead at all."
     )
@@ -137,7 +139,7 @@ def skills(analysis: Analysis) -> Figure:
     if any(each.low is not None and each.low < -1 for each in estimates):
         reading += " An interval that reaches far below -1 is cut short."
     return Figure(
-        title=f"Skill against {short_name(reference, results.lineup.names, 30)}",
+        title=f"Skill against {label_of(results, reference, 30)}",
         chart=intervals(results, estimates, "Skill (higher is better)"),
         reading=reading + _shown_of(results, len(names) + 1),
         numbers=tables.leaderboard(analysis),
@@ -176,7 +178,7 @@ def constants(analysis: Analysis, zoomed: bool = False) -> Figure:
     )
     return Figure(
         title="Against every constant",
-        chart=chart + _baseline_dots(analysis, top),
+        chart=layered(chart, _baseline_dots(analysis, top)),
         reading=reading + _shown_of(results, len(names)),
         numbers=numbers,
         legend=legend,
@@ -193,8 +195,8 @@ def _baseline_dots(analysis: Analysis, top: float) -> Chart:
         if p is not None:
             rows.append((p, table[name].brier, name, figure(table[name].brier)))
     frame = pd.DataFrame(rows, columns=["x", "y", "name", "shown"])
-    dots = alt.Chart(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
-    return dots.encode(x="x:Q", y="y:Q", tooltip=tooltips(name="Baseline", shown="Brier score"))
+    dots = chart_of(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
+    return dots.encode(alt.X("x:Q"), alt.Y("y:Q"), tooltip=tooltips(name="Baseline", shown="Brier score"))
 
 
 def decomposition(analysis: Analysis) -> Figure:
@@ -207,21 +209,21 @@ def decomposition(analysis: Analysis) -> Figure:
     x = Axis("Miscalibration (lower is better)", domain=x_span)
     y = Axis("Discrimination (higher is better)", domain=y_span)
     tips = [*tooltips(name="Forecast", brier="Brier score"), x.tooltip("x"), y.tooltip("y")]
-    base = alt.Chart(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
+    base = chart_of(frame).encode(x.channel(alt.X, "x"), y.channel(alt.Y, "y"), tooltip=tips)
     dots = base.mark_circle(opacity=1).encode(fixed_colour(), alt.Size("size:Q", scale=None))
-    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(text="rank:N")
-    chart = dots + ranks
+    ranks = base.mark_text(dx=9, align="left", color=GREY, fontWeight=600).encode(alt.Text("rank:N"))
+    chart = layered(dots, ranks, height=340)
     reading = (
         "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up."
     )
-    if results.setting.kind == "binary":
-        chart += _equal_score_lines(x_span, y_span)
+    if results.setting.has_one_rate:
+        chart = layered(chart, _equal_score_lines(x_span, y_span))
         reading += " Forecasts on one slanted line have the same Brier score."
     else:
         reading += " Each has its own outcomes, so their uncertainty differs too, and top left need not rank first."
     return Figure(
         title="Calibration and information",
-        chart=chart.properties(height=340).configure_axis(grid=False),
+        chart=chart.configure_axis(grid=False),
         reading=reading,
         numbers=tables.decomposition(analysis),
         legend=styles(results, [s.name for s in rows if s.name in colours(results)]),
@@ -232,7 +234,7 @@ def accuracy_against_calibration(analysis: Analysis) -> Figure:
     """With own outcomes, a named dot for each forecast: how often it was right, against its miscalibration."""
     results = analysis.results
     rows = [s for s in scores(analysis).values() if s.kind == "forecast"]
-    labels = chart_labels(results.lineup.names, 28)
+    labels = labels_of(results, 28)
     frame = pd.DataFrame(
         {
             "name": [s.name for s in rows],
@@ -293,8 +295,8 @@ def _equal_score_lines(x_span: tuple[float, float], y_span: tuple[float, float])
     bottom, top = y_span
     gains = np.linspace(bottom - right, top - left, 9)
     frame = pd.DataFrame({"x": left, "y": gains + left, "x2": right, "y2": gains + right})
-    rules = alt.Chart(frame).mark_rule(color=FAINT, opacity=0.45, clip=True)
-    return rules.encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
+    rules = chart_of(frame).mark_rule(color=FAINT, opacity=0.45, clip=True)
+    return rules.encode(alt.X("x:Q"), alt.Y("y:Q"), alt.X2("x2:Q"), alt.Y2("y2:Q"))
 
 
 def _span(values: pd.Series, *, from_zero: bool) -> tuple[float, float]:

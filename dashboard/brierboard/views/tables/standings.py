@@ -6,8 +6,8 @@ import numpy as np
 
 from brierboard.csv_export import as_csv
 from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
-from brierboard.text import short_names
 from brierboard.views import sheet
+from brierboard.views.names import forecast_labels
 from brierboard.views.sheet import COUNT, Figures, Sheet
 from brierboard.views.standings import interval, raw_score
 from brierboard.views.wording import wording
@@ -25,7 +25,7 @@ def standings_table(found: Standings, rows: Sequence[Standing] | None = None, *,
     rows = found.rows if rows is None else rows
     words = wording(found)
     names = [row.name for row in rows]
-    labels = short_names(names, _NARROW_NAME) if narrow else {}
+    labels = forecast_labels((row.name for row in found.rows), _NARROW_NAME) if narrow else {}
     columns = {
         "Rank": _ranks(rows),
         "Forecaster": [labels.get(name, name) for name in names],
@@ -66,11 +66,11 @@ def _ranks(rows: Sequence[Standing]) -> Figures:
 def question_table(found: Standings, questions: Sequence[QuestionFacts]) -> Sheet:
     """A row for each of `found.hardest` or `found.crowd_misses`."""
     words = wording(found)
-    chance = "Crowd on the true class" if found.setting.kind == "classes" else "Crowd on YES"
+    chance = f"Crowd on {words.shown_outcome}"
     has_crowd = bool(found.crowds)
     columns = {
         "Question": [each.id for each in questions],
-        "Outcome": None if found.setting.kind == "own" else [each.outcome for each in questions],
+        "Outcome": None if found.setting.has_own_outcomes else [each.outcome for each in questions],
         chance: sheet.percents(each.crowd_probability for each in questions) if has_crowd else None,
         f"Crowd's {words.of_others}": sheet.scores(each.crowd_score for each in questions) if has_crowd else None,
         f"Average forecaster's {words.of_others}": sheet.scores(each.difficulty for each in questions),
