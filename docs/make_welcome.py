@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from brierboard.ui.places import examples
 from brierboard.ui.upload.welcome import PICTURES
-from brierboard.ui.workspace import Workspace
 from brierboard.views.charts import renderer
 from brierboard.views.charts.catalogue import CHARTS
 from brierboard.views.charts.common import Figure
+from brierboard.workspace.places import examples
+from brierboard.workspace.workspace import Workspace
 
 INK = "#1d2430"
 LABEL = "#4a5160"

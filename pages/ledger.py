@@ -8,9 +8,9 @@ from brierboard.evaluation.records import with_status
 from brierboard.loading.command import PLAN_FILE
 from brierboard.text import counted
 from brierboard.ui import command, controls, drill, frame, show
-from brierboard.ui.places import RECOMPUTE
 from brierboard.views import record_lists, rules, sentences, tables
 from brierboard.views.wording import wording
+from brierboard.workspace.places import RECOMPUTE
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results

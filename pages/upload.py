@@ -5,11 +5,11 @@ import streamlit as st
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.ui import controls, findings, frame, rule_forms, show, uploads
-from brierboard.ui.places import TEMPLATES, examples
 from brierboard.ui.session import workspace
 from brierboard.ui.upload import class_choices, files, sheet, welcome
-from brierboard.ui.workspace import Attempt
 from brierboard.views import rules, sentences, standings, tables
+from brierboard.workspace.places import TEMPLATES, examples
+from brierboard.workspace.workspace import Attempt
 
 FIXABLE = (
     "no-id",

@@ -5,8 +5,8 @@ import html
 from streamlit.testing.v1 import AppTest
 
 from brierboard.ui.frame import PAGES, page_file
-from brierboard.ui.store import STORE
-from brierboard.ui.workspace import Work
+from brierboard.workspace.store import STORE
+from brierboard.workspace.workspace import Work
 from support import ROOT
 
 TABS = {

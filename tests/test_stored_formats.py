@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
-from brierboard.ui.places import RECOMPUTE
+from brierboard.workspace.places import RECOMPUTE
 from class_data import class_frame, columns_of, own_frame
 from support import CASES, ROOT, briers, refusal, run, run_json, score_of
 

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.keys import digest
-from brierboard.ui.store import STORE
+from brierboard.workspace.store import STORE
 from support import ROOT
 
 OUTCOMES = [1, 0, 1, 0]

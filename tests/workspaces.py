@@ -2,8 +2,8 @@
 
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import adding, sheet_edits
-from brierboard.ui.workspace import Workspace
+from brierboard.workspace import adding, sheet_edits
+from brierboard.workspace.workspace import Workspace
 from support import CASES
 
 

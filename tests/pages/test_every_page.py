@@ -3,7 +3,7 @@
 import pytest
 
 from brierboard.loading.inputs import gather
-from brierboard.ui.places import examples
+from brierboard.workspace.places import examples
 from headless import tour
 from samples import DEGENERATE
 from support import CASES

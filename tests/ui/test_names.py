@@ -8,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.frame import PAGES, page_file
-from brierboard.ui.store import STORE
-from brierboard.ui.workspace import Work
+from brierboard.workspace.store import STORE
+from brierboard.workspace.workspace import Work
 from support import ROOT
 
 NAMES = [f"gradient_boosting_with_all_features_depth_{depth}_trained_on_the_whole_of_last_year" for depth in (3, 8)]

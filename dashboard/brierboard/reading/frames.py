@@ -123,7 +123,7 @@ def frame_of_columns(columns: Mapping[Any, Any]) -> "pd.DataFrame":
     from brierboard.reading.arrays import as_array, shared_index
 
     index = shared_index({repr(name): values for name, values in columns.items()})
-    flat = {}
+    flat: dict[Any, np.ndarray] = {}
     for name, values in columns.items():
         array = as_array(repr(name), values)
         flat |= {name: array} if array.ndim == 1 else {f"{name}[{at}]": each for at, each in enumerate(array.T)}

@@ -10,8 +10,8 @@ from brierboard.evaluation.binary_view import binary_view, view_choices
 from brierboard.evaluation.overview import Lineup
 from brierboard.text import listed, short_names
 from brierboard.ui import controls, show
-from brierboard.ui.attempt import Notice
 from brierboard.ui.session import workspace
+from brierboard.workspace.attempt import Notice
 
 Classes = tuple[str, ...]  # those that count as YES; none stands for the top choice
 _KEY = "binary_view"

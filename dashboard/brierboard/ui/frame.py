@@ -9,13 +9,13 @@ from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.standings import Standings, standings_beside
 from brierboard.ui import controls, downloads, keys, person, session, show, sidebar, unapplied
-from brierboard.ui.attempt import Attempt
-from brierboard.ui.places import examples
-from brierboard.ui.places import page_file as page_file
 from brierboard.ui.session import workspace
-from brierboard.ui.store import STORE
 from brierboard.views import sentences
 from brierboard.views.charts.common import MOST_SHOWN
+from brierboard.workspace.attempt import Attempt
+from brierboard.workspace.places import examples
+from brierboard.workspace.places import page_file as page_file
+from brierboard.workspace.store import STORE
 
 PAGES = ("upload", "standings", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")

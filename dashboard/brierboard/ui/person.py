@@ -9,8 +9,8 @@ from brierboard.baseline_names import crowd_name
 from brierboard.evaluation.standings import Standings
 from brierboard.text import quoted
 from brierboard.ui import show
-from brierboard.ui.places import page_file
 from brierboard.ui.session import address, workspace
+from brierboard.workspace.places import page_file
 
 _KEY = "person"
 

@@ -15,9 +15,9 @@ from pathlib import Path
 from brierboard.errors import InputError
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui.places import ROOT
-from brierboard.ui.store import STORE
-from brierboard.ui.workspace import Work
+from brierboard.workspace.places import ROOT
+from brierboard.workspace.store import STORE
+from brierboard.workspace.workspace import Work
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from brierboard.ui.store import STORE
-from brierboard.ui.workspace import Notice, Workspace
+from brierboard.workspace.store import STORE
+from brierboard.workspace.workspace import Notice, Workspace
 
 _PARAMETER = "w"
 

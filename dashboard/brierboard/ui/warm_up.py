@@ -3,14 +3,11 @@
 import gc
 from importlib import import_module
 
-from brierboard.views.charts import altair_shortcuts
-
 _NEEDED_BY_MOST_PAGES = ("brierboard.ui.frame", "brierboard.views.charts.catalogue", "scipy.special", "scipy.optimize")
 
 
 def warm_up() -> None:
     for module in _NEEDED_BY_MOST_PAGES:
         import_module(module)
-    altair_shortcuts.take()
     # Streamlit collects garbage after every run. Walking the libraries' objects would add a fifth of a second to each.
     gc.freeze()

@@ -14,10 +14,11 @@ from brierboard.reading.formats import ZIP, open_zip, table_names
 from brierboard.reading.members import member_names
 from brierboard.reading.source_file import SourceFile, as_utf8
 from brierboard.text import counted
-from brierboard.ui import controls, sheet_edits
+from brierboard.ui import controls
 from brierboard.ui.session import workspace
 from brierboard.ui.upload.pickers import CELL, edit
 from brierboard.work import memo
+from brierboard.workspace import sheet_edits
 
 _STYLE = Path(__file__).with_name("file_lines.css").read_text("utf-8")
 _GZIP = b"\x1f\x8b"

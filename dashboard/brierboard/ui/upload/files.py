@@ -9,10 +9,11 @@ from brierboard.evaluation.records import unmatched
 from brierboard.evaluation.results import Results
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.text import counted, short_names
-from brierboard.ui import adding, controls, show
+from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
-from brierboard.ui.workspace import Notice, Work
 from brierboard.views import record_lists
+from brierboard.workspace import adding
+from brierboard.workspace.workspace import Notice, Work
 
 _MOST_UNMATCHED = 1_000
 

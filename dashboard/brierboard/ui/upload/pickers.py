@@ -11,11 +11,12 @@ from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.model import ForecastSchema, Schema
 from brierboard.plan.roles import TIME_ROLES
 from brierboard.text import counted, fold_value, listed, quoted, shorten
-from brierboard.ui import controls, sheet_edits, show
+from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
-from brierboard.ui.sheet_edits import OF_NO
 from brierboard.ui.upload.rows import Row
-from brierboard.ui.workspace import Work
+from brierboard.workspace import sheet_edits
+from brierboard.workspace.sheet_edits import OF_NO
+from brierboard.workspace.workspace import Work
 
 ROLES = {
     "outcome": "Outcome",

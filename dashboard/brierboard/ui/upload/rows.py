@@ -12,9 +12,9 @@ from brierboard.intake.schema.model import ForecastSchema
 from brierboard.loading.pipeline import Reading
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.text import find_name
-from brierboard.ui.attempt import Attempt
-from brierboard.ui.proposal import Proposal
-from brierboard.ui.sheet_edits import OF_NO
+from brierboard.workspace.attempt import Attempt
+from brierboard.workspace.proposal import Proposal
+from brierboard.workspace.sheet_edits import OF_NO
 
 UNUSED = ("", "ignore")
 _MOST_SECTIONS = 4

@@ -14,13 +14,14 @@ from brierboard.intake.schema.model import Schema
 from brierboard.loading.pipeline import Reading
 from brierboard.plan import ReadingChoices, section_of
 from brierboard.text import counted, listed, short_names, shorten
-from brierboard.ui import controls, sheet_edits, show
+from brierboard.ui import controls, show
 from brierboard.ui.keys import digest
-from brierboard.ui.proposal import Proposal
 from brierboard.ui.session import workspace
 from brierboard.ui.upload import file_lines, pickers, rows, settings
 from brierboard.ui.upload.rows import Question, Row
-from brierboard.ui.workspace import Notice
+from brierboard.workspace import sheet_edits
+from brierboard.workspace.proposal import Proposal
+from brierboard.workspace.workspace import Notice
 
 _STYLE = Path(__file__).with_name("sheet.css").read_text("utf-8")
 _MOST_QUESTIONS = 30

@@ -14,7 +14,7 @@ from brierboard.plan import Plan
 from brierboard.reading.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import listed
-from brierboard.ui.places import Example
+from brierboard.workspace.places import Example
 
 
 @dataclass(frozen=True, eq=False)

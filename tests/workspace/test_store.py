@@ -2,8 +2,8 @@
 
 from pytest import approx
 
-from brierboard.ui import store
-from brierboard.ui.workspace import Work
+from brierboard.workspace import store
+from brierboard.workspace.workspace import Work
 from workspaces import PAIR, case, shown
 
 

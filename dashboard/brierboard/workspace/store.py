@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from brierboard.ui.workspace import Work, Workspace
+from brierboard.workspace.workspace import Work, Workspace
 
 IDLE_SECONDS = 4 * 3600
 MOST_WORKSPACES = 100

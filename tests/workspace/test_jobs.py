@@ -11,9 +11,9 @@ from scipy.special import softmax
 
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import sheet_edits
 from brierboard.ui.upload import rows
-from brierboard.ui.workspace import Workspace
+from brierboard.workspace import sheet_edits
+from brierboard.workspace.workspace import Workspace
 from jobs import hub_files, season
 from support import CASES, real
 from upload_page import BRIER, FRACTIONS, OUTCOMES, Page, csv

@@ -16,10 +16,10 @@ from brierboard.plan import Plan
 from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import listed
-from brierboard.ui import adding, edits
-from brierboard.ui.attempt import Attempt, Notice, Work, try_work
-from brierboard.ui.places import Example
-from brierboard.ui.proposal import Proposal, propose
+from brierboard.workspace import adding, edits
+from brierboard.workspace.attempt import Attempt, Notice, Work, try_work
+from brierboard.workspace.places import Example
+from brierboard.workspace.proposal import Proposal, propose
 
 __all__ = ["Attempt", "Notice", "Work", "Workspace"]
 

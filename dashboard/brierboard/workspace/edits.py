@@ -17,7 +17,7 @@ from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
 from brierboard.text import find_name
-from brierboard.ui.attempt import Attempt
+from brierboard.workspace.attempt import Attempt
 
 ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event", "yes_above", "classes", "ordered", "top_choice")
 _LAYOUT = {"sheet", "header_line"}

@@ -3,9 +3,9 @@
 import pytest
 
 from brierboard.plan import Plan
-from brierboard.ui import sheet_edits
 from brierboard.ui.upload import pickers, rows
-from brierboard.ui.workspace import Workspace
+from brierboard.workspace import sheet_edits
+from brierboard.workspace.workspace import Workspace
 from workspaces import case
 
 FILES = ["caret-grid.csv", "numbered-logits.csv", "late-that-day.csv", "fold1.csv fold2.csv", "v1.csv labels.csv"]

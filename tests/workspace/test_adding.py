@@ -6,7 +6,7 @@ from scipy.special import logit
 
 from brierboard.loading.command import command
 from brierboard.plan import Plan
-from brierboard.ui import adding, sheet_edits
+from brierboard.workspace import adding, sheet_edits
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, csv
 from workspaces import holding, pick, place, scored, text
 

@@ -12,10 +12,10 @@ from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
 from brierboard.text import listed
-from brierboard.ui import edits
-from brierboard.ui.attempt import Attempt, Notice, Work, try_work
-from brierboard.ui.proposal import propose
 from brierboard.work import memo
+from brierboard.workspace import edits
+from brierboard.workspace.attempt import Attempt, Notice, Work, try_work
+from brierboard.workspace.proposal import propose
 
 _CORRECTIONS = "corrections.csv"
 _ABOUT_PLACE = {"cannot-join", "possible-parts", "rows-disagree", "unlike-parts"}

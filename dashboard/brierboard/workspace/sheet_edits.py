@@ -11,9 +11,9 @@ from brierboard.plan import Plan, ReadingChoices, Source
 from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.plan.values import split_scale
 from brierboard.text import quoted
-from brierboard.ui.attempt import Work
-from brierboard.ui.edits import ABOUT_OUTCOMES, rearranged, renamed, source_of, tied, twins, with_source
-from brierboard.ui.proposal import Proposal
+from brierboard.workspace.attempt import Work
+from brierboard.workspace.edits import ABOUT_OUTCOMES, rearranged, renamed, source_of, tied, twins, with_source
+from brierboard.workspace.proposal import Proposal
 
 OF_NO = "of-no"
 _ABOUT_SCALE = ("scale", "percent", "percent_column")

@@ -8,9 +8,9 @@ from pytest import approx
 
 from brierboard.loading.inputs import gather
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui import sheet_edits
-from brierboard.ui.places import examples
-from brierboard.ui.workspace import Work, Workspace
+from brierboard.workspace import sheet_edits
+from brierboard.workspace.places import examples
+from brierboard.workspace.workspace import Work, Workspace
 from support import CASES, ROOT
 from workspaces import PAIR, case, holding, place, shown
 

@@ -7,8 +7,8 @@ from brierboard.errors import Answer, Doubt, InputError
 from brierboard.loading.likeliest import answered, likeliest
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
-from brierboard.ui.attempt import Attempt, Work, try_work
 from brierboard.work import memo
+from brierboard.workspace.attempt import Attempt, Work, try_work
 
 
 @dataclass(frozen=True, eq=False)
