@@ -8,7 +8,6 @@ from brierboard.evaluation.findings import findings as findings_of
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.reliability import is_rare
 from brierboard.evaluation.scores import is_uneven
-from brierboard.text import short_name
 from brierboard.ui import (
     binary_view,
     class_errors,
@@ -24,6 +23,7 @@ from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
+from brierboard.views.names import all_names, label_of
 from brierboard.views.wording import record_noun, wording
 
 analysis = frame.begin(needs_ranking=False)
@@ -68,7 +68,7 @@ def without_the_costliest() -> None:
     coverage = [each for each in results.coverage() if each.name not in results.lineup.recalibrated]
     costliest = max(coverage, key=lambda each: each.costs)
     if costliest.costs and costliest.name != results.lineup.reference:
-        label = show.literal(f"Compare without {short_name(costliest.name, results.lineup.names, 30)}")
+        label = show.literal(f"Compare without {label_of(results, costliest.name, 30)}")
         others = [each.name for each in coverage if each is not costliest]
         st.button(label, on_click=workspace().choose, kwargs={"only": others}, wrap=True)
 
@@ -127,7 +127,7 @@ def pairs() -> None:
         other = controls.one_of("against this", "head_other", list(dict.fromkeys(others)))
     comparison = head_to_head(results, one, other)
     show.heading(sentences.verdict(results, comparison))
-    difference = sentences.difference(comparison, among=results.lineup.names, words=wording(results))
+    difference = sentences.difference(comparison, among=all_names(results), words=wording(results))
     show.text(f"{difference} This assumes that you chose the pair before you saw the scores.")
     show.figure(results, compare.differences(results, [comparison]), "head_to_head")
     if listed := comparisons(results):

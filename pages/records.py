@@ -8,12 +8,13 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation import errors, over_time, record_search
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.text import counted, quoted, short_name, short_names
+from brierboard.text import counted, quoted, short_names
 from brierboard.ui import controls, drill, frame, picking, show
 from brierboard.views import diagnosis, record_lists
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import paths
 from brierboard.views.charts import records as charts
+from brierboard.views.names import label_of
 from brierboard.views.wording import record_noun
 
 _QUESTIONS_LISTED = 200
@@ -121,7 +122,7 @@ def closer_look(names: list[str]) -> None:
 
 
 def order_words(name: str) -> str:
-    return f"Worst for {short_name(name, results.lineup.names, 22)}" if name else "As in the file"
+    return f"Worst for {label_of(results, name, 22)}" if name else "As in the file"
 
 
 def how_many(listed: int, found: int) -> str:

@@ -12,13 +12,14 @@ from brierboard.evaluation.records import find_record, scored_records
 from brierboard.evaluation.segments import segments
 from brierboard.evaluation.splits import usable_splits
 from brierboard.evaluation.sums import Split
-from brierboard.evaluation.weak_spots import weak_spots
-from brierboard.text import listed, short_name, short_names
+from brierboard.evaluation.weak_spots import rivals, weak_spots
+from brierboard.text import listed, short_names
 from brierboard.ui import controls, frame, segment_scores, show
 from brierboard.ui.session import address, workspace
 from brierboard.ui.user_columns import shown_dataset
 from brierboard.views import diagnosis, record_lists, tables
 from brierboard.views.charts import segments as charts
+from brierboard.views.names import all_names, label_of
 from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import wording
 
@@ -44,13 +45,6 @@ def splits() -> list[str]:
     if results.plan.group:
         offered.append(results.plan.group)
     return list(dict.fromkeys(offered))
-
-
-def rivals(*, of: str | None, first: str | None = None) -> list[str]:
-    """Every forecast and baseline but `of`, the likeliest rivals first."""
-    lineup = results.lineup
-    order = [first, lineup.reference, lineup.hindsight, *ranked_forecasts(results), *lineup.baselines]
-    return [name for name in dict.fromkeys(order) if name and name != of]
 
 
 def by_segment() -> None:
@@ -95,7 +89,7 @@ def pick_split(offered: list[str]) -> tuple[Split, list[str]]:
 def declining() -> None:
     """A warning for each forecast that is getting worse, since its chart is far down the page."""
     if worse := over_time.declines(results, names):
-        who = listed([short_name(name, results.lineup.names) for name in worse], 3)
+        who = listed([label_of(results, name) for name in worse], 3)
         show.callout("warning", "declining", body=f"Getting worse lately: {who}. See Through time, below.")
 
 
@@ -105,9 +99,9 @@ def search() -> None:
     runner_up = ranked[1] if len(ranked) > 1 else ranked[0]
     with show.row():
         name = controls.view(st.selectbox, "Forecast", "weak", default=runner_up, options=ranked, width=260)
-        rival = controls.one_of("Rival", "weak_rival", rivals(of=name, first=ranked[0]))
+        rival = controls.one_of("Rival", "weak_rival", rivals(results, of=name, first=ranked[0]))
     result = weak_spots(results, name, rival)
-    show.text(diagnosis.weak_spot_summary(result, name, rival, among=results.lineup.names))
+    show.text(diagnosis.weak_spot_summary(result, name, rival, among=all_names(results)))
     if not result.found:
         return
     sheet = tables.weak_spot_table(result.found, wording(results))
@@ -129,7 +123,7 @@ def through_time() -> None:
         return
     only_forecast = names[0] if len(names) == 1 else None
     with show.row():
-        rival = controls.one_of("Advantage over", "advantage_rival", rivals(of=only_forecast))
+        rival = controls.one_of("Advantage over", "advantage_rival", rivals(results, of=only_forecast))
         axis = controls.one_of("Through", "advantage_axis", list(axes))
     show.figure(results, charts.advantage(results, names, rival, axis), "advantage")
 

@@ -16,6 +16,7 @@ from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views import standings as words
 from brierboard.views.charts import catalogue, compare, reliability
 from brierboard.views.charts.standings import PICKED_PERSON, standings_chart
+from brierboard.views.names import all_names
 from brierboard.views.tables import standings as tables
 from brierboard.views.wording import wording
 
@@ -132,7 +133,7 @@ def one_person(found: Standings, analysis: Analysis, opened: person.Opened) -> N
     with left:
         comparison = head_to_head(results, opened.name, opened.rival)
         show.heading(sentences.verdict(results, comparison))
-        show.text(sentences.difference(comparison, among=results.lineup.names, words=wording(results)))
+        show.text(sentences.difference(comparison, among=all_names(results), words=wording(results)))
         show.figure(results, compare.differences(results, [comparison]), "head_to_head")
         show.text(diagnosis.advice(results, opened.name))
     with right:

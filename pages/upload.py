@@ -6,10 +6,10 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
 from brierboard.ui import controls, findings, frame, rule_forms, show, uploads
 from brierboard.ui.session import workspace
-from brierboard.ui.upload import class_choices, files, sheet, welcome
+from brierboard.ui.upload import class_choices, files, recent, sheet, welcome
 from brierboard.views import rules, sentences, standings, tables
+from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.places import TEMPLATES, examples
-from brierboard.workspace.workspace import Attempt
 
 FIXABLE = (
     "no-id",
@@ -130,5 +130,6 @@ with st.container():
 if attempt.reading:
     show.section("Rules")
     rule_forms.rules(space.proposal.attempt.dataset)
+recent.draw()
 if not space.work.files:
     example_cards()

@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,8 +35,12 @@ def serving(
             port = probe.getsockname()[1]
     words = [*command, "app", *map(str, arguments), "--port", str(port), "--no-browser"]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    environment |= variables or {}
-    with subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, **options) as process:
+    home = tempfile.TemporaryDirectory()
+    environment |= {"BRIERBOARD_HOME": home.name, **(variables or {})}
+    with (
+        home,
+        subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, **options) as process,
+    ):
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
         finally:

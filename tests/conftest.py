@@ -28,6 +28,12 @@ def pytest_collection_finish():
     gc.freeze()  # the libraries' objects live to the end, so no collection need walk them
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test reaches the store of whoever runs it."""
+    os.environ["BRIERBOARD_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes a file with exactly these bytes or this text, and gives its path."""
@@ -65,7 +71,7 @@ def address():
     from browser import serving
 
     with serving() as (address, _):
-        yield address
+        yield address.partition("?")[0]  # without the key, each browser is an owner of its own
 
 
 @pytest.fixture

@@ -5,8 +5,7 @@ import html
 from streamlit.testing.v1 import AppTest
 
 from brierboard.ui.frame import PAGES, page_file
-from brierboard.workspace.store import STORE
-from brierboard.workspace.workspace import Work
+from brierboard.workspace.workspace import Work, Workspace
 from support import ROOT
 
 TABS = {
@@ -23,10 +22,9 @@ DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-
 
 
 def open_app(files, plan):
-    token = STORE.create(Work(tuple(files), plan))
     app = AppTest.from_file(str(ROOT / "dashboard/app.py"), default_timeout=120)
-    app.query_params["w"] = token
-    return app.run(), STORE.get(token)
+    space = app.session_state["workspace"] = Workspace(Work(tuple(files), plan))
+    return app.run(), space
 
 
 def text_of(app):

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.keys import digest
-from brierboard.workspace.store import STORE
+from brierboard.workspace.workspace import Workspace
 from support import ROOT
 
 OUTCOMES = [1, 0, 1, 0]
@@ -23,10 +23,9 @@ class Page:
     """The Upload page, with files put straight into its workspace."""
 
     def __init__(self):
-        token = STORE.create()
-        self.space = STORE.get(token)
+        self.space = Workspace()
         self.app = AppTest.from_file(str(ROOT / "dashboard/app.py"), default_timeout=60)
-        self.app.query_params["w"] = token
+        self.app.session_state["workspace"] = self.space
         self.app.run()
 
     def drop(self, name, text, role=None):

@@ -25,7 +25,7 @@ def text(name, content):
 
 def place(space, label):
     """Answer the question about a waiting file."""
-    space.set(adding.places(space.attempt)[label][1])
+    space.offer(adding.places(space.attempt)[label][1])()
 
 
 def pick(space, part):

@@ -38,6 +38,7 @@ from brierboard.plan import Plan
 from brierboard.plan.keywords import Choices
 from brierboard.reading.frames import FrameFile
 from brierboard.reading.saved import save
+from brierboard.showing import show
 from brierboard.text import find_name, quoted, quoted_list, unique_names
 from brierboard.views import sentences, tables
 from brierboard.views.wording import needs_yes_or_no
@@ -243,6 +244,16 @@ class Evaluation:
         """Write the inputs, whole, and the plan as one file, which `evaluate` and the dashboard open again."""
         protect(self._inputs, Outputs(saved=Path(path)))
         write_file(Path(path), [save(self._analysis.files, self.plan)])
+
+    def show(self, *, port: int | None = None, open_browser: bool = True) -> str:
+        """Open this evaluation in the dashboard, without blocking, and return its address.
+
+        The dashboard keeps a copy under Recent. Its server is used again by later calls, and ends with this process.
+        """
+        return show(self._to_show(), port=port, open_browser=open_browser)
+
+    def _to_show(self) -> bytes:
+        return save(self._analysis.files, self._analysis.choices)
 
     def __repr__(self) -> str:
         return f"{self._summary()}\n{self._leaderboard().to_string(index=False)}"

@@ -55,6 +55,9 @@ class Summary(Evaluation):
         protect(self._inputs, Outputs(saved=Path(path)))
         write_file(Path(path), [summary_bytes(self._analysis, as_split(by), with_records=records)])
 
+    def _to_show(self) -> bytes:
+        return summary_bytes(self._analysis, None, with_records=True)
+
     def close(self) -> None:
         """Let go of the table. What has been worked out can still be read."""
         self._release()

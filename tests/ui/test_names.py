@@ -8,8 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.frame import PAGES, page_file
-from brierboard.workspace.store import STORE
-from brierboard.workspace.workspace import Work
+from brierboard.workspace.workspace import Work, Workspace
 from support import ROOT
 
 NAMES = [f"gradient_boosting_with_all_features_depth_{depth}_trained_on_the_whole_of_last_year" for depth in (3, 8)]
@@ -19,7 +18,7 @@ def test_tables_legends_and_lists_tell_them_apart_and_each_is_shown_whole():
     rows = "".join(f"r{n},{n % 2},{0.2 + 0.6 * (n % 2):.1f},0.{n % 9 + 1}\n" for n in range(40))
     file = SourceFile("long.csv", f"id,outcome,{','.join(NAMES)}\n{rows}".encode())
     app = AppTest.from_file(str(ROOT / "dashboard/app.py"), default_timeout=120)
-    app.query_params["w"] = STORE.create(Work((file,)))
+    app.session_state["workspace"] = Workspace(Work((file,)))
     app.run()
     shown = {"table": [], "legend": [], "list": []}
     for page in PAGES:

@@ -3,14 +3,12 @@
 import gc
 import weakref
 
-import pandas as pd
 from pytest import approx
 
-from brierboard.loading.inputs import gather
 from brierboard.reading.source_file import SourceFile
 from brierboard.workspace import sheet_edits
 from brierboard.workspace.places import examples
-from brierboard.workspace.workspace import Work, Workspace
+from brierboard.workspace.workspace import Workspace
 from support import CASES, ROOT
 from workspaces import PAIR, case, holding, place, shown
 
@@ -25,7 +23,7 @@ def test_files_are_added_renamed_and_removed_one_at_a_time():
     assert (list(shown(space)), space.attempt.analysis.results.lineup.reference) == (["v1", "new"], "new")
     space.remove("v1.csv")
     assert list(shown(space)) == ["new"]
-    space.set(space.notice.offers["Undo"])
+    space.move(-1)
     assert shown(space) == approx({"v1": 0.078, "new": 0.094})
 
 
@@ -97,14 +95,6 @@ def test_a_filter_reads_nothing_again_and_a_threshold_builds_no_ledger():
     space.choose(where=["category = sport"])
     assert space.attempt.analysis.results.ledger is not first
     assert space.attempt.analysis.results.ledger.dataset is first.dataset
-
-
-def test_work_on_a_data_frame_can_rest_and_be_taken_up_again():
-    files, plan = gather([pd.DataFrame({"outcome": [1, 0], "p": [0.9, 0.3]})], None, {})
-    space = Workspace(Work(tuple(files), plan))
-    assert shown(space) == approx({"p": 0.05})
-    space.forget_results()
-    assert shown(space) == approx({"p": 0.05})
 
 
 def test_a_file_of_other_outcomes_can_become_the_training_file():

@@ -35,10 +35,10 @@ from brierboard.reading.source_file import SourceFile
 from brierboard.text import find_name
 
 
-def app(inputs: Inputs, *, port: int | None, no_browser: bool, **values: Any) -> None:
-    from brierboard.ui.server import serve
+def app(inputs: Inputs, *, port: int | None, no_browser: bool, keep_nothing: bool, **values: Any) -> None:
+    from brierboard.ui.server import serve_files
 
-    serve(inputs.files, inputs.choices, port=port, open_browser=not no_browser)
+    serve_files(inputs.files, inputs.choices, port=port, open_browser=not no_browser, keep_nothing=keep_nothing)
 
 
 def score(inputs: Inputs, *, by: tuple[str, ...], records: bool, as_data: bool, **values: Any) -> None:

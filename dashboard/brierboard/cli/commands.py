@@ -46,6 +46,7 @@ def _run(action: str, values: dict[str, Any]) -> None:
 @click.command(cls=PlanCommand)
 @click.option("--port", type=click.IntRange(1, 65_535), help="Default: 8501, or the next that is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--keep-nothing", is_flag=True, help="Write nothing to disk, so work ends with the server.")
 def app(**values: Any) -> None:
     """Open the dashboard, with FILES in its workspace."""
     _run("app", values)

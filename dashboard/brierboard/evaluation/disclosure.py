@@ -100,6 +100,7 @@ class Disclosure:
 
     def shown_plan(self, plan: Plan) -> Plan:
         """A filter that lost its value is put in words, so that a run with it is refused."""
+        plan = plan.changed(confirmed_labels=None)
         if not self.withheld_filters:
             return plan
         where, rows = ([self._shown_filter(text) for text in texts] for texts in (plan.where, plan.rows))

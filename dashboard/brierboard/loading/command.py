@@ -99,7 +99,7 @@ def command(analysis: Evaluated, verb: str = "score", **options: object) -> str:
 
 def _as_flags(analysis: Evaluated) -> dict[str, Any] | None:
     """The choices as flags. A flag applies to every file, so a file's own choices can be flags only if it is alone."""
-    choices = analysis.choices.model_dump(exclude_defaults=True)
+    choices = analysis.choices.model_dump(exclude={"confirmed_labels"}, exclude_defaults=True)
     sources = [{key: value for key, value in each.items() if key != "file"} for each in choices.pop("sources", ())]
     if any(sources):
         reach_others = {"sheet", "header_line", "date_order"} if len(analysis.files) > 1 else set()  # side files

@@ -67,6 +67,7 @@ def open_inputs(given: Sequence[Any], plan: Any, choices: Mapping[str, Any]) -> 
             continue
         else:
             wanted = start.folder / planned if planned and start.folder is not None else None
+        wanted = frame_of_columns(wanted) if isinstance(wanted, Mapping) else wanted
         if is_frame(wanted) or wanted:
             file = _open_side_file(wanted, role, files)
             files.append(file)

@@ -158,6 +158,7 @@ class Decisions(Section):
     cost_false_alarm: Cost | None = _flag("The cost of a NO that was flagged.", "X")
     capacity: Annotated[Share, Field(gt=0)] | None = _flag("The share of records that can be reviewed.", "SHARE")
     accept: Codes = _flag("I have looked at the doubt with this code, and it is as you read it.", "CODE", ())
+    confirmed_labels: Texts = ()  # the ids of the records whose label someone has marked as right
 
 
 class Criteria(Section):

@@ -75,7 +75,7 @@ def score_everywhere(**more: object) -> None:
     assert analysis is not None  # the control is drawn only beside results
     space.choose(**view_choices(analysis.results, st.session_state.get(_KEY, ())), **more)
     if has_criteria(before.choices):
-        space.notice = Notice("The acceptance criteria were about all the classes, and are removed.", {"Undo": before})
+        space.notice = Notice("The acceptance criteria were about all the classes, and are off while this is on.")
 
 
 def way_back(analysis: Analysis) -> None:

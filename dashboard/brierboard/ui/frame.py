@@ -10,12 +10,12 @@ from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.standings import Standings, standings_beside
 from brierboard.ui import controls, downloads, keys, person, session, show, sidebar, unapplied
 from brierboard.ui.session import workspace
-from brierboard.views import sentences
+from brierboard.views import sentences, standings
 from brierboard.views.charts.common import MOST_SHOWN
 from brierboard.workspace.attempt import Attempt
+from brierboard.workspace.library import KEEPING_NOTHING
 from brierboard.workspace.places import examples
 from brierboard.workspace.places import page_file as page_file
-from brierboard.workspace.store import STORE
 
 PAGES = ("upload", "standings", "compare", "reliability", "records", "mistakes", "segments", "decisions", "ledger")
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
@@ -43,12 +43,14 @@ def run(page: Any) -> None:
     st.html(f"<script>{downloads.SCRIPT}</script>", unsafe_allow_javascript=True)
     _back_to_top()
     session.keep_address()
-    STORE.sweep()
     _drop_notice_on_leaving(page.title)
     sidebar.draw()
     floating = st.container(key="floating", gap="xsmall")
     with floating:
         unapplied.notice()
+    with st.container():
+        if warning := workspace().warning:
+            show.callout("note" if warning == KEEPING_NOTHING else "warning", "keeping", body=warning)
     try:
         with show.unless_only_sums():
             page.run()
@@ -59,6 +61,13 @@ def run(page: Any) -> None:
         pass
     with floating:
         _deliver_download()
+    workspace().note_headline(_headline(workspace().attempt))
+
+
+def _headline(attempt: Attempt) -> str:
+    if attempt.standings and attempt.opens_on_standings:
+        return standings.headline(attempt.standings)
+    return sentences.headline(attempt.analysis) if attempt.analysis else ""
 
 
 def _back_to_top() -> None:
@@ -165,8 +174,8 @@ def notice() -> None:
     kind = "error" if shown.refused else "note"
     with show.callout(kind, "notice", body=shown.text), show.row():
         for label, work in shown.offers.items():
-            st.button(label, key=f"offer_{label}", on_click=space.set, args=(work,), type="tertiary")
-        st.button("Dismiss", key="dismiss", on_click=space.set, args=(space.work,), type="tertiary")
+            st.button(label, key=f"offer_{label}", on_click=space.offer(work), type="tertiary")
+        st.button("Dismiss", key="dismiss", on_click=setattr, args=(space, "notice", None), type="tertiary")
 
 
 def questions(error: InputError, key: str) -> None:
@@ -186,7 +195,7 @@ def way_back() -> None:
         earlier = space.shown.work
         what = "from before that change" if earlier.files == space.work.files else f"still those for {earlier.title}"
         with show.callout("note", "earlier", f"Until that is settled, the results below are {what}."):
-            st.button("Go back to those results", on_click=space.set, args=(earlier,))
+            st.button("Go back to those results", on_click=space.offer(earlier))
 
 
 def link(page: str, label: str) -> None:

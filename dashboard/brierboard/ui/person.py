@@ -7,9 +7,11 @@ import streamlit as st
 
 from brierboard.baseline_names import crowd_name
 from brierboard.evaluation.standings import Standings
+from brierboard.ledger.cast import head_to_head_choices
 from brierboard.text import quoted
 from brierboard.ui import show
 from brierboard.ui.session import address, workspace
+from brierboard.ui.user_columns import shown_dataset
 from brierboard.workspace.places import page_file
 
 _KEY = "person"
@@ -43,9 +45,7 @@ def open_person(found: Standings, name: str) -> None:
         changes["combine"] = list(dict.fromkeys([*found.plan.combine, "mean"]))
     else:
         rival = next(row.name for row in found.rows if row.name != name)
-    if found.plan.missing == "reference":
-        changes["missing"] = "exclude"  # a head-to-head is on what they really answered
-    changes["only"] = [name, rival]
+    changes |= head_to_head_choices(shown_dataset(), space.choices, [name, rival])
     space.view[_KEY] = Opened(name, rival, before={field: getattr(space.choices, field) for field in changes})
     space.choose(**changes)
 
@@ -53,7 +53,10 @@ def open_person(found: Standings, name: str) -> None:
 def close() -> None:
     space = workspace()
     if person := space.view.pop(_KEY, None):
-        space.choose(**person.before)
+        changes = dict(person.before)
+        if space.choices.reference == person.rival and "combine" in changes:
+            del changes["combine"]  # the crowd has become the reference since
+        space.choose(**changes)
 
 
 def way_back() -> None:

@@ -2,18 +2,29 @@
 
 import streamlit as st
 
+from brierboard.errors import InputError
 from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis, brier_of
+from brierboard.evaluation.binary_view import binary_view as view_of
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.evaluation.in_memory.results import NeedsRecords, has_records
+from brierboard.evaluation.mappings import StoredMapping, mappings_data, mappings_of, pick_mapping
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, short_name
+from brierboard.loading.applying import apply_mappings
+from brierboard.plan import Plan
+from brierboard.reading.source_file import SourceFile
+from brierboard.text import counted, figure, short_name, stem
 from brierboard.ui import binary_view, controls, show, uploads
 from brierboard.ui.session import workspace
 from brierboard.views import sentences
 from brierboard.views.charts import catalogue, reliability
 
-_METHODS = {"": "None", "platt": "Platt: a smooth curve", "isotonic": "Isotonic: any rising shape"}
+_METHODS = {
+    "": "None",
+    "platt": "Platt: a smooth curve",
+    "isotonic": "Isotonic: any rising shape",
+    "temperature": "Temperature: one number",
+}
 _SPLITS = {"random": "Drawn at random", "earliest": "The earliest"}
 
 
@@ -27,11 +38,10 @@ def draw(analysis: Analysis) -> None:
         raise NeedsRecords
     if binary_view.is_only_on_show():
         show.text(
-            "A mapping takes one probability for each record. So once you choose a method, every page scores the view "
-            "above, until you go back to all the classes in the sidebar."
+            "Temperature scaling takes all the classes, and keeps every top class. The other methods take one "
+            "probability for each record, so while one is chosen every page scores the view above."
         )
-        _method_picker()
-        return
+        analysis = workspace().shown.analysis or analysis
     _form()
     if analysis.results.lineup.recalibrated:
         _before_and_after(analysis)
@@ -55,12 +65,12 @@ def _method_picker() -> None:
     choices = space.choices
 
     def write(method: str) -> None:
-        if not method and choices.calibration:
-            space.remove(choices.calibration)
-        elif method and binary_view.is_only_on_show():
+        if not method:
+            space.stop_recalibrating()
+        elif method != "temperature" and binary_view.is_only_on_show():
             binary_view.score_everywhere(recalibrate=method)
         else:
-            space.choose(recalibrate=method or None)
+            space.choose(recalibrate=method)
 
     controls.bound(
         st.selectbox,
@@ -104,19 +114,35 @@ def _before_and_after(analysis: Analysis) -> None:
     after = copy_of[before]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        binned, zoom = catalogue.usual_bins(results, [before, after], by_count=True)
-        show.figure(results, reliability.overlay(results, binned, zoom, "Before and after"), "before_after")
+        drawn = view_of(analysis, ()).results  # with classes, the top choice
+        binned, zoom = catalogue.usual_bins(drawn, [before, after], by_count=True)
+        show.figure(drawn, reliability.overlay(drawn, binned, zoom, "Before and after"), "before_after")
     with right:
         _what_changed(results, before, after)
 
 
 def _what_changed(results: Results, before: str, after: str) -> None:
-    mapping_data = as_json.mapping_data(results)
-    fitted_on = next(each["fitted_on"] for each in mapping_data["mappings"] if each["forecast"] == before)
+    mappings = mappings_of(results)
+    fitted_on = pick_mapping(mappings, before).fitted_on
     show.heading(sentences.verdict(results, head_to_head(results, before, after)))
     show.text(
         f"The Brier score goes from {figure(brier_of(results, before))} to {figure(brier_of(results, after))}. "
         f"The mapping was fitted on {counted(fitted_on, 'other record')}."
     )
-    show.download("Mapping", "mapping.json", lambda: as_json.dumps(mapping_data))
+    show.download("Mapping", "mapping.json", lambda: as_json.dumps(mappings_data(mappings)))
     show.quiet("The file holds each mapping's numbers and its one-line formula, to apply without Brierboard.")
+    _apply_to_a_file(mappings)
+
+
+def _apply_to_a_file(mappings: list[StoredMapping]) -> None:
+    """The dropped file is no part of the evaluation, and is not kept."""
+    dropped = st.file_uploader("Apply it to new records, which need no outcomes", key="to_recalibrate")
+    if dropped is None:
+        return
+    try:
+        applied = apply_mappings(mappings, SourceFile(dropped.name, dropped.getvalue()), Plan())
+    except InputError as error:
+        show.callout("error", "applying", body=error.text)
+        return
+    show.text(applied.summary)
+    show.download("Recalibrated file", f"{stem(dropped.name)}-recalibrated.csv", lambda: applied.csv, type="primary")

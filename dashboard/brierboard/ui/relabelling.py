@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from brierboard.errors import More
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.correction_list import Correction, as_file, listed_corrections, other_outcomes, question_id
 from brierboard.evaluation.mistaken_records import Queue, to_review
@@ -21,10 +22,10 @@ _IN_REVIEW = "in_review"
 def draw(analysis: Analysis, top_of_page: Container) -> None:
     """The tab: the queue, the selected record with what can be done about it, and what was done so far."""
     results = analysis.results
-    view = workspace().view
+    space = workspace()
     offered = [label for label in _QUEUES if label != "Any was wrong" or len(results.lineup.forecasts) > 1]
     queue = _QUEUES[controls.switch("Records to review", "review_queue", offered)]
-    passed = view.get("passed", frozenset())
+    passed = frozenset(space.choices.confirmed_labels)
     found = to_review(analysis, queue, passed, drill.ROWS)
     with top_of_page:
         show.answer(views.review_headline(results, queue, found.total, has_begun=bool(passed)))
@@ -39,7 +40,7 @@ def draw(analysis: Analysis, top_of_page: Container) -> None:
         drill.one_record(analysis, record, ranked_forecasts(results)[0])
     if passed:
         label = f"Review again the {len(passed):,} marked as right"
-        st.button(label, key="review_again", type="tertiary", on_click=view.pop, args=("passed",))
+        st.button(label, key="review_again", type="tertiary", on_click=space.choose, kwargs={"confirmed_labels": None})
     _so_far(analysis)
 
 
@@ -59,14 +60,13 @@ def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None,
         show.quiet("Settle the open question above before you correct an outcome.")
         return
     name = question_id(results, record)
-    key = keys.digest(name, keys.work_key())
+    key = keys.digest(name, [file.sha256 for file in space.work.files if file.name != space.choices.corrections])
     others = other_outcomes(results, record)
 
     def correct(word: str | None) -> None:
         reason = st.session_state.get(f"reason_{key}", "").strip()
         new = Correction(name, word or st.session_state[f"class_{key}"], reason)
-        kept = [each for each in listed_corrections(results) if each.id != name]
-        space.correct(as_file([*kept, new]), said=None if in_queue else f"The outcome of {name} is corrected.")
+        space.correct(name, new, said=None if in_queue else f"The outcome of {name} is corrected.")
         if in_queue:
             picking.select(_IN_REVIEW, following)
 
@@ -79,7 +79,7 @@ def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None,
         else:
             for word, label in others.items():
                 text = show.literal(f"It was {shorten(label, 30)}")
-                st.form_submit_button(text, key=f"was_{keys.digest(word)}", on_click=correct, args=(word,))
+                st.form_submit_button(text, key=f"was_{keys.digest(word, key)}", on_click=correct, args=(word,))
         st.form_submit_button("Void it", help="Leave it out of every score.", on_click=correct, args=("void",))
         if in_queue:
             shown_id = results.ids(np.array([record]))[0].as_py()
@@ -89,8 +89,7 @@ def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None,
 
 
 def _pass(record: str, following: picking.Row | None) -> None:
-    view = workspace().view
-    view["passed"] = view.get("passed", frozenset()) | {record}
+    workspace().choose(confirmed_labels=More([record]))
     picking.select(_IN_REVIEW, following)
 
 
@@ -116,13 +115,12 @@ def _corrections(made: list[Correction]) -> None:
     chosen = latest[picking.record_table(views.correction_sheet(latest), rows, "Your corrections", "correction")]
 
     def undo() -> None:
-        kept = [each for each in made if each is not chosen]
-        space.correct(as_file(kept) if kept else None)
+        space.correct(chosen.id, None)
         picking.select("correction", None)
         picking.select(_IN_REVIEW, (chosen.id, ""))
 
     with show.row():
-        label = show.literal(f"Undo {shorten(chosen.id, 30)}")
+        label = show.literal(f"Take back {shorten(chosen.id, 30)}")
         is_stale = space.shown is not space.attempt
         st.button(label, key="undo_correction", icon=":material/undo:", on_click=undo, disabled=is_stale)
         show.download("Corrections", "corrections.csv", lambda: as_file(made), help="The file for --corrections.")

@@ -9,31 +9,56 @@ import socket
 import threading
 import time
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from brierboard.errors import InputError
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
+from brierboard.ui.owners import KEEP_NOTHING, KEY, library
+from brierboard.workspace.attempt import Work
+from brierboard.workspace.library import Opened
 from brierboard.workspace.places import ROOT
-from brierboard.workspace.store import STORE
-from brierboard.workspace.workspace import Work
+from brierboard.workspace.store import LOCAL
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
 _LOOPBACK_WITHIN = {"0.0.0.0": _LOOPBACK, "::": "::1"}  # a browser can't go to "every interface"
 
 
-def serve(files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_browser: bool) -> None:
-    """Serve the dashboard until it is stopped, and print its address once it answers."""
+class Site(NamedTuple):
+    """Where the dashboard answers. The address holds the key."""
+
+    address: str
+    port: int
+
+
+def serve_files(
+    files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_browser: bool, keep_nothing: bool
+) -> None:
+    """Serve the dashboard, with any files as a new evaluation, and print its address."""
+    if keep_nothing:
+        os.environ[KEEP_NOTHING] = "1"
+    library()
+    opening = f"&w={open_evaluation(files, choices)}" if files or choices != Plan() else ""
+
+    def announce(site: Site) -> None:
+        print(f"Brierboard is at {site.address}{opening}\nPress Ctrl+C to stop it.", flush=True)
+        if open_browser:
+            webbrowser.open(site.address + opening)
+
+    serve(port, announce)
+
+
+def serve(port: int | None, when_ready: Callable[[Site], None]) -> None:
+    """Serve the dashboard until it is stopped. `when_ready` runs in a thread of its own, once the server answers."""
     from brierboard.ui.streamlit_internals import run_server
 
     interface = _asked_for("ADDRESS") or _LOOPBACK
     host = _LOOPBACK_WITHIN.get(interface, interface)
     port = _free_port(interface, port or _port_asked_for())
-    address = _address(host, port)
-    if files or choices != Plan():
-        address += f"?w={_open_workspace(files, choices)}"
+    site = Site(f"{_address(host, port)}?key={KEY}", port)
     allowed_hosts = _asked_for("ALLOWED_HOSTS").split() or ["localhost", _LOOPBACK]
     flags = [
         f"--server.port={port}",
@@ -42,7 +67,7 @@ def serve(files: Sequence[SourceFile], choices: Plan, *, port: int | None, open_
         "--logger.hideWelcomeMessage=true",
         "--logger.level=warning",
     ]
-    threading.Thread(target=_announce, args=(address, (host, port), open_browser), daemon=True).start()
+    threading.Thread(target=_once_listening, args=(host, site, when_ready), daemon=True).start()
     run_server(ROOT / "streamlit_app.py", flags)
 
 
@@ -90,13 +115,15 @@ def _can_listen(interface: str, port: int) -> bool:
     return True
 
 
-def _open_workspace(files: Sequence[SourceFile], choices: Plan) -> str:
-    """The token of a new workspace with copies of these files, since the ones on disk may change."""
+def open_evaluation(files: Sequence[SourceFile], choices: Plan) -> str:
+    """The id of a new evaluation for the person at this machine. It has copies of the files, which may change."""
     held = tuple(SourceFile(file.name, file.read()) for file in files)
-    token = STORE.create(Work(held, choices))
-    if _share_a_folder(files) and (space := STORE.get(token)):
-        space.as_given.update((file.name, file.sha256) for file in held)
-    return token
+    opened = Opened(as_given={(file.name, file.sha256) for file in held if _share_a_folder(files)})
+    store = library().stores[-1]
+    if not store.has_room(held):
+        raise InputError(f"The kept files may take {store.quota / 1e9:g} GB. First delete an evaluation under Recent.")
+    library().write(opened, LOCAL, Work(held, choices))
+    return opened.id
 
 
 def _share_a_folder(files: Sequence[SourceFile]) -> bool:
@@ -105,12 +132,10 @@ def _share_a_folder(files: Sequence[SourceFile]) -> bool:
     return len(paths) == len(files) and len({path.parent for path in paths}) == 1
 
 
-def _announce(address: str, listener: tuple[str, int], open_browser: bool) -> None:
-    while not _answers(listener):
+def _once_listening(host: str, site: Site, when_ready: Callable[[Site], None]) -> None:
+    while not _answers((host, site.port)):
         time.sleep(0.1)
-    print(f"Brierboard is at {address}\nPress Ctrl+C to stop it.", flush=True)
-    if open_browser:
-        webbrowser.open(address)
+    when_ready(site)
 
 
 def _answers(listener: tuple[str, int]) -> bool:

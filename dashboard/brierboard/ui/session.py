@@ -1,34 +1,35 @@
-"""Finding this visitor's workspace. Its token is in the address, so that it outlives a reload."""
+"""This tab's workspace. The address names its evaluation, which opens for its owner only."""
+
+import secrets
 
 import streamlit as st
 
-from brierboard.workspace.store import STORE
-from brierboard.workspace.workspace import Notice, Workspace
+from brierboard.ui.owners import browser_of, library
+from brierboard.workspace.workspace import Workspace
 
-_PARAMETER = "w"
+SHARED = "share"
+_EVALUATION = "w"
 
 
 def workspace() -> Workspace:
-    """This visitor's workspace, or a new one if the address names none that is still held."""
-    token = st.session_state.get("token") or st.query_params.get(_PARAMETER)
-    space = STORE.get(token) if token else None
-    has_expired = bool(token) and space is None
-    while space is None:  # another visitor's sweep may remove a new one at once
-        token = STORE.create()
-        space = STORE.get(token)
-    if has_expired:
-        space.notice = Notice("The files that were at this address are no longer in memory. Add them again.")
-    st.session_state["token"] = token
-    return space
+    if "workspace" not in st.session_state:
+        browser = browser_of(st.context.cookies) or secrets.token_hex()  # with cookies off, work lasts for this tab
+        space = st.session_state["workspace"] = Workspace(library=library(), owner=library().owner_of(browser))
+        if SHARED in st.query_params:
+            space.accept(st.query_params.pop(SHARED))
+        elif _EVALUATION in st.query_params:
+            space.open(st.query_params[_EVALUATION])
+    found: Workspace = st.session_state["workspace"]
+    return found
 
 
 def keep_address() -> None:
-    """Put the workspace's token in the address, which a change of page clears."""
-    workspace()
-    if st.query_params.get(_PARAMETER) != st.session_state["token"]:
-        st.query_params[_PARAMETER] = st.session_state["token"]
+    """Put the evaluation in the address, which a change of page clears."""
+    if st.query_params.to_dict() != address():
+        st.query_params.from_dict(address())
 
 
 def address() -> dict[str, str]:
-    """The query for links, so that one opened in a new tab finds the same workspace."""
-    return {_PARAMETER: st.session_state["token"]}
+    """The query for links, so that one opened in a new tab finds the same evaluation."""
+    evaluation = workspace().id
+    return {_EVALUATION: evaluation} if evaluation else {}

@@ -111,7 +111,8 @@ def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **option
     The main columns are those named in `main` or, without it, as many as fit a laptop's screen.
     """
     sheet = sheet.with_short_names(among=names.all_names())
-    widths = columns.widths(sheet)
+    headers = sheet.short_headers(names.all_names())
+    widths = columns.widths(sheet, headers)
     first, rest = columns.arranged(sheet, widths, main)
     widths = columns.widened(widths, first)
     held = workspace().view
@@ -123,7 +124,10 @@ def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **option
         event = st.dataframe(
             sheet.table,
             column_order=shown,
-            column_config={name: _column_config(name, sheet.formats.get(name), widths[name]) for name in shown},
+            column_config={
+                name: _column_config(name, sheet.formats.get(name), widths[name]) | {"label": headers[name]}
+                for name in shown
+            },
             hide_index=True,
             placeholder=sheet.undefined,
             alt=alt,

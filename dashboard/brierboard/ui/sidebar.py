@@ -9,7 +9,7 @@ import streamlit as st
 from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATOR_WORDS, OPERATORS, write_condition
-from brierboard.errors import InputError
+from brierboard.errors import InputError, More
 from brierboard.evaluation.acceptance import with_usable_criteria
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.disclosure import Disclosure
@@ -22,7 +22,7 @@ from brierboard.plan import Plan
 from brierboard.reading.saved import SUFFIX, save
 from brierboard.reading.source_file import SourceFile
 from brierboard.text import counted, find_name
-from brierboard.ui import binary_view, controls, show, unapplied
+from brierboard.ui import binary_view, controls, history, show, unapplied
 from brierboard.ui.session import workspace
 from brierboard.ui.user_columns import few_values, shown_dataset
 from brierboard.views import sentences
@@ -34,12 +34,15 @@ _WORDS_OF_PROSE = 4
 def draw() -> None:
     """The sidebar, once there are results."""
     space = workspace()
+    if space.id:
+        with st.sidebar:
+            show.heading("Brierboard")
+            history.undo_and_redo()
     if (analysis := space.shown.analysis) is None:
         if found := space.shown.standings_alone:
             _for_standings(found)
         return
     with st.sidebar:
-        show.heading("Brierboard")
         show.quiet(f"{space.shown.work.title}\n{_what_is_scored(analysis)}")
         if space.shown.work.files != space.work.files:
             show.text("The new files have an open question. Settle it to change these choices.")
@@ -68,7 +71,6 @@ def _for_standings(found: Standings) -> None:
     """The sidebar where there are too many forecasters to compare: the filters, and the ways to hand on."""
     work = workspace().shown.work
     with st.sidebar:
-        show.heading("Brierboard")
         show.quiet(work.title)
         if work.files == workspace().work.files:
             _new_filter(found.plan)
@@ -183,8 +185,8 @@ def _remove_button(text: str, position: int) -> None:
         icon=":material/close:",
         help="Remove this filter",
         wrap=True,
-        on_click=space.choose,
-        kwargs={"where": [other for other in space.choices.where if other != text]},
+        on_click=space.update,
+        args=(lambda choices: {"where": [other for other in choices.where if other != text]},),
     )
 
 
@@ -192,10 +194,10 @@ def _value_filter(plan: Plan, column: UserColumn, values: list[str]) -> None:
     """A pick among a column's values, each of which is one of the plan's filters."""
     space = workspace()
     kept = _kept_values(plan, column, values)
-    other_filters = [text for text in space.choices.where if text not in kept]
 
     def write(picked: list[str]) -> None:
-        space.choose(where=[*other_filters, *(write_condition(column.name, "=", value) for value in picked)])
+        new = [write_condition(column.name, "=", value) for value in picked]
+        space.update(lambda choices: {"where": [*(text for text in choices.where if text not in kept), *new]})
 
     controls.bound(
         st.multiselect,
@@ -237,7 +239,7 @@ def _comparison_filter(column: UserColumn) -> None:
     def add() -> None:
         if value := st.session_state["filter_value"].strip():
             text = write_condition(column.name, st.session_state[operator_key], value)
-            space.choose(where=list(dict.fromkeys([*space.choices.where, text])))
+            space.choose(where=More([text]))
 
     with st.form("new_filter", border=False, clear_on_submit=True):
         st.selectbox("Keep if", operators, key=operator_key, format_func=OPERATOR_WORDS.__getitem__)
@@ -275,6 +277,7 @@ def _save_button(files: Sequence[SourceFile], plan: Plan) -> None:
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
     )
     show.quiet("A saved evaluation holds your files whole, with every record.")
+    history.sharing()
 
 
 def _reported_split(results: Results, with_records: bool) -> Split | None:

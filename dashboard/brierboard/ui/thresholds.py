@@ -8,11 +8,12 @@ from brierboard.evaluation import decisions
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.reliability import is_rare
 from brierboard.plan import Plan
-from brierboard.text import listed, percent, short_name
+from brierboard.text import listed, percent
 from brierboard.ui import controls, drill, frame, show
 from brierboard.ui.session import workspace
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts.decisions import across_thresholds
+from brierboard.views.names import all_names, label_of
 from brierboard.views.tables.decisions import threshold_text
 from brierboard.views.wording import record_noun
 
@@ -124,7 +125,7 @@ def _capacity_threshold(analysis: Analysis) -> None:
             options = {"options": list(by_name), "width": 170, "label_visibility": "collapsed"}
             name = controls.view(st.selectbox, "Forecast to fit the capacity", "at_capacity", name, **options)
         fitted = by_name[name]
-        label = short_name(name, analysis.results.lineup.names)
+        label = label_of(analysis.results, name)
         if fitted.flagged:
             sentence = f"To stay within capacity, {label} should flag from {threshold_text(fitted)}."
         else:
@@ -140,7 +141,7 @@ def _capacity_warning(analysis: Analysis) -> None:
     if not capacity:
         return
     if over := [each.name for each in decisions.chosen_decisions(analysis) if each.flagged > capacity]:
-        who = listed([short_name(name, analysis.results.lineup.names) for name in over], 3)
+        who = listed([label_of(analysis.results, name) for name in over], 3)
         show.callout("warning", "capacity", body=f"Over your capacity of {percent(capacity)} at this threshold: {who}.")
 
 
@@ -195,7 +196,7 @@ def _curve(analysis: Analysis, names: list[str]) -> float:
 def _best_for_whom(analysis: Analysis, names: list[str], top: float) -> None:
     results = analysis.results
     show.section("Which is best, for whom?")
-    show.text(diagnosis.best_by_threshold(decisions.best_ranges(results, names, top), among=results.lineup.names))
+    show.text(diagnosis.best_by_threshold(decisions.best_ranges(results, names, top), among=all_names(results)))
     drawer = controls.drawer("The Murphy diagram, and net benefit (the decision curve)", "murphy")
     if drawer is None:
         return

@@ -29,4 +29,4 @@ def notice() -> None:
     else:
         title = "Your last change is not applied. Until it is, no later one is either."
     with show.callout("warning", "unapplied", title, error.doubts[0].text):
-        st.button("Take it back", on_click=space.set, args=(earlier,), type="tertiary")
+        st.button("Take it back", on_click=space.offer(earlier), type="tertiary")

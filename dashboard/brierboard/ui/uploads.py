@@ -31,10 +31,13 @@ def paste_box() -> None:
 def take_dropped() -> None:
     """Hand whatever was dropped to the workspace. A callback would miss a drop on a page from before this session."""
     space = workspace()
+    space.catch_up()
     with space.lock:  # a click during a long upload starts a second run, which must not take the files again
         for widget_id, dropped in sent_uploads().items():
+            if "upload_" not in widget_id:
+                continue  # it is not for the evaluation
             role = next((role for role in SIDE_FILES if f"upload_{role}_" in widget_id), None)
             files = [SourceFile(each.name, each.data) for each in dropped]
-            space.as_given.update((file.name, file.sha256) for file in files)
             space.add(files, role)
+            space.as_given.update((file.name, file.sha256) for file in files)
             forget_uploads(dropped)

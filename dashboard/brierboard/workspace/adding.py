@@ -17,6 +17,7 @@ from brierboard.workspace import edits
 from brierboard.workspace.attempt import Attempt, Notice, Work, try_work
 from brierboard.workspace.proposal import propose
 
+_NEW = "A new evaluation"
 _CORRECTIONS = "corrections.csv"
 _ABOUT_PLACE = {"cannot-join", "possible-parts", "rows-disagree", "unlike-parts"}
 _VOUCHED_FOR = ("accept", "skip_invalid", "match_rows")  # said after a look at some files, and of no others
@@ -29,20 +30,14 @@ class Step:
     work: Work
     notice: Notice | None = None
     attempt: Attempt | None = None  # where the work has been tried already
-
-
-def start_afresh(old: Work, new: Work) -> Step:
-    """Close the old work. Undo is offered if it was the visitor's own."""
-    if old.files and not old.example:
-        return Step(new, Notice(f"Closed {old.title}.", {"Undo": old}))
-    return Step(new)
+    is_new: bool = False  # it starts another evaluation
 
 
 def load_plan(old: Work, plan: Plan) -> Step:
     """Put a plan in place of the choices."""
     # A training or calibration file keeps its role, or it would be scored with the others.
     roles = {role: getattr(plan, role) or getattr(old.choices, role) for role in SIDE_FILES}
-    return Step(replace(old, choices=plan.changed(**roles)), Notice("The plan is loaded.", {"Undo": old}))
+    return Step(replace(old, choices=plan.changed(**roles)), Notice("The plan is loaded."))
 
 
 def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
@@ -60,9 +55,9 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
     choices = old.choices.changed(**changes, sources=sources)
     work = replace(old, files=(*kept, file), choices=choices)
     if role == "corrections":
-        return Step(work, Notice(f"The corrections in {file.name} are in use, in place of any others.", {"Undo": old}))
+        return Step(work, Notice(f"The corrections in {file.name} are in use, in place of any others."))
     text = f"{file.name} is the {SIDE_FILES[role]} file. Its cells are read as those of the scored files are."
-    return Step(replace(work, example=None), Notice(text, {"Undo": old}))
+    return Step(replace(work, example=None), Notice(text))
 
 
 def with_corrections(old: Work, table: bytes | None) -> Work:
@@ -82,7 +77,7 @@ def add_tables(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, p
     if not old.files:
         return Step(Work(tuple(edits.distinctly_named(new)), plan or old.choices))
     if old.example or old.is_summary or (plan and present.has_results):
-        return start_afresh(old, Work(tuple(edits.distinctly_named(new)), plan or Plan()))
+        return Step(Work(tuple(edits.distinctly_named(new)), plan or Plan()), is_new=True)
     arrival = _Arrival(present, (*old.waiting, *new))
     if plan or arrival.is_awaited:
         work = replace(old, files=arrival.beside(leaving=arrival.namesakes), waiting=())
@@ -90,17 +85,17 @@ def add_tables(present: Attempt, new: Sequence[SourceFile], plan: Plan | None, p
     if arrival.namesakes and {file.sha256 for file in new} <= {file.sha256 for file in old.files}:
         return Step(old, Notice(f"You have added {Work(tuple(new)).title} already."))
     asking = replace(old, waiting=arrival.new)
-    offers = {"Undo": old, "It belongs elsewhere": asking}
+    offers = {"It belongs elsewhere": asking}
     if arrival.continues_stack:
         return Step(arrival.joined(stack=True), Notice(f"Added {arrival.title} as more records.", offers))
     if not arrival.namesakes and (joined := arrival.plainly_joined(pipeline)):
         return Step(joined.work, Notice(f"Added {arrival.title}.", offers), joined)
-    return Step(asking)
+    return Step(Work(arrival.new), is_new=True) if arrival.is_unrelated else Step(asking)
 
 
 @memo(1)
-def places(present: Attempt) -> dict[str, tuple[str, Work]]:
-    """Where the waiting files may belong: by each place's label, what it means and the work that it leads to."""
+def places(present: Attempt) -> dict[str, tuple[str, Step]]:
+    """Where the waiting files may belong: by each place's label, what it means and the step that it is."""
     arrival = _Arrival(present, present.work.waiting)
     old = replace(present.work, waiting=())
     rival = arrival.joined(stack=old.choices.stack)
@@ -111,8 +106,8 @@ def places(present: Attempt) -> dict[str, tuple[str, Work]]:
     if replaced := arrival.namesakes or {table.archive or table.name for table in arrival.twins if not table.parts}:
         work = arrival.joined(stack=old.choices.stack, leaving=replaced)
         found["A replacement"] = (f"For {listed(sorted(replaced), 2)}. Your rules stay.", work)
-    found["A new evaluation"] = (
-        "The present one is closed.",
+    found[_NEW] = (
+        "The present one stays under Recent.",
         Work(arrival.beside(leaving=[each.name for each in old.files])),
     )
     is_like_forecasts = _holders(present.reading, "forecast") & {table.name for table in arrival.twins}
@@ -122,7 +117,10 @@ def places(present: Attempt) -> dict[str, tuple[str, Work]]:
             "To the outcomes that are here.",
             add_side_file(old, arrival.new[0], "corrections").work,
         )
-    return found
+    return {
+        label: (meaning, Step(work, Notice(f"Took {arrival.title} as {label.lower()}."), is_new=label == _NEW))
+        for label, (meaning, work) in found.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +162,12 @@ class _Arrival:
         return any(2 * sum(bool(old.find(name)) for name in new.columns) > len(new.columns) for new, old in pairs)
 
     @property
+    def is_unrelated(self) -> bool:
+        """Whether the new files are an evaluation by themselves, and have little in common with the present one."""
+        is_whole = all(_holders(self.alone, role) for role in ("outcome", "forecast"))
+        return is_whole and self.present.has_results and not (self.namesakes or self.shares_most_columns)
+
+    @property
     def is_awaited(self) -> bool:
         """Whether a plan came before its files, and still names some that aren't here."""
         work = self.present.work
@@ -200,7 +204,9 @@ class _Arrival:
         work = replace(work, files=self.beside(leaving), choices=choices, waiting=())
         has_ids = self.present.dataset is None or self.present.dataset.records.keys is not None
         # Corrections are of the earlier records, which only a newer copy with ids is sure to have.
-        return with_corrections(work, None) if leaving and not (self.namesakes and has_ids) else work
+        if leaving and not (self.namesakes and has_ids):
+            return with_corrections(replace(work, choices=choices.changed(confirmed_labels=None)), None)
+        return work
 
     def plainly_joined(self, pipeline: Pipeline) -> Attempt | None:
         """The attempt with the new files beside the old, unless they may be meant for something else."""

@@ -13,7 +13,7 @@ from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
 from brierboard.views import record_lists
 from brierboard.workspace import adding
-from brierboard.workspace.workspace import Notice, Work
+from brierboard.workspace.attempt import Work
 
 _MOST_UNMATCHED = 1_000
 
@@ -33,7 +33,7 @@ def file_list() -> None:
             args=(file.name,),
             icon=":material/close:",
         )
-    st.button("Start again", on_click=space.clear)
+    st.button("New evaluation", on_click=space.clear)
 
 
 def place_question() -> None:
@@ -45,12 +45,11 @@ def place_question() -> None:
     verb = "does" if len(space.work.waiting) == 1 else "do"
     with show.callout("warning", "place", f"Where {verb} {title} belong?"):
         with st.container(key="places", horizontal=True, gap="small"):
-            for label, (meaning, work) in adding.places(space.attempt).items():
+            for label, (meaning, step) in adding.places(space.attempt).items():
                 with st.container(gap="xxsmall", width=170):
-                    notice = Notice(f"Took {title} as {label.lower()}.", {"Undo": space.work})
-                    st.button(label, on_click=space.set, args=(work, notice), width="stretch")
+                    st.button(label, on_click=space.offer(step), width="stretch")
                     show.quiet(meaning)
-        st.button("Don't add it", on_click=space.set, args=(replace(space.work, waiting=()),), type="tertiary")
+        st.button("Don't add it", on_click=space.offer(replace(space.work, waiting=())), type="tertiary")
 
 
 def match(results: Results) -> None:
@@ -59,7 +58,7 @@ def match(results: Results) -> None:
     if file_count == 1:
         return
     lacking = unmatched(results, _MOST_UNMATCHED)
-    total = results.counts.total
+    total = lacking.out_of
     files = "both files" if file_count == 2 else f"all {file_count} files"
     show.text(f"{total - lacking.total:,} of {counted(total, 'id is', 'ids are')} in {files}. {id_hint(results)}")
     if not lacking.total:

@@ -15,8 +15,8 @@ from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
 from brierboard.ui.upload.rows import Row
 from brierboard.workspace import sheet_edits
+from brierboard.workspace.attempt import Work
 from brierboard.workspace.sheet_edits import OF_NO
-from brierboard.workspace.workspace import Work
 
 ROLES = {
     "outcome": "Outcome",

@@ -20,8 +20,8 @@ from brierboard.ui.session import workspace
 from brierboard.ui.upload import file_lines, pickers, rows, settings
 from brierboard.ui.upload.rows import Question, Row
 from brierboard.workspace import sheet_edits
+from brierboard.workspace.attempt import Notice
 from brierboard.workspace.proposal import Proposal
-from brierboard.workspace.workspace import Notice
 
 _STYLE = Path(__file__).with_name("sheet.css").read_text("utf-8")
 _MOST_QUESTIONS = 30
@@ -218,7 +218,7 @@ def _bar(proposal: Proposal, questions: int) -> None:
         brief = f"<span>{_in_brief(reading)}</span>" if reading and not proposal.attempt.error else ""
         st.html(f"<p class='bb status'>{_status(proposal, questions)}{brief}</p>")
         if space.is_behind:
-            st.button("Back to the last results", type="tertiary", on_click=space.set, args=(space.shown.work,))
+            st.button("Back to the last results", type="tertiary", on_click=space.offer(space.shown.work))
         elif space.work.picks or section_of(space.choices, ReadingChoices):
             st.button("Forget my choices", type="tertiary", on_click=_reset)
 
@@ -242,6 +242,5 @@ def _close() -> None:
 
 def _reset() -> None:
     space = workspace()
-    before = space.work
     pickers.edit(sheet_edits.reset)
-    space.notice = Notice("Your choices about reading the files are forgotten.", {"Undo": before})
+    space.notice = Notice("Your choices about reading the files are forgotten.")
