@@ -32,6 +32,17 @@ def wide(records: int, forecasts: int = 5, seed: int = 0) -> Path:
     return _made(f"wide-{records}-{forecasts}-{seed}.csv", table)
 
 
+def cohort(records: int) -> Path:
+    """The wide file, with weights, and follow-up times of which hardly any tie."""
+
+    def table() -> pa.Table:
+        rng = np.random.default_rng(1)
+        with_times = pyarrow.csv.read_csv(wide(records)).append_column("years", [rng.uniform(0, 10, records).round(6)])
+        return with_times.append_column("weight", [rng.uniform(0.5, 2, records).round(6)])
+
+    return _made(f"cohort-{records}.csv", table)
+
+
 def european(path: Path) -> Path:
     """A copy with semicolons and decimal commas."""
     copy = path.with_name(f"european-{path.name}")

@@ -7,6 +7,7 @@ FINDINGS = {
     "training-after-forecast": "The training rate uses later outcomes",
     "inverted": "YES and NO may be swapped",
     "open-records": "Open records may count as resolved",
+    "follow-up": "Some may have left before the outcome was known",
     "which-time": "A date may show forecasts to be late",
     "after-deadline": "Forecasts were made after their deadline",
     "expired-forecasts": "Forecasts expired before the close",
@@ -78,5 +79,5 @@ LEAKS = (
 QUESTIONS = (
     "inverted", "chosen-class-confidence", "mixed-scales", "possible-scale", "possible-forecaster", "possible-parts",
     "filter-scale", "off-by-one", "missing-option", "predicted-label", "open-records", "which-time", "same-day",
-    "undated-resolution", "after-deadline", "expired-forecasts", "time-zones", "uneven-timing",
+    "undated-resolution", "after-deadline", "expired-forecasts", "time-zones", "uneven-timing", "follow-up",
 )  # fmt: skip

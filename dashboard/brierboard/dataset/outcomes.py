@@ -31,10 +31,11 @@ class Outcome(IntEnum):
     UNRESOLVED = 3
     ABSENT = 4  # the id is not in the outcomes file
     UNREADABLE = 5
+    CENSORED = 6  # no event by the last contact, which came before the end of the window
 
 
 RESOLVED = Outcome.YES  # the code of a record whose outcome is a class, or is each forecast's own
-_WORDS = pa.array(["NO", "YES", "void", "unresolved", "not given", "unreadable"])
+_WORDS = pa.array(["NO", "YES", "void", "unresolved", "not given", "unreadable", "censored"])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -14,10 +14,11 @@ class Status(IntEnum):
     VOID = 3
     UNRESOLVED = 4
     CLOSED_BEFORE_HORIZON = 5
-    LATE = 6
-    NO_FORECAST = 7
-    CALIBRATION = 8
-    SCORED = 9
+    CENSORED = 6
+    LATE = 7
+    NO_FORECAST = 8
+    CALIBRATION = 9
+    SCORED = 10
 
     @property
     def key(self) -> str:
@@ -43,6 +44,7 @@ _WORDS = {
         "closed before the horizon",
         "It had already resolved at the cut, or had no moment to score.",
     ),
+    Status.CENSORED: ("censored", "It left before the window ended. Those who stayed take over its weight."),
     Status.LATE: ("forecast too late", "A compared forecast has entries for it, but none that stood in time."),
     Status.NO_FORECAST: ("lacking a forecast", "A compared forecast has no entry for it."),
     Status.CALIBRATION: ("set aside for calibration", "It was used to fit a recalibration."),

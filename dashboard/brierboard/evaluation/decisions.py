@@ -146,9 +146,9 @@ def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:
 
 
 @memo(256)
-def threshold_curve(results: Results, name: str, top: float) -> Confusion:
-    """A forecast, or flagging all or none, at a hundred thresholds from 0 to `top`."""
-    grid = np.linspace(0, top, 101).round(12)
+def threshold_curve(results: Results, name: str, top: float, low: float = 0.0) -> Confusion:
+    """A forecast, or flagging all or none, at a hundred thresholds from `low` to `top`."""
+    grid = np.linspace(low, top, 101).round(12)
     if name in results.lineup.names:
         return confusion(results.tally(name), grid)
     tally = _any_tally(results)

@@ -41,6 +41,10 @@ class Counts:
         return self.by_status.get(Status.SCORED, 0)
 
     @property
+    def censored(self) -> int:
+        return self.by_status.get(Status.CENSORED, 0)
+
+    @property
     def no(self) -> int | None:
         return None if self.yes is None else self.scored - self.yes
 

@@ -21,7 +21,7 @@ from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.history import History
-from brierboard.ledger.kinds import check_baseline_kind
+from brierboard.ledger.kinds import check_baseline_kind, require_population
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
@@ -88,6 +88,7 @@ def check_baseline(name: str, choice: str, records: Records, plan: Plan, trainin
             "The training rate needs a training file, or the rate itself.", drop, choices=["train", "train_rate"]
         )
     if name in (HISTORY, BY_CATEGORY):
+        require_population(plan, name, choice)
         require_history(records, training, HISTORY, choice)
     if name == BY_CATEGORY and not plan.category:
         columns = [column.name for column in records.own_columns if column.contents.few_values][:5]

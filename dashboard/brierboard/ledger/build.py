@@ -18,6 +18,7 @@ from brierboard.ledger.kinds import check_rules
 from brierboard.ledger.marking import mark
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.pick import Pick
+from brierboard.ledger.samples import at_prevalence
 from brierboard.ledger.timing import set_clock, training_cutoff
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
@@ -36,7 +37,8 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         require_history(records, training, BY_CATEGORY, "category")
     cutoff = training_cutoff(records, plan)
     clock = set_clock(records, plan, cast.compared)
-    history = None if dataset.carried else build_history(dataset, plan, clock, training)
+    is_population = not (dataset.carried or plan.follow_up or plan.prevalence)  # history counts outcomes as they come
+    history = build_history(dataset, plan, clock, training) if is_population else None
     faults += history.faults if history else ()
     field = lay_field(dataset, plan, cast.compared, clock, status=status, faults=faults)
 
@@ -67,7 +69,7 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         notes=cast.notes,
     )
     _require_something_to_score(ledger)
-    return with_guessed_groups(ledger)
+    return with_guessed_groups(at_prevalence(ledger))
 
 
 def _baselines(

@@ -18,7 +18,7 @@ _NO_COINCIDENCE = 1e-6
 
 
 def calibration_ledger(calibration: Dataset, plan: Plan) -> Ledger:
-    """The file under the plan's own rules, as far as it has the columns for them."""
+    """The file under the plan's own rules, as far as it has the columns for them. A follow-up it must have."""
     records = calibration.records
     is_timed = records.role_names("time") and records.role_names("deadline")
     rules = Plan(
@@ -28,6 +28,7 @@ def calibration_ledger(calibration: Dataset, plan: Plan) -> Ledger:
         combine=plan.combine,
         skip_invalid=plan.skip_invalid,
         weight=plan.weight if plan.weight and records.find(plan.weight) else None,
+        **plan.model_dump(include={"follow_up", "within", "competing", "prevalence"}),
     )
     return build_ledger(calibration, rules)
 

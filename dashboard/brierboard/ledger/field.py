@@ -17,9 +17,11 @@ from brierboard.errors import refuse
 from brierboard.ledger import marking
 from brierboard.ledger.crowds import with_crowds
 from brierboard.ledger.filters import select
+from brierboard.ledger.kinds import check_sampling
 from brierboard.ledger.marking import mark
 from brierboard.ledger.over_life import over_life
 from brierboard.ledger.questions import unreadable_while_open
+from brierboard.ledger.samples import for_censoring, for_prevalence, within_window
 from brierboard.ledger.timing import Clock, blank_times
 from brierboard.plan import Plan
 
@@ -30,14 +32,16 @@ class Field:
 
     status: np.ndarray
     eligible: np.ndarray  # would be scored if the forecasts covered it
-    weight: np.ndarray | None
+    weight: np.ndarray | None  # None where every record counts 1
     groups: Labels | None
 
 
 def derived(dataset: Dataset, plan: Plan) -> Dataset:
-    """The dataset with the moments and the crowds that the plan asks for, unless it has them already."""
+    """The dataset with the window, the moments and the crowds that the plan asks for, unless it has them already."""
     if dataset.as_read:
         return dataset
+    check_sampling(dataset.records.outcomes, plan)
+    dataset = within_window(dataset, plan)
     if plan.every:
         dataset = over_life(dataset, plan)
     return with_crowds(dataset, plan) if plan.combine else dataset
@@ -72,7 +76,7 @@ def lay_field(
     if not plan.skip_invalid:
         refuse(unreadable_while_open(records, is_open & (records.outcomes.codes == Outcome.UNREADABLE)))
     # A blank weight or time matters only on a record that could be scored.
-    scorable = is_open & records.outcomes.is_resolved
+    scorable = is_open & (records.outcomes.is_resolved | (records.outcomes.codes == Outcome.CENSORED))
     if blanks and plan.missing != "reference":
         scorable &= marking.with_entries(forecasts, records.count) > 0
     check = marking.FaultCheck(skip_invalid=plan.skip_invalid)
@@ -86,16 +90,22 @@ def lay_field(
     if records.life:
         mark(status, Status.CLOSED_BEFORE_HORIZON, records.life.planned[records.life.question] == 0)
     eligible = (status >= Status.LATE) & (status != Status.CALIBRATION)
+    cohort = eligible | (status == Status.CENSORED)
     mark(status, Status.INVALID, bad_forecast)
-    return Field(status=status, eligible=eligible, weight=_weight(records, weights, eligible), groups=groups)
+    weight = for_censoring(_weight(records, weights), records, plan, cohort)
+    if plan.prevalence:
+        weight = for_prevalence(weight, records, plan, eligible & (marking.with_entries(forecasts, records.count) > 0))
+    if weight is not None and (weight[eligible] == 1).all():
+        weight = None
+    return Field(status=status, eligible=eligible, weight=weight, groups=groups)
 
 
-def _weight(records: Records, weights: Weights | None, eligible: np.ndarray) -> np.ndarray | None:
-    """None where every record counts 1. A question's weight is shared among its moments."""
+def _weight(records: Records, weights: Weights | None) -> np.ndarray | None:
+    """A question's weight is shared among its moments."""
     weight = None if weights is None else weights.values
     if records.life:
         weight = records.life.share if weight is None else weight * records.life.share
-    return None if weight is None or (weight[eligible] == 1).all() else weight
+    return weight
 
 
 def _groups(records: Records, plan: Plan) -> Labels | None:

@@ -1,10 +1,11 @@
-"""The rules that only some kinds of outcome allow."""
+"""The rules that only some kinds of outcome, or of sample, allow."""
 
 from brierboard.baseline_names import BY_CATEGORY, EQUAL, HINDSIGHT, HISTORY, TRAINING, as_constant
 from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
-from brierboard.errors import Answer, InputError
+from brierboard.errors import Answer, InputError, Placeholder
 from brierboard.plan import Plan
+from brierboard.text import quoted
 
 # The choices that take one probability of YES for each record, and what each is called.
 _NEED_YES_OR_NO = {
@@ -13,6 +14,7 @@ _NEED_YES_OR_NO = {
     "category": "History by category",
     "recalibrate": "A recalibration",
 }
+_SAMPLING = {"follow_up": "A follow-up", "prevalence": "A prevalence"}
 
 
 def require_yes_or_no(outcomes: Outcomes, what: str, choice: str) -> None:
@@ -49,6 +51,46 @@ def check_rules(outcomes: Outcomes, plan: Plan) -> None:
         _require_shared_classes(outcomes, "A training rate", "train")
     if plan.missing == "reference":
         require_one_outcome(outcomes, "Letting the reference stand in", "missing")
+
+
+def check_sampling(outcomes: Outcomes, plan: Plan) -> None:
+    """Raise where a follow-up or a prevalence is incomplete, or is beside something that would ignore it."""
+    if not plan.follow_up and (plan.within or plan.competing):
+        raise InputError(
+            "A window, or a competing event, needs the column of follow-up times.",
+            Answer("Name it", typed={"follow_up": Placeholder("COLUMN")}),
+            Answer("Do without", {"within": None, "competing": None}),
+        )
+    for choice, what in _SAMPLING.items():
+        if getattr(plan, choice):
+            require_yes_or_no(outcomes, what, choice)
+            require_one_outcome(outcomes, what, choice)
+    if plan.follow_up and plan.within is None:
+        raise InputError(
+            f"A follow-up needs its window: by what time, in the unit of {quoted(plan.follow_up)}, do the forecasts "
+            "say that the event will have happened?",
+            Answer("Give that time", typed={"within": Placeholder("X")}),
+        )
+    if plan.every:
+        require_population(plan, "Scoring over a question's life", "every")
+    if plan.category:
+        require_population(plan, "History by category", "category")
+    if plan.follow_up and plan.train:
+        raise InputError(
+            "A training file's rate would count those who left early as NO. Type its risk by the end of the window.",
+            Answer("Do without the file", {"train": None}),
+            choices=["train_rate"],
+        )
+
+
+def require_population(plan: Plan, what: str, choice: str) -> None:
+    """Raise if `what`, which takes outcomes as they come, is asked of a sample that is not the population."""
+    if sampling := [each for each in _SAMPLING if getattr(plan, each)]:
+        raise InputError(
+            f"{what} can't be combined with {_SAMPLING[sampling[0]].lower()}.",
+            Answer("Do without it", {choice: None}),
+            choices=sampling,
+        )
 
 
 def check_baseline_kind(name: str, choice: str, outcomes: Outcomes) -> None:

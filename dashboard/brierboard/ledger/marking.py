@@ -14,7 +14,12 @@ from brierboard.ledger.baselines import Baseline
 from brierboard.ledger.pick import Pick
 from brierboard.scoring.arrays import is_absent
 
-_UNSCORED = {Outcome.ABSENT: Status.NO_OUTCOME, Outcome.VOID: Status.VOID, Outcome.UNRESOLVED: Status.UNRESOLVED}
+_UNSCORED = {
+    Outcome.ABSENT: Status.NO_OUTCOME,
+    Outcome.VOID: Status.VOID,
+    Outcome.UNRESOLVED: Status.UNRESOLVED,
+    Outcome.CENSORED: Status.CENSORED,
+}
 
 
 def first_statuses(dataset: Dataset) -> np.ndarray:

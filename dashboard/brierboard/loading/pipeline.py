@@ -25,6 +25,7 @@ from brierboard.intake.side_files.training import read_calibration, read_trainin
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
+from brierboard.ledger.samples import at_prevalence
 from brierboard.loading.shaping import Reading, read
 from brierboard.loading.tables import check_count, planned_tables, side_files
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
@@ -144,7 +145,7 @@ class Pipeline:
                 reading.beside["calibration"], reading.detection, dataset, plan
             )
         progress.report("Scoring", 5)
-        return recalibrate(ledger, self._calibration.get(reading))
+        return at_prevalence(recalibrate(ledger, self._calibration.get(reading)))
 
 
 def _return_freed_memory() -> None:

@@ -101,6 +101,8 @@ class ReadingChoices(FileChoices):
     percent_column: Texts = _flag("Just this column, or this file's forecasts, run from 0 to 100.", "NAME", ())
 
     weight: Text | None = _flag("The column of record weights.", "COLUMN")
+    follow_up: Text | None = _flag("The time to the event or, where the outcome is NO, to the last contact.", "COLUMN")
+    competing: Texts = _flag("An outcome value that rules the event out, as another cause of death does.", "VALUE", ())
 
     sources: tuple[Source, ...] = ()
 
@@ -122,6 +124,12 @@ class Rules(Section):
     every: Step | None = _flag("Score over each record's whole life, at moments this far apart: 1h, 1d, 1w.", "TIME")
     combine: Combinations = _flag("Add the crowd's forecast: mean, median or geometric.", "HOW", ())
     min_records: Annotated[int, Field(ge=1)] | None = _flag("Standings rank only those with this many records.", "N")
+    within: Annotated[Number, Field(gt=0)] | None = _flag(
+        "The forecasts are of the event by this time, in the follow-up's unit.", "X"
+    )
+    prevalence: Annotated[Share, Field(gt=0, lt=1)] | None = _flag(
+        "The records were sampled by outcome, and this is the real YES rate.", "P"
+    )
     corrections: Text | None = _flag(
         "A file of ids, each with its corrected outcome or void, and perhaps a reason.", "FILE"
     )

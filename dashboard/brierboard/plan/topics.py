@@ -6,6 +6,7 @@ _TOPICS = {
     "What the cells mean": "yes no void others yes_above percent percent_column scale na corrections",
     "Classes and own outcomes": "classes option ordered normalise top_choice own_outcomes",
     "Time": "time deadline resolved opened until date_order horizon pick every",
+    "Follow-up and sampling": "follow_up within competing prevalence",
     "What is compared": "only where missing group combine min_records",
     "Baselines": "reference constant train train_rate train_cutoff category shrinkage",
     "Recalibration": "recalibrate calibration calibration_share calibration_split seed",

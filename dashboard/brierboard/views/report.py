@@ -40,7 +40,7 @@ from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
 from brierboard.views.recipe import Evaluated, Recipe
 from brierboard.views.report_changes import change_section, correction_section
-from brierboard.views.report_parts import closer_looks, cost_part
+from brierboard.views.report_parts import closer_looks, cost_part, decision_curve, subgroup_figures
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.views.tables import standings as standings_tables
 from brierboard.views.tables.validation import validation_note, validation_table
@@ -198,6 +198,8 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "corrections": correction_section(results),
         "segments": [_segment_section(results, split, names, disclosure) for split in splits],
         "closer_looks": closer_looks(narrowed, names, disclosure),
+        "subgroups": subgroup_figures(results, names[:3], by, disclosure),
+        "decision_curve": decision_curve(analysis, names),
         "costs": cost_part(analysis, names),
         "thresholds": None if has_classes else _threshold_section(analysis),
         "no_threshold": needs_yes_or_no("A threshold"),

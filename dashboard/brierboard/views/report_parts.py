@@ -10,12 +10,13 @@ from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.horizons import has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.sums import Slice
+from brierboard.evaluation.sums import Slice, Split
 from brierboard.evaluation.weak_spots import weak_spots
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.common import Figure
 from brierboard.views.charts.decisions import across_thresholds
+from brierboard.views.charts.subgroups import MOST_PANELS, by_subgroup
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
@@ -45,6 +46,23 @@ def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
     curve = "Expected cost" if costs(plan) else "Workload"
     figure = across_thresholds(analysis, curve, names, threshold_range(analysis.results))
     return Part("Costs and capacity", decision_sentences.decision_headline(analysis), [figure])
+
+
+def decision_curve(analysis: Analysis, names: list[str]) -> Part | None:
+    if analysis.results.setting.kind == "classes":
+        return None
+    figure = across_thresholds(analysis, "Net benefit", names, threshold_range(analysis.results))
+    return Part("Decision curve", figures=[figure])
+
+
+def subgroup_figures(results: Results, names: list[str], by: Split | None, disclosure: Disclosure) -> list[Figure]:
+    """Each forecast's calibration by the subgroups that the user asked for, if every one of them can be named."""
+    if not by or not has_records(results) or results.setting.kind == "classes":
+        return []
+    sums = results.segment_sums(by)
+    if len(sums.names) > MOST_PANELS or disclosure.shown_segments(results, by, sums).names != sums.names:
+        return []
+    return [by_subgroup(results, name, by) for name in names]
 
 
 def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:

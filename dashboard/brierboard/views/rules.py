@@ -115,9 +115,25 @@ def _records(results: Results) -> Iterator[str]:
         yield f"Where a forecast is missing or late, the reference's probability stands in for it: on {filled}."
     else:
         yield "Only records that every compared forecast covers are scored, so all scores rest on the same records."
-    yield _weighing(results)
+    yield from _sampling(results)
+    if plan.weight or not (plan.follow_up or plan.prevalence):
+        yield _weighing(results)
     if results.counts.scored:
         yield independence(results)
+
+
+def _sampling(results: Results) -> Iterator[str]:
+    plan = results.plan
+    if plan.follow_up:
+        yield (
+            f"A record is NO if it was followed to {plan.within:g} in {quoted(plan.follow_up)} without the event. One "
+            "that left earlier is censored, and the others are weighted by the inverse of their Kaplan–Meier chance "
+            "of staying. This assumes that leaving is unrelated to risk."
+        )
+    if plan.competing:
+        yield f"An outcome of {quoted_list(plan.competing, last='or')} rules the event out, so it is always NO."
+    if plan.prevalence:
+        yield f"The records were sampled by outcome, so they are weighted to a YES rate of {percent(plan.prevalence)}."
 
 
 def _weighing(results: Results) -> str:

@@ -10,6 +10,7 @@ from brierboard.evaluation.findings import findings
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
+from brierboard.plan import Plan
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Paired
 from brierboard.text import counted, figure, listed, percent, short_name, short_names, shorten
@@ -287,20 +288,30 @@ def record_count(results: Results) -> str:
         text += f" Not scored: {listed(left_out, 9)}."
     if counts.filled:
         text += f" The reference stands in on {counts.filled:,}."
+    if weighted := weighting(results):
+        text += f" The figures are {weighted}."
     return text
 
 
 def basis(results: Results) -> str:
     """What a chart rests on."""
-    plan = results.plan
     counts = results.counts
     parts = [records_phrase(results, counts.scored, counts.yes)]
-    if counts.questions is not None:
-        parts.append(f"{counted(counts.questions, 'question')}, every {plan.every}")
+    if counts.censored:
+        parts.append(f"{counts.censored:,} censored")
+    return " · ".join(filter(None, [*parts, weighting(results), conditions(results)]))
+
+
+def conditions(results: Results) -> str:
+    """The rest of the basis: the window, the reference, the filters and the like."""
+    plan = results.plan
+    parts = []
+    if results.counts.questions is not None:
+        parts.append(f"{counted(results.counts.questions, 'question')}, every {plan.every}")
     if results.setting.classes and results.setting.kind != "classes":
         parts.append(f"YES means {shorten(results.setting.event)}")
-    if plan.weight and counts.is_weighted:
-        parts.append(f"weighted by {shorten(plan.weight)}")
+    if plan.follow_up:
+        parts.append(f"by {plan.within:g} in {shorten(plan.follow_up)}")
     parts.append(f"reference: {reference_label(results)}" if results.lineup.reference else "no reference")
     if plan.horizon:
         parts.append(f"horizon {plan.horizon}")
@@ -308,6 +319,20 @@ def basis(results: Results) -> str:
         filters = list(short_names(plan.where).values())
         parts.append(f"where {listed(filters, 3)}")
     return " · ".join(parts)
+
+
+def weighting(results: Results) -> str:
+    """Such as "weighted for censoring". Empty where every record counts the same."""
+    return planned_weighting(results.plan) if results.counts.is_weighted else ""
+
+
+def planned_weighting(plan: Plan) -> str:
+    ways = [f"by {shorten(plan.weight)}"] if plan.weight else []
+    if plan.follow_up:
+        ways.append("for censoring")
+    if plan.prevalence:
+        ways.append(f"to a prevalence of {percent(plan.prevalence)}")
+    return f"weighted {listed(ways)}" if ways else ""
 
 
 def strength_of_evidence(results: Results) -> str:

@@ -4,7 +4,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
-from brierboard.views.sentences import TOO_FEW_EVENTS
+from brierboard.views.sentences import TOO_FEW_EVENTS, planned_weighting
 from brierboard.views.wording import wording
 
 WHY_ADJUSTED = (
@@ -66,8 +66,8 @@ def basis(found: Standings) -> str:
     if found.plan.every:
         questions += f" ({counted(found.counts[Status.SCORED], 'moment')}, {found.plan.every} apart)"
     parts = [f"{len(found.ranked):,} of {counted(len(found.rows), 'forecaster')} ranked, on {questions}"]
-    if found.plan.weight:
-        parts.append(f"weighted by {quoted(found.plan.weight)}")
+    if weighted := planned_weighting(found.plan):
+        parts.append(weighted)
     if found.plan.where:
         parts.append(f"where {', '.join(found.plan.where)}")
     return "; ".join(parts)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from brierboard.errors import Doubt
+from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.evaluation.results import Results
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.text import counted, percent
@@ -73,7 +73,11 @@ def rate_shift(results: Results) -> Iterator[Doubt]:
     is_clear = abs(now - before) > _SHIFT_ERRORS * math.sqrt(variance)
     if is_clear and max(now, before) > _SHIFT_FACTOR * min(now, before):
         summary = (
-            f"YES was {percent(before)} of the training set, but is {percent(now)} of the scored records. The "
-            "population has changed, or one set was balanced. Check which is like real use, and consider recalibrating."
+            f"YES was {percent(before)} of the training set, but is {percent(now)} of the scored records. If these "
+            "were balanced or sampled by outcome, give the real YES rate as the prevalence. Recalibrate only if "
+            "their rate is that of real use."
         )
-        yield Doubt("rate-shift", "warning", summary)
+        answers = [Answer("They were sampled by outcome", typed={"prevalence": Placeholder("P")})]
+        if 0 < (rate := float(f"{before:.4g}")) < 1:
+            answers.insert(0, Answer(f"They were sampled, and the real rate is {percent(rate)}", {"prevalence": rate}))
+        yield Doubt("rate-shift", "warning", summary, () if results.plan.prevalence else tuple(answers))

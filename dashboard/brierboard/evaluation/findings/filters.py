@@ -22,7 +22,7 @@ def filter_findings(records: Records, filters: Sequence[str], idle: Sequence[str
     """`idle` are the filters that name text which no cell holds."""
     for text in filters:
         column, condition = records.condition(text, filters)
-        if column.roles & {"outcome", "forecast", "predicted"}:
+        if column.roles & {"outcome", "forecast", "predicted"} or column.name in records.role_names("follow_up"):
             yield picked_by_result(text, condition.drop)
         if doubt := column.scale_doubt(condition):
             yield scale_question(text, column.name, condition, doubt)

@@ -13,6 +13,7 @@ from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, 
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
+from brierboard.ledger.samples import at_prevalence
 from brierboard.scoring.bins import effective_sizes
 from brierboard.scoring.calibration_curves import Model, group_scatter
 from brierboard.scoring.classes import Classes
@@ -44,7 +45,7 @@ class LedgerResults(Results):
     def among(self, candidate: str) -> Results:
         ledger = self.ledger
         narrowed = build_ledger(ledger.dataset, ledger.plan.changed(only=[candidate]), ledger.training)
-        return LedgerResults.of(recalibrate(narrowed, ledger.calibration))
+        return LedgerResults.of(at_prevalence(recalibrate(narrowed, ledger.calibration)))
 
     @memo()
     def tally(self, name: str) -> Tally:

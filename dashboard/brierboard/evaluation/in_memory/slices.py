@@ -55,10 +55,20 @@ def in_slice(ledger: Ledger, part: Slice) -> np.ndarray:
 
 
 def ledger_within(ledger: Ledger, part: Slice) -> Ledger:
-    """The ledger with every other record filtered out."""
+    """The ledger with every other record filtered out. The slice keeps its censored records."""
     is_inside = np.zeros(len(ledger.status), bool)
     is_inside[ledger.scored_records[in_slice(ledger, part)]] = True
-    return replace(ledger, status=np.where(is_inside, ledger.status, np.int8(Status.FILTERED)), eligible=is_inside)
+    status = np.where(is_inside, ledger.status, np.int8(Status.FILTERED))
+    if Status.CENSORED in ledger.counts:
+        censored = _of_censored(ledger)
+        status[censored.scored_records[in_slice(censored, part)]] = Status.CENSORED
+    return replace(ledger, status=status, eligible=is_inside)
+
+
+@memo(1)
+def _of_censored(ledger: Ledger) -> Ledger:
+    """The censored records in place of the scored ones, to be given their labels."""
+    return replace(ledger, status=np.where(ledger.status == Status.CENSORED, Status.SCORED, Status.FILTERED))
 
 
 def _of_one_column(ledger: Ledger, by: str) -> ScoredLabels:

@@ -57,7 +57,8 @@ def known_meanings(column: Column) -> np.ndarray:
 def stated_meanings(values: Iterable[str], words: Words) -> dict[str, Outcome]:
     """The meanings that the user gave, and those that need no pair: void and unresolved."""
     stated: dict[str, Outcome] = {}
-    for meaning, named in ((Outcome.YES, words.yes), (Outcome.NO, words.no), (Outcome.VOID, words.void)):
+    no = (*words.no, *(words.competing or ()))
+    for meaning, named in ((Outcome.YES, words.yes), (Outcome.NO, no), (Outcome.VOID, words.void)):
         for value in map(fold_value, named):
             if stated.setdefault(value, meaning) != meaning:
                 raise InputError(
@@ -79,7 +80,9 @@ def stray_answers(column: Column, strays: list[str], meanings: Mapping[str, Outc
     typed = [spelling(column, value) for value in strays]
     yes = words.yes or [spelling(column, value) for value, meaning in meanings.items() if meaning == Outcome.YES]
     these = quoted_list(typed) + (" is" if len(typed) == 1 else " are")
+    competing = Answer(f"{these} a competing event", {"competing": [*(words.competing or ()), *typed]})
     return [
+        *([] if words.competing is None else [competing]),
         Answer(f"{these} void", {"void": [*words.void, *typed]}),
         Answer(f"{these} NO", {"no": [*words.no, *typed]}),
         Answer(f"{these} YES", {"yes": [*yes, *typed]}),

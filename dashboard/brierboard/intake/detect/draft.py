@@ -39,7 +39,7 @@ class Draft(ColumnRoles):
     def of(cls, table: Table, hints: Source, plan: Plan) -> "Draft":
         clocks = clock_pairs(table)
         table = with_clocks(table, clocks)
-        reserved = map(table.find, [*plan.ignore, plan.weight, table.part_column])
+        reserved = map(table.find, [*plan.ignore, plan.weight, plan.follow_up, table.part_column])
         return cls(
             table=table,
             roles=given_roles(table, hints),

@@ -125,7 +125,8 @@ def interpret(table: Table, column: Column, words: Words, labels: Iterable[str] 
     meanings |= _by_known_pair(rest, meanings, counts, words)
     rest = [value for value in rest if value not in meanings]
     has_yes = Outcome.YES in meanings.values()
-    has_no = Outcome.NO in meanings.values()
+    competing = set(map(fold_value, words.competing or ()))
+    has_no = any(meaning == Outcome.NO and value not in competing for value, meaning in meanings.items())
     if not rest:
         return meanings
 

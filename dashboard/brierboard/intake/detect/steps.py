@@ -7,6 +7,7 @@ from functools import cached_property
 from brierboard.errors import Doubt, InputError, open_doubts
 from brierboard.intake.detect import (
     class_sets,
+    follow_up,
     forecasts,
     given,
     keys,
@@ -61,6 +62,7 @@ STEPS: tuple[Step, ...] = (
     predicted.ask_about_confidence,
     scales.ask_about_scales,
     given.check_class_choices,
+    follow_up.ask_about_follow_up,
     meanings.detect_form,
     scales.ask_about_direction,
     unused.note_unused,

@@ -21,10 +21,11 @@ class Words:
     void: tuple[str, ...] = ()
     others: str | None = None
     na: tuple[str, ...] = ()
+    competing: tuple[str, ...] | None = None  # a kind of NO; None without a follow-up
 
     @classmethod
     def of(cls, plan: Plan, na: tuple[str, ...] = ()) -> "Words":
-        return cls(plan.yes, plan.no, plan.void, plan.others, na)
+        return cls(plan.yes, plan.no, plan.void, plan.others, na, plan.competing or (() if plan.follow_up else None))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.reading.table import Table
 from brierboard.text import quoted
 
-_VALUE_CHOICES = {"yes", "no", "void", "others", "yes_above"}
+_VALUE_CHOICES = {"yes", "no", "void", "others", "yes_above", "follow_up", "competing"}
 _CLASS_CHOICES = {"ordered", "top_choice", "own_outcomes", "match_rows"}
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, costs, has_blankets, threshold_curve
 from brierboard.views.charts.axes import PERCENT, Axis
-from brierboard.views.charts.common import Figure
+from brierboard.views.charts.common import Figure, Style
 from brierboard.views.charts.guides import rule_at
 from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import (
-    styles,
-)
+from brierboard.views.charts.palette import FAINT, GREY, styles
+
+_BLANKETS = {FLAG_ALL: Style(GREY, (6, 3)), FLAG_NONE: Style(FAINT)}
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,25 @@ CURVES = {
 }
 
 
-def across_thresholds(analysis: Analysis, title: str, names: Sequence[str], top: float = 1.0) -> Figure:
-    """One of the `CURVES` at thresholds from 0 to `top`, for some forecasts and for flagging all or none."""
+def across_thresholds(
+    analysis: Analysis, title: str, names: Sequence[str], top: float = 1.0, low: float = 0.0
+) -> Figure:
+    """One of the `CURVES` at thresholds from `low` to `top`, for some forecasts and for flagging all or none."""
     curve = CURVES[title]
     plan = analysis.plan
     blankets = [FLAG_ALL, FLAG_NONE] if has_blankets(analysis.results) else []
     drawn = dict.fromkeys([*names, *blankets])
-    series = {name: _line(analysis, curve, name, top) for name in drawn}
-    legend = styles(analysis.results, series)
-    x = Axis("Threshold", PERCENT, domain=(0, top))
+    series = {name: _line(analysis, curve, name, top, low) for name in drawn}
+    legend = styles(analysis.results, names) | {name: _BLANKETS[name] for name in blankets}
+    x = Axis("Threshold", PERCENT, domain=(low, top))
     y = _fitted_axis(curve, [series[name][1] for name in names])
     chart, numbers = lines(series, legend, x, y)
     reading = curve.reading
-    if curve.attribute == "cost" and blankets:
-        reading += " A forecast is worth using where it runs under both grey lines."
-    if plan.threshold <= top:
+    if blankets:
+        reading += " The dashed grey line flags every record, and the pale solid one flags none."
+    if curve.attribute in ("cost", "net_benefit") and blankets:
+        reading += " A forecast is worth using where it beats both."
+    if low <= plan.threshold <= top:
         chart += rule_at(plan.threshold)
         reading += " The upright line is the chosen threshold."
     if curve.attribute == "flagged" and plan.capacity:
@@ -72,9 +76,11 @@ def across_thresholds(analysis: Analysis, title: str, names: Sequence[str], top:
     return Figure(title=title, chart=chart, reading=reading, numbers=numbers, legend=legend)
 
 
-def _line(analysis: Analysis, curve: ThresholdCurve, name: str, top: float) -> tuple[np.ndarray, np.ndarray]:
+def _line(
+    analysis: Analysis, curve: ThresholdCurve, name: str, top: float, low: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The thresholds, and the curve's value at each."""
-    confusion = threshold_curve(analysis.results, name, top)
+    confusion = threshold_curve(analysis.results, name, top, low)
     if curve.attribute == "cost":
         miss, false_alarm = costs(analysis.plan) or (1, 1)
         return confusion.threshold, confusion.cost(miss, false_alarm)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from brierboard.csv_export import as_csv
 from brierboard.errors import InputError
@@ -18,6 +19,7 @@ from brierboard.views.tables.segments import slice_label
 from brierboard.views.wording import wording
 
 TABLE_FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}  # by the file's extension
+COUNTS = ("Records", "YES", "Right", "Censored")
 _OVERALL = "All records"
 
 
@@ -46,8 +48,8 @@ def validation_file(
     kind = table_format(extension)
     if kind == "csv":
         return as_csv(_in_full(results, names, by).table)
-    write = table_export.as_markdown if kind == "md" else table_export.as_latex
-    note = f"{validation_note(results)} {sentences.basis(results)}."
+    write = table_export.as_markdown if kind == "md" else partial(table_export.as_latex, beside_name=COUNTS)
+    note = f"{validation_note(results)} ({sentences.conditions(results)})"
     return write(validation_table(results, names, by), note).encode()
 
 
@@ -63,6 +65,7 @@ def table_format(extension: str) -> str:
 def validation_note(results: Results) -> str:
     """How to read the table."""
     notes = [
+        sentences.record_count(results),
         f"Brackets hold 95% intervals. {sentences.NO_BRACKETS}",
         "A calibrated forecast has a slope of 1, an intercept of 0, and observed over expected (O/E) of 1.",
     ]
@@ -79,6 +82,8 @@ def _in_full(results: Results, names: Sequence[str] | None, by: Split | None) ->
         columns[heading] = sheet.probabilities(each.value for each in estimates)
         columns[f"{heading} low"] = sheet.probabilities(each.low for each in estimates)
         columns[f"{heading} high"] = sheet.probabilities(each.high for each in estimates)
+    if results.plan.follow_up or results.plan.prevalence:
+        columns["Weights"] = [sentences.weighting(results)] * len(rows)
     return Sheet.of(columns)
 
 
@@ -94,11 +99,14 @@ def _rows(results: Results, names: Sequence[str] | None, by: Split | None) -> li
 
 def _leading_columns(rows: Sequence[_Row], by: Split | None) -> dict[str, object]:
     yes_heading = wording(rows[0].results).yes_heading
+    counts = [row.results.counts for row in rows]
+    is_followed = rows[0].results.plan.follow_up or counts[0].censored
     return {
         "Subgroup": [row.subgroup for row in rows] if by else None,
         "Forecast": [row.name for row in rows],
-        "Records": sheet.counts(row.results.counts.scored for row in rows),
+        "Records": sheet.counts(each.scored + each.censored for each in counts),
         yes_heading: sheet.counts(_yes(row) for row in rows),
+        "Censored": sheet.counts(each.censored for each in counts) if is_followed else None,
     }
 
 
