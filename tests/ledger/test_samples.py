@@ -5,7 +5,7 @@ from statsmodels.duration.survfunc import CumIncidenceRight, SurvfuncRight
 
 from brierboard import evaluate
 from brierboard.views.tables.validation import validation_note, validation_table
-from support import CASES, briers, codes, refusal, results_of, run, run_json
+from support import CASES, DATA, briers, codes, refusal, results_of, run, run_json
 
 FOLLOWED = {"outcome": "status", "follow_up": "time", "within": 5}
 # G is 3/4 after time 2, when the event there has come first and one of the four others leaves.
@@ -130,7 +130,7 @@ def test_what_cannot_be_done_is_refused_by_name(choices, parts):
 
 
 def test_classes_and_engines_refuse_a_prevalence():
-    assert "A prevalence needs a YES or NO" in refusal(CASES / "three-classes.csv", prevalence=0.1)
+    assert "A prevalence needs a YES or NO" in refusal(DATA / "routing" / "messages.csv", plan=DATA / "routing" / "plan.toml", prevalence=0.1)
     assert '"prevalence"' in run("score balanced.csv --prevalence 0.02 --engine duckdb").stderr
 
 

@@ -86,7 +86,7 @@ def compile_log(table, folder):
 def test_the_validation_table_compiles_and_fits_a_plain_article(by, tmp_path):
     frame = pd.read_csv(DATA / "cohort" / "cohort.csv").assign(**{f'"new" {string.punctuation}': 0.001, "W" * 90: 0.3})
     names = [name for name in frame if frame[name].dtype == float and name != "years"]
-    results = results_of(frame, plan=DATA / "cohort" / "plan.toml", forecast=names)
+    results = results_of(frame, plan=DATA / "cohort" / "plan.toml", forecast=names, percent=False)
     log = compile_log(validation_file(results, ".tex", by=by).decode(), tmp_path)
     assert "Overfull" not in log
     assert "too large" not in log

@@ -22,7 +22,7 @@ from brierboard.views.sheet import Sheet
 
 MOST_PANELS = 12
 _BINS = 5
-_SIDE = 200
+_SIDE = 230
 _READING = (
     "Each panel is one subgroup. A dot is about a fifth of its records, with a 95% interval, and the curve is a smooth "
     "fit with its 95% band, where there are enough events. Under the diagonal, the forecast was too high."
