@@ -17,7 +17,7 @@ from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
 from simulation import held_cell, holds, print_head, table_row
 
-RUNS = 1_000
+RUNS = 600
 POPULATION = 4_000_000
 RECORDS = 1_000
 COMMON = -1.0  # the middle log odds of an event of about 30%

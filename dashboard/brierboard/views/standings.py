@@ -4,6 +4,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
+from brierboard.views.names import forecast_labels, shared_part
 from brierboard.views.sentences import TOO_FEW_EVENTS, planned_weighting
 from brierboard.views.wording import wording
 
@@ -26,7 +27,8 @@ def headline(found: Standings) -> str:
         return f"Nobody is ranked: nobody has {counted(found.plan.min_records or 0, 'question')} or more."
     if not ranked:
         return "Nobody is ranked: no two forecasters answered the same question."
-    leader = quoted(ranked[0].name)
+    labels = forecast_labels(row.name for row in found.rows)
+    leader = quoted(labels[ranked[0].name])
     if len(ranked) == 1:
         return f"Only {leader} has enough questions to be ranked."
     if not found.differ:
@@ -36,7 +38,7 @@ def headline(found: Standings) -> str:
     close = close_to_leader(found)
     if not close:
         return f"{leader} leads, and nobody else is close."
-    rivals = quoted(close[0].name) if len(close) == 1 else f"{len(close):,} others"
+    rivals = quoted(labels[close[0].name]) if len(close) == 1 else f"{len(close):,} others"
     return f"{leader} leads, but {rivals} may be as good."
 
 
@@ -70,6 +72,8 @@ def basis(found: Standings) -> str:
         parts.append(weighted)
     if found.plan.where:
         parts.append(f"where {', '.join(found.plan.where)}")
+    if shared := shared_part(row.name for row in found.rows):
+        parts.append(f"names are short for {shared}")
     return "; ".join(parts)
 
 
@@ -108,7 +112,7 @@ def rules(found: Standings) -> str:
     """What YES means, which forecasts count, and how many records were left out."""
     plan = found.plan
     sentences = []
-    if found.setting.kind != "classes":
+    if not found.setting.has_classes:
         sentences.append(f"YES means: {plan.event or found.setting.event}.")
     if plan.every:
         sentences.append("Each score is an average over the question's life.")
@@ -119,6 +123,8 @@ def rules(found: Standings) -> str:
     left_out = [f"{count:,} {status.title}" for status, count in found.counts.items() if status != Status.SCORED]
     if left_out:
         sentences.append(f"{'Moments' if plan.every else 'Questions'} left out: {listed(left_out, len(left_out))}.")
+    if found.skipped:
+        sentences.append(f"Left out for an unreadable cell: {counted(found.skipped, 'answer')}.")
     return " ".join(sentences)
 
 

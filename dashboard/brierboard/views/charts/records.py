@@ -11,12 +11,13 @@ import pandas as pd
 from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, percent, short_name, short_names
+from brierboard.text import counted, figure, percent, short_names
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import SQUARE, Chart, Figure, Style, legend_labels
 from brierboard.views.charts.guides import diagonal
-from brierboard.views.charts.labels import row_labels
+from brierboard.views.charts.labels import forecast_rows
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import (
     COLOURS,
@@ -25,6 +26,7 @@ from brierboard.views.charts.palette import (
     colour_channel,
     styles,
 )
+from brierboard.views.names import label_of
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import record_noun, wording
 from brierboard.work import in_parallel
@@ -41,7 +43,7 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
     frame = pd.concat([pd.DataFrame({"name": name, "range": labels, "x": each}) for name, each in shares.items()])
     frame["series"] = frame["name"].map(legend_labels(legend))
     x = Axis(f"Share of {record_noun(results)}s", PERCENT)
-    bars = alt.Chart(frame).mark_bar()
+    bars = chart_of(frame).mark_bar()
     bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis("range", gap=0.25).title(wording(results).squared_error),
@@ -50,14 +52,10 @@ def spread(results: Results, names: Sequence[str]) -> Figure:
         tooltip=[*tooltips(name="Forecast", range=wording(results).squared_error), x.tooltip("x")],
     )
     columns = [(name, sheet.percents(each)) for name, each in shares.items()]
-    if results.setting.kind == "classes":
-        landmarks = "Under 0.5 the top class was right, and at 2 the forecast was certain of a wrong one."
-    else:
-        landmarks = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."
     return Figure(
         title="How errors are spread",
         chart=bars.properties(height=max(300, 54 * len(names))),
-        reading=f"The ranges widen as the error grows. {landmarks}",
+        reading=f"The ranges widen as the error grows. {wording(results).landmarks}",
         numbers=Sheet.of([(wording(results).squared_error, labels), *columns]),
         legend=legend,
     )
@@ -83,9 +81,9 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
     tallies = [results.tally(name) for name in names]
     parts = {"YES": [t.error_yes / t.weight for t in tallies], "NO": [t.error_no / t.weight for t in tallies]}
     frame = pd.concat([pd.DataFrame({"name": names, "outcome": side, "x": each}) for side, each in parts.items()])
-    frame["row"] = row_labels(frame["name"], results.lineup.names)
+    frame["row"] = forecast_rows(results, frame["name"])
     x = Axis("Part of the Brier score")
-    bars = alt.Chart(frame).mark_bar(height=16)
+    bars = chart_of(frame).mark_bar(height=16)
     bars = bars.encode(
         x.channel(alt.X, "x"),
         row_axis(),
@@ -110,8 +108,8 @@ def record_by_record(results: Results, one: str, other: str) -> Figure:
     points = pair_points(results, one, other)
     noun = record_noun(results)
     frame = _pair_rows(points, noun)
-    one_label = short_name(one, results.lineup.names, 25)
-    other_label = short_name(other, results.lineup.names, 25)
+    one_label = label_of(results, one, 25)
+    other_label = label_of(results, other, 25)
     reading = f"Above the diagonal, {one_label} was closer."
     if len(points.records) > len(points.ids):
         reading += f" The worst {len(points.ids)} {noun}s have a dot each; the rest are pooled into larger dots."
@@ -154,17 +152,16 @@ def _pair_dots(results: Results, frame: pd.DataFrame, one_label: str, other_labe
     ends = results.setting.brier_range
     x = Axis(f"{error} of {one_label}", domain=ends)
     y = Axis(f"{error} of {other_label}", domain=ends)
-    dots = alt.Chart(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top
+    dots = chart_of(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top
     dots = dots.encode(
         x.channel(alt.X, "x"),
         y.channel(alt.Y, "y"),
         alt.Size("size:Q", scale=None),
-        color=alt.value(COLOURS[0]),
+        color=alt.ColorValue(COLOURS[0]),
         tooltip=tooltips(record="Record", errors="Squared errors"),
     )
     if "outcome" in frame:
         tips = tooltips(record="Record", outcome="Outcome", errors="Squared errors")
         dots = dots.encode(color=colour_channel(_OUTCOMES, "outcome"), tooltip=tips)
     picked = alt.selection_interval(PICKED_AREA, encodings=["x", "y"])
-    chart = dots.add_params(picked) + diagonal(Zoom(ends[1]), "equal")
-    return chart.properties(width=SQUARE, height=SQUARE)
+    return layered(dots.add_params(picked), *diagonal(Zoom(ends[1]), "equal"), width=SQUARE, height=SQUARE)

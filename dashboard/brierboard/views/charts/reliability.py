@@ -16,15 +16,17 @@ from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
 from brierboard.scoring.bins import Bins
-from brierboard.text import listed, percent, short_name, short_names
+from brierboard.text import listed, percent
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.building import layered
 from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
 from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import compact_count
 from brierboard.views.charts.lines import lines
 from brierboard.views.charts.palette import GREY, styles
 from brierboard.views.charts.template import Filled, Template
+from brierboard.views.names import label_of, labels_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.wording import record_noun
 from brierboard.work import memo
@@ -47,7 +49,7 @@ def diagram(
     rows |= _curve_rows(results, name, curve_kind)
     template = _diagram_template(zoom, curve_kind, record_noun(results))
     return Figure(
-        title=short_name(name, results.lineup.names, 40),
+        title=label_of(results, name, 40),
         chart=Filled(template, {part: table.assign(colour=colour) for part, table in rows.items()}),
         reading=f"Reliability diagram. {how_to_read(results, [name], curve_kind)}",
         numbers=tables.bin_table(bins),
@@ -57,7 +59,7 @@ def diagram(
 
 @lru_cache(32)
 def _diagram_template(zoom: Zoom, curve_kind: CurveKind, noun: str) -> Template:
-    layers = [*_curve_marks(curve_kind), *_bin_marks(zoom), diagonal(zoom, "perfectly reliable")]
+    layers = [*_curve_marks(curve_kind), *_bin_marks(zoom), *diagonal(zoom, "perfectly reliable")]
     panel = alt.layer(*layers).properties(width=PANEL, height=PANEL)
     return Template(alt.vconcat(panel, _histogram(zoom, noun), spacing=4))
 
@@ -82,7 +84,7 @@ def how_to_read(results: Results, names: Sequence[str], curve_kind: CurveKind) -
 
 
 def _about_smooth(results: Results, names: Sequence[str]) -> list[str]:
-    labels = short_names(results.lineup.names, 40)
+    labels = labels_of(results, 40)
     without = [labels[name] for name in names if smooth(results, name) is None]
     parts = []
     if len(without) < len(names):
@@ -101,10 +103,9 @@ def overlay(results: Results, binned: dict[str, Bins], zoom: Zoom, title: str) -
     series = {name: (bins.mean, bins.rate) for name, bins in binned.items()}
     x, y = _axes(zoom)
     chart, numbers = lines(series, legend, x, y, dots=True)
-    chart += diagonal(zoom, "perfectly reliable")
     return Figure(
         title=title,
-        chart=chart.properties(width=SQUARE, height=SQUARE),
+        chart=layered(chart, *diagonal(zoom, "perfectly reliable"), width=SQUARE, height=SQUARE),
         reading="Each dot is a bin. Nearer the diagonal is more reliable.",
         numbers=numbers,
         legend=legend,
@@ -120,10 +121,9 @@ def roc(results: Results, names: Sequence[str]) -> Figure:
     x = Axis("NO records flagged", PERCENT, domain=(0, 1))
     y = Axis("YES records flagged", PERCENT, domain=(0, 1))
     chart, numbers = lines(series, legend, x, y)
-    chart += diagonal(Zoom(), "chance")
     return Figure(
         title="ROC curves",
-        chart=chart.properties(width=SQUARE, height=SQUARE),
+        chart=layered(chart, *diagonal(Zoom(), "chance"), width=SQUARE, height=SQUARE),
         reading="Each curve runs through every threshold. Nearer the top left ranks better, whatever the calibration.",
         numbers=numbers,
         legend=legend,
@@ -144,13 +144,15 @@ def _bin_marks(zoom: Zoom) -> list[Chart]:
     x, y = _axes(zoom)
     picked = alt.selection_point(PICKED_BIN, fields=["bin"], toggle=False)
     base = alt.Chart(alt.NamedData("bins")).encode(x.channel(alt.X, "x"))
-    spans = base.mark_rule(color=_OWN_COLOUR, opacity=0.6, strokeWidth=1.5).encode(y.channel(alt.Y, "low"), y2="high:Q")
+    spans = base.mark_rule(color=_OWN_COLOUR, opacity=0.6, strokeWidth=1.5).encode(
+        y.channel(alt.Y, "low"), alt.Y2("high:Q")
+    )
     tips = [*tooltips(range="Bin", held="Records"), x.tooltip("x"), y.tooltip("y"), *tooltips(interval="95% interval")]
     dots = base.mark_circle(color=_OWN_COLOUR, size=70, cursor="pointer").encode(
         y.channel(alt.Y, "y"), tooltip=tips, opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.35))
     )
     labels = alt.Chart(alt.NamedData("counts")).mark_text(color=GREY, fontSize=10, dy=-9)
-    return [spans, labels.encode(x="middle:Q", y=alt.value(0), text="count:N"), dots.add_params(picked)]
+    return [spans, labels.encode(alt.X("middle:Q"), alt.YValue(0), alt.Text("count:N")), dots.add_params(picked)]
 
 
 def _bin_rows(bins: Bins, zoom: Zoom) -> pd.DataFrame:
@@ -206,7 +208,7 @@ def _curve_marks(kind: CurveKind) -> list[Chart]:
     is_smooth = kind == "Smooth"
     band = alt.Chart(alt.NamedData("band")).mark_area(color=_OWN_COLOUR if is_smooth else GREY, opacity=0.2, clip=True)
     line = alt.Chart(alt.NamedData("line")).mark_line(color=_OWN_COLOUR, clip=True, strokeWidth=2 if is_smooth else 1.5)
-    return [band.encode(x="x:Q", y="low:Q", y2="high:Q"), line.encode(x="x:Q", y="y:Q")]
+    return [band.encode(alt.X("x:Q"), alt.Y("low:Q"), alt.Y2("high:Q")), line.encode(alt.X("x:Q"), alt.Y("y:Q"))]
 
 
 def _histogram_rows(results: Results, name: str, zoom: Zoom) -> pd.DataFrame:
@@ -222,9 +224,9 @@ def _histogram(zoom: Zoom, noun: str) -> Chart:
         alt.Chart(alt.NamedData("histogram"))
         .mark_rect(color=_OWN_COLOUR, opacity=0.6)
         .encode(
-            alt.X("x:Q", scale=alt.Scale(domain=[0, zoom.top], type="sqrt" if zoom.stretched else "linear"), axis=None),
+            alt.X("x:Q", scale={"domain": [0, zoom.top], "type": "sqrt" if zoom.stretched else "linear"}, axis=None),
             alt.X2("x2:Q"),
-            alt.Y("y:Q", title=y.title, axis=alt.Axis(format=y.format, tickCount=2, grid=False)),
+            alt.Y("y:Q", title=y.title, axis={"format": y.format, "tickCount": 2, "grid": False}),
             alt.Y2("base:Q"),
             tooltip=[*tooltips(range="Forecast"), y.tooltip("y")],
         )

@@ -9,10 +9,11 @@ from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import figure
 from brierboard.views import standings as sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
+from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import COLOURS, GREY, fixed_colour
+from brierboard.views.names import forecast_labels
 from brierboard.views.tables.standings import standings_table
 from brierboard.views.wording import wording
 
@@ -29,12 +30,12 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     rows = [row for place, row in enumerate(ranked) if place < _TOP or row.name in names]
     crowd = next((each for each in found.crowds if each.unshrunk is not None), None)
     score = wording(found).score
-    chart = _dots_and_spans(_frame(rows, names), Axis(f"{score}, lower is better", zero=False))
+    chart = _dots_and_spans(_frame(found, rows, names), Axis(f"{score}, lower is better", zero=False))
     title = "Adjusted scores"
     span = ", with its likely range," if found.has_ranges else ","
     reading = f"A dot is an adjusted score{span} and a grey diamond is the raw score."
     if crowd and crowd.unshrunk is not None:
-        chart += rule_at(crowd.unshrunk)
+        chart = layered(chart, rule_at(crowd.unshrunk))
         reading += f" The dashed line is {crowd.name}."
     if len(ranked) > _TOP:
         title += f": the top {_TOP} of {len(ranked):,}"
@@ -42,8 +43,8 @@ def standings_chart(found: Standings, marked: Sequence[Standing] = ()) -> Figure
     return Figure(title, chart, reading, standings_table(found, rows), basis=sentences.basis(found))
 
 
-def _frame(rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
-    labels = chart_labels([row.name for row in rows], _NAME_LENGTH)
+def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.DataFrame:
+    labels = forecast_labels((row.name for row in found.rows), _NAME_LENGTH)
     values = [row.adjusted for row in rows]
     raw = [sentences.raw_score(row) for row in rows]
     frame = pd.DataFrame({"value": values, "raw": raw}, dtype=float)
@@ -64,7 +65,7 @@ def _dots_and_spans(frame: pd.DataFrame, x: Axis) -> Chart:
     tips = tooltips(
         name="Forecaster", shown="Score", interval="Likely range", raw_shown="Raw score", questions="Questions"
     )
-    base = alt.Chart(frame).encode(row_axis(), tooltip=tips)
+    base = chart_of(frame).encode(row_axis(), tooltip=tips)
     spans = base.mark_rule(strokeWidth=2.5).encode(x.channel(alt.X, "low"), alt.X2("high:Q"), fixed_colour())
     raw = base.mark_point(shape="diamond", size=45, color=GREY, opacity=1).encode(x.channel(alt.X, "raw"))
     dots = base.mark_circle(size=120, opacity=1, cursor="pointer").encode(x.channel(alt.X, "value"), fixed_colour())
