@@ -17,6 +17,7 @@ from brierboard import summarise
 
 DOCS = Path(__file__).resolve().parent
 ANSWERS = DOCS.parent / "data" / "answers"
+COHORT = DOCS.parent / "data" / "cohort"
 sys.path.insert(0, str(DOCS.parent / "tests"))
 
 from browser import CHROMIUM, Visitor, serving  # noqa: E402
@@ -54,7 +55,7 @@ def language_models(visitor: Visitor) -> None:
 
 
 def risk_models(visitor: Visitor) -> None:
-    visitor.click("Support tickets")
+    visitor.upload(COHORT / "cohort.csv", COHORT / "plan.toml")
     visitor.go("Reliability")
 
 

@@ -130,7 +130,9 @@ def test_what_cannot_be_done_is_refused_by_name(choices, parts):
 
 
 def test_classes_and_engines_refuse_a_prevalence():
-    assert "A prevalence needs a YES or NO" in refusal(DATA / "routing" / "messages.csv", plan=DATA / "routing" / "plan.toml", prevalence=0.1)
+    assert "A prevalence needs a YES or NO" in refusal(
+        DATA / "routing" / "messages.csv", plan=DATA / "routing" / "plan.toml", prevalence=0.1
+    )
     assert '"prevalence"' in run("score balanced.csv --prevalence 0.02 --engine duckdb").stderr
 
 

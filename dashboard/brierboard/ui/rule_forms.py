@@ -19,6 +19,7 @@ def rules(dataset: Dataset | None) -> None:
     """A tab for each group of rules. With no dataset yet, there are no columns to pick from."""
     forms = {
         "Weights and groups": _weights,
+        "Follow-up and sampling": _sampling,
         "Time": _time,
         "Training and history": _training,
         "Missing values": _missing,
@@ -78,6 +79,41 @@ def _weights(dataset: Dataset | None) -> None:
             "Weight", "weight", numeric, width=_WIDE, help="How much each record counts, in every figure."
         )
         group_picker(dataset)
+
+
+def _sampling(dataset: Dataset | None) -> None:
+    is_followed = bool(workspace().proposal.attempt.work.choices.follow_up)
+    if not is_followed:
+        show.quiet("A window needs a follow-up time. Give a column that role on the column sheet, above.")
+    values = [value for value in dataset.records.outcomes.meanings if value] if dataset else []
+    with show.row():
+        controls.choice(
+            st.text_input,
+            "Window",
+            "within",
+            placeholder="Such as 5",
+            disabled=not (is_followed or workspace().choices.within),
+            width=_WIDE,
+            help="The forecasts are of the event by this time, in the follow-up's unit. Who left earlier is censored.",
+        )
+        controls.choice(
+            st.multiselect,
+            "Competing events",
+            "competing",
+            options=list(dict.fromkeys([*values, *workspace().choices.competing])),
+            placeholder="None",
+            disabled=not (is_followed or workspace().choices.competing),
+            width=_WIDE,
+            help="Outcome values that rule the event out, as another cause of death does.",
+        )
+        controls.choice(
+            st.text_input,
+            "Prevalence",
+            "prevalence",
+            placeholder="Such as 2%",
+            width=_WIDE,
+            help="The real YES rate, if the records were balanced or sampled by outcome.",
+        )
 
 
 def _time(dataset: Dataset | None) -> None:

@@ -91,7 +91,8 @@ def _calibration(results: Results, table: Segments, names: Sequence[str]) -> Non
     headings = sheet.table.column_names
     show.table(sheet, "Calibration by segment", main=[headings[0], *headings[-3:], "Records"])
     show.quiet(validation_note(results))
+    stem = show.file_stem("validation of", name, "by", tables.split_label(table.by))
     with show.row():
         for extension, title in TABLE_FORMATS.items():
             make = partial(validation_file, results, extension, [name], table.by)
-            show.download(title, f"calibration-by-segment.{extension}", make, key=f"segment_table_{extension}")
+            show.download(title, f"{stem}.{extension}", make, key=f"segment_table_{extension}")

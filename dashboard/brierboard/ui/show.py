@@ -194,12 +194,17 @@ def _panels(shown: Figure) -> Any:
             st.vega_lite_chart(spec, width="content", alt=f"{shown.title}: {spec['title']['text']}")
 
 
+def file_stem(*phrases: str) -> str:
+    """A download's name, from the words for what it shows."""
+    return "-".join(re.findall(r"\w+", " ".join(phrases).lower()))
+
+
 def _downloads(results: Results | None, shown: Figure, key: str) -> None:
     """A chart's menu: the chart as a file, its caption, and its numbers."""
     menu = st.popover("Data", type="tertiary", key=f"menu_{key}", on_change="rerun", help="The numbers, and downloads")
     if not menu.open:
         return
-    name = "-".join(re.findall(r"\w+", shown.title.lower())) or "chart"
+    name = file_stem(shown.subject, shown.title) or "chart"
     caption = export.caption(shown, sentences.basis(results) if results else "")
     with menu:
         with row():

@@ -199,8 +199,24 @@ def _best_for_whom(analysis: Analysis, names: list[str], top: float) -> None:
     drawer = controls.drawer("The Murphy diagram, and net benefit (the decision curve)", "murphy")
     if drawer is None:
         return
+    with drawer:
+        ends = controls.view(
+            st.slider,
+            "Thresholds to draw, in percent",
+            f"thresholds_{top}",
+            (0.0, 100.0 * top),
+            min_value=0.0,
+            max_value=100.0,
+            step=top,
+            format="%g",
+            width=460,
+        )
+    if ends[0] == ends[1]:
+        drawer.caption("Move the two ends apart.")
+        return
+    low, top = (end / 100 for end in ends)
     left, right = drawer.columns(2, gap="medium")
     with left:
-        show.figure(results, across_thresholds(analysis, "Murphy diagram", names, top), "murphy")
+        show.figure(results, across_thresholds(analysis, "Murphy diagram", names, top, low), "murphy")
     with right:
-        show.figure(results, across_thresholds(analysis, "Net benefit", names, top), "net")
+        show.figure(results, across_thresholds(analysis, "Net benefit", names, top, low), "net")

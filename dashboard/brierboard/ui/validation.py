@@ -7,10 +7,9 @@ from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.splits import usable_splits
 from brierboard.ui import controls, frame, show
+from brierboard.views.charts.subgroups import by_subgroup
 from brierboard.views.tables import split_label
-from brierboard.views.tables.validation import TABLE_FORMATS, validation_file, validation_note, validation_table
-
-_COUNTS = ("Records", "YES", "Right")
+from brierboard.views.tables.validation import COUNTS, TABLE_FORMATS, validation_file, validation_note, validation_table
 
 
 def draw(results: Results, names: list[str]) -> None:
@@ -24,13 +23,20 @@ def draw(results: Results, names: list[str]) -> None:
     except InputError as error:
         frame.questions(error, "validation")
         return
+    stem = show.file_stem("validation", f"by {split_label(by)}" if by else "")
     with controls_row:
         for extension, label in TABLE_FORMATS.items():
             make = partial(validation_file, results, extension, names, by)
-            show.download(label, f"validation.{extension}", make, key="validation")
-    figures_first = sorted(sheet.table.column_names, key=lambda heading: heading in _COUNTS)
+            show.download(label, f"{stem}.{extension}", make, key="validation")
+    figures_first = sorted(sheet.table.column_names, key=lambda heading: heading in COUNTS)
     show.table(sheet, "Each forecast's figures, with 95% intervals", main=figures_first)
     show.quiet(validation_note(results))
+    if by:
+        name = controls.one_of("Figure for", "subgroup_figure", names) if len(names) > 1 else names[0]
+        try:
+            show.figure(results, by_subgroup(results, name, by), "subgroups")
+        except InputError as error:
+            show.quiet(error.text)
 
 
 def _subgroups_picker(results: Results) -> str | None:

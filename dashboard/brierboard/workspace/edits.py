@@ -19,7 +19,7 @@ from brierboard.reading.table import Table
 from brierboard.text import find_name
 from brierboard.workspace.attempt import Attempt
 
-ABOUT_OUTCOMES = ("yes", "no", "void", "others", "event", "yes_above", "classes", "ordered", "top_choice")
+ABOUT_OUTCOMES = ("yes", "no", "void", "competing", "others", "event", "yes_above", "classes", "ordered", "top_choice")
 _LAYOUT = {"sheet", "header_line"}
 _WHICH_IS_WHICH = {*COLUMN_ROLES, "class_names", "outcome_columns"}
 
@@ -138,7 +138,7 @@ def _without_tables(choices: Plan, present: Attempt, gone: set[str]) -> Plan:
         {file.name for file in present.reading.schema.files if file.roles.get("outcome")} if present.reading else ()
     )
     if holders and gone.issuperset(holders):
-        choices = choices.changed(**dict.fromkeys(ABOUT_OUTCOMES))
+        choices = choices.changed(**dict.fromkeys([*ABOUT_OUTCOMES, "follow_up", "within", "prevalence"]))
     for name, forecast in present.dataset.forecasts.items() if present.dataset else ():
         if all(origin.file.name in gone for origin in forecast.origins):
             choices = choices.changed(**renamed(choices, name, None))
@@ -155,6 +155,8 @@ def _without_columns(choices: Plan, gone: set[str]) -> Plan:
             return False
 
     changes: dict[str, Any] = {key: None for key in ("weight", "group", "category") if getattr(choices, key) in gone}
+    if choices.follow_up in gone:
+        changes |= dict.fromkeys(["follow_up", "within", "competing"])
     changes |= {key: [each for each in getattr(choices, key) if not tests_one(each)] for key in ("rows", "where")}
     for source in choices.sources:
         ids = source.id and [name for name in source.id if name not in gone]

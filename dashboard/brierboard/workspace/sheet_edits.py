@@ -31,7 +31,9 @@ def confirm(proposal: Proposal) -> Work:
 
 def reset(proposal: Proposal) -> Work:
     """Drop all that was said about how the files are read."""
-    choices = proposal.work.choices.changed(**dict.fromkeys([*ReadingChoices.model_fields, "accept", "skip_invalid"]))
+    choices = proposal.work.choices.changed(
+        **dict.fromkeys([*ReadingChoices.model_fields, "accept", "skip_invalid", "within"])
+    )
     return replace(proposal.work, choices=choices, picks={})
 
 
@@ -66,7 +68,7 @@ def set_relation(proposal: Proposal, *, stack: bool, match_rows: bool) -> Work:
 
 
 def set_roles(proposal: Proposal, files: Collection[str], columns: Sequence[str], roles: Collection[str]) -> Work:
-    """Give these columns just these roles. Beside those of a source, there are `OF_NO`, `weight` and `ignore`."""
+    """Give these columns just these roles. Those not of a source are `OF_NO`, `weight`, `follow_up` and `ignore`."""
     shown = [file for file in _files(proposal) if file.name in files]
     wanted = {"forecast" if role == OF_NO else role for role in roles}
     held = {role for file in shown for role, names in file.roles.items() if set(names) & set(columns)}
@@ -94,6 +96,10 @@ def set_roles(proposal: Proposal, files: Collection[str], columns: Sequence[str]
     ignored = [name for name in choices.ignore if name not in columns] + list(columns if "ignore" in roles else ())
     weight = None if choices.weight in columns else choices.weight
     choices = choices.changed(ignore=ignored, weight=columns[0] if "weight" in roles else weight)
+    if "follow_up" in roles:
+        choices = choices.changed(follow_up=columns[0])
+    elif proposal.attempt.work.choices.follow_up in columns:
+        choices = choices.changed(follow_up="", within=None, competing=None)
     if touched & {"forecast", "model"}:
         choices = choices.changed(only=None)
     work = replace(work, choices=choices)

@@ -52,6 +52,7 @@ def _ask(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
             )
             for column in columns
         ]
+        answers.append(Answer("No, every outcome is final", {"follow_up": ""}))
         yield draft.question("follow-up", text, answers, *columns)
 
 

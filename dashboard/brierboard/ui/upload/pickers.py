@@ -31,6 +31,7 @@ ROLES = {
     "resolved": "Resolution time",
     "opened": "Opening time",
     "until": "Withdrawal time",
+    "follow_up": "Follow-up time",
     "weight": "Weight",
     "": "Other column",
     "ignore": "Ignored",
@@ -87,6 +88,17 @@ def details(files: Sequence[str], file: BoundFile, row: Row, schema: Schema) -> 
         _forecast(file, row.forecast)
     elif row.role == "outcome":
         _outcome(file, schema)
+    elif row.role == "follow_up":
+        st.html("<p class='bb cell before'>The event is by time</p>", width=CELL)
+        within = workspace().choices.within
+        _cell(
+            st.text_input,
+            "Window of the follow-up",
+            "window_on_sheet",
+            "" if within is None else f"{within:.12g}",
+            lambda new: edit(sheet_edits.change, follow_up=row.columns[0], within=new or None),
+            placeholder="Such as 5",
+        )
     elif row.role == "model":
         _forecaster_names(file.schema.name)
     elif row.role in TIME_ROLES or (row.role == "id" and file.table.columns[row.columns[0]].is_dates):

@@ -104,6 +104,8 @@ def _unfolded(file: BoundFile, attempt: Attempt) -> Iterator[Row]:
             roles = [OF_NO]
         elif not roles and find_name(first, [weight or ""]):
             roles = ["weight"]
+        elif not roles and find_name(first, [choices.follow_up or ""]):
+            roles = ["follow_up"]
         yield Row(columns, tuple(roles) or ("ignore" if find_name(first, choices.ignore) else "",), forecast)
 
 

@@ -34,6 +34,7 @@ class Figure:
     reading: str  # how to read it; also its alt text
     numbers: Sheet
     legend: Mapping[str, Style] = field(default_factory=dict)
+    subject: str = ""  # for a file's name, where the title does not say what kind of chart it is
     side: int | None = None  # of a square plot; others fill the width
     basis: str | None = None  # what it rests on, where that is not the scored records
     panels: Sequence[Chart] = ()  # the small charts that `chart` is made of, for a page to wrap to its width

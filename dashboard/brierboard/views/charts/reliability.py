@@ -53,6 +53,7 @@ def diagram(
         chart=Filled(template, {part: table.assign(colour=colour) for part, table in rows.items()}),
         reading=f"Reliability diagram. {how_to_read(results, [name], curve_kind)}",
         numbers=tables.bin_table(bins),
+        subject="calibration of",
         side=PANEL,
     )
 

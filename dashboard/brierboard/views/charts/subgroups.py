@@ -11,13 +11,13 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.segments import subgroups
 from brierboard.evaluation.sums import Split
 from brierboard.scoring.bins import Bins
-from brierboard.text import short_name
 from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis
 from brierboard.views.charts.common import Chart, Figure
 from brierboard.views.charts.guides import diagonal
 from brierboard.views.charts.labels import chart_labels
 from brierboard.views.charts.palette import styles
+from brierboard.views.names import label_of
 from brierboard.views.sheet import Sheet
 
 MOST_PANELS = 12
@@ -46,7 +46,7 @@ def by_subgroup(results: Results, name: str, by: Split) -> Figure:
     rows = pd.concat(_rows(bins).assign(label=label) for label, bins in binned.items())
     headings = {"x": "Mean forecast", "y": "How often it happened", "low": "95% low", "high": "95% high"}
     return Figure(
-        title=f"Calibration of {short_name(name, results.lineup.names, 30)} by {tables.split_label(by)}",
+        title=f"Calibration of {label_of(results, name, 30)} by {tables.split_label(by)}",
         chart=alt.concat(*panels, columns=2 if len(panels) == 4 else 3),
         reading=_READING,
         numbers=Sheet.of(
