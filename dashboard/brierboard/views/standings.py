@@ -5,7 +5,7 @@ from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.text import counted, figure, listed, quoted
 from brierboard.views.names import forecast_labels, shared_part
-from brierboard.views.sentences import TOO_FEW_EVENTS
+from brierboard.views.sentences import TOO_FEW_EVENTS, planned_weighting
 from brierboard.views.wording import wording
 
 WHY_ADJUSTED = (
@@ -68,8 +68,8 @@ def basis(found: Standings) -> str:
     if found.plan.every:
         questions += f" ({counted(found.counts[Status.SCORED], 'moment')}, {found.plan.every} apart)"
     parts = [f"{len(found.ranked):,} of {counted(len(found.rows), 'forecaster')} ranked, on {questions}"]
-    if found.plan.weight:
-        parts.append(f"weighted by {quoted(found.plan.weight)}")
+    if weighted := planned_weighting(found.plan):
+        parts.append(weighted)
     if found.plan.where:
         parts.append(f"where {', '.join(found.plan.where)}")
     if shared := shared_part(row.name for row in found.rows):
