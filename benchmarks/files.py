@@ -64,20 +64,20 @@ def snapshots(rows: int) -> Path:
 
 
 def classes(records: int, count: int, models: int) -> Path:
-    """The true class, and each model's probability for each class, to six decimals."""
+    """The true class as a number from 0, and each model's probability for each class, to six decimals."""
 
     def table() -> pa.Table:
         rng = np.random.default_rng(0)
         truth = rng.integers(0, count, records)
-        columns = {"id": _names("case-", np.arange(records)), "outcome": _names("c", truth)}
+        columns = {"outcome": truth}
         for model in range(models):
             logits = rng.normal(0, 1 + model / 5, (records, count))
             logits[np.arange(records), truth] += np.log(count)
             p = softmax(logits, axis=1).round(6).clip(1e-6)
-            columns |= {f"model{model}_c{number}": p[:, number] for number in range(count)}
+            columns |= {f"model{model}_{number}": p[:, number] for number in range(count)}
         return pa.table(columns)
 
-    return _made(f"classes-{records}-{count}-{models}.csv", table)
+    return _made(f"numbered-classes-{records}-{count}-{models}.csv", table)
 
 
 def tournament(people: int, questions: int, forecasts: int) -> Path:

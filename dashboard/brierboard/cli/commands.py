@@ -5,11 +5,9 @@ from typing import Any
 
 import click
 
-from brierboard.cli import startup
 from brierboard.cli.endings import ending_at_once_on_ctrl_c
 from brierboard.cli.options import PlanCommand
 
-_DRAWING = ("app", "report")  # only charts need pandas
 _OUT: dict[str, Any] = {"type": click.Path(path_type=Path), "metavar": "OUT"}
 _json = click.option("--json", "as_data", is_flag=True, help="Print strict JSON, unrounded.")
 _engine = click.option(
@@ -28,18 +26,8 @@ _by = click.option(
 def _run(action: str, values: dict[str, Any]) -> None:
     """Open the files, and hand them to the function of this name in `actions`."""
     with ending_at_once_on_ctrl_c():
-        if action not in _DRAWING:
-            startup.start_arrow_without_pandas()
-        from brierboard.cli import opening
-    inputs = opening.inputs_of(values)
-    if values.get("as_data"):  # JSON needs none of the views
-        startup.put_off("brierboard.cli.terminal")
-    startup.import_meanwhile("brierboard.cli.actions", "scipy.special", "scipy.optimize")
-    if action != "app":  # the dashboard asks its own questions about a file
-        opening.read_ahead(inputs)
-    with ending_at_once_on_ctrl_c():
-        from brierboard.cli import actions
-    getattr(actions, action)(inputs, **values)
+        from brierboard.cli import actions, opening
+    getattr(actions, action)(opening.inputs_of(values), **values)
 
 
 @click.command(cls=PlanCommand)

@@ -1,6 +1,7 @@
 """Where the command line starts. It imports little, so that it is ready for Ctrl-C before the slow imports."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,6 @@ from typing import Any
 import click
 
 from brierboard.cli.endings import conventional_status, ending_at_once_on_ctrl_c
-from brierboard.cli.startup import tune_the_process
 from brierboard.version import __version__
 
 
@@ -58,9 +58,16 @@ def main() -> None:
     """How good are your probability forecasts, really? With no command, opens the dashboard."""
 
 
+def _set_library_defaults() -> None:
+    """Documented settings that suit a program, and that our library must not force on its caller."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    if sys.platform == "linux":  # Arrow's own allocator holds on to the text that its threads read, once we free it
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+
+
 def run() -> None:
     """The `brierboard` program."""
-    tune_the_process()
+    _set_library_defaults()
     with conventional_status():
         with ending_at_once_on_ctrl_c():
             _commands()

@@ -1,4 +1,4 @@
-"""The files' tables: the pipeline's first stage, which needs few imports, so that a command can start on it early."""
+"""The files' tables: the pipeline's first stage."""
 
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
