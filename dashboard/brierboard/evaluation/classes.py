@@ -38,7 +38,7 @@ def by_class(results: Results) -> ByClass | None:
     if setting.kind != "classes" or not setting.shares_classes or not forecasts:
         return None
     sample = ledger_of(results).sample
-    brier = {name: np.average(_classes(results, name).by_class(), axis=0, weights=sample.w) for name in forecasts}
+    brier = {name: _classes(results, name).brier_by_class(sample) for name in forecasts}
     records = np.bincount(_classes(results, forecasts[0]).happened, minlength=len(setting.classes))
     return ByClass(setting.classes, records, brier)
 

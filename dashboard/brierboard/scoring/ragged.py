@@ -124,6 +124,11 @@ def column_numbers(rows: np.ndarray | Ragged) -> Any:
     return Ragged.of(runs(rows.sizes)[1], rows.sizes) if isinstance(rows, Ragged) else np.arange(rows.shape[1])
 
 
+def column_major(rows: np.ndarray | Ragged) -> Any:
+    """The rows with each column contiguous. NumPy then reduces short rows many times as fast."""
+    return rows if isinstance(rows, Ragged) else np.asfortranarray(rows)
+
+
 def row_sums(rows: np.ndarray | Ragged) -> np.ndarray:
     """On an array's short rows, this is several times as fast as `sum`."""
     return rows.sum(axis=1) if isinstance(rows, Ragged) else np.einsum("ij->i", rows)

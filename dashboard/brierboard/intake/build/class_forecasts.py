@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -22,16 +22,15 @@ from brierboard.text import quoted, quoted_list
 from brierboard.work import in_parallel
 
 _NORMALISE = Answer("Divide each row by its sum", {"normalise": True})
-_BLOCK_CELLS = 1 << 17  # small enough to be turned around inside the processor's cache
 
 
 def read_set(link: Link, forecast: ForecastSchema) -> ForecastColumn:
     """One forecast that has a column for each class."""
     columns = [link.table.columns[name] for name in forecast.columns]
     read = in_parallel(lambda column: read_cells(link, column, forecast), columns)
-    values = _side_by_side([cells.p for cells in read])
+    values = np.array([cells.p for cells in read]).T
     complaints = [complaint for cells in read for complaint in cells.complaints if len(complaint.rows)]
-    gaps = np.flatnonzero(reduce(np.logical_or, (np.isnan(cells.p) for cells in read)))
+    gaps = np.flatnonzero(np.isnan(values).any(axis=1))
     is_blank = np.isnan(values[gaps])
     is_partial = ~is_blank.all(axis=1)
     if complaints:
@@ -46,14 +45,6 @@ def read_set(link: Link, forecast: ForecastSchema) -> ForecastColumn:
     snapped = np.concatenate([cells.snapped_rows for cells in read])
     whole = replace(read[0], p=values, complaints=complaints, snapped_rows=distinct(snapped))
     return timed(_adding_up(whole, forecast.scale))
-
-
-def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
-    values = np.empty((len(columns[0]), len(columns)))
-    step = max(512, _BLOCK_CELLS // len(columns))
-    for start in range(0, len(values), step):
-        values[start : start + step] = np.array([column[start : start + step] for column in columns]).T
-    return values
 
 
 def _adding_up(whole: ForecastColumn, kind: str) -> ForecastColumn:
