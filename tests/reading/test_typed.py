@@ -100,7 +100,7 @@ def test_scoring_makes_neither_text_nor_parquet():
     file = FrameFile("table", pd.DataFrame({"outcome": rng.integers(0, 2, 2_000), "p": rng.random(2_000)}))
     Pipeline().run([file], Plan())
     assert "content" not in vars(file)
-    assert [name for name, column in tables_of(file, None)[0].columns.items() if "held" in vars(column)] == []
+    assert [name for name, column in tables_of(file, None)[0].columns.items() if "text" in vars(column)] == []
 
 
 @pytest.mark.parametrize("as_parquet", [True, False])

@@ -127,7 +127,11 @@ class Unread(SourceFile):
     """Input that only an engine reads. A fingerprint would take another pass over all of it, so it has none."""
 
     def __init__(self, name: str, size: int = 0) -> None:
-        vars(self).update(name=name, content=b"", stamp=(size, 0), sha256="")  # SourceFile is frozen
+        super().__init__(name, b"", stamp=(size, 0))
+
+    @property
+    def sha256(self) -> str:
+        return ""
 
     @property
     def size(self) -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -126,8 +127,6 @@ def _from_writing(text: pa.Array) -> Times:
 
 def _moments(iso: pa.Array, afternoon: np.ndarray, zones: dict[str, np.ndarray]) -> np.ndarray:
     """ISO dates in UTC. `zones` has the rows that named each zone."""
-    import pandas as pd  # slow to import, and many files have no dates
-
     parsed = pd.to_datetime(iso.to_pandas(), format="ISO8601", utc=True, errors="coerce")
     values: np.ndarray = parsed.dt.tz_localize(None).to_numpy().astype(MOMENT)
     values[afternoon] += DAY // 2

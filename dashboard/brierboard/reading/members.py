@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 from brierboard import limits
 from brierboard.errors import Doubt, InputError
 from brierboard.reading.table import Table
-from brierboard.reading.typed_column import stored
 from brierboard.text import fold, listed
 
 # A member with one of these is meant as a table, so a fault in it stops the evaluation.
@@ -43,7 +42,7 @@ def read_members(name: str, archive: zipfile.ZipFile, read: Callable[[str, bytes
                 raise
             reasons[member] = error.doubts[0].text
             continue
-        size += sum(stored(column).nbytes for column in tables[member].columns.values())
+        size += sum(column.held.nbytes for column in tables[member].columns.values())
         if len(tables) > 1:  # members may be packed themselves, so the zip's own sizes don't bound this
             limits.check_size(name, size)
     reasons |= _strangers(tables)

@@ -41,9 +41,12 @@ class Coded:
         return cls(codes.to_numpy(), encoded.dictionary)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
-    """One column's cells as text, with their other readings worked out when first needed."""
+    """One column's cells as text, with their other readings worked out when first needed.
+
+    The cells never change, but `held` may be swapped for a smaller form of them.
+    """
 
     name: str
     held: pa.ChunkedArray | Converted  # the cells, as text, as codes for their values, or as numbers
@@ -85,7 +88,7 @@ class Column:
     @cached_property
     def coded(self) -> Coded:
         """Only the distinct values are trimmed, which is far less work."""
-        raw = Coded.of(self.cells if isinstance(self.held, Converted) else self.held)
+        raw = Coded.of(self.held if isinstance(self.held, pa.ChunkedArray) else self.cells)
         if "text" not in vars(self):
             self._hold(pa.DictionaryArray.from_arrays(raw.codes, raw.values, safe=False))
         if not _has_outer_space(raw.values):
@@ -95,7 +98,7 @@ class Column:
 
     def _hold(self, same_cells: pa.Array) -> None:
         """Let go of the cells as they were read, now that we have them in another form."""
-        vars(self)["held"] = pa.chunked_array([same_cells])
+        self.held = pa.chunked_array([same_cells])
 
     @kept
     def numbers(self) -> Numbers:
@@ -127,7 +130,7 @@ class Column:
 
     @property
     def holds_fractions(self) -> bool:
-        return self.is_numeric and bool((self.numbers.values % 1 > 0).any())
+        return self.is_numeric and bool((self.numbers.values > np.floor(self.numbers.values)).any())
 
     @cached_property
     def is_dates(self) -> bool:

@@ -18,24 +18,21 @@ _EXPONENT_FROM = 1e10  # where Arrow starts to write a float with an exponent
 class TypedColumn(Column):
     """A column of numbers, booleans or times. It reads just as its text would."""
 
-    values: pa.ChunkedArray
-
-    def __init__(self, name: str, values: pa.ChunkedArray, named: bool) -> None:
-        vars(self).update(name=name, values=values, named=named)  # Column is frozen, and its __init__ wants cells
-
-    @cached_property
-    def held(self) -> pa.ChunkedArray:
-        return as_text(self.values)
+    held: pa.ChunkedArray  # in the file's own type
 
     @property
-    def rows(self) -> int:
-        return len(self.values)
+    def cells(self) -> pa.ChunkedArray:
+        return pa.chunked_array([self.text])
+
+    @cached_property
+    def text(self) -> pa.Array:
+        return as_text(self.held).combine_chunks()
 
     def run(self, start: int, length: int) -> pa.ChunkedArray:
-        return as_text(self.values.slice(start, length))
+        return as_text(self.held.slice(start, length))
 
     def take(self, rows: np.ndarray) -> pa.ChunkedArray:
-        return as_text(self.values.take(rows))
+        return as_text(self.held.take(rows))
 
     @property
     def text_chunks(self) -> list[pa.Array]:
@@ -43,23 +40,23 @@ class TypedColumn(Column):
 
     @cached_property
     def coded(self) -> Coded:
-        if pa.types.is_floating(self.values.type):  # NaN has many bit patterns, but one spelling
+        if pa.types.is_floating(self.held.type):  # NaN has many bit patterns, but one spelling
             return Coded.of(self.text)
-        encoded = pc.dictionary_encode(self.values.combine_chunks(), null_encoding="encode")
+        encoded = pc.dictionary_encode(self.held.combine_chunks(), null_encoding="encode")
         return Coded(encoded.indices.to_numpy(), as_text(pa.chunked_array([encoded.dictionary])).combine_chunks())
 
     @kept
     def numbers(self) -> Numbers:
-        if not (pa.types.is_integer(self.values.type) or pa.types.is_float64(self.values.type)):
-            return parse_numbers(as_text(self.values))  # a float32's 0.1 means 0.1, not 0.10000000149
-        return Numbers.of(self.values.cast(pa.float64(), safe=False).to_numpy())
+        if not (pa.types.is_integer(self.held.type) or pa.types.is_float64(self.held.type)):
+            return parse_numbers(as_text(self.held))  # a float32's 0.1 means 0.1, not 0.10000000149
+        return Numbers.of(self.held.cast(pa.float64(), safe=False).to_numpy())
 
     @memo(3)
     def times(self, order: str | None) -> Times:
-        if not pa.types.is_temporal(self.values.type):
+        if not pa.types.is_temporal(self.held.type):
             return super().times(order)
-        values = self.values.to_numpy().astype(MOMENT, copy=False)
-        date_only = np.isnat(values) | pa.types.is_date(self.values.type)
+        values = self.held.to_numpy().astype(MOMENT, copy=False)
+        date_only = np.isnat(values) | pa.types.is_date(self.held.type)
         return Times(values, date_only, unreadable=np.zeros(self.rows, bool))
 
 
@@ -69,13 +66,8 @@ def column_of(name: str, values: pa.ChunkedArray, named: bool) -> Column:
         values = _in_utc(values)
     kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_timestamp, pa.types.is_date32)
     if any(is_kind(values.type) for is_kind in kinds):
-        return TypedColumn(name, values, named)
+        return TypedColumn(name, values, named=named)
     return Column(name, as_text(values), named=named)
-
-
-def stored(column: Column) -> pa.ChunkedArray:
-    """What a column holds in memory, without making text of it."""
-    return column.values if isinstance(column, TypedColumn) else column.held
 
 
 def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -15,7 +15,7 @@ from brierboard.work import memo
 _CLOCK = r"(?i)^\d\d?(:\d\d| ?[ap]\.?m\b|h\d\d| ?uhr)"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class DateWithClock(Column):
     """A column of dates whose times of day are in another column. Its text stays as it was written."""
 

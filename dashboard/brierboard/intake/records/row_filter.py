@@ -19,7 +19,6 @@ from brierboard.intake.schema.hints import given_roles
 from brierboard.intake.schema.model import FileSchema
 from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
-from brierboard.reading.typed_column import TypedColumn
 from brierboard.text import counted, quoted, quoted_list
 
 _MOST_VALUES = 10
@@ -114,11 +113,5 @@ def _subset(table: Table, keep: np.ndarray) -> Table:
         parts = [_subset(part, own) for part, own in zip(table.parts, marks, strict=True)]
         return stack(table.name, parts, table.part_column, table.remarks)
     mask = pa.array(keep)
-    columns = {name: _cells_where(column, mask) for name, column in table.columns.items()}
+    columns = {name: replace(column, held=column.held.filter(mask)) for name, column in table.columns.items()}
     return replace(table, columns=columns, find_lines=lambda: table.lines[keep])
-
-
-def _cells_where(column: Column, mask: pa.Array) -> Column:
-    if isinstance(column, TypedColumn):
-        return TypedColumn(column.name, column.values.filter(mask), column.named)
-    return replace(column, held=column.held.filter(mask))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -23,32 +22,38 @@ PART_COLUMN = "file"
 class StackedColumn(Column):
     """One column of several files. Each file's numbers are read by its own decimal mark."""
 
-    pieces: Sequence[Column]
+    held: Sequence[Column]  # each file's own
 
-    def __init__(self, name: str, pieces: Sequence[Column]) -> None:
+    @classmethod
+    def of(cls, name: str, pieces: Sequence[Column]) -> "StackedColumn":
         units = {piece.unit for piece in pieces}
         marks = {piece.decimal for piece in pieces}
-        vars(self).update(  # Column is frozen, and its __init__ wants cells
-            name=name,
-            pieces=pieces,
-            unit=units.pop() if len(units) == 1 else "",
-            decimal=marks.pop() if len(marks) == 1 else None,
-            named=pieces[0].named,
-        )
+        unit = units.pop() if len(units) == 1 else ""
+        return cls(name, pieces, unit, marks.pop() if len(marks) == 1 else None, pieces[0].named)
 
-    @cached_property
-    def held(self) -> pa.ChunkedArray:
-        return pa.chunked_array([chunk for piece in self.pieces for chunk in piece.cells.chunks], pa.string())
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        return pa.chunked_array([chunk for piece in self.held for chunk in piece.cells.chunks], pa.string())
 
     @property
     def rows(self) -> int:
-        return sum(piece.rows for piece in self.pieces)
+        return sum(piece.rows for piece in self.held)
+
+    def take(self, rows: np.ndarray) -> pa.ChunkedArray:
+        return self.cells.take(rows)
+
+    @property
+    def text_chunks(self) -> list[pa.Array]:
+        return [chunk for piece in self.held for chunk in piece.text_chunks]
+
+    def _hold(self, same_cells: pa.Array) -> None:
+        """The pieces stay, since their own tables hold them anyway."""
 
     def run(self, start: int, length: int) -> pa.ChunkedArray:
         """From the pieces, so that none has to make text of all its numbers."""
         chunks = []
         end = start + length
-        for piece in self.pieces:
+        for piece in self.held:
             if start < piece.rows and end > 0:
                 chunks += piece.run(max(start, 0), end - max(start, 0)).chunks
             start -= piece.rows
@@ -57,7 +62,7 @@ class StackedColumn(Column):
 
     @kept
     def numbers(self) -> Numbers:
-        each = [piece.numbers for piece in self.pieces]
+        each = [piece.numbers for piece in self.held]
         return Numbers(
             values=np.concatenate([numbers.values for numbers in each]),
             unreadable=np.concatenate([numbers.unreadable for numbers in each]),
@@ -97,7 +102,7 @@ def stack(name: str, parts: Sequence[Table], part_column: str, remarks: Sequence
         pieces = [own.get(key) or _filled(header, "", part.rows) for own, part in zip(by_key, parts, strict=True)]
         columns[header] = _end_to_end(header, pieces)
     labels = [_filled(part_column, label, part.rows) for label, part in zip(_labels(parts), parts, strict=True)]
-    columns[part_column] = StackedColumn(part_column, labels)
+    columns[part_column] = StackedColumn.of(part_column, labels)
     return Table(
         name=name,
         columns=columns,
@@ -160,8 +165,8 @@ def _filled(name: str, text: str, rows: int) -> Column:
 
 
 def _end_to_end(name: str, pieces: Sequence[Column]) -> Column:
-    typed = [piece.values for piece in pieces if isinstance(piece, TypedColumn)]
+    typed = [piece.held for piece in pieces if isinstance(piece, TypedColumn)]
     if len(typed) == len(pieces) and len({values.type for values in typed}) == 1:
         chunks = [chunk for values in typed for chunk in values.chunks]
-        return TypedColumn(name, pa.chunked_array(chunks, typed[0].type), pieces[0].named)
-    return StackedColumn(name, pieces)
+        return TypedColumn(name, pa.chunked_array(chunks, typed[0].type), named=pieces[0].named)
+    return StackedColumn.of(name, pieces)
