@@ -132,12 +132,6 @@ def test_the_excerpt_of_a_long_file_has_both_ends():
     assert (excerpt[-1].text, excerpt[-1].mark) == ("Mean,,0.5", "summary: mean")
 
 
-def test_a_sheet_is_numbered_by_rows():
-    table = read('"My\ntitle",,\nid,text,p\na,"two\nlines",0.1\nb,,0.2\n', from_sheet=True, header_line=2)
-    assert list(table.lines) == [3, 4]
-    assert [line.mark for line in table.excerpt()] == ["title or note", "header", "record", "record"]
-
-
 def test_the_first_lines_of_an_unread_text():
     lines = first_lines(b"1,0.5\r\n\r\n" + b"x" * 5000)
     assert [(line.number, line.mark) for line in lines] == [(1, "not read"), (2, "blank"), (3, "not read")]

@@ -143,3 +143,17 @@ def test_merged_ranges_cost_no_more_than_the_table():
         table(with_merged(data, *["A2:A1048576"] * 1_000))
     small = workbook([["p", "note"], [0.5, "x"], [0.4]])
     assert cells(with_merged(small, "B2:XFD1048576"))["note"] == ["x", "x"]
+
+
+def test_rows_keep_their_numbers_whatever_line_breaks_they_hold():
+    data = workbook([["My\ntitle"], ["id", "text", "p"], ["a", 'two\n"lines"', 0.1], ["b", None, 0.2]])
+    for layout in ({}, {"header_line": 2}):
+        read = table(data, **layout)
+        assert (read.header_line, list(read.lines)) == (2, [3, 4])
+        assert [line.mark for line in read.excerpt()] == ["title or note", "header", "record", "record"]
+        assert cells(data, **layout)["text"] == ['two\n"lines"', ""]
+
+
+def test_a_sheet_with_no_header_is_not_taken_for_one_column():
+    with pytest.raises(InputError, match="has no header"):
+        table(workbook([["a1", 1, 0.8], ["a2", 0, 0.3], ["a3", 1, 0.6]]))

@@ -1,4 +1,4 @@
-"""What each line of a delimited text is: the header, a record, blank, or left out for a stated reason."""
+"""What each line of a text, or row of a sheet, is: the header, a record, blank, or left out for a stated reason."""
 
 import itertools
 import re
@@ -39,7 +39,6 @@ class Account:
 
     head: Head
     body: Body
-    from_sheet: bool  # a sheet's rows are numbered as in the workbook, whatever line breaks its cells hold
     is_record: np.ndarray  # for each row of the body's cells
     reasons: dict[int, str]  # by place, for each row that is neither a record nor blank
     lookalikes: list[int]  # the rows of the body's cells that have a summary's label, but are records
@@ -51,7 +50,7 @@ class Account:
 
     @cached_property
     def _starts(self) -> np.ndarray | None:
-        return _starts(self.head, self.body, self.from_sheet)
+        return _starts(self.head, self.body)
 
     def line_of(self, place: int) -> int:
         """The line on which a row starts. The place after the last gives the line after the last."""
@@ -97,7 +96,7 @@ class Account:
 
     def check(self, name: str, data: bytes) -> None:
         """Refuse a text with lines that no row covers, rather than score a part of it."""
-        if self.from_sheet or not self.body.has_quotes:  # only a quote can make one row of several lines
+        if not self.body.has_quotes:  # only a quote can make one row of several lines
             return
         covered = self.line_of(self.size) - 1
         ends_last_line = data.endswith((b"\n", b"\r"))
@@ -111,7 +110,7 @@ class Account:
             )
 
 
-def account_for(name: str, head: Head, body: Body, *, from_sheet: bool) -> Account:
+def account_for(name: str, head: Head, body: Body) -> Account:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
     originals = _header_rows(head)
     suspects = _rows_starting_with(body.columns[0], ["", *(original[0] for original in originals)])
@@ -139,7 +138,6 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool) -> Accou
     account = Account(
         head=head,
         body=body,
-        from_sheet=from_sheet,
         is_record=is_record,
         reasons=reasons,
         lookalikes=summaries.lookalikes,
@@ -155,7 +153,7 @@ def account_for(name: str, head: Head, body: Body, *, from_sheet: bool) -> Accou
 def _other_header_error(name: str, account: Account, row: int) -> InputError:
     """The refusal of a later header that is no copy of the first."""
     head = account.head
-    place = "row" if account.from_sheet else "line"
+    place = head.place
     line = int(account.lines_of_rows()[row])
     return layout_error(
         name,
@@ -166,10 +164,10 @@ def _other_header_error(name: str, account: Account, row: int) -> InputError:
     )
 
 
-def _starts(head: Head, body: Body, from_sheet: bool) -> np.ndarray | None:
+def _starts(head: Head, body: Body) -> np.ndarray | None:
     """The line on which each row starts, and the next would. None where each row is one line, as is usual."""
     first = head.header.first_record
-    if from_sheet or not (body.multiline or body.ragged or head.lines[first] != first + 1):
+    if not (body.multiline or body.ragged or head.lines[first] != first + 1):
         return None
     return np.concatenate([head.lines[: first + 1], head.lines[first] + np.cumsum(body.spans())])
 

@@ -1,4 +1,4 @@
-"""The rows under a header, parsed by Arrow, and the lines on which they start."""
+"""The rows under a header, as columns, and the lines on which they start. Arrow parses those of a text."""
 
 import itertools
 import re
@@ -67,8 +67,9 @@ class Body:
         return spans
 
 
-def parse_body(name: str, data: bytes, head: Head, decimal: str | None) -> Body:
+def parse_body(name: str, data: bytes, head: Head) -> Body:
     """All rows under the header. Those of another width are set aside, unless there are too many to be notes."""
+    decimal = head.decimal
     line_ends = re.finditer(LINE_END.encode(), data)
     header_end = next(itertools.islice(line_ends, head.lines[head.header.first_record] - 2, None), None)
     records = pa.py_buffer(data)[header_end.end() if header_end else len(data) :]
@@ -92,6 +93,13 @@ def parse_body(name: str, data: bytes, head: Head, decimal: str | None) -> Body:
         raise InputError(f"{name} has a line of several megabytes. The limit is 1 MB a cell: shorten the long text.")
     found = re.search(rb"(?<=[\r\n])" + re.escape(aside.worst.encode()) + rb"(?![^\r\n])", data)
     raise ragged_error(name, head, aside.worst, [line_at(data, found.start() if found else 0)], many=True)
+
+
+def sheet_body(rows: Sequence[Row], head: Head) -> Body:
+    """A sheet's rows under its header."""
+    records = rows[head.header.first_record :]
+    cells = [pa.chunked_array([[row[at] for row in records]], pa.string()) for at in range(head.width)]
+    return Body(_as_columns(cells, head.decimal), {})
 
 
 def is_blank_line(text: str, separator: str) -> bool:

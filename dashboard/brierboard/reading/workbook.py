@@ -1,6 +1,5 @@
-"""An .xlsx sheet to a Table, by way of delimited text, so that titles and totals are found by the same rules."""
+"""An .xlsx sheet to a Table. Its header, titles and totals are found by the same rules as a text's."""
 
-import csv
 import dataclasses
 import datetime
 import io
@@ -12,7 +11,11 @@ from xml.etree import ElementTree
 from brierboard import limits
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.reading import sheet_xml
-from brierboard.reading.delimited import read_delimited
+from brierboard.reading.account import account_for
+from brierboard.reading.assemble import assemble
+from brierboard.reading.body import sheet_body
+from brierboard.reading.excerpt import cut_short
+from brierboard.reading.head import sheet_head
 from brierboard.reading.layout import Layout, layout_error
 from brierboard.reading.sheet_xml import Place
 from brierboard.reading.table import Table
@@ -153,16 +156,17 @@ def _fill_merged(name: str, rows: Rows, merged: list[tuple[Place, Place]], recor
 
 
 def _as_table(name: str, rows: Rows, layout: Layout) -> Table:
-    text = _as_csv(rows)
-    return layout.read_at_header(name, lambda line: read_delimited(name, text, from_sheet=True, header_line=line))
+    limits.check_shape(name, len(rows), len(rows[0]))
+    cells = [[_cell_text(cell) for cell in row] for row in rows]
 
+    def row_texts(first: list[int], last: list[int]) -> list[str]:
+        return [cut_short(" | ".join(map(str.strip, cells[number - 1])).rstrip(" |")) for number in first + last]
 
-def _as_csv(rows: Rows) -> bytes:
-    stream = io.BytesIO()
-    with io.TextIOWrapper(stream, encoding="utf-8", newline="") as text:
-        csv.writer(text).writerows([_cell_text(cell) for cell in row] for row in rows)
-        text.flush()
-        return stream.getvalue()
+    def read(header_line: int | None) -> Table:
+        head = sheet_head(name, cells, header_line)
+        return assemble(name, account_for(name, head, sheet_body(cells, head)), row_texts)
+
+    return layout.read_at_header(name, read)
 
 
 def _cell_text(cell: Any) -> str:

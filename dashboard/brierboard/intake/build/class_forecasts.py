@@ -28,7 +28,8 @@ def read_set(link: Link, forecast: ForecastSchema) -> ForecastColumn:
     """One forecast that has a column for each class."""
     columns = [link.table.columns[name] for name in forecast.columns]
     read = in_parallel(lambda column: read_cells(link, column, forecast), columns)
-    values = np.array([cells.p for cells in read]).T
+    values = np.empty((link.table.rows, len(columns)), order="F")  # each column is then one plain copy
+    in_parallel(lambda at: np.copyto(values[:, at], read[at].p), range(len(columns)))
     complaints = [complaint for cells in read for complaint in cells.complaints if len(complaint.rows)]
     gaps = np.flatnonzero(np.isnan(values).any(axis=1))
     is_blank = np.isnan(values[gaps])
