@@ -1,28 +1,19 @@
-"""Classes, standings and moments, as whole processes beside their yardsticks. Linux only."""
+"""Many classes, standings and moments, as whole processes beside their yardsticks. Linux only."""
 
 import sys
 from pathlib import Path
 
 import files
-from processes import BRIERBOARD, MILLION, check_agreement, make_files_apart, measure, print_ratios, score
+from processes import BRIERBOARD, FLOOR, MILLION, make_files_apart, measure, print_ratios, score
 
-READ = "import sys, pyarrow.csv; pyarrow.csv.read_csv(sys.argv[1])"
 READ_WITH_PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1])"
 
 
 def commands() -> dict[str, list[str | Path]]:
-    ten_classes = files.classes(MILLION, 10, models=2)
     many_classes = files.classes(50_000, 1_000, models=1)
     return {
-        "10 classes": score(ten_classes),
-        "script, 10 classes": [
-            sys.executable,
-            "-Wignore",
-            Path(__file__).with_name("usual_script_classes.py"),
-            ten_classes,
-        ],
         "1,000 classes": score(many_classes),
-        "Arrow reading them": [sys.executable, "-c", READ, many_classes],
+        "Arrow reading them": [sys.executable, "-c", FLOOR, many_classes],
         "pandas reading them": [sys.executable, "-c", READ_WITH_PANDAS, many_classes],
         "standings 2M": [*BRIERBOARD, "standings", files.tournament(20_000, 5_000, 2 * MILLION), "--json"],
         "standings 200k": [*BRIERBOARD, "standings", files.tournament(2_000, 500, 200_000), "--json"],
@@ -35,11 +26,8 @@ def commands() -> dict[str, list[str | Path]]:
 def main() -> None:
     make_files_apart(commands)
     runs = measure(commands())
-    check_agreement(runs["10 classes"], runs["script, 10 classes"], figures=7)
-    print("\nThe figures agree within 1e-9.")
     print_ratios(
         runs,
-        ("script, 10 classes", "10 classes"),
         ("1,000 classes", "Arrow reading them"),
         ("1,000 classes", "pandas reading them"),
         ("standings 2M", "score 2M"),

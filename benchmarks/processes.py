@@ -1,7 +1,6 @@
 """Whole processes, side by side: `score` against the usual script, and as the input grows. Linux only.
 
-Given a number, it runs only that many rounds of the two at a million records. Given `floor`, it runs only `score` and
-Arrow's bare reading of the same file, at ten million.
+Give `binary`, `classes` or `floor` to run only `score` and that one rival.
 """
 
 import json
@@ -59,7 +58,7 @@ def measure(commands: dict[str, list[str | Path]], rounds: int = 3) -> dict[str,
     return runs
 
 
-def check_agreement(ours: Run, theirs: Run, figures: int = 44) -> None:
+def check_agreement(ours: Run, theirs: Run, figures: int) -> None:
     found, wanted = json.loads(ours.printed), json.loads(theirs.printed)
     scores = {score["name"]: score for score in found["scores"]}
     pairs = [(scores[name][key], value) for name, figures in wanted["scores"].items() for key, value in figures.items()]
@@ -70,7 +69,8 @@ def check_agreement(ours: Run, theirs: Run, figures: int = 44) -> None:
 
 def print_ratios(runs: dict[str, Run], *pairs: tuple[str, str]) -> None:
     for top, bottom in pairs:
-        print(f"{top} / {bottom}: {runs[top].seconds / runs[bottom].seconds:.2f}")
+        in_cpu_time = runs[top].cpu_seconds / runs[bottom].cpu_seconds
+        print(f"{top} / {bottom}: {runs[top].seconds / runs[bottom].seconds:.2f}, and {in_cpu_time:.2f} in CPU time")
 
 
 def score(path: Path, *flags: str) -> list[str | Path]:
@@ -101,11 +101,12 @@ def make_files_apart(make: Callable[[], object]) -> None:
     assert process.exitcode == 0
 
 
-def against_the_script(rounds: int) -> None:
-    make_files_apart(commands)
-    runs = measure({name: commands()[name] for name in ("score 1M", "script 1M")}, rounds)
-    check_agreement(runs["score 1M"], runs["script 1M"])
-    print_ratios(runs, ("script 1M", "score 1M"))
+def against_a_script(script: str, make_file: Callable[[], Path], figures: int) -> None:
+    make_files_apart(make_file)
+    rival = [sys.executable, "-Wignore", Path(__file__).with_name(script), make_file()]
+    runs = measure({"score": score(make_file()), "script": rival}, rounds=5)
+    check_agreement(runs["score"], runs["script"], figures)
+    print_ratios(runs, ("script", "score"))
 
 
 def against_the_floor() -> None:
@@ -123,7 +124,7 @@ def main() -> None:
     runs |= measure({name: words for name, words in commands().items() if name not in short | long})
     runs |= measure(long, rounds=1)  # they are long enough to even out by themselves
     for size in ("1M", "10M"):
-        check_agreement(runs[f"score {size}"], runs[f"script {size}"])
+        check_agreement(runs[f"score {size}"], runs[f"script {size}"], figures=44)
     print("\nThe figures agree within 1e-9.")
     print_ratios(
         runs,
@@ -142,10 +143,14 @@ def main() -> None:
     print(f"report: {(files.FOLDER / 'report.html').stat().st_size / 1e6:.2f} MB")
 
 
+TRIALS = {
+    "binary": partial(against_a_script, "usual_script.py", partial(files.wide, MILLION), figures=44),
+    "classes": partial(against_a_script, "usual_script_classes.py", partial(files.classes, MILLION, 10, 2), figures=7),
+    "floor": against_the_floor,
+}
+
 if __name__ == "__main__":
-    if sys.argv[1:] == ["floor"]:
-        against_the_floor()
-    elif sys.argv[1:]:
-        against_the_script(int(sys.argv[1]))
+    if sys.argv[1:]:
+        TRIALS[sys.argv[1]]()
     else:
         main()

@@ -61,6 +61,7 @@ def main() -> None:
 def _set_library_defaults() -> None:
     """Documented settings that suit a program, and that our library must not force on its caller."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package for them
     if sys.platform == "linux":  # Arrow's own allocator holds on to the text that its threads read, once we free it
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 

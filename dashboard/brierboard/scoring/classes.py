@@ -11,7 +11,7 @@ from brierboard.scoring.ragged import column_major, column_numbers, row_sums
 from brierboard.scoring.scored import Binary, Events, Scored, Totals, squared_error
 from brierboard.work import in_parallel, kept
 
-_BLOCK_CELLS = 1 << 16
+_BLOCK_CELLS = 1 << 17
 _TIE = 1e-12  # probabilities this close count as equal
 
 
