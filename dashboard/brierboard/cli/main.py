@@ -1,5 +1,7 @@
 """Where the command line starts. It imports little, so that it is ready for Ctrl-C before the slow imports."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -58,8 +60,11 @@ def main() -> None:
     """How good are your probability forecasts, really? With no command, opens the dashboard."""
 
 
-def _set_library_defaults() -> None:
+def _configure_process() -> None:
     """Documented settings that suit a program, and that our library must not force on its caller."""
+    # Nearly every object is a library's and lives to the end, so frequent collections, or a last one, would be in vain.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package for them
     if sys.platform == "linux":  # Arrow's own allocator holds on to the text that its threads read, once we free it
@@ -68,7 +73,7 @@ def _set_library_defaults() -> None:
 
 def run() -> None:
     """The `brierboard` program."""
-    _set_library_defaults()
+    _configure_process()
     with conventional_status():
         with ending_at_once_on_ctrl_c():
             _commands()

@@ -178,7 +178,7 @@ def _read_converting(
     read = partial(_read, head=head, has_quotes=has_quotes)
     lines = Lines(records, partial(read, converting=as_text))
     read_batch = partial(read, converting=as_numbers, in_one_piece=True)
-    return parse_converting(records, lines, chosen, read_batch, _block_size(head, 2))
+    return parse_converting(records, lines, chosen, read_batch, _block_size(head, 8))
 
 
 def _block_size(head: Head, longest_cells: int) -> int:
