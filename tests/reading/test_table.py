@@ -15,3 +15,9 @@ def test_coding_a_column_changes_no_cell(space):
     assert (column.rows, column.cells.to_pylist(), column.run(2, 2).to_pylist()) == (5, cells, cells[2:4])
     assert column.numbers.values[[0, 2, 4]].tolist() == [0.5, 0.5, 7]
     assert column.text.to_pylist() == ["0.50", "", "0.5", "0.50", "007"]
+
+
+def test_distinct_ids_are_held_once():
+    column = Column("id", pa.chunked_array([["b", "a"], ["d", "c"]]))
+    assert column.coded.values.to_pylist() == column.text.to_pylist() == ["b", "a", "d", "c"]
+    assert column.coded.values.buffers()[2].address == column.text.buffers()[2].address

@@ -14,7 +14,10 @@ def text_chunks(cells: pa.ChunkedArray) -> list[pa.Array]:
 
 
 def in_one_array(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    """`combine_chunks` would copy even a lone chunk."""
+    if not isinstance(cells, pa.ChunkedArray):
+        return cells
+    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
 
 def bytes_of(chunk: pa.Array) -> np.ndarray:

@@ -81,7 +81,7 @@ class Column:
         cells = self.cells
         if any(map(_has_outer_space, cells.chunks)):
             return pc.utf8_trim_whitespace(cells).combine_chunks()
-        text = cells.combine_chunks()
+        text = in_one_array(cells)
         self._hold(text)
         return text
 
@@ -89,7 +89,9 @@ class Column:
     def coded(self) -> Coded:
         """Only the distinct values are trimmed, which is far less work."""
         raw = Coded.of(self.held if isinstance(self.held, pa.ChunkedArray) else self.cells)
-        if "text" not in vars(self):
+        if len(raw.values) == self.rows:  # as with ids: the values are the cells, and `text` can share them
+            self._hold(raw.values)
+        elif "text" not in vars(self):
             self._hold(pa.DictionaryArray.from_arrays(raw.codes, raw.values, safe=False))
         if not _has_outer_space(raw.values):
             return raw
@@ -99,6 +101,7 @@ class Column:
     def _hold(self, same_cells: pa.Array) -> None:
         """Let go of the cells as they were read, now that we have them in another form."""
         self.held = pa.chunked_array([same_cells])
+        pa.default_memory_pool().release_unused()
 
     @kept
     def numbers(self) -> Numbers:
