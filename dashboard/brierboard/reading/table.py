@@ -41,9 +41,12 @@ class Coded:
         return cls(codes.to_numpy(), encoded.dictionary)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
-    """One column's cells as text, with their other readings worked out when first needed."""
+    """One column's cells as text, with their other readings worked out when first needed.
+
+    The cells never change, but `held` may be swapped for a smaller form of them.
+    """
 
     name: str
     held: pa.ChunkedArray | Converted  # the cells, as text, as codes for their values, or as numbers
@@ -78,15 +81,17 @@ class Column:
         cells = self.cells
         if any(map(_has_outer_space, cells.chunks)):
             return pc.utf8_trim_whitespace(cells).combine_chunks()
-        text = cells.combine_chunks()
+        text = in_one_array(cells)
         self._hold(text)
         return text
 
     @cached_property
     def coded(self) -> Coded:
         """Only the distinct values are trimmed, which is far less work."""
-        raw = Coded.of(self.cells if isinstance(self.held, Converted) else self.held)
-        if "text" not in vars(self):
+        raw = Coded.of(self.held if isinstance(self.held, pa.ChunkedArray) else self.cells)
+        if len(raw.values) == self.rows:  # as with ids: the values are the cells, and `text` can share them
+            self._hold(raw.values)
+        elif "text" not in vars(self):
             self._hold(pa.DictionaryArray.from_arrays(raw.codes, raw.values, safe=False))
         if not _has_outer_space(raw.values):
             return raw
@@ -95,7 +100,8 @@ class Column:
 
     def _hold(self, same_cells: pa.Array) -> None:
         """Let go of the cells as they were read, now that we have them in another form."""
-        vars(self)["held"] = pa.chunked_array([same_cells])
+        self.held = pa.chunked_array([same_cells])
+        pa.default_memory_pool().release_unused()
 
     @kept
     def numbers(self) -> Numbers:
@@ -127,7 +133,7 @@ class Column:
 
     @property
     def holds_fractions(self) -> bool:
-        return self.is_numeric and bool((self.numbers.values % 1 > 0).any())
+        return self.is_numeric and bool((self.numbers.values > np.floor(self.numbers.values)).any())
 
     @cached_property
     def is_dates(self) -> bool:
