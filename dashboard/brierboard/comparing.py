@@ -43,6 +43,8 @@ def compare(
     if not named:
         raise InputError("forecasts is empty. Give at least one.")
     labels = {name: f"forecasts[{name!r}]" if isinstance(forecasts, Mapping) else "forecasts" for name in named}
+    if isinstance(data, Mapping):
+        data = pd.DataFrame(data)
     others = {"ids": ids, "weights": weights, "groups": groups, "data": data}
     given = {"outcomes": outcomes, **{labels[name]: values for name, values in named.items()}, **others}
     index = arrays.shared_index({name: values for name, values in given.items() if values is not None})

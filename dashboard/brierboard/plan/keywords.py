@@ -37,6 +37,10 @@ class CommonChoices(TypedDict, total=False):
     void: Values
     others: Literal["no", "void"] | None
     weight: Name
+    follow_up: Name
+    within: float | None
+    competing: Values
+    prevalence: Share
     only: Names
     where: Names
     skip_invalid: Switch

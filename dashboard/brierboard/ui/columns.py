@@ -12,11 +12,11 @@ _WIDEST = 380
 _ROWS_TO_MEASURE = 60
 
 
-def widths(sheet: Sheet) -> dict[str, int]:
+def widths(sheet: Sheet, headers: Mapping[str, str]) -> dict[str, int]:
     """Each column's width. Streamlit's own fit ignores the placeholder, and keeps a width when the cells change."""
     found: dict[str, int] = {}
     for name, cells in sheet.head(_ROWS_TO_MEASURE).text_columns().items():
-        heading_width = 5.8 * len(name) + 4
+        heading_width = 5.8 * len(headers[name]) + 4
         character_width = 5.8 if sheet.formats.get(name) == WORDED else 6.6  # intervals are full of dots and spaces
         cell_width = character_width * max(map(len, cells), default=0)
         widest = _WIDEST if found else _WIDEST_FIRST
