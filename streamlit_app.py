@@ -9,9 +9,9 @@ from starlette.middleware import Middleware
 DASHBOARD = Path(__file__).resolve().parent / "dashboard"
 sys.path.insert(0, str(DASHBOARD))  # a checkout runs without being installed
 
-from brierboard.ui.owners import OwnerCookie, library  # noqa: E402
+from brierboard.ui.shell.owners import OwnerCookie, library  # noqa: E402
+from brierboard.ui.shell.warm_up import warm_up  # noqa: E402
 from brierboard.ui.streamlit_internals import turn_off_address_lookup  # noqa: E402
-from brierboard.ui.warm_up import warm_up  # noqa: E402
 
 turn_off_address_lookup()
 library()

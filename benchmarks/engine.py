@@ -83,7 +83,7 @@ def on_spark(folder: Path, rows: int) -> None:
 
     from brierboard import Plan
     from brierboard.engine.analysis import analyse
-    from brierboard.evaluation import as_json
+    from brierboard.evaluation.sharing import as_json
 
     os.environ.setdefault("SPARK_HOME", pyspark.__path__[0])
     os.environ.setdefault("SPARK_SCALA_VERSION", "2.13")

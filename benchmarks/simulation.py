@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from brierboard.scoring.bins import Bins, cautious_sizes, effective_sizes, equal_count_edges, make_bins
+from brierboard.scoring.calibration.bins import Bins, cautious_sizes, effective_sizes, equal_count_edges, make_bins
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.own_intervals import are_enough_events, rests_on_enough_events

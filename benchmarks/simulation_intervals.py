@@ -13,7 +13,7 @@ from scipy.special import expit, ndtr, ndtri
 from brierboard.evaluation.intervals import calibration, score_intervals, smooth
 from brierboard.evaluation.reliability import bins
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import segments, subgroups
+from brierboard.evaluation.slicing.segments import segments, subgroups
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
 from simulation import Design, bins_held, held_cell, holds, print_head, table_row

@@ -10,7 +10,7 @@ from scipy.special import expit
 from scipy.stats import spearmanr
 
 from brierboard.scoring.arrays import runs
-from brierboard.scoring.standings import Entries, Fit, fit_standings
+from brierboard.scoring.ranking.standings import Entries, Fit, fit_standings
 from simulation import print_head, table_row
 
 RUNS = 100

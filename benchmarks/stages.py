@@ -8,13 +8,14 @@ from pathlib import Path
 import pyarrow.csv
 
 import files
-from brierboard.evaluation import as_json, reliability
-from brierboard.evaluation.weak_spots import weak_spots
+from brierboard.common.caching import in_parallel
+from brierboard.evaluation import reliability
+from brierboard.evaluation.sharing import as_json
+from brierboard.evaluation.slicing.weak_spots import weak_spots
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
-from brierboard.reading.formats import read_tables
+from brierboard.reading.open_file import read_tables
 from brierboard.reading.source_file import SourceFile
-from brierboard.work import in_parallel
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from brierboard.ui import frame, uploads, waiting
+from brierboard.ui.shell import frame, waiting
+from brierboard.ui.widgets import uploads
 
 st.set_page_config(page_icon="🎯", layout="wide")  # an emoji, since an icon font would be fetched from the web
 frame.set_style()

@@ -8,19 +8,12 @@ from brierboard.evaluation.findings import findings as findings_of
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.reliability import is_rare
 from brierboard.evaluation.scores import is_uneven
-from brierboard.ui import (
-    binary_view,
-    class_errors,
-    class_order,
-    controls,
-    drill,
-    findings,
-    frame,
-    rule_forms,
-    show,
-)
+from brierboard.ui.mistakes import class_errors
 from brierboard.ui.session import workspace
-from brierboard.ui.user_columns import shown_dataset
+from brierboard.ui.shell import frame
+from brierboard.ui.upload import class_order, rule_forms
+from brierboard.ui.widgets import binary_view, controls, drill, findings, show
+from brierboard.ui.widgets.user_columns import shown_dataset
 from brierboard.views import diagnosis, sentences, tables
 from brierboard.views.charts import catalogue, compare
 from brierboard.views.names import all_names, label_of

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from brierboard.evaluation.decisions import has_costs_or_capacity
-from brierboard.ui import acceptance, binary_view, controls, frame, recalibration, show, thresholds
+from brierboard.ui.decisions import acceptance, recalibration, thresholds
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import binary_view, controls, show
 from brierboard.views import decision_sentences
 
 analysis = frame.begin()

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from brierboard.common.text import counted
 from brierboard.dataset.status import Status
+from brierboard.evaluation.by_record.records import with_status
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.records import with_status
 from brierboard.loading.command import PLAN_FILE
-from brierboard.text import counted
-from brierboard.ui import command, controls, drill, frame, show
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import command, controls, drill, show
 from brierboard.views import record_lists, rules, sentences, tables
 from brierboard.views.wording import wording
 from brierboard.workspace.places import RECOMPUTE

@@ -2,26 +2,18 @@
 
 import streamlit as st
 
-from brierboard.csv_export import as_csv
+from brierboard.common.csv_export import as_csv
+from brierboard.common.text import counted
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.by_record.mistaken_records import mistaken_records
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.mistaken_records import mistaken_records
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.sums import Narrowing
-from brierboard.text import counted
-from brierboard.ui import (
-    class_errors,
-    controls,
-    drill,
-    frame,
-    mistake_filters,
-    picking,
-    relabelling,
-    show,
-    what_changed,
-)
+from brierboard.ui.mistakes import class_errors, mistake_filters, relabelling, what_changed
 from brierboard.ui.session import workspace
+from brierboard.ui.shell import frame
 from brierboard.ui.streamlit_internals import Container
+from brierboard.ui.widgets import controls, drill, picking, show
 from brierboard.views import diagnosis, record_lists
 from brierboard.views.wording import record_noun
 

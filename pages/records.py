@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from brierboard.common.text import counted, quoted, short_names
 from brierboard.dataset.status import Status
-from brierboard.evaluation import errors, over_time, record_search
+from brierboard.evaluation import errors
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.by_record import record_search
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.text import counted, quoted, short_names
-from brierboard.ui import controls, drill, frame, picking, show
+from brierboard.evaluation.slicing import over_time
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import controls, drill, picking, show
 from brierboard.views import diagnosis, record_lists
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import paths

@@ -5,8 +5,9 @@ from typing import NamedTuple, cast, get_args
 import streamlit as st
 
 from brierboard.evaluation import reliability
-from brierboard.scoring.bins import Bins
-from brierboard.ui import binary_view, controls, drill, frame, keys, show, validation
+from brierboard.scoring.calibration.bins import Bins
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import binary_view, controls, drill, keys, show, validation
 from brierboard.views import diagnosis, tables
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import reliability as charts

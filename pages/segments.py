@@ -2,21 +2,22 @@
 
 import streamlit as st
 
+from brierboard.common.text import listed, short_names
 from brierboard.dataset.labels import PERIODS, RANGES
 from brierboard.errors import InputError
-from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
+from brierboard.evaluation.by_record.records import find_record, scored_records
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.records import find_record, scored_records
-from brierboard.evaluation.segments import segments
-from brierboard.evaluation.splits import usable_splits
+from brierboard.evaluation.slicing import over_time
+from brierboard.evaluation.slicing.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
+from brierboard.evaluation.slicing.segments import segments
+from brierboard.evaluation.slicing.splits import usable_splits
+from brierboard.evaluation.slicing.weak_spots import rivals, weak_spots
 from brierboard.evaluation.sums import Split
-from brierboard.evaluation.weak_spots import rivals, weak_spots
-from brierboard.text import listed, short_names
-from brierboard.ui import controls, frame, segment_scores, show
 from brierboard.ui.session import address, workspace
-from brierboard.ui.user_columns import shown_dataset
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import controls, segment_scores, show
+from brierboard.ui.widgets.user_columns import shown_dataset
 from brierboard.views import diagnosis, record_lists, tables
 from brierboard.views.charts import segments as charts
 from brierboard.views.names import all_names, label_of

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from brierboard.common.text import counted, fold
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.by_record.question_mistakes import worst_on_each_question
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.evaluation.findings import said_once
-from brierboard.evaluation.question_mistakes import worst_on_each_question
 from brierboard.evaluation.standings import Standing, Standings
-from brierboard.text import counted, fold
-from brierboard.ui import controls, findings, frame, keys, person, show
 from brierboard.ui.session import workspace
+from brierboard.ui.shell import frame
+from brierboard.ui.widgets import controls, findings, keys, person, show
 from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views import standings as words
 from brierboard.views.charts import catalogue, compare, reliability

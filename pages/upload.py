@@ -4,9 +4,10 @@ import streamlit as st
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
-from brierboard.ui import controls, findings, frame, rule_forms, show, uploads
 from brierboard.ui.session import workspace
-from brierboard.ui.upload import class_choices, files, recent, sheet, welcome
+from brierboard.ui.shell import frame
+from brierboard.ui.upload import class_choices, files, recent, rule_forms, sheet, welcome
+from brierboard.ui.widgets import controls, findings, show, uploads
 from brierboard.views import rules, sentences, standings, tables
 from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.places import TEMPLATES, examples

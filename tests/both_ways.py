@@ -9,8 +9,8 @@ import pytest
 
 from brierboard import InputError, Plan, summarise
 from brierboard.engine.analysis import analyse
-from brierboard.evaluation import as_json
 from brierboard.evaluation.acceptance import has_criteria
+from brierboard.evaluation.sharing import as_json
 from brierboard.reading.typed_column import column_of
 from support import simulated
 

@@ -4,7 +4,7 @@ import html
 
 from streamlit.testing.v1 import AppTest
 
-from brierboard.ui.frame import PAGES, page_file
+from brierboard.ui.shell.frame import PAGES, page_file
 from brierboard.workspace.workspace import Work, Workspace
 from support import ROOT
 

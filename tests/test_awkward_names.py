@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from brierboard import evaluate
-from brierboard.evaluation.segments import segments
+from brierboard.evaluation.slicing.segments import segments
 from brierboard.views import diagnosis, tables
 from brierboard.views.charts import catalogue, export, records
 from brierboard.views.charts import segments as segment_charts

@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 from brierboard import Plan
-from brierboard.text import flag_name
+from brierboard.common.text import flag_name
 from support import DATA, ROOT, run
 
 DOCUMENTS = [ROOT / "README.md", DATA / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from brierboard import InputError
-from brierboard.reading.delimited import read_delimited
+from brierboard.reading.formats.delimited import read_delimited
 from brierboard.reading.source_file import as_utf8
 
 pytestmark = pytest.mark.slow

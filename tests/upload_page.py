@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 
 from brierboard.evaluation.scores import scores
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui.keys import digest
+from brierboard.ui.widgets.keys import digest
 from brierboard.workspace.workspace import Workspace
 from support import ROOT
 

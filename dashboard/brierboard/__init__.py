@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from brierboard.version import __version__
 
 if TYPE_CHECKING:
-    from brierboard.api import Evaluation, evaluate
+    from brierboard.api.comparing import compare
+    from brierboard.api.evaluation import Evaluation, evaluate
+    from brierboard.api.summary import Summary, summarise
+    from brierboard.api.tournament import standings
     from brierboard.calibrator import Calibrator
-    from brierboard.comparing import compare
     from brierboard.errors import InputError
     from brierboard.plan import Plan
     from brierboard.scoring.brier import brier
-    from brierboard.summary import Summary, summarise
-    from brierboard.tournament import standings
 
 __all__ = [
     "Calibrator", "Evaluation", "InputError", "Plan", "Summary", "__version__", "brier", "compare", "evaluate",
@@ -21,15 +21,15 @@ __all__ = [
 ]  # fmt: skip
 _MODULES = {
     "Calibrator": "calibrator",
-    "compare": "comparing",
-    "Evaluation": "api",
-    "evaluate": "api",
+    "compare": "api.comparing",
+    "Evaluation": "api.evaluation",
+    "evaluate": "api.evaluation",
     "InputError": "errors",
     "Plan": "plan",
     "brier": "scoring.brier",
-    "standings": "tournament",
-    "Summary": "summary",
-    "summarise": "summary",
+    "standings": "api.tournament",
+    "Summary": "api.summary",
+    "summarise": "api.summary",
 }
 
 

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from brierboard.common.output import write_file
+from brierboard.common.text import listed
 from brierboard.errors import InputError
-from brierboard.evaluation.as_json import dumps
-from brierboard.evaluation.mappings import StoredMapping, mappings_data, pick_mapping, read_mappings
-from brierboard.output import write_file
-from brierboard.reading import arrays
+from brierboard.evaluation.sharing.as_json import dumps
+from brierboard.evaluation.sharing.mappings import StoredMapping, mappings_data, pick_mapping, read_mappings
+from brierboard.reading.formats import arrays
 from brierboard.reading.source_file import SourceFile
-from brierboard.scoring.logistic import NoFit
-from brierboard.scoring.recalibration import METHODS, fit_mapping
-from brierboard.text import listed
+from brierboard.scoring.calibration.logistic import NoFit
+from brierboard.scoring.calibration.recalibration import METHODS, fit_mapping
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, Self
 
 from brierboard.codes import QUESTIONS
-from brierboard.text import listed
+from brierboard.common.text import listed
 
 # An error needs a mended file or choice, and a question an answer: both stop the evaluation. The others are findings.
 Severity = Literal["error", "question", "warning", "note"]

@@ -22,8 +22,8 @@ from brierboard import InputError, Plan
 from brierboard.cli.commands import COMMANDS
 from brierboard.engine.analysis import analyse
 from brierboard.engine.duck import Relation
-from brierboard.evaluation import as_json
-from brierboard.evaluation.segments import as_split
+from brierboard.evaluation.sharing import as_json
+from brierboard.evaluation.slicing.segments import as_split
 from support import CASES, analysis_of, simulated
 
 CRITERIA = {"candidate": "a", "min_skill": 0.01, "beats": "b", "not_worse_than": "20%", "margin": 0.01, "min_events": 9}

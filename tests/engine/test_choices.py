@@ -2,8 +2,8 @@ import pytest
 
 from brierboard import InputError, Plan, summarise
 from brierboard.cli.doubts import with_flags
+from brierboard.common.text import flag_name
 from brierboard.engine.choices import SUPPORTED, unsupported
-from brierboard.text import flag_name
 from support import CASES, run
 
 

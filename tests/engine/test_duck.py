@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 
 from both_ways import assert_spellings_are_one
-from brierboard import InputError, Plan, evaluate, limits, progress, summarise
+from brierboard import InputError, Plan, evaluate, summarise
+from brierboard.common import limits, progress
 from brierboard.engine import duck, source, tallies
 from brierboard.engine.analysis import analyse
 from support import CASES, briers, codes, refusal, run, run_json, score_of, simulated

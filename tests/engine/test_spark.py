@@ -22,9 +22,9 @@ from both_ways import (
 from brierboard import InputError, Plan, summarise
 from brierboard.engine.analysis import analyse
 from brierboard.engine.spark import SparkTable, start_session
-from brierboard.evaluation import as_json
 from brierboard.evaluation.intervals import calibration
 from brierboard.evaluation.reliability import bins
+from brierboard.evaluation.sharing import as_json
 from support import CASES, analysis_of, briers
 
 HAS_JAVA = bool(shutil.which("java") or os.environ.get("JAVA_HOME"))

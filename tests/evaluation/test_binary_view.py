@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from brierboard.evaluation.as_json import score_data, strict
 from brierboard.evaluation.binary_view import binary_view
 from brierboard.evaluation.scores import scores
+from brierboard.evaluation.sharing.as_json import score_data, strict
 from class_data import CLASSES, class_frame, columns_of
 from support import analysis_of, simulated
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from brierboard.evaluation.by_record.records import unmatched
 from brierboard.evaluation.findings.training import train_overlap
-from brierboard.evaluation.records import unmatched
 from brierboard.views.sentences import shared_records
 from support import results_of
 

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from brierboard import evaluate
 from brierboard.evaluation.intervals import calibration, score_intervals, smooth
-from brierboard.evaluation.segments import segments, subgroups
+from brierboard.evaluation.slicing.segments import segments, subgroups
 from support import results_of, run, score_of, simulated
 
 DESIGNS = {

@@ -11,7 +11,7 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 from brierboard import evaluate
-from brierboard.scoring.recalibration import Platt
+from brierboard.scoring.calibration.recalibration import Platt
 from support import DATA, briers, refusal, run_json, score_of, simulated
 
 

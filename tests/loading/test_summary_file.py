@@ -9,7 +9,7 @@ import pytest
 
 from both_ways import assert_same, awkward, everything
 from brierboard import InputError, evaluate, summarise
-from brierboard.evaluation import stored
+from brierboard.evaluation.sharing import stored
 from brierboard.loading.inputs import gather
 from headless import open_app, text_of, tour
 from support import ROOT, analysis_of, briers, refusal, run, score_of, simulated

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from brierboard.loading.inputs import gather
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from headless import open_app, tour
 from support import real, simulated
 

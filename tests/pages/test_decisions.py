@@ -1,7 +1,7 @@
 """The Decisions page's Acceptance tab, without a browser."""
 
 from brierboard.loading.inputs import gather
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from headless import open_app, text_of
 from support import CASES, run
 

@@ -4,9 +4,9 @@ import pytest
 
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
-from brierboard.reading.saved import reopen, save
+from brierboard.reading.formats.saved import reopen, save
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from headless import open_app, text_of
 from upload_page import OUTCOMES, Page, csv
 

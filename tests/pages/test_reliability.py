@@ -3,7 +3,7 @@
 import numpy as np
 
 from brierboard.loading.inputs import gather
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from headless import open_app, text_of
 from support import simulated
 

@@ -3,7 +3,7 @@
 import pytest
 
 from brierboard.loading.inputs import gather
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from headless import open_app, text_of, tour
 from support import real
 

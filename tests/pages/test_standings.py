@@ -3,7 +3,7 @@
 import pytest
 
 from brierboard.plan import Plan
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from browser import Visitor, serving
 from contests import as_files, sparse_contest
 from headless import open_app, text_of

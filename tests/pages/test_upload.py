@@ -5,7 +5,7 @@ from pytest import approx
 
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
-from brierboard.ui.frame import page_file
+from brierboard.ui.shell.frame import page_file
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, Page, csv
 
 

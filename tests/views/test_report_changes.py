@@ -2,7 +2,7 @@
 
 import pytest
 
-from brierboard.evaluation.changes import Release
+from brierboard.evaluation.by_record.changes import Release
 from brierboard.evaluation.mistakes import pooled_calls
 from brierboard.evaluation.releases import planned_release
 from brierboard.views.report import report

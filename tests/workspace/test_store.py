@@ -14,8 +14,8 @@ from pytest import approx
 
 from brierboard import evaluate
 from brierboard.errors import More
-from brierboard.evaluation.correction_list import Correction
-from brierboard.reading.saved import save
+from brierboard.evaluation.by_record.correction_list import Correction
+from brierboard.reading.formats.saved import save
 from brierboard.workspace import adding
 from brierboard.workspace.library import Library
 from brierboard.workspace.store import LOCAL

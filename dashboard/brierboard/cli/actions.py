@@ -14,29 +14,29 @@ from brierboard.cli.opening import Values
 from brierboard.cli.printing import Block
 from brierboard.cli.suggestion import suggesting
 from brierboard.cli.writing import evaluate_or_save_plan, write_outputs
+from brierboard.common.output import write_file
+from brierboard.common.text import find_name
 from brierboard.errors import InputError
-from brierboard.evaluation import as_json
 from brierboard.evaluation.acceptance import check as check_criteria
 from brierboard.evaluation.acceptance import gate_choices
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.changes import find_release
-from brierboard.evaluation.mappings import pick_mapping, read_mappings
+from brierboard.evaluation.by_record.changes import find_release
 from brierboard.evaluation.reliability import Binning
-from brierboard.evaluation.segments import as_split
-from brierboard.evaluation.weak_spots import usual_pair
+from brierboard.evaluation.sharing import as_json
+from brierboard.evaluation.sharing.mappings import pick_mapping, read_mappings
+from brierboard.evaluation.slicing.segments import as_split
+from brierboard.evaluation.slicing.weak_spots import usual_pair
 from brierboard.loading.applying import apply_mappings
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
-from brierboard.output import write_file
 from brierboard.plan import Plan
-from brierboard.reading.saved import is_summary
+from brierboard.reading.formats.saved import is_summary
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import find_name
 
 
 def app(inputs: Inputs, *, port: int | None, no_browser: bool, keep_nothing: bool, **values: Any) -> None:
-    from brierboard.ui.server import serve_files
+    from brierboard.ui.shell.server import serve_files
 
     serve_files(inputs.files, inputs.choices, port=port, open_browser=not no_browser, keep_nothing=keep_nothing)
 

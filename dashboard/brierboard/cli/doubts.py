@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from brierboard.common.text import as_flags, flag_name
 from brierboard.errors import Doubt, InputError, spelled_out
-from brierboard.text import as_flags, flag_name
 
 
 def with_flags(doubt: Doubt) -> str:

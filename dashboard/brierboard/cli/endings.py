@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 
 from brierboard.cli.doubts import refusal
+from brierboard.common.text import printable
 from brierboard.errors import InputError
-from brierboard.text import printable
 
 FAILED_CHECK = 1
 CANNOT_DO = 2  # bad input, or no room on the disk or in memory

@@ -8,9 +8,9 @@ import click
 from click.core import ParameterSource
 from pydantic.fields import FieldInfo
 
+from brierboard.common.text import flag_name, printable, quoted
 from brierboard.plan import Plan
 from brierboard.plan.topics import TOPICS
-from brierboard.text import flag_name, printable, quoted
 
 _FIELDS = {name: field for name, field in Plan.model_fields.items() if field.description}
 

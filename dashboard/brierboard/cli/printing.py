@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from brierboard.evaluation import as_json
-from brierboard.text import printable, short_names
+from brierboard.common.text import printable, short_names
+from brierboard.evaluation.sharing import as_json
 from brierboard.views.sheet import NAME_COLUMNS, Sheet
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ import click
 from click.core import ParameterSource
 
 from brierboard.cli.options import typed_choices
+from brierboard.common.text import as_flags
 from brierboard.errors import Doubt, InputError, More, TooManyToCompare
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.likeliest import Likeliest, likeliest
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
-from brierboard.text import as_flags
 
 
 @contextmanager

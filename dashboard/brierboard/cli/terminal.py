@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from brierboard.cli.doubts import flags_for, with_flags
 from brierboard.cli.printing import Block
+from brierboard.common.text import counted
 from brierboard.errors import Doubt
 from brierboard.evaluation import reliability
 from brierboard.evaluation.acceptance import check
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.evaluation.changes import Release, changed_records
+from brierboard.evaluation.by_record.changes import Release, changed_records
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
@@ -18,10 +19,9 @@ from brierboard.evaluation.intervals import has_intervals
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
-from brierboard.evaluation.segments import segments, subgroups
+from brierboard.evaluation.slicing.segments import segments, subgroups
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Narrowing, Split
-from brierboard.text import counted
 from brierboard.views import changes, corrections, diagnosis, record_lists, rules, sentences, standings, tables
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables.segments import segment_rows

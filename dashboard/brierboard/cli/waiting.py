@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from brierboard import progress
-from brierboard.text import printable
+from brierboard.common import progress
+from brierboard.common.text import printable
 
 
 @contextmanager

@@ -3,18 +3,18 @@
 import os
 from pathlib import Path
 
+from brierboard.common.output import write_file
 from brierboard.errors import Doubt, InputError, NothingToScore
-from brierboard.evaluation import as_json
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.mappings import mappings_data, mappings_of
+from brierboard.evaluation.sharing import as_json
+from brierboard.evaluation.sharing.mappings import mappings_data, mappings_of
 from brierboard.evaluation.sums import Split
 from brierboard.loading.inputs import Inputs
 from brierboard.loading.overwriting import Outputs, protect
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import SIDE_FILES
-from brierboard.output import write_file
 from brierboard.plan import Plan
-from brierboard.reading.saved import save as saved_bytes
+from brierboard.reading.formats.saved import save as saved_bytes
 
 
 def evaluate_or_save_plan(pipeline: Pipeline, inputs: Inputs, outputs: Outputs) -> Analysis:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import fold_value, quoted, quoted_list
 from brierboard.dataset.dataset import Carried, Dataset, Training
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError
-from brierboard.text import fold_value, quoted, quoted_list
 
 _MOST_ANSWERS = 6
 _DECIMALS = 15  # so that 0.1 + 0.2 meets a threshold of 0.3

@@ -9,14 +9,14 @@ from typing import Any, Protocol
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.caching import memo
+from brierboard.common.text import quoted, quoted_list
 from brierboard.dataset.conditions import Condition, ScaleDoubt
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import Places
 from brierboard.dataset.labels import Labels, period_labels, range_labels
 from brierboard.dataset.times import Moments
 from brierboard.errors import Answer, Doubt
-from brierboard.text import quoted, quoted_list
-from brierboard.work import memo
 
 
 class Contents(Protocol):

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from brierboard.common.text import quoted
 from brierboard.errors import Answer, Doubt, InputError
-from brierboard.text import quoted
 
 OPERATORS: dict[str, Callable[[Any, Any], np.ndarray]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import fold_value
 from brierboard.dataset.dataset import Carried, Dataset
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
 from brierboard.dataset.status import Status
-from brierboard.text import fold_value
 
 _WITHOUT_OUTCOME = (Status.NO_OUTCOME, Status.VOID, Status.UNRESOLVED)
 

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.text import counted, quoted
+from brierboard.common.text import counted, quoted
 
 _RESPELLINGS = {
     "letter case": pc.utf8_lower,

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.dataset.faults import Fault
-from brierboard.reading.dates import DAY
+from brierboard.reading.values.dates import DAY
 from brierboard.scoring.arrays import run_starts
 
 PERIODS = ("day", "week", "month", "quarter", "year")

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import find_name, listed, quoted
 from brierboard.dataset.columns import UserColumn, no_such_column
 from brierboard.dataset.conditions import Condition, parse_condition
 from brierboard.dataset.files import InputFile
@@ -17,7 +18,6 @@ from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.times import Moments
 from brierboard.errors import InputError, refuse
 from brierboard.plan import Plan
-from brierboard.text import find_name, listed, quoted
 
 KEY_SEPARATOR = "\x1f"
 

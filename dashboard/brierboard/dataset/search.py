@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.work import in_parallel
+from brierboard.common.caching import in_parallel
 
 _PHRASE_OR_WORD = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\S)|(\S+)')
 

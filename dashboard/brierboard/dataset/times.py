@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.faults import Fault
 from brierboard.errors import Answer, Doubt
-from brierboard.reading.dates import end_of_day
+from brierboard.reading.values.dates import end_of_day
 
 NOT_A_DATE = "is not a date that we can read, such as 2025-03-31 or 2025-03-31 14:00"
 

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.engine.choices import unsupported
 from brierboard.errors import InputError, open_doubts, refuse
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import questions
 from brierboard.loading.pipeline import check_pairs
 from brierboard.plan import Plan
-from brierboard.text import quoted, quoted_list
 
 if TYPE_CHECKING:
     from brierboard.engine.source import Source

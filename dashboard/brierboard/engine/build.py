@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, listed, quoted, quoted_list
 from brierboard.dataset.status import Status
 from brierboard.engine import findings
-from brierboard.engine.census import (
+from brierboard.engine.first_rows import FirstRows, read_first_rows
+from brierboard.engine.results import EngineResults, counts_of, with_hindsight
+from brierboard.engine.row_counts import (
     Census,
     RowRules,
     refuse_bad_cells,
@@ -15,17 +18,14 @@ from brierboard.engine.census import (
     refuse_repeated_ids,
     take_census,
 )
-from brierboard.engine.first_rows import FirstRows, read_first_rows
-from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.scored import ScoredRows, weigh
 from brierboard.engine.source import Source
 from brierboard.errors import Answer, Doubt, InputError, NothingToScore
 from brierboard.evaluation.in_memory.facts import setting_of
 from brierboard.evaluation.overview import BaselineFacts, Lineup
 from brierboard.ledger.baselines import by_shown_name, make_baselines
-from brierboard.ledger.cast import Cast, choose_cast, empty_note
+from brierboard.ledger.compared import Cast, choose_cast, empty_note
 from brierboard.plan import Plan
-from brierboard.text import counted, listed, quoted, quoted_list
 
 
 def build_results(source: Source, choices: Plan) -> EngineResults:

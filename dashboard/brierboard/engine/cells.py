@@ -6,6 +6,7 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import fold_value, quoted
 from brierboard.dataset.outcomes import Outcome
 from brierboard.engine.expressions import all_of, any_of, holds, is_one_of, scaled_to_whole
 from brierboard.engine.first_rows import FirstRows
@@ -14,10 +15,9 @@ from brierboard.errors import Answer, InputError, More
 from brierboard.intake.cells.outcomes import stray_answers
 from brierboard.intake.cells.probabilities import NOISE, numbers_of
 from brierboard.intake.records.weights import HEAVIEST
-from brierboard.reading.numbers import MISSING, parse_numbers
 from brierboard.reading.table import Column
 from brierboard.reading.typed_column import as_text
-from brierboard.text import fold_value, quoted
+from brierboard.reading.values.numbers import MISSING, parse_numbers
 
 _MOST_SPELLINGS = 1_000_000
 _PLAIN_FORMS = {"number": "numbers such as 0.25", "micros": "dates such as 2025-01-31 or 2025-01-31T14:00:00Z"}

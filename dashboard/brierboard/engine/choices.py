@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from brierboard.common.text import quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.plan import Plan, Source
 from brierboard.plan.values import split_scale
-from brierboard.text import quoted
 
 SUPPORTED = frozenset(
     [

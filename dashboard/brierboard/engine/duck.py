@@ -11,7 +11,8 @@ import narwhals as nw
 import pyarrow as pa
 import pyarrow.parquet
 
-from brierboard import progress
+from brierboard.common import progress
+from brierboard.common.text import counted
 from brierboard.engine import files as on_disk
 from brierboard.engine.source import (
     ISO_DATE,
@@ -26,7 +27,6 @@ from brierboard.engine.source import (
     Unread,
 )
 from brierboard.errors import InputError
-from brierboard.text import counted
 
 MEMORY_LIMIT = "1GB"  # past this, DuckDB spills to disk
 _MOST_THREADS = 4  # each has tallies of its own, and all must fit in that

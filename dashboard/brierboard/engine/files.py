@@ -9,10 +9,10 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.parquet
 
+from brierboard.common.text import counted, find_name, quoted
 from brierboard.errors import InputError
-from brierboard.reading.formats import read_tables
+from brierboard.reading.open_file import read_tables
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import counted, find_name, quoted
 
 PathLike = str | os.PathLike[str]
 

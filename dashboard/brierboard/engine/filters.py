@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import quoted
 from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATORS, Condition
 from brierboard.dataset.times import date_order_question
 from brierboard.engine.cells import BadCells, distinct_cells, finite_cells, is_blank, is_empty, moment_cells
@@ -19,10 +20,9 @@ from brierboard.errors import InputError, refuse
 from brierboard.intake.cells.probabilities import headed_as_percent
 from brierboard.intake.records.conditions import Kind, folded_text, is_id, kind_of, named_period
 from brierboard.intake.records.record_columns import RecordColumn
-from brierboard.reading.dates import parse_times
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.typed_column import column_of
-from brierboard.text import quoted
+from brierboard.reading.values.dates import parse_times
+from brierboard.reading.values.numbers import parse_numbers
 
 MICROS_A_DAY = 864e8
 

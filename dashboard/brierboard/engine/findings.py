@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import narwhals as nw
 
-from brierboard.engine.census import Census
+from brierboard.common.text import quoted, quoted_list
 from brierboard.engine.expressions import square
 from brierboard.engine.first_rows import FIRST_ROWS
 from brierboard.engine.results import EngineResults
+from brierboard.engine.row_counts import Census
 from brierboard.engine.scored import Y
 from brierboard.engine.worst import worst
 from brierboard.errors import Doubt
@@ -16,7 +17,6 @@ from brierboard.evaluation.findings.forecasts import could_be_dominated, dominat
 from brierboard.evaluation.summed import rounded_note
 from brierboard.intake.checks.remarks import snapped_note
 from brierboard.scoring.rounded_tally import RoundedTally
-from brierboard.text import quoted, quoted_list
 
 
 def notes(results: EngineResults, census: Census) -> Iterator[Doubt]:

@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import fold_value, quoted
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import Outcome
 from brierboard.engine.choices import WITHOUT
@@ -25,7 +26,6 @@ from brierboard.plan import Plan
 from brierboard.plan import Source as Hints
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import as_text, column_of
-from brierboard.text import fold_value, quoted
 
 FIRST_ROWS = 20_000
 _MOST_OUTCOME_VALUES = 10_000

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import quoted
 from brierboard.dataset.labels import RANGES, period_labels, range_labels, split_period
 from brierboard.engine.cells import BadCells, finite_cells, moment_cells
 from brierboard.engine.expressions import as_number
@@ -16,7 +17,6 @@ from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.source import Source
 from brierboard.errors import InputError
 from brierboard.reading.typed_column import column_of
-from brierboard.text import quoted
 
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _MOST_NUMBERS = 2_000_000

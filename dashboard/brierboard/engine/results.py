@@ -9,25 +9,25 @@ from typing import Any, TypeVar, cast
 import narwhals as nw
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.dataset.labels import RANGES
 from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
 from brierboard.engine import coverage, pairs, segments, spreads, tallies
-from brierboard.engine.census import RowRules
+from brierboard.engine.row_counts import RowRules
 from brierboard.engine.scored import Mass, ScoredRows, Y, weigh
 from brierboard.engine.worst import worst
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.coverage import on_the_common_records
 from brierboard.evaluation.overview import Counts, Lineup
-from brierboard.evaluation.splits import natural_split
+from brierboard.evaluation.slicing.splits import natural_split
 from brierboard.evaluation.summed import Listed, SummedResults
 from brierboard.evaluation.sums import Coverage, Kind, SegmentSums, Slice, Split
-from brierboard.scoring.calibration_curves import Model
+from brierboard.scoring.calibration.curves import Model
 from brierboard.scoring.own_intervals import Variances
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.scored import Events
 from brierboard.scoring.tally import Tally
-from brierboard.work import memo
 
 F = TypeVar("F", bound=Callable[..., Any])
 

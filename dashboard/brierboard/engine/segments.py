@@ -7,17 +7,17 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
-from brierboard.engine.census import question_about
+from brierboard.common.text import unique_names
 from brierboard.engine.expressions import all_of, as_number, count, square
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.labels import Labelling, labelling
+from brierboard.engine.row_counts import question_about
 from brierboard.engine.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.errors import InputError, refuse
 from brierboard.evaluation.in_memory.slices import BLANK, UNREADABLE, label_order, unused
 from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Split
 from brierboard.scoring.arrays import ratio
-from brierboard.text import unique_names
 
 MOST_SEGMENTS = 100_000
 _SPLITTING = "Adding up the segments"

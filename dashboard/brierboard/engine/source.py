@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeAlias
 import narwhals as nw
 import pyarrow as pa
 
-from brierboard import progress
+from brierboard.common import progress
+from brierboard.common.text import quoted, unique_names
 from brierboard.errors import InputError
-from brierboard.reading.nfc import nfc
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import quoted, unique_names
+from brierboard.reading.values.nfc import nfc
 
 Frame: TypeAlias = nw.LazyFrame[Any]
 Reading = Literal["text", "number", "micros", "month"]

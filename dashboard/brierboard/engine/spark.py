@@ -13,13 +13,13 @@ import pyarrow as pa
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
+from brierboard.common.caching import memo
+from brierboard.common.text import quoted
 from brierboard.engine import files as on_disk
 from brierboard.engine.cells import distinct_cells
 from brierboard.engine.source import ISO_DATE, NUMBER, POSITION, SPACES, ZONED_TIME, Frame, Reading, Source
 from brierboard.errors import InputError
-from brierboard.reading.nfc import nfc
-from brierboard.text import quoted
-from brierboard.work import memo
+from brierboard.reading.values.nfc import nfc
 
 _NAIVE_MICROS = "timestampdiff(microsecond, timestamp_ntz '1970-01-01 00:00:00', try_cast({} as timestamp_ntz))"
 # Text with nothing but Latin, Greek and Cyrillic letters, kana, common Han and whole Hangul syllables is in NFC.

@@ -10,8 +10,8 @@ from brierboard.engine.expressions import as_number, scaled_to_whole, square
 from brierboard.engine.pairs import Said
 from brierboard.engine.scored import WEIGHT, Mass, ScoredRows, Y, shift_of_mean
 from brierboard.engine.tallies import Tallied
-from brierboard.scoring.calibration_curves import Model
-from brierboard.scoring.logistic import EDGE
+from brierboard.scoring.calibration.curves import Model
+from brierboard.scoring.calibration.logistic import EDGE
 
 _MEASURING = "Measuring the uncertainty"
 _EDGE_DECIMALS = 12  # as in `scoring.bins.place`

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from brierboard.baseline_names import TRAINING
 from brierboard.codes import FINDINGS, LEAKS
+from brierboard.common.baseline_names import TRAINING
+from brierboard.common.caching import memo
+from brierboard.common.text import find_name, quoted
 from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.evaluation.analysis import Analysis, paired
-from brierboard.evaluation.drift import drift, drift_axis, undated
 from brierboard.evaluation.findings import findings
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
+from brierboard.evaluation.slicing.drift import drift, drift_axis, undated
 from brierboard.ledger.baselines import unknown_name
 from brierboard.ledger.timing import require_times
 from brierboard.plan import CRITERIA, Plan
 from brierboard.scoring.paired import Paired
-from brierboard.text import find_name, quoted
-from brierboard.work import memo
 
 _FIGURES = {
     "max_brier": "brier", "min_skill": "skill", "min_precision": "precision", "min_recall": "recall",

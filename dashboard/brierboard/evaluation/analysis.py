@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from brierboard.common.caching import in_parallel, memo
 from brierboard.evaluation.results import Results
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.scoring.brier import skill
-from brierboard.scoring.isotonic import Curve, fit_curve
+from brierboard.scoring.calibration.isotonic import Curve, fit_curve
 from brierboard.scoring.paired import Paired, compare
 from brierboard.scoring.scored import Totals
-from brierboard.work import in_parallel, memo
 
 
 @dataclass(frozen=True, eq=False)

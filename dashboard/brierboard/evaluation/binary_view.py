@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from brierboard.baseline_names import EQUAL, TRAINING, baseline_name
+from brierboard.common.baseline_names import EQUAL, TRAINING, baseline_name
+from brierboard.common.caching import memo
 from brierboard.dataset.binary_views import against_the_rest, top_choice, training_against_the_rest
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.in_memory.results import LedgerResults, ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.ledger.build import build_ledger
 from brierboard.plan import CRITERIA, Plan
-from brierboard.work import memo
 
 
 @memo(4)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.scoring.bins import Bins, effective_sizes, equal_width_edges, make_bins
+from brierboard.scoring.calibration.bins import Bins, effective_sizes, equal_width_edges, make_bins
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.tally import Tally
-from brierboard.work import memo
 
 
 @dataclass(frozen=True, eq=False)

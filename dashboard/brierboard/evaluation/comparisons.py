@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel, memo
 from brierboard.evaluation.analysis import paired, ranked_forecasts, ranking
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.scoring.pair_sums import fewest_to_swap
 from brierboard.scoring.paired import Paired
-from brierboard.work import in_parallel, memo
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.reliability import is_rare, round_limit
@@ -14,7 +15,6 @@ from brierboard.plan import Plan
 from brierboard.scoring.arrays import defined, run_starts
 from brierboard.scoring.tally import Tally
 from brierboard.scoring.thresholds import Confusion, capacity_threshold, cheapest_threshold, confusion, cost_threshold
-from brierboard.work import memo
 
 Rule = Literal["chosen", "costs", "capacity", "hindsight"]
 FLAG_ALL = "Flag all"

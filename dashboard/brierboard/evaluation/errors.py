@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.spread import Concentration, concentration, error_histogram
-from brierboard.work import memo
 
 ERROR_EDGES = np.array([0, 0.0001, 0.001, 0.01, 0.04, 0.09, 0.25, 0.49, 0.81, 1])
 _EXACT_POINTS = 600

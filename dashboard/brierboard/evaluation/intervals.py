@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.evaluation import reliability
 from brierboard.evaluation.results import Results
-from brierboard.scoring.calibration_curves import Model, Smooth, covariance, fit_spline, smooth_curve
+from brierboard.scoring.calibration.curves import Model, Smooth, covariance, fit_spline, smooth_curve
 from brierboard.scoring.own_intervals import (
     Z,
     auc_interval,
@@ -18,7 +19,6 @@ from brierboard.scoring.own_intervals import (
 )
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Interval
-from brierboard.work import memo
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel, memo
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Narrowing, WrongCalls
 from brierboard.scoring.arrays import largest, sums_between
 from brierboard.scoring.thresholds import confusion, expected_mistakes
-from brierboard.work import in_parallel, memo
 
 _POOLS = 50
 

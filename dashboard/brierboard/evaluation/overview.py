@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard.baseline_names import baseline_name
+from brierboard.common.baseline_names import baseline_name
+from brierboard.common.text import find_name
 from brierboard.dataset.outcomes import Outcome, OutcomeKind
 from brierboard.dataset.status import Status
 from brierboard.scoring.scored import Events
-from brierboard.text import find_name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,8 @@
 """Which forecast is the new one and which the old, where nobody said."""
 
+from brierboard.common.text import find_name, words
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.changes import Release
-from brierboard.text import find_name, words
+from brierboard.evaluation.by_record.changes import Release
 
 _NEW_WORDS = {"new", "candidate", "challenger", "after"}
 _OLD_WORDS = {"old", "baseline", "champion", "current", "production", "prod", "before"}

@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.caching import memo
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.scoring.bins import (
+from brierboard.scoring.calibration.bins import (
     Bins,
     bin_totals,
     cautious_sizes,
@@ -18,10 +19,9 @@ from brierboard.scoring.bins import (
     make_bins,
     place,
 )
-from brierboard.scoring.isotonic import Band, consistency_band
-from brierboard.scoring.logistic import LogisticFit, fit_logistic
+from brierboard.scoring.calibration.isotonic import Band, consistency_band
+from brierboard.scoring.calibration.logistic import LogisticFit, fit_logistic
 from brierboard.scoring.thresholds import Confusion, confusion, roc_thresholds
-from brierboard.work import memo
 
 Binning = Literal["width", "count"]
 _RARE = 0.1

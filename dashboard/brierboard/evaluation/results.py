@@ -11,7 +11,7 @@ from brierboard.errors import Answer, Doubt, InputError
 from brierboard.evaluation.overview import Counts, Lineup, Setting
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.plan import Plan
-from brierboard.scoring.calibration_curves import Model
+from brierboard.scoring.calibration.curves import Model
 from brierboard.scoring.own_intervals import Variances, plain_observed_error, plain_variances
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.scored import Events, Totals

@@ -5,15 +5,15 @@ from typing import Literal
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel, memo
 from brierboard.evaluation.analysis import Analysis, curve, paired, ranking, reference_brier, skill_of
-from brierboard.evaluation.corrections import brier_uncorrected
+from brierboard.evaluation.by_record.corrections import brier_uncorrected
 from brierboard.evaluation.intervals import has_enough_surprises, score_intervals
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import defined
 from brierboard.scoring.own_intervals import are_enough_events
 from brierboard.scoring.tally import constant_brier
 from brierboard.scoring.thresholds import confusion
-from brierboard.work import in_parallel, memo
 
 
 @dataclass(frozen=True, kw_only=True)

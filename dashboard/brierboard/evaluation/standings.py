@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
 from brierboard.errors import Doubt
-from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory import facts
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.overview import Setting
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.slicing.horizons import offer_to_average
 from brierboard.ledger.contest import Answers, Contest, build_contest
 from brierboard.ledger.model import group_numbers
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import defined, distinct, largest, ratio
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.standings import Entries, Fit, fit_standings
-from brierboard.work import memo
+from brierboard.scoring.ranking.standings import Entries, Fit, fit_standings
 
 _QUESTIONS_LISTED = 20
 _FEWEST_PEOPLE = 3

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import find_name, quoted
 from brierboard.dataset.records import Records
 from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory.results import NeedsRecords
@@ -14,7 +15,6 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Kind, Narrowing, Split, WrongCalls
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.scored import Binary
-from brierboard.text import find_name, quoted
 
 
 @dataclass(frozen=True, kw_only=True)

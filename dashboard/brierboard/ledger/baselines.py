@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from brierboard.baseline_names import (
+from brierboard.common.baseline_names import (
     BY_CATEGORY,
     EQUAL,
     HINDSIGHT,
@@ -16,6 +16,7 @@ from brierboard.baseline_names import (
     as_constant,
     constant_name,
 )
+from brierboard.common.text import fold, quoted, quoted_list
 from brierboard.dataset.dataset import Training
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.dataset.records import Records
@@ -25,7 +26,6 @@ from brierboard.ledger.kinds import check_baseline_kind, require_population
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
-from brierboard.text import fold, quoted, quoted_list
 
 Kind = Literal["constant", "equal", "training", "history", "hindsight", "carried"]
 

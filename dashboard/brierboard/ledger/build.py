@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from brierboard.baseline_names import BY_CATEGORY
+from brierboard.common.baseline_names import BY_CATEGORY
+from brierboard.common.text import counted, listed, quoted
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, InputError, NothingToScore
 from brierboard.ledger import marking
 from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines, require_history
-from brierboard.ledger.cast import Cast, choose_cast
-from brierboard.ledger.field import derived, filtered, lay_field
+from brierboard.ledger.compared import Cast, choose_cast
+from brierboard.ledger.eligibility import derived, filtered, lay_field
 from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.history import History, build_history
 from brierboard.ledger.kinds import check_rules
@@ -22,7 +23,6 @@ from brierboard.ledger.samples import at_prevalence
 from brierboard.ledger.timing import set_clock, training_cutoff
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
-from brierboard.text import counted, listed, quoted
 
 
 def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None) -> Ledger:

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 import scipy
 
+from brierboard.common.text import counted, find_name, quoted_list
 from brierboard.dataset.dataset import Dataset
 from brierboard.errors import Answer, InputError
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.plan import Plan
-from brierboard.text import counted, find_name, quoted_list
 
 _SPLIT = Answer("Set part of the data aside instead", {"calibration": None})
 _NO_COINCIDENCE = 1e-6

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from brierboard.baseline_names import is_crowd_name
+from brierboard.common.baseline_names import is_crowd_name
+from brierboard.common.text import counted, listed
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.labels import Labels
@@ -12,7 +13,7 @@ from brierboard.dataset.status import Status, count_statuses
 from brierboard.errors import Doubt, NothingToScore
 from brierboard.ledger.baselines import by_shown_name, make_baselines
 from brierboard.ledger.crowds import make_crowds
-from brierboard.ledger.field import Field, derived, filtered, lay_field
+from brierboard.ledger.eligibility import Field, derived, filtered, lay_field
 from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.marking import in_time, mark, with_entries
 from brierboard.ledger.model import Ledger
@@ -21,7 +22,6 @@ from brierboard.ledger.questions import open_records, time_questions
 from brierboard.ledger.timing import Clock, set_clock
 from brierboard.plan import Plan
 from brierboard.scoring.scored import Scored
-from brierboard.text import counted, listed
 
 
 @dataclass(frozen=True, eq=False)

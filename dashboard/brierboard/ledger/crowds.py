@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from brierboard.baseline_names import crowd_name
+from brierboard.common.baseline_names import crowd_name
+from brierboard.common.text import find_name, quoted
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.errors import Answer, InputError
 from brierboard.ledger.kinds import require_one_outcome
 from brierboard.ledger.timing import set_clock
 from brierboard.plan import Plan
-from brierboard.reading.dates import NO_TIME
+from brierboard.reading.values.dates import NO_TIME
 from brierboard.scoring.arrays import distinct
-from brierboard.scoring.crowds import Method, combine
 from brierboard.scoring.ragged import Ragged
-from brierboard.text import find_name, quoted
+from brierboard.scoring.ranking.crowds import Method, combine
 
 
 def with_crowds(dataset: Dataset, plan: Plan) -> Dataset:

@@ -11,7 +11,7 @@ from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
 from brierboard.ledger.corrections import CORRECTION_COLUMNS, correction_columns
 from brierboard.ledger.model import Ledger
-from brierboard.reading.dates import format_times
+from brierboard.reading.values.dates import format_times
 from brierboard.scoring.arrays import runs
 from brierboard.scoring.scored import squared_error
 

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import find_name, quoted
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.labels import Labels, period_labels
 from brierboard.dataset.outcomes import ClassOutcomes
@@ -17,7 +18,6 @@ from brierboard.reading.vocabulary import says_event, says_id, says_period, says
 from brierboard.scoring import clustering
 from brierboard.scoring.arrays import HASH_MIX, each_of
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
-from brierboard.text import find_name, quoted
 
 _FEWEST_EVENTS = 4  # a column with fewer values may only repeat the outcome in other words
 _MANY_NAMES = 40  # fewer are segments, such as regions, which the next sample would have too

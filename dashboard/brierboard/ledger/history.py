@@ -11,7 +11,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.errors import refuse
 from brierboard.ledger.timing import Clock
 from brierboard.plan import Plan
-from brierboard.reading.dates import NO_TIME
+from brierboard.reading.values.dates import NO_TIME
 from brierboard.scoring.history import known_before, pooled_rate, shrunk_rate
 
 _THE_START = np.iinfo(np.int64).min + 1  # the earliest moment there is; the very lowest number is NaT

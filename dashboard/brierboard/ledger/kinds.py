@@ -1,11 +1,11 @@
 """The rules that only some kinds of outcome, or of sample, allow."""
 
-from brierboard.baseline_names import BY_CATEGORY, EQUAL, HINDSIGHT, HISTORY, TRAINING, as_constant
+from brierboard.common.baseline_names import BY_CATEGORY, EQUAL, HINDSIGHT, HISTORY, TRAINING, as_constant
+from brierboard.common.text import quoted
 from brierboard.dataset.binary_views import view_answers
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.errors import Answer, InputError, Placeholder
 from brierboard.plan import Plan
-from brierboard.text import quoted
 
 # The choices that take one probability of YES for each record, and what each is called.
 _NEED_YES_OR_NO = {

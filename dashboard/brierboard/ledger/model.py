@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.labels import Labels
 from brierboard.dataset.outcomes import Outcome, Outcomes, OwnOutcomes
@@ -18,11 +19,10 @@ from brierboard.ledger.pick import Pick
 from brierboard.ledger.timing import Clock
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import repeated, take
+from brierboard.scoring.calibration.recalibration import Recalibration
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.pair_sums import PairSums, pair_sums
-from brierboard.scoring.recalibration import Recalibration
 from brierboard.scoring.scored import Scored
-from brierboard.work import memo
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.text import quoted_list
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
@@ -17,9 +18,8 @@ from brierboard.dataset.records import Records
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan, horizon_seconds
-from brierboard.reading.dates import MOMENT, NO_TIME, format_times
+from brierboard.reading.values.dates import MOMENT, NO_TIME, format_times
 from brierboard.scoring.arrays import runs
-from brierboard.text import quoted_list
 
 _DROP = Answer("Score one forecast for each question", {"every": None})
 _STEPS = ("1h", "6h", "1d", "7d", "30d", "365d")

@@ -7,7 +7,7 @@ import numpy as np
 
 from brierboard.dataset.files import Places
 from brierboard.dataset.forecast import Forecast
-from brierboard.reading.dates import NO_TIME
+from brierboard.reading.values.dates import NO_TIME
 from brierboard.scoring.ragged import Ragged
 
 

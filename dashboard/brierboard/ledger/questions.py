@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, quoted
 from brierboard.dataset.conditions import equal_to, write_condition
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.records import Records
@@ -13,7 +14,6 @@ from brierboard.ledger.pick import Pick
 from brierboard.ledger.timing import Clock
 from brierboard.plan.model import Plan
 from brierboard.reading.vocabulary import open_marks
-from brierboard.text import counted, quoted
 
 
 def time_questions(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, find_name, quoted
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
@@ -11,9 +12,8 @@ from brierboard.errors import InputError
 from brierboard.ledger.calibration_file import calibration_ledger, matching_forecasts, refuse_overlap
 from brierboard.ledger.calibration_split import DROP, set_aside
 from brierboard.ledger.model import Ledger, Recalibrated
-from brierboard.scoring.logistic import NoFit
-from brierboard.scoring.recalibration import fit_mapping
-from brierboard.text import counted, find_name, quoted
+from brierboard.scoring.calibration.logistic import NoFit
+from brierboard.scoring.calibration.recalibration import fit_mapping
 
 
 def recalibrate(ledger: Ledger, calibration: Dataset | None) -> Ledger:

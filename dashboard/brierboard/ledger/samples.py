@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import fold_value, quoted
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset
@@ -15,7 +16,6 @@ from brierboard.errors import Answer, Doubt, InputError
 from brierboard.ledger.model import Ledger
 from brierboard.plan import Plan
 from brierboard.scoring.censoring import censoring_weights
-from brierboard.text import fold_value, quoted
 
 
 def within_window(dataset: Dataset, plan: Plan) -> Dataset:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import listed, quoted, quoted_list
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.records import Records
@@ -13,9 +14,8 @@ from brierboard.dataset.times import NOT_A_DATE, Moments, date_order_question
 from brierboard.errors import Answer, InputError, refuse
 from brierboard.ledger.pick import Pick
 from brierboard.plan import Plan, horizon_seconds
-from brierboard.reading.dates import parse_times
+from brierboard.reading.values.dates import parse_times
 from brierboard.scoring.arrays import is_sparse
-from brierboard.text import listed, quoted, quoted_list
 
 _ROLE_WORDS = {
     "time": "when each forecast was made",

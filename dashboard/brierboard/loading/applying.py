@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import scipy
 
-from brierboard.csv_export import as_csv
+from brierboard.common.csv_export import as_csv
+from brierboard.common.text import counted, fold, listed, quoted, quoted_list, unique_names
 from brierboard.errors import Answer, InputError, Placeholder
-from brierboard.evaluation.mappings import StoredMapping
+from brierboard.evaluation.sharing.mappings import StoredMapping
 from brierboard.intake.cells.lists import members_of, with_list_columns
 from brierboard.intake.cells.probabilities import SLACK, headed_as_percent, read_probabilities
 from brierboard.intake.cells.scales import COMPLAINTS, ODDS
@@ -20,7 +21,6 @@ from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, fold, listed, quoted, quoted_list, unique_names
 
 _NAME_IT = Answer("Name its column, or those of its classes in order", typed={"forecast": Placeholder("COLUMN")})
 

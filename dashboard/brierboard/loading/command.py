@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from brierboard.common.text import as_flags, printable
 from brierboard.dataset.records import Records
 from brierboard.errors import TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.disclosure import Disclosure
+from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.standings import Standings
 from brierboard.evaluation.sums import Split
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import side_files
 from brierboard.plan import FILE_KEYS, Plan
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import as_flags, printable
 from brierboard.views.recipe import Evaluated, Recipe
 
 PLAN_FILE = "plan.toml"

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from brierboard.errors import InputError
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
-from brierboard.reading.frames import FrameFile, frame_of_columns, is_column, is_frame
-from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
+from brierboard.reading.formats.frames import FrameFile, frame_of_columns, is_column, is_frame
+from brierboard.reading.formats.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
 
 

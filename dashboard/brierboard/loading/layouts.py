@@ -6,8 +6,8 @@ from dataclasses import replace
 from brierboard.errors import Answer, InputError
 from brierboard.plan import Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES
-from brierboard.reading.formats import table_names
 from brierboard.reading.layout import EarlierHeader, Layout
+from brierboard.reading.open_file import table_names
 from brierboard.reading.source_file import SourceFile
 
 

@@ -4,12 +4,12 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from brierboard.common.text import quoted_list
 from brierboard.errors import InputError
 from brierboard.loading.inputs import Inputs
 from brierboard.plan import Plan
-from brierboard.reading.saved import read_plan, reopen
+from brierboard.reading.formats.saved import read_plan, reopen
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import quoted_list
 
 _ADVICE = "Choose another name to write to."
 

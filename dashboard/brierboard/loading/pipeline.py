@@ -7,13 +7,13 @@ from dataclasses import replace
 import pyarrow as pa
 from cachetools import LRUCache
 
-from brierboard import progress
+from brierboard.common import progress
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, InputError, open_doubts, refuse
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.corrections import CorrectedResults
+from brierboard.evaluation.by_record.corrections import CorrectedResults
 from brierboard.evaluation.findings import questions
 from brierboard.evaluation.findings.corrections import corrections_note
 from brierboard.evaluation.in_memory.results import LedgerResults, NeedsRecords
@@ -29,10 +29,10 @@ from brierboard.ledger.samples import at_prevalence
 from brierboard.loading.shaping import Reading, read
 from brierboard.loading.tables import check_count, planned_tables, side_files
 from brierboard.plan import Plan, ReadingChoices, Rules, section_of
-from brierboard.reading.saved import is_summary
+from brierboard.reading.formats.saved import is_summary
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.scoring.recalibration import METHODS
+from brierboard.scoring.calibration.recalibration import METHODS
 
 
 class Pipeline:

@@ -10,25 +10,25 @@ import pyarrow as pa
 import pyarrow.parquet
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.caching import memo
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, Severity
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.disclosure import Disclosure
 from brierboard.evaluation.overview import Counts, Lineup, Setting
-from brierboard.evaluation.stored import StoredResults, stored
+from brierboard.evaluation.sharing.disclosure import Disclosure
+from brierboard.evaluation.sharing.stored import StoredResults, stored
 from brierboard.evaluation.summed import Listed, ListedRecord, SummedResults
 from brierboard.evaluation.sums import Coverage, SegmentFigures, SegmentSums, Split
 from brierboard.plan import Plan, ReadingChoices, Rules
-from brierboard.reading import saved
-from brierboard.reading.formats import open_zip
+from brierboard.reading.formats import saved
+from brierboard.reading.open_file import open_zip
 from brierboard.reading.source_file import SourceFile
 from brierboard.scoring.own_intervals import Variances
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.rounded_tally import ExactSums, RoundedTally
 from brierboard.scoring.tally import Tally
-from brierboard.work import memo
 
 _SUMS = "sums.json"
 _STATUSES = {status.key: status for status in Status}

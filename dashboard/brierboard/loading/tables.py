@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from brierboard import limits, progress
+from brierboard.common import limits, progress
+from brierboard.common.caching import memo
+from brierboard.common.text import quoted
 from brierboard.errors import Answer, InputError
 from brierboard.loading.layouts import for_one_file, layout_of
 from brierboard.plan import Plan
-from brierboard.reading.formats import read_tables
 from brierboard.reading.layout import Layout
+from brierboard.reading.open_file import read_tables
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.text import quoted
-from brierboard.work import memo
 
 SIDE_FILES = {"train": "training", "calibration": "calibration", "corrections": "corrections"}
 

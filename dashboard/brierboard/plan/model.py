@@ -9,9 +9,9 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
+from brierboard.common.text import quoted
 from brierboard.errors import Doubt, InputError, More
 from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules, Section, Source
-from brierboard.text import quoted
 
 FORMAT = 1
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from brierboard import limits
+from brierboard.common import limits
 from brierboard.errors import Answer, InputError
 
 

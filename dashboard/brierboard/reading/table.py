@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import kept, memo
+from brierboard.common.text import find_name, fold_value, listed, quoted
 from brierboard.errors import Doubt
-from brierboard.reading.converted import Converted
-from brierboard.reading.dates import Times, parse_times
-from brierboard.reading.distinct import all_distinct
-from brierboard.reading.excerpt import MarkedLine
-from brierboard.reading.numbers import MISSING, Numbers, parse_numbers
-from brierboard.reading.raw_text import in_one_array, may_have_spaces, text_chunks
-from brierboard.text import find_name, fold_value, listed, quoted
-from brierboard.work import kept, memo
+from brierboard.reading.formats.converted import Converted
+from brierboard.reading.rows.excerpt import MarkedLine
+from brierboard.reading.values.dates import Times, parse_times
+from brierboard.reading.values.distinct import all_distinct
+from brierboard.reading.values.numbers import MISSING, Numbers, parse_numbers
+from brierboard.reading.values.raw_text import in_one_array, may_have_spaces, text_chunks
 
 _SAMPLE_RUNS = 20
 _RUN_LENGTH = 25

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.reading.dates import MOMENT, Times
-from brierboard.reading.nfc import nfc_cells
-from brierboard.reading.numbers import Numbers, parse_numbers
+from brierboard.common.caching import kept, memo
 from brierboard.reading.table import Coded, Column
-from brierboard.work import kept, memo
+from brierboard.reading.values.dates import MOMENT, Times
+from brierboard.reading.values.nfc import nfc_cells
+from brierboard.reading.values.numbers import Numbers, parse_numbers
 
 SPARK_VECTOR = ("type", "size", "indices", "values")  # the fields of the struct that Spark stores one as
 _LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)

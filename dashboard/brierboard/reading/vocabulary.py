@@ -2,7 +2,7 @@
 
 import re
 
-from brierboard.text import words
+from brierboard.common.text import words
 
 
 def _set(text: str) -> frozenset[str]:

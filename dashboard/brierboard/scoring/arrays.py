@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from brierboard.work import in_parallel
+from brierboard.common.caching import in_parallel
 
 T = TypeVar("T")
 

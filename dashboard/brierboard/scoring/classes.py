@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel, kept
 from brierboard.scoring.arrays import is_repeated, repeated
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.ragged import column_major, column_numbers, row_sums
 from brierboard.scoring.scored import Binary, Events, Scored, Totals, squared_error
-from brierboard.work import in_parallel, kept
 
 _BLOCK_CELLS = 1 << 17
 _TIE = 1e-12  # probabilities this close count as equal

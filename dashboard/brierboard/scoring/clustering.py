@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 
 from brierboard.scoring.arrays import by_block
+from brierboard.scoring.calibration.isotonic import fit_curve
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.isotonic import fit_curve
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 

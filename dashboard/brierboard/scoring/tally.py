@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import kept
 from brierboard.scoring.arrays import blocks_of, dot, each_of, is_repeated, run_edges, sort_in_place, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
-from brierboard.work import kept
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import secrets
 
 import streamlit as st
 
-from brierboard.ui.owners import browser_of, library
+from brierboard.ui.shell.owners import browser_of, library
 from brierboard.workspace.workspace import Workspace
 
 SHARED = "share"

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from brierboard.common.text import counted, figure, quoted
 from brierboard.evaluation.analysis import Analysis, score_of
-from brierboard.evaluation.changes import ChangedRecords, Release, changes, changes_by_segment
+from brierboard.evaluation.by_record.changes import ChangedRecords, Release, changes, changes_by_segment
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Split
-from brierboard.text import counted, figure, quoted
 from brierboard.views import sheet
 from brierboard.views.record_lists import outcome_words
 from brierboard.views.sheet import Sheet

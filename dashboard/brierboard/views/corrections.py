@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from brierboard.common.text import counted
 from brierboard.evaluation.analysis import ranking
-from brierboard.evaluation.correction_list import Correction
-from brierboard.evaluation.corrections import brier_uncorrected, corrections_of, effects, uncorrected
-from brierboard.evaluation.mistaken_records import Queue
+from brierboard.evaluation.by_record.correction_list import Correction
+from brierboard.evaluation.by_record.corrections import brier_uncorrected, corrections_of, effects, uncorrected
+from brierboard.evaluation.by_record.mistaken_records import Queue
 from brierboard.evaluation.results import Results
-from brierboard.text import counted
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
 

@@ -1,5 +1,6 @@
 """What a threshold costs, in plain words."""
 
+from brierboard.common.text import figure, percent
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import (
     FLAG_ALL,
@@ -9,7 +10,6 @@ from brierboard.evaluation.decisions import (
     chosen_decisions,
     costs,
 )
-from brierboard.text import figure, percent
 from brierboard.views.names import label_of
 from brierboard.views.wording import needs_yes_or_no, record_noun
 

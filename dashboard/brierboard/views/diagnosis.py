@@ -5,6 +5,18 @@ from typing import Literal
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel
+from brierboard.common.text import (
+    counted,
+    figure,
+    listed,
+    percent,
+    quoted,
+    quoted_list,
+    short_name,
+    short_names,
+    shorten,
+)
 from brierboard.dataset.labels import split_period
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis, curve, ranked_forecasts
@@ -13,16 +25,14 @@ from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.intervals import Estimated, calibration, has_intervals
 from brierboard.evaluation.mistakes import Mistakes
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import Segments
-from brierboard.evaluation.weak_spots import MOST_FOUND, Search
+from brierboard.evaluation.slicing.segments import Segments
+from brierboard.evaluation.slicing.weak_spots import MOST_FOUND, Search
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
-from brierboard.text import counted, figure, listed, percent, quoted, quoted_list, short_name, short_names, shorten
 from brierboard.views.names import NAME_LENGTH, forecast_labels, label_of, labels_of
 from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.tables.calibration import with_interval
 from brierboard.views.tables.segments import split_columns
 from brierboard.views.wording import in_sentence, record_noun, wording
-from brierboard.work import in_parallel
 
 _SMALL_PART = 0.02  # of the Brier score
 _FAR_OFF = 2  # a slope, or observed over expected, that is this many times too large or too small

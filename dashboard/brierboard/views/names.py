@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from brierboard.baseline_names import baseline_name, is_crowd_name
+from brierboard.common.baseline_names import baseline_name, is_crowd_name
+from brierboard.common.caching import memo
+from brierboard.common.text import name_words, short_names, shorten
 from brierboard.evaluation.results import Results
-from brierboard.text import name_words, short_names, shorten
-from brierboard.work import memo
 
 NAME_LENGTH = 30  # of a forecast's label in a table or a title
 _LONG = 22  # what a chart's axis has room for on a phone

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from brierboard.csv_export import as_csv
+from brierboard.common.csv_export import as_csv
+from brierboard.common.text import percent
 from brierboard.dataset.status import Status
-from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.evaluation.mistaken_records import MistakenRecords
+from brierboard.evaluation.by_record.mistaken_records import MistakenRecords
+from brierboard.evaluation.by_record.records import Call, Unmatched, calls_on, ledger_rows, record_list
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
-from brierboard.evaluation.records import Call, Unmatched, calls_on, ledger_rows, record_list
 from brierboard.evaluation.results import Results
-from brierboard.reading.dates import format_time
-from brierboard.text import percent
+from brierboard.evaluation.slicing import over_time
+from brierboard.reading.values.dates import format_time
 from brierboard.views import sheet
 from brierboard.views.recipe import Evaluated
 from brierboard.views.sheet import Figures, Sheet

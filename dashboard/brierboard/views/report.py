@@ -7,8 +7,9 @@ from typing import Any
 
 import jinja2
 
-from brierboard import progress
 from brierboard.codes import FINDINGS
+from brierboard.common import progress
+from brierboard.common.caching import in_parallel
 from brierboard.errors import InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
@@ -17,15 +18,15 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
-from brierboard.evaluation.disclosure import FEWEST_SHARING, LEFT_OUT, Disclosure, segment_sizes
 from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.findings import findings, said_once
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
-from brierboard.evaluation.segments import segments
-from brierboard.evaluation.splits import usable_splits
+from brierboard.evaluation.sharing.disclosure import FEWEST_SHARING, LEFT_OUT, Disclosure, segment_sizes
+from brierboard.evaluation.slicing.segments import segments
+from brierboard.evaluation.slicing.splits import usable_splits
 from brierboard.evaluation.standings import QuestionFacts, Standings, standings_beside
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.version import __version__
@@ -45,7 +46,6 @@ from brierboard.views.sheet import NAME_COLUMNS, Sheet
 from brierboard.views.tables import standings as standings_tables
 from brierboard.views.tables.validation import validation_note, validation_table
 from brierboard.views.wording import needs_yes_or_no, wording
-from brierboard.work import in_parallel
 
 _MOST_MISTAKES = 20
 _MOST_MISTAKE_COLUMNS = 8

@@ -3,11 +3,11 @@
 from typing import Any
 
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.changes import changed_records
-from brierboard.evaluation.disclosure import Disclosure
+from brierboard.evaluation.by_record.changes import changed_records
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.releases import planned_release
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.sums import Narrowing, Split
 from brierboard.views import changes, corrections
 from brierboard.views.charts.mistakes import fixed_and_broken

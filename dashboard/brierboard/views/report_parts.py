@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from brierboard.evaluation import over_time
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
-from brierboard.evaluation.disclosure import Disclosure
-from brierboard.evaluation.horizons import has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.sharing.disclosure import Disclosure
+from brierboard.evaluation.slicing import over_time
+from brierboard.evaluation.slicing.horizons import has_horizons, horizon_scores, usual_horizons
+from brierboard.evaluation.slicing.weak_spots import weak_spots
 from brierboard.evaluation.sums import Slice, Split
-from brierboard.evaluation.weak_spots import weak_spots
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.common import Figure

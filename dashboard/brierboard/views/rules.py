@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from brierboard.common.text import counted, listed, percent, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.in_memory.results import has_records
-from brierboard.evaluation.over_time import forecast_period
 from brierboard.evaluation.results import Results
-from brierboard.reading.dates import format_time
-from brierboard.text import counted, listed, percent, quoted, quoted_list
+from brierboard.evaluation.slicing.over_time import forecast_period
+from brierboard.reading.values.dates import format_time
 from brierboard.views.sentences import independence, reference_label
 
 _MOST_CLASSES_NAMED = 12

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from brierboard.codes import FINDINGS
+from brierboard.common.text import counted, figure, listed, percent, short_names, shorten
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_totals, score_of
 from brierboard.evaluation.comparisons import Comparison, between, fragility
@@ -13,7 +14,6 @@ from brierboard.evaluation.scores import scores
 from brierboard.plan import Plan
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.paired import Paired
-from brierboard.text import counted, figure, listed, percent, short_names, shorten
 from brierboard.views.names import (
     NAME_LENGTH,
     all_names,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from brierboard.text import unique_names
+from brierboard.common.text import unique_names
 from brierboard.views.names import NAME_LENGTH, forecast_labels
 
 NAME_COLUMNS = ("Forecast", "Forecaster", "Against", "Segment", "Criterion", "Class")  # whose cells hold names

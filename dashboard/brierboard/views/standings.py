@@ -1,9 +1,9 @@
 """Standings in words: who leads, how sure that is, and who is left out."""
 
+from brierboard.common.text import counted, figure, listed, quoted
 from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
-from brierboard.text import counted, figure, listed, quoted
 from brierboard.views.names import forecast_labels, shared_part
 from brierboard.views.sentences import TOO_FEW_EVENTS, planned_weighting
 from brierboard.views.wording import wording

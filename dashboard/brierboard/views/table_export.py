@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import filterfalse
 
-from brierboard.text import printable
+from brierboard.common.text import printable
 from brierboard.views.sheet import Sheet
 
 _MARKDOWN_MARKUP = re.compile(r"[\\`*_\[\]|~$#!^{}@]|:(?! )|(?<=www)\.", re.IGNORECASE)

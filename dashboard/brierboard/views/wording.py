@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from brierboard.common.text import counted
 from brierboard.evaluation.overview import Setting
 from brierboard.evaluation.results import Results
-from brierboard.text import counted
 
 
 @dataclass(frozen=True, kw_only=True)

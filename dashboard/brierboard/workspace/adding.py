@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from brierboard.common.caching import memo
+from brierboard.common.text import listed
 from brierboard.errors import InputError
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.text import listed
-from brierboard.work import memo
 from brierboard.workspace import edits
 from brierboard.workspace.attempt import Attempt, Notice, Work, try_work
 from brierboard.workspace.proposal import propose

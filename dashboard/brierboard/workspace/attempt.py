@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from brierboard.common.text import listed
 from brierboard.dataset.dataset import Dataset
 from brierboard.errors import Doubt, InputError, TooManyToCompare
 from brierboard.evaluation.analysis import Analysis
@@ -11,9 +12,8 @@ from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.standings import Standings, standings_beside
 from brierboard.loading.pipeline import Pipeline, Reading
 from brierboard.plan import Plan
-from brierboard.reading.saved import is_summary
+from brierboard.reading.formats.saved import is_summary
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import listed
 from brierboard.workspace.places import Example
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+from brierboard.common.output import write_file
 from brierboard.errors import InputError
-from brierboard.output import write_file
 from brierboard.workspace.store import TABLES, VERSION, Store, new_id
 
 _DATABASE = "store.sqlite"

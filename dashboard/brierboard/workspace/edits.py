@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
+from brierboard.common.text import find_name
 from brierboard.dataset.conditions import parse_condition
 from brierboard.errors import InputError
 from brierboard.intake.records.stacking import headers, stacked
@@ -16,7 +17,6 @@ from brierboard.plan import FILE_KEYS, Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.source_file import SourceFile
 from brierboard.reading.table import Table
-from brierboard.text import find_name
 from brierboard.workspace.attempt import Attempt
 
 ABOUT_OUTCOMES = ("yes", "no", "void", "competing", "others", "event", "yes_above", "classes", "ordered", "top_choice")

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from brierboard.common.caching import memo
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.loading.likeliest import answered, likeliest
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan
-from brierboard.work import memo
 from brierboard.workspace.attempt import Attempt, Work, try_work
 
 

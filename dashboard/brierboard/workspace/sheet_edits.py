@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from brierboard.common.text import quoted
 from brierboard.errors import InputError
 from brierboard.intake.schema.model import FileSchema
 from brierboard.loading.likeliest import answered
 from brierboard.plan import Plan, ReadingChoices, Source
 from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.plan.values import split_scale
-from brierboard.text import quoted
 from brierboard.workspace.attempt import Work
 from brierboard.workspace.edits import ABOUT_OUTCOMES, rearranged, renamed, source_of, tied, twins, with_source
 from brierboard.workspace.proposal import Proposal

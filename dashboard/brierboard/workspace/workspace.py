@@ -12,14 +12,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from brierboard.common.text import listed
 from brierboard.errors import Answer, Doubt, InputError
-from brierboard.evaluation.correction_list import Correction, as_file, listed_corrections
+from brierboard.evaluation.by_record.correction_list import Correction, as_file, listed_corrections
 from brierboard.loading.likeliest import answered
 from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
-from brierboard.reading.saved import is_plan, is_saved, read_plan, reopen
+from brierboard.reading.formats.saved import is_plan, is_saved, read_plan, reopen
 from brierboard.reading.source_file import SourceFile
-from brierboard.text import listed
 from brierboard.workspace import adding, edits
 from brierboard.workspace.attempt import Attempt, Notice, Work, try_work
 from brierboard.workspace.library import DISK_FAULTS, Library, Opened

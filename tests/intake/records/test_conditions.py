@@ -3,7 +3,7 @@
 import pytest
 
 from brierboard import evaluate
-from brierboard.evaluation.records import scored_records
+from brierboard.evaluation.by_record.records import scored_records
 from support import codes, results_of
 
 CELLS = """id,outcome,p,seen,note,region,stars

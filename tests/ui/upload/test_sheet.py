@@ -8,7 +8,7 @@ from pytest import approx
 
 from brierboard.evaluation.scores import scores
 from brierboard.plan import Plan
-from brierboard.reading.saved import save
+from brierboard.reading.formats.saved import save
 from brierboard.reading.source_file import SourceFile
 from support import CASES, ROOT
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, Page, csv

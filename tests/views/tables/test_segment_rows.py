@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from brierboard.evaluation.segments import segments
+from brierboard.evaluation.slicing.segments import segments
 from brierboard.views.charts.heat_map import heat_map
 from brierboard.views.tables.segments import segment_rows, segment_table
 from support import results_of

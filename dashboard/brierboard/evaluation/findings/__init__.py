@@ -6,6 +6,8 @@ from itertools import groupby
 from typing import get_args
 
 from brierboard.codes import FINDINGS
+from brierboard.common.caching import in_parallel, memo
+from brierboard.common.text import quoted_list
 from brierboard.dataset.outcomes import OutcomeKind
 from brierboard.errors import Doubt, as_finding
 from brierboard.evaluation.findings import (
@@ -21,8 +23,6 @@ from brierboard.evaluation.findings import (
 )
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
-from brierboard.text import quoted_list
-from brierboard.work import in_parallel, memo
 
 _MOST_SAID_APART = 3
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
+from brierboard.common.text import counted, figure, listed, quoted, quoted_list
 from brierboard.dataset.corrections import Corrections
 from brierboard.errors import Doubt
-from brierboard.evaluation.corrections import Effect, brier_uncorrected, corrections_of, count_corrections, effects
+from brierboard.evaluation.by_record.corrections import (
+    Effect,
+    brier_uncorrected,
+    corrections_of,
+    count_corrections,
+    effects,
+)
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, listed, quoted, quoted_list
 
 _CODE = "corrected-outcomes"
 _MOST_FORECASTS = 4

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from brierboard.common.caching import memo
+from brierboard.common.text import counted, percent, quoted, quoted_list
 from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.coverage import own_records
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.ledger.cast import head_to_head_choices
+from brierboard.ledger.compared import head_to_head_choices
 from brierboard.ledger.model import Ledger
-from brierboard.text import counted, percent, quoted, quoted_list
-from brierboard.work import memo
 
 _FILES_CHECKED = 12
 _MOST_TO_NAME = 20

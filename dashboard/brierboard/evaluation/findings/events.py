@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from brierboard.common.text import counted, percent
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.evaluation.results import Results
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
-from brierboard.text import counted, percent
 
 _SHIFT_ERRORS = 3
 _SHIFT_FACTOR = 1.25

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from brierboard.common.text import quoted
 from brierboard.dataset.conditions import picked_by_result, scale_question
 from brierboard.dataset.records import Records
 from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.text import quoted
 
 
 def doubtful_filters(results: Results) -> Iterator[Doubt]:

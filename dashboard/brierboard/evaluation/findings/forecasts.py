@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel, memo
+from brierboard.common.text import counted, figure, percent, quoted, stem
 from brierboard.errors import Answer, Doubt, More, Placeholder, Severity
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.drift import drift, onset
 from brierboard.evaluation.in_memory.results import has_records, ledger_of, totals_of
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.slicing.drift import drift, onset
 from brierboard.ledger.model import Ledger
-from brierboard.reading.dates import format_time
+from brierboard.reading.values.dates import format_time
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS
 from brierboard.scoring.scored import Totals
 from brierboard.scoring.tally import Tally
-from brierboard.text import counted, figure, percent, quoted, stem
-from brierboard.work import in_parallel, memo
 
 _A_TOURNAMENT = 10  # forecasts; more than this are one
 _ENOUGH = 30  # records, or records of each outcome

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from brierboard.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, constant_name
+from brierboard.common.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, constant_name
+from brierboard.common.text import counted, figure, percent, quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, percent, quoted
 
 _EASY = 1.25  # times the hindsight rate's score
 _THIN_OUTCOMES = 20

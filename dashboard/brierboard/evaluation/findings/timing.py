@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from brierboard.common.text import counted, quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.horizons import offer_to_average
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.slicing.horizons import offer_to_average
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.questions import open_records, time_questions
-from brierboard.reading.dates import DAY, format_time
+from brierboard.reading.values.dates import DAY, format_time
 from brierboard.reading.vocabulary import says_id
-from brierboard.text import counted, quoted
 
 
 def times_without_id(results: Results) -> Iterator[Doubt]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
+from brierboard.common.caching import memo
+from brierboard.common.text import counted, quoted_list
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.evaluation.results import Results
-from brierboard.reading.dates import format_time
-from brierboard.text import counted, quoted_list
-from brierboard.work import memo
+from brierboard.reading.values.dates import format_time
 
 
 def train_overlap(results: Results) -> Iterator[Doubt]:

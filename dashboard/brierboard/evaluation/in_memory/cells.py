@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from brierboard.dataset.columns import UserColumn
 from brierboard.ledger.export import sources
 from brierboard.ledger.model import Ledger
-from brierboard.reading.numbers import parse_numbers
+from brierboard.reading.values.numbers import parse_numbers
 from brierboard.reading.vocabulary import says_id
 from brierboard.scoring.arrays import is_repeated
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.caching import memo
 from brierboard.dataset.labels import PERIODS, split_period
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
@@ -14,15 +15,14 @@ from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
 from brierboard.ledger.samples import at_prevalence
-from brierboard.scoring.bins import effective_sizes
-from brierboard.scoring.calibration_curves import Model, group_scatter
+from brierboard.scoring.calibration.bins import effective_sizes
+from brierboard.scoring.calibration.curves import Model, group_scatter
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.own_intervals import Variances, auc_variance, observed_error
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.scored import Binary, Events, Scored, Totals
 from brierboard.scoring.tally import Tally
-from brierboard.work import memo
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

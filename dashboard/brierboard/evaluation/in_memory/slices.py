@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import in_parallel, memo
+from brierboard.common.text import unique_names
 from brierboard.dataset.faults import refuse_faults
 from brierboard.dataset.status import Status
 from brierboard.errors import InputError
 from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
 from brierboard.ledger.model import Ledger
-from brierboard.reading.numbers import parse_numbers
+from brierboard.reading.values.numbers import parse_numbers
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.scored import Scored
 from brierboard.scoring.segment_spread import SegmentedSample
-from brierboard.text import unique_names
-from brierboard.work import in_parallel, memo
 
 BLANK = "(blank)"
 UNREADABLE = "(unreadable)"

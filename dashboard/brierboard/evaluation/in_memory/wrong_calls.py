@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.dataset.conditions import equal_to
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.search import has_words
@@ -13,7 +14,6 @@ from brierboard.ledger.model import Ledger
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.scored import Scored
-from brierboard.work import memo
 
 
 def wrong_calls(ledger: Ledger, name: str, threshold: float, narrowing: Narrowing, top: int | None) -> WrongCalls:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from brierboard.common.text import fold
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.records import Records
@@ -18,7 +19,6 @@ from brierboard.intake.schema.binding import bind
 from brierboard.intake.schema.model import Schema
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.table import Column, Table
-from brierboard.text import fold
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.caching import in_parallel
+from brierboard.common.text import quoted, quoted_list
 from brierboard.errors import Answer
 from brierboard.intake.build.forecast_column import Complaint, ForecastColumn, read_cells, timed
 from brierboard.intake.build.option_gaps import OptionGaps, is_divided
@@ -18,8 +20,6 @@ from brierboard.intake.records.join import Link
 from brierboard.intake.schema.model import ForecastSchema
 from brierboard.scoring.arrays import distinct, runs
 from brierboard.scoring.ragged import row_sums
-from brierboard.text import quoted, quoted_list
-from brierboard.work import in_parallel
 
 _NORMALISE = Answer("Divide each row by its sum", {"normalise": True})
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from brierboard.common.text import fold_value, quoted, quoted_list
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import RESOLVED, ClassOutcomes, Outcome
 from brierboard.errors import Answer, InputError, More
@@ -14,7 +15,6 @@ from brierboard.intake.records.join import Holding, Join, Link, per_record
 from brierboard.intake.schema.class_headers import ClassName, plain
 from brierboard.intake.schema.model import Schema, Words
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, quoted, quoted_list
 
 # Here an outcome is one number: an `Outcome` for no class, and from FIRST on, a position among the classes.
 FIRST = len(Outcome)

@@ -1,10 +1,10 @@
 """The last step for classes: the view of YES and NO that the schema asks for, if any."""
 
+from brierboard.common.text import fold_value
 from brierboard.dataset.binary_views import against_the_rest, top_choice
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import ClassOutcomes, Outcomes
 from brierboard.intake.schema.model import Schema
-from brierboard.text import fold_value
 
 
 def viewed(dataset: Dataset, schema: Schema) -> Dataset:

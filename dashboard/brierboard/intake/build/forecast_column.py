@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from brierboard.common.text import quoted, stem
 from brierboard.dataset.forecast import Forecast, Origin
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.times import NOT_A_DATE
@@ -20,9 +21,8 @@ from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records.join import Holder, Link
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.model import ForecastSchema
-from brierboard.reading.dates import Times
 from brierboard.reading.table import Column
-from brierboard.text import quoted, stem
+from brierboard.reading.values.dates import Times
 
 _WITHDRAWN_EARLY = "is a withdrawal before the forecast was made (correct it, or leave it blank if the forecast stood)"
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, quoted_list
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.build.option_rows import ClassLayout
 from brierboard.intake.cells.scales import ODDS
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.scoring.arrays import distinct
 from brierboard.scoring.ragged import Ragged
-from brierboard.text import counted, quoted_list
 
 _NEARLY_ALL = 0.9
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.text import fold_value, quoted
 from brierboard.errors import InputError
 from brierboard.intake.records.join import Join, Link
 from brierboard.intake.schema.class_headers import ClassName, by_name
 from brierboard.scoring.arrays import distinct
 from brierboard.scoring.ragged import Ragged
-from brierboard.text import fold_value, quoted
 
 BLANK = -1  # a row with no option is a yes-or-no question, and holds the probability of YES
 UNKNOWN = -2  # an option that is none of the classes that were given

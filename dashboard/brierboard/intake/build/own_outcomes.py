@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, quoted
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import RESOLVED, Outcome
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.records.join import Holding, Join
-from brierboard.text import counted, quoted
 
 OWN = Answer("Each forecast has its own outcomes", {"own_outcomes": True})
 

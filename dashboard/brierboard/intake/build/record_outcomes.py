@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.dataset.faults import Fault, unskippable
 from brierboard.dataset.outcomes import Outcome, Outcomes, OwnOutcomes
 from brierboard.errors import Answer, InputError
@@ -19,7 +20,6 @@ from brierboard.intake.records.join import Holding, Join, Link, per_record
 from brierboard.intake.schema.model import Schema
 from brierboard.reading.table import Column
 from brierboard.scoring.arrays import distinct
-from brierboard.text import quoted, quoted_list
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import counted, listed, quoted
 from brierboard.dataset.conditions import write_condition
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import Outcome
@@ -12,9 +13,8 @@ from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.build.forecast_column import Series
 from brierboard.intake.records.join import Join
 from brierboard.intake.schema.binding import BoundFile
-from brierboard.reading.dates import format_time
+from brierboard.reading.values.dates import format_time
 from brierboard.scoring.arrays import HASH_MIX, run_starts
-from brierboard.text import counted, listed, quoted
 
 
 def without_repeats(series: Series, joined: Join) -> Series:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.text import fold, quoted, stem
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast, Origin
 from brierboard.errors import Answer, InputError
@@ -17,8 +18,7 @@ from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.records.join import Join, Link
 from brierboard.intake.schema.model import ForecastSchema
 from brierboard.intake.schema.presets import LEDGER, UNNAMED
-from brierboard.reading.dates import NO_TIME
-from brierboard.text import fold, quoted, stem
+from brierboard.reading.values.dates import NO_TIME
 
 
 def read_series(joined: Join, outcomes: RecordOutcomes) -> tuple[dict[str, Series], list[Fault]]:

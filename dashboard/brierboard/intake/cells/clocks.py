@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import memo
 from brierboard.reading import vocabulary
-from brierboard.reading.dates import Times, parse_times
 from brierboard.reading.table import Column, Table
-from brierboard.work import memo
+from brierboard.reading.values.dates import Times, parse_times
 
 _CLOCK = r"(?i)^\d\d?(:\d\d| ?[ap]\.?m\b|h\d\d| ?uhr)"
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import counted, quoted
 from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Answer, Doubt
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
+from brierboard.reading.values.numbers import parse_numbers
 from brierboard.scoring.arrays import distinct
-from brierboard.text import counted, quoted
 
 
 def header_offer(table: Table) -> list[Answer]:

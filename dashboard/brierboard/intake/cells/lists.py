@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.caching import memo
+from brierboard.common.text import find_name, words
 from brierboard.intake.cells.probabilities import SLACK
 from brierboard.intake.schema.class_words import scale_said
 from brierboard.plan import Plan
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
-from brierboard.text import find_name, words
-from brierboard.work import memo
+from brierboard.reading.values.numbers import parse_numbers
 
 # As Python, NumPy, PyTorch, Spark and JSON print one: [0.3, 0.7], [0.3 0.7], tensor([0.3, 0.7], device='cpu').
 _LIST = r'^(?:[\w.]+\()?[\[({]+[\s"]*([-+.\d][^\[\](){}]*?[,;\s][^\[\](){}]*?[\w.])[\s"]*[\])}]+(?:, *\w+=.*\))?$'

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from brierboard.common.text import fold_value, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, InputError, Placeholder
 from brierboard.intake.schema.model import Words
-from brierboard.reading.numbers import MISSING
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, quoted, quoted_list
+from brierboard.reading.values.numbers import MISSING
 
 PAIRS = (
     ("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("y", "n"), ("sí", "no"), ("si", "no"), ("t", "f"),

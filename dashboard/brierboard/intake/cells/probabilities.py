@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import memo
+from brierboard.common.text import fold_value
 from brierboard.intake.cells.outcomes import folded_values
 from brierboard.intake.cells.scales import PLAIN, as_probabilities, on_scale
-from brierboard.reading.numbers import Numbers, parse_numbers
 from brierboard.reading.table import Column
+from brierboard.reading.values.numbers import Numbers, parse_numbers
 from brierboard.reading.vocabulary import says_percent
-from brierboard.text import fold_value
-from brierboard.work import memo
 
 NOISE = 1e-6
 SLACK = 0.02 + 1e-9  # how far from 1 a row's sum may be, and still be used as given

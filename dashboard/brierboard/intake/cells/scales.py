@@ -5,10 +5,10 @@ import re
 import numpy as np
 import scipy
 
+from brierboard.common.text import fold_value
 from brierboard.intake.cells.outcomes import folded_values
-from brierboard.reading.numbers import MISSING, Numbers
 from brierboard.reading.table import Column
-from brierboard.text import fold_value
+from brierboard.reading.values.numbers import MISSING, Numbers
 
 ODDS = ("decimal-odds", "fractional-odds", "american-odds")
 PLAIN = ("probability", "percent")

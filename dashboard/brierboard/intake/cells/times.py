@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from brierboard.common.text import quoted
 from brierboard.dataset.times import date_order_question
 from brierboard.errors import Doubt
-from brierboard.reading.dates import Times
 from brierboard.reading.table import Column, Table
-from brierboard.text import quoted
+from brierboard.reading.values.dates import Times
 
 
 def times_of(table: Table, column: Column, order: str | None) -> Times:

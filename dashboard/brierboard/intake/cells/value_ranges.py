@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.caching import memo
 from brierboard.intake.cells.probabilities import NOISE, numbers_of, scaled
 from brierboard.reading.table import Column
-from brierboard.work import memo
 
 
 @dataclass(frozen=True)

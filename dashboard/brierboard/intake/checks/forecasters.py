@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from brierboard.common.text import quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.build.forecast_column import Series
 from brierboard.intake.records.join import Link
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.scoring.arrays import varies_within
-from brierboard.text import quoted
 
 _FEW_NAMES = 500  # with more distinct values, a column needs other signs of naming people
 

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.clocks import zone_of
@@ -14,9 +15,8 @@ from brierboard.intake.cells.times import times_of
 from brierboard.intake.records.join import Join, Link
 from brierboard.plan import Source
 from brierboard.reading import vocabulary
-from brierboard.reading.dates import DAY, MOMENT, Times
 from brierboard.reading.table import Column
-from brierboard.text import quoted, quoted_list
+from brierboard.reading.values.dates import DAY, MOMENT, Times
 
 _MEANINGS = {"time": "when each forecast was made", "resolved": "when each outcome became known"}
 _NEVER = np.datetime64("9999-01-01", "us")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from brierboard.common.text import counted, fold_value, listed, percent, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.build.assemble import Built
@@ -21,7 +22,6 @@ from brierboard.intake.schema.model import Schema
 from brierboard.intake.schema.presets import UNNAMED
 from brierboard.plan import Source
 from brierboard.scoring.arrays import distinct
-from brierboard.text import counted, fold_value, listed, percent, quoted, quoted_list
 
 Forecasts = Mapping[str, Series]
 

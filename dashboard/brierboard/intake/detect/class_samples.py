@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from brierboard.common.caching import in_parallel
 from brierboard.intake.cells.possible_scales import holds_fractional_odds
 from brierboard.intake.cells.probabilities import NOISE, SLACK, numbers_of, sample_rows
 from brierboard.intake.detect.draft import Draft
 from brierboard.intake.schema.class_headers import ClassSet
 from brierboard.reading.table import Column
-from brierboard.work import in_parallel
 
 
 def may_be_class_column(column: Column) -> bool:

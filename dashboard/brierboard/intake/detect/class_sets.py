@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.text import fold_value, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt, InputError, More, Placeholder
 from brierboard.intake.cells.outcomes import holds_known_values, stated_meanings
@@ -19,7 +20,6 @@ from brierboard.intake.schema.class_headers import ClassName, ClassSet, by_name,
 from brierboard.intake.schema.model import Words
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, quoted, quoted_list
 
 _MOST_SPELLINGS = 3 * limits.COLUMNS  # with more, an outcome column holds amounts or ids
 

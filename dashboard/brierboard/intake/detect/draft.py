@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from brierboard.common.text import fold
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.clocks import clock_pairs
@@ -19,7 +20,6 @@ from brierboard.intake.schema.model import OutcomeForm, Words
 from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
 from brierboard.reading.vocabulary import says_percent
-from brierboard.text import fold
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from brierboard.common.text import stem, unique_names
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.class_headers import ClassSet
 from brierboard.intake.schema.model import FileSchema, ForecastSchema, Schema, Subject
 from brierboard.plan.roles import COLUMN_ROLES
 from brierboard.reading.table import Column, Table
-from brierboard.text import stem, unique_names
 
 _HUB_ROUND = re.compile(r"(^|/)\d{4}-\d\d-\d\d-(?=.)")  # a hub names its files ROUND-TEAM-MODEL
 

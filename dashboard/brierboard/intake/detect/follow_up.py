@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from brierboard.common.text import quoted, words
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.reading.table import Column
-from brierboard.text import quoted, words
 
 _SPAN = {"time", "duration", "days", "weeks", "months", "years", "yrs", "tiempo", "dias", "meses"}
 _FOLLOWED = {

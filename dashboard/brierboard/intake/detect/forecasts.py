@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from brierboard.common.caching import in_parallel
+from brierboard.common.text import find_name, listed, quoted, quoted_list, stem
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.cells.outcomes import classes, holds_known_values
 from brierboard.intake.cells.possible_scales import fits, likely_scales
@@ -15,8 +17,6 @@ from brierboard.intake.schema.class_words import says_feature, scale_said
 from brierboard.plan.values import split_scale
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import find_name, listed, quoted, quoted_list, stem
-from brierboard.work import in_parallel
 
 _MOST_ANSWERS = 6
 

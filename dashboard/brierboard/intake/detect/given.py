@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from brierboard.common.text import listed, quoted, quoted_list
 from brierboard.dataset.columns import no_such_column
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake.detect.class_sets import given_classes
@@ -13,7 +14,6 @@ from brierboard.intake.schema.class_headers import by_name
 from brierboard.intake.schema.class_words import usual_order
 from brierboard.intake.schema.hints import column_names
 from brierboard.plan.roles import COLUMN_ROLES
-from brierboard.text import listed, quoted, quoted_list
 
 
 def check_names(proposal: Proposal) -> Proposal:

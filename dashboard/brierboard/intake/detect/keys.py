@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.cells.outcomes import holds_known_values
 from brierboard.intake.detect.draft import Draft, Proposal, distinct_names
@@ -11,7 +12,6 @@ from brierboard.plan import Source
 from brierboard.plan.model import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table
-from brierboard.text import quoted, quoted_list
 
 _MOST_ANSWERS = 8
 _NO_MODEL = Answer("No column names a forecaster", {"model": ""})

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import fold_value, listed, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.intake.cells.outcomes import (
@@ -24,7 +25,6 @@ from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.model import Words
 from brierboard.plan.model import Plan
 from brierboard.reading.table import Column, Table
-from brierboard.text import fold_value, listed, quoted, quoted_list
 
 _BOOLEANS = {"1": Outcome.YES, "true": Outcome.YES, "0": Outcome.NO, "false": Outcome.NO}
 _MOST_BUTTONS = 6

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import fold, fold_value, quoted, quoted_list
 from brierboard.dataset.conditions import write_condition
 from brierboard.errors import Answer, Doubt, Placeholder
 from brierboard.intake.cells.outcomes import classes, holds_known_values, known_meanings
@@ -17,7 +18,6 @@ from brierboard.intake.schema.class_words import says_option, with_order
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Coded, Column
-from brierboard.text import fold, fold_value, quoted, quoted_list
 
 if TYPE_CHECKING:
     import pandas as pd

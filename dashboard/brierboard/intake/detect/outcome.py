@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from brierboard.common.text import fold, listed, quoted, quoted_list
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt, Placeholder, Severity
 from brierboard.intake.cells.faults import header_offer
@@ -16,7 +17,6 @@ from brierboard.intake.schema.class_headers import plain, sets_spelling
 from brierboard.intake.schema.class_words import says_answerer
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import fold, listed, quoted, quoted_list
 
 _MOST_ANSWERS = 8
 _MOST_FORECASTS = 3

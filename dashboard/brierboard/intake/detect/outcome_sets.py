@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
+from brierboard.common.text import fold_value, quoted, quoted_list, words
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes, holds_known_values, known_meanings
 from brierboard.intake.cells.probabilities import sample_rows
@@ -13,7 +14,6 @@ from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.class_headers import ClassSet, plain, set_of, sets_spelling
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, quoted, quoted_list, words
 
 _MOST_ANSWERS = 8
 Forecasts = list[tuple[Draft, ClassSet]]

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from brierboard.common.text import listed, quoted, words
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes, folded_values, holds_known_values
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import listed, quoted, words
 
 _ANSWER = {"answer", "ans", "response", "choice", "label", "class", "pred", "predicted", "prediction", "guess"}
 _CONFIDENCE = {"conf", "confidence", "certainty", "score", "confianza"}

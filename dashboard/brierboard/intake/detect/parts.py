@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import counted, fold, fold_value, listed, quoted, quoted_list
 from brierboard.dataset.records import KEY_SEPARATOR
 from brierboard.errors import Answer, Doubt, More, Placeholder
 from brierboard.intake.build.own_outcomes import OWN
@@ -19,7 +20,6 @@ from brierboard.plan.model import Plan
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table
 from brierboard.scoring.arrays import distinct
-from brierboard.text import counted, fold, fold_value, listed, quoted, quoted_list
 
 _SAMPLE = 1_000
 _MOST_ANSWERS = 8

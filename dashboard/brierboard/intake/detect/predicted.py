@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from brierboard.common.text import quoted, quoted_list, words
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
-from brierboard.text import quoted, quoted_list, words
 
 _ONE_LABEL = "A file can have one predicted label: give each classifier a file of its own."
 

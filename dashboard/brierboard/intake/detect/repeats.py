@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.detect.keys import could_name_records
@@ -12,7 +13,6 @@ from brierboard.intake.schema.class_words import says_option
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 from brierboard.scoring.arrays import varies_within
-from brierboard.text import quoted, quoted_list
 
 _MOST_FORECASTERS = 500
 _FEWEST_RECORDS = 3

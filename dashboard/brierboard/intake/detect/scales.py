@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from brierboard.common.text import counted, listed, quoted, quoted_list, stem, words
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt, InputError, More, Placeholder
 from brierboard.intake.cells.possible_scales import fits, holds_fractional_odds, likely_scale_of_rows, likely_scales
@@ -21,7 +22,6 @@ from brierboard.plan import Source
 from brierboard.plan.values import split_scale
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, listed, quoted, quoted_list, stem, words
 
 
 def ask_about_scales(proposal: Proposal) -> Proposal:

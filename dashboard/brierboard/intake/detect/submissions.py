@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from brierboard.common.text import listed, quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import holds_known_values
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.detect.parts import compare_records
 from brierboard.reading.table import Column
-from brierboard.text import listed, quoted
 
 _MOST_ANSWERS = 8
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from brierboard.common.text import counted, listed, quoted, quoted_list
 from brierboard.dataset.conditions import parse_condition, picked_by_result
 from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.cells.probabilities import WRAPPED_NUMBER, headed_as_percent, numbers_of
@@ -14,9 +15,8 @@ from brierboard.intake.detect.forecasts import like_forecasts, named_otherwise
 from brierboard.intake.detect.sums import summing_sets
 from brierboard.intake.schema import presets
 from brierboard.reading import vocabulary
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, listed, quoted, quoted_list
+from brierboard.reading.values.numbers import parse_numbers
 
 _FRACTION = r"^\W?0?[.,]\d+\W?$"
 _CHANCE_IN_TEXT = r"(?i)(^|[^\w.,])0?\.\d+($|[^\d.])|(^|[\s(\[~<>])0,\d|\d ?(%|percent|pct)|^\d+ (in|out of) \d+$"

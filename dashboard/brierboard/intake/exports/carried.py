@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from brierboard.baseline_names import EQUAL, HINDSIGHT, as_constant
+from brierboard.common.baseline_names import EQUAL, HINDSIGHT, as_constant
 from brierboard.dataset.dataset import Carried
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import RESOLVED, Outcomes

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from brierboard.common.text import counted, fold
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.intake.build.repeats import is_newest_first
 from brierboard.intake.cells.probabilities import SLACK, read_probabilities
@@ -18,7 +19,6 @@ from brierboard.intake.schema.binding import ColumnRoles
 from brierboard.intake.schema.presets import FATEBOOK, UNNAMED, recognise
 from brierboard.plan import Source
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, fold
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import scipy
 
+from brierboard.common.text import quoted
 from brierboard.errors import InputError
 from brierboard.intake.schema.presets import HARNESS_CHOICES, HARNESS_YES_OR_NO
 from brierboard.plan import Plan
 from brierboard.reading.table import Table
 from brierboard.reading.typed_column import column_of
-from brierboard.text import quoted
 
 _RESPONSES = "filtered_resps"
 _BULK = ("arguments", "resps", _RESPONSES)

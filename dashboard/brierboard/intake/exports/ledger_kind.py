@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from brierboard.common.text import quoted_list
 from brierboard.errors import InputError
 from brierboard.intake.schema.binding import ColumnRoles
 from brierboard.intake.schema.class_headers import ClassName
 from brierboard.intake.schema.presets import LEDGER
-from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column
-from brierboard.text import quoted_list
+from brierboard.reading.values.formulas import unguard
 
 _KINDS = ("classes", "ordered-classes", "own")
 

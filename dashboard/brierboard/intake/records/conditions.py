@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.text import quoted, words
 from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATORS, Condition, ScaleDoubt
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.search import has_words
@@ -19,12 +20,11 @@ from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records.filter_scale import OnOneScale, on_one_scale
 from brierboard.intake.records.join import Link
 from brierboard.intake.records.shared_column import SharedColumn
-from brierboard.reading.date_words import MONTHS
-from brierboard.reading.dates import parse_times
-from brierboard.reading.numbers import parse_numbers
 from brierboard.reading.table import Column
+from brierboard.reading.values.date_words import MONTHS
+from brierboard.reading.values.dates import parse_times
+from brierboard.reading.values.numbers import parse_numbers
 from brierboard.reading.vocabulary import says_id
-from brierboard.text import quoted, words
 
 Kind = Literal["number", "date", "text"]
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", re.ASCII)

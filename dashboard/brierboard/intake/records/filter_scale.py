@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.dataset.conditions import ScaleDoubt
-from brierboard.reading.numbers import Numbers
+from brierboard.reading.values.numbers import Numbers
 
 
 @dataclass(frozen=True, eq=False)

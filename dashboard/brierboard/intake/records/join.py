@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.text import counted, quoted, quoted_list
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.files import InputFile
 from brierboard.dataset.ids import near_match_hint
@@ -19,12 +20,11 @@ from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.cells.times import times_of
 from brierboard.intake.schema.binding import BoundFile, ColumnRoles
 from brierboard.intake.schema.presets import LEDGER
-from brierboard.reading.dates import Times
-from brierboard.reading.distinct import all_distinct
-from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Coded, Column, Table
+from brierboard.reading.values.dates import Times
+from brierboard.reading.values.distinct import all_distinct
+from brierboard.reading.values.formulas import unguard
 from brierboard.scoring.arrays import distinct
-from brierboard.text import counted, quoted, quoted_list
 
 _NO_HINT = "Check that they are about the same records, and which column is the id."
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import memo
 from brierboard.dataset.columns import Contents, UserColumn, Weights
 from brierboard.dataset.conditions import Condition, ScaleDoubt
 from brierboard.dataset.faults import Fault
@@ -20,9 +21,8 @@ from brierboard.intake.records import conditions
 from brierboard.intake.records.shared_column import SharedColumn
 from brierboard.intake.records.weights import read_weights
 from brierboard.plan.roles import COLUMN_ROLES
-from brierboard.reading.dates import NO_TIME
 from brierboard.reading.table import Coded
-from brierboard.work import memo
+from brierboard.reading.values.dates import NO_TIME
 
 _FILES_SHOWN = 3  # a cell for display is looked for in no more files than this
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from brierboard.common.text import counted, quoted, quoted_list
 from brierboard.dataset.columns import no_such_column
 from brierboard.dataset.conditions import Condition, parse_condition, scale_question, write_condition
 from brierboard.dataset.faults import SKIP, Fault
@@ -19,7 +20,6 @@ from brierboard.intake.schema.hints import given_roles
 from brierboard.intake.schema.model import FileSchema
 from brierboard.plan import Plan, Source
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, quoted, quoted_list
 
 _MOST_VALUES = 10
 _READ_ALL = Answer("Read all the rows", {"rows": None})

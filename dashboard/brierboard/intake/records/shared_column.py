@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.text import quoted
 from brierboard.dataset.faults import Fault
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.records.join import Holder, Join, Link, per_record
 from brierboard.reading.table import Column
-from brierboard.text import quoted
 
 ByRow = Callable[[Link, Column], np.ndarray]  # a value for each row of one file's column
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from brierboard import limits
+from brierboard.common import limits
+from brierboard.common.caching import kept
+from brierboard.common.text import fold, quoted, stem
 from brierboard.errors import Doubt
 from brierboard.intake.schema import presets
 from brierboard.plan import Plan
-from brierboard.reading.numbers import Numbers
 from brierboard.reading.table import Column, Table
 from brierboard.reading.typed_column import TypedColumn
-from brierboard.text import fold, quoted, stem
-from brierboard.work import kept
+from brierboard.reading.values.numbers import Numbers
 
 PART_COLUMN = "file"
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from brierboard.common.text import counted
 from brierboard.dataset.columns import Weights
 from brierboard.dataset.faults import SKIP, Fault
 from brierboard.errors import Doubt
 from brierboard.intake.records.join import Link
 from brierboard.intake.records.shared_column import SharedColumn
 from brierboard.reading.table import Column
-from brierboard.text import counted
 
 HEAVIEST = 1e100  # sums of squares stay finite
 _COMPLAINT = "is no weight (a number, 0 or more, with no thousands separator)"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from brierboard.common.text import fold_value, words
 from brierboard.errors import Answer
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, words
 
 _SEPARATORS = " _-.:=/()[]"
 _LONGEST_HEADER = 200

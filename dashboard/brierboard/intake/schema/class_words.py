@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from brierboard.common.text import fold, words
 from brierboard.errors import Answer
 from brierboard.plan.model import Plan
-from brierboard.text import fold, words
 
 _OPTION = {"option", "choice", "alternative", "answer", "class", "category", "opcion", "clase"}
 _OPTION_FILLER = {"multiple", "name", "label", "id", "text"}

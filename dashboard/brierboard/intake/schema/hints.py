@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from brierboard.common.text import find_name, fold, quoted_list, stem
 from brierboard.errors import InputError
 from brierboard.intake.schema import presets
 from brierboard.plan import FILE_KEYS, Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.plan.values import split_scale
 from brierboard.reading.table import Column, Table
-from brierboard.text import find_name, fold, quoted_list, stem
 
 # One file's name for these says nothing about a file that has no such column.
 _GUESSED_ELSEWHERE = ("time", "model")

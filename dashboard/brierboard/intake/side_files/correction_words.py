@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.text import fold_value, quoted, quoted_list
 from brierboard.dataset.corrections import words_to_offer
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
 from brierboard.intake.cells.outcomes import PAIRS, stated_meanings
 from brierboard.intake.schema.model import Words
 from brierboard.plan import Plan
 from brierboard.reading.table import Column
-from brierboard.text import fold_value, quoted, quoted_list
 
 FIRST_CLASS = len(Outcome)  # a meaning is an `Outcome` or, from here on, a position among the classes
 _VOID_WORDS = ("void", "cancelled", "canceled", "annulled", "anulado", "cancelado")

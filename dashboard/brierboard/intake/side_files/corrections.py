@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from brierboard.common.caching import memo
+from brierboard.common.text import counted, quoted, quoted_list, words
 from brierboard.dataset.corrections import Corrections, with_corrections
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.ids import near_match_hint
@@ -20,10 +22,8 @@ from brierboard.intake.side_files.corrected_columns import with_corrected_column
 from brierboard.intake.side_files.correction_words import FIRST_CLASS, vocabulary_of
 from brierboard.plan import Plan
 from brierboard.reading import vocabulary
-from brierboard.reading.formulas import unguard
 from brierboard.reading.table import Column, Table
-from brierboard.text import counted, quoted, quoted_list, words
-from brierboard.work import memo
+from brierboard.reading.values.formulas import unguard
 
 _WITHOUT = Answer("Do without the corrections", {"corrections": None})
 _REASON_WORDS = {"reason", "why", "note", "notes", "comment", "comments", "motivo"}

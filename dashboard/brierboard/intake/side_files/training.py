@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from brierboard.codes import QUESTIONS
+from brierboard.common.text import quoted
 from brierboard.dataset.binary_views import training_against_the_rest
 from brierboard.dataset.dataset import Dataset, Training
 from brierboard.dataset.faults import refuse_faults
@@ -19,7 +20,6 @@ from brierboard.intake.side_files.training_times import known_times
 from brierboard.plan import Plan, Source
 from brierboard.plan.roles import COLUMN_ROLES, SINGLE_ROLES
 from brierboard.reading.table import Table
-from brierboard.text import quoted
 
 _VALUE_CHOICES = {"yes", "no", "void", "others", "yes_above", "follow_up", "competing"}
 _CLASS_CHOICES = {"ordered", "top_choice", "own_outcomes", "match_rows"}

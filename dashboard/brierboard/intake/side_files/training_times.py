@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brierboard.common.text import quoted, quoted_list
 from brierboard.dataset.records import Records
 from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Doubt
 from brierboard.intake.cells.date_columns import headed_as, suggested_as
 from brierboard.intake.cells.times import date_doubts
 from brierboard.intake.records.join import Holder, Join
-from brierboard.reading.dates import MOMENT, NO_TIME
-from brierboard.text import quoted, quoted_list
+from brierboard.reading.values.dates import MOMENT, NO_TIME
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from brierboard.common.text import listed, short_names
 from brierboard.evaluation.analysis import Analysis
-from brierboard.text import listed, short_names
-from brierboard.ui import class_order, controls
 from brierboard.ui.session import workspace
+from brierboard.ui.upload import class_order
+from brierboard.ui.widgets import controls
 
 
 def draw(analysis: Analysis) -> None:

@@ -4,23 +4,23 @@ import gzip
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from pathlib import Path
 
 import streamlit as st
 
+from brierboard.common.caching import memo
+from brierboard.common.text import counted
 from brierboard.errors import Doubt
-from brierboard.reading.excerpt import MarkedLine, first_lines
-from brierboard.reading.formats import ZIP, open_zip, table_names
-from brierboard.reading.members import member_names
+from brierboard.reading.formats.members import member_names
+from brierboard.reading.open_file import ZIP, open_zip, table_names
+from brierboard.reading.rows.excerpt import MarkedLine, first_lines
 from brierboard.reading.source_file import SourceFile, as_utf8
-from brierboard.text import counted
-from brierboard.ui import controls
+from brierboard.ui import static
 from brierboard.ui.session import workspace
 from brierboard.ui.upload.pickers import CELL, edit
-from brierboard.work import memo
+from brierboard.ui.widgets import controls
 from brierboard.workspace import sheet_edits
 
-_STYLE = Path(__file__).with_name("file_lines.css").read_text("utf-8")
+_STYLE = static.text("file_lines.css")
 _GZIP = b"\x1f\x8b"
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
+from brierboard.common.text import counted, short_names
+from brierboard.evaluation.by_record.records import unmatched
 from brierboard.evaluation.findings.coverage import id_hint
-from brierboard.evaluation.records import unmatched
 from brierboard.evaluation.results import Results
 from brierboard.loading.tables import SIDE_FILES
-from brierboard.text import counted, short_names
-from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
+from brierboard.ui.widgets import controls, show
 from brierboard.views import record_lists
 from brierboard.workspace import adding
 from brierboard.workspace.attempt import Work

@@ -5,15 +5,15 @@ from typing import Any
 
 import streamlit as st
 
+from brierboard.common.text import counted, fold_value, listed, quoted, shorten
 from brierboard.dataset.outcomes import Outcome
 from brierboard.intake.cells.outcomes import classes
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.model import ForecastSchema, Schema
 from brierboard.plan.roles import TIME_ROLES
-from brierboard.text import counted, fold_value, listed, quoted, shorten
-from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
 from brierboard.ui.upload.rows import Row
+from brierboard.ui.widgets import controls, show
 from brierboard.workspace import sheet_edits
 from brierboard.workspace.attempt import Work
 from brierboard.workspace.sheet_edits import OF_NO

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import streamlit as st
 
-from brierboard.text import shorten
-from brierboard.ui import controls, show
+from brierboard.common.text import shorten
 from brierboard.ui.session import workspace
+from brierboard.ui.widgets import controls, show
 from brierboard.workspace.store import Entry
 
 _AT_FIRST = 5

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from brierboard.common.text import find_name
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.class_headers import sets_spelling
@@ -11,7 +12,6 @@ from brierboard.intake.schema.hints import column_names
 from brierboard.intake.schema.model import ForecastSchema
 from brierboard.loading.pipeline import Reading
 from brierboard.plan.roles import COLUMN_ROLES
-from brierboard.text import find_name
 from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.proposal import Proposal
 from brierboard.workspace.sheet_edits import OF_NO

@@ -12,10 +12,10 @@ from brierboard.dataset.conditions import write_condition
 from brierboard.evaluation.findings import findings
 from brierboard.loading.pipeline import Reading
 from brierboard.plan import Plan
-from brierboard.ui import controls, show
 from brierboard.ui.session import workspace
 from brierboard.ui.upload import file_lines
 from brierboard.ui.upload.pickers import CELL, amount, edit, outcome_values
+from brierboard.ui.widgets import controls, show
 from brierboard.workspace import edits, sheet_edits
 
 _DOUBLE = 2 * CELL + 8

@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from pathlib import Path
 
 import pyarrow.compute as pc
 import streamlit as st
 
+from brierboard.common.text import counted, listed, short_names, shorten
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.class_headers import set_of
 from brierboard.intake.schema.model import Schema
 from brierboard.loading.pipeline import Reading
 from brierboard.plan import ReadingChoices, section_of
-from brierboard.text import counted, listed, short_names, shorten
-from brierboard.ui import controls, show
-from brierboard.ui.keys import digest
+from brierboard.ui import static
 from brierboard.ui.session import workspace
 from brierboard.ui.upload import file_lines, pickers, rows, settings
 from brierboard.ui.upload.rows import Question, Row
+from brierboard.ui.widgets import controls, show
+from brierboard.ui.widgets.keys import digest
 from brierboard.workspace import sheet_edits
 from brierboard.workspace.attempt import Notice
 from brierboard.workspace.proposal import Proposal
 
-_STYLE = Path(__file__).with_name("sheet.css").read_text("utf-8")
+_STYLE = static.text("sheet.css")
 _MOST_QUESTIONS = 30
 _MOST_UNFOLDED = 40
 

@@ -2,13 +2,13 @@
 
 from base64 import b64encode
 from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
-from brierboard.ui import show
+from brierboard.ui import static
+from brierboard.ui.widgets import show
 
-PICTURES = Path(__file__).with_name("pictures")  # drawn by docs/make_welcome.py
+PICTURES = static.FOLDER / "pictures"  # drawn by docs/make_welcome.py
 _ALT_TEXTS = {
     "scores": "A bar chart of three classifiers' Brier scores, beside those of simple baselines.",
     "reliability": "A reliability diagram, in which one of the three classifiers strays far from the diagonal.",

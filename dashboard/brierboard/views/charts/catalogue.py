@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from brierboard.common.text import listed, quoted
 from brierboard.errors import InputError
 from brierboard.evaluation import reliability as bins
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, skill_of
 from brierboard.evaluation.binary_view import binary_view
 from brierboard.evaluation.results import Results
-from brierboard.scoring.bins import Bins
-from brierboard.text import listed, quoted
+from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sentences
 from brierboard.views.charts import classes, compare, decisions, records, reliability
 from brierboard.views.charts.common import MOST_SHOWN, Figure

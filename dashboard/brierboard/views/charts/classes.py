@@ -6,11 +6,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.caching import memo
 from brierboard.evaluation import classes
 from brierboard.evaluation.classes import ByClass, ConfusionMatrix
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
-from brierboard.scoring.bins import Bins
+from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, column_ticks, row_axis, tooltips
 from brierboard.views.charts.building import chart_of, layered
@@ -20,7 +21,6 @@ from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_
 from brierboard.views.names import label_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.sheet import Sheet
-from brierboard.work import memo
 
 PICKED_CELL = "picked_cell"
 MOST_CLASSES = 12

@@ -6,12 +6,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.text import figure, percent
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, constant_scores, scores
-from brierboard.text import figure, percent
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.building import chart_of, layered

@@ -7,9 +7,9 @@ from typing import Any
 
 import altair as alt
 
+from brierboard.common.caching import memo
 from brierboard.views.charts import renderer
 from brierboard.views.charts.common import Chart, Figure
-from brierboard.work import memo
 
 PICTURE_FORMATS = {"svg": "Vector, to edit", "pdf": "Vector, for LaTeX", "png": f"{renderer.DPI} dpi"}
 _WIDTH = 520

@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.text import figure, shorten
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import Segments, segments
+from brierboard.evaluation.slicing.segments import Segments, segments
 from brierboard.scoring.arrays import defined
-from brierboard.text import figure, shorten
 from brierboard.views import sentences, sheet, tables
 from brierboard.views.charts.axes import column_ticks, row_axis, tooltips
 from brierboard.views.charts.building import chart_of, layered

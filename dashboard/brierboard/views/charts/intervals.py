@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import altair as alt
 import pandas as pd
 
+from brierboard.common.text import figure
 from brierboard.evaluation.results import Results
-from brierboard.text import figure
 from brierboard.views import sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
 from brierboard.views.charts.building import chart_of, layered

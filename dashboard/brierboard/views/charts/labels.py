@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from brierboard.common.text import short_names
 from brierboard.evaluation.results import Results
-from brierboard.text import short_names
 from brierboard.views.names import label_of
 
 LEGEND_LENGTH = 40  # characters

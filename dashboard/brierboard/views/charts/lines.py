@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from brierboard.reading.dates import format_times
+from brierboard.reading.values.dates import format_times
 from brierboard.views.charts.axes import Axis
 from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import Chart, Style, legend_labels

@@ -6,11 +6,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.text import percent
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.changes import Release, changes, changes_by_segment
+from brierboard.evaluation.by_record.changes import Release, changes, changes_by_segment
 from brierboard.evaluation.mistakes import pooled_calls
 from brierboard.evaluation.sums import Split
-from brierboard.text import percent
 from brierboard.views import changes as change_views
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips

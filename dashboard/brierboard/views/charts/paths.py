@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.evaluation import over_time
-from brierboard.evaluation.over_time import RecordHistory
+from brierboard.common.text import shorten
 from brierboard.evaluation.results import Results
-from brierboard.text import shorten
+from brierboard.evaluation.slicing import over_time
+from brierboard.evaluation.slicing.over_time import RecordHistory
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.building import chart_of, layered
 from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels

@@ -8,10 +8,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.caching import in_parallel
+from brierboard.common.text import counted, figure, percent, short_names
 from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, percent, short_names
 from brierboard.views import sheet
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
 from brierboard.views.charts.building import chart_of, layered
@@ -29,7 +30,6 @@ from brierboard.views.charts.palette import (
 from brierboard.views.names import label_of
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import record_noun, wording
-from brierboard.work import in_parallel
 
 PICKED_AREA = "picked_area"
 _OUTCOMES = {"YES": Style(YES_COLOUR, is_line=False), "NO": Style(NO_COLOUR, is_line=False)}

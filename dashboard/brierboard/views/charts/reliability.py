@@ -9,14 +9,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from brierboard.common.caching import memo
+from brierboard.common.text import listed, percent
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
 from brierboard.evaluation.intervals import has_enough_surprises, smooth
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
-from brierboard.scoring.bins import Bins
-from brierboard.text import listed, percent
+from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import tables
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
 from brierboard.views.charts.building import layered
@@ -29,7 +30,6 @@ from brierboard.views.charts.template import Filled, Template
 from brierboard.views.names import label_of, labels_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.wording import record_noun
-from brierboard.work import memo
 
 PICKED_BIN = "picked_bin"
 _CURVE_POINTS = 300

@@ -6,15 +6,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.baseline_names import HISTORY
-from brierboard.evaluation import over_time
-from brierboard.evaluation.drift import drift_axis
-from brierboard.evaluation.horizons import HorizonScores
+from brierboard.common.baseline_names import HISTORY
+from brierboard.common.text import counted, listed, quoted, shorten
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import Segments
+from brierboard.evaluation.slicing import over_time
+from brierboard.evaluation.slicing.drift import drift_axis
+from brierboard.evaluation.slicing.horizons import HorizonScores
+from brierboard.evaluation.slicing.segments import Segments
 from brierboard.plan import horizon_seconds
 from brierboard.scoring.arrays import defined, largest
-from brierboard.text import counted, listed, quoted, shorten
 from brierboard.views import sentences, tables
 from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
 from brierboard.views.charts.building import chart_of, layered

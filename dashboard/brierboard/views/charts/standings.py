@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
+from brierboard.common.text import figure
 from brierboard.evaluation.standings import Standing, Standings
-from brierboard.text import figure
 from brierboard.views import standings as sentences
 from brierboard.views.charts.axes import Axis, row_axis, tooltips
 from brierboard.views.charts.building import chart_of, layered

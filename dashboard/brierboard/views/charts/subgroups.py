@@ -8,9 +8,9 @@ from brierboard.errors import InputError
 from brierboard.evaluation import reliability
 from brierboard.evaluation.intervals import smooth
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import subgroups
+from brierboard.evaluation.slicing.segments import subgroups
 from brierboard.evaluation.sums import Split
-from brierboard.scoring.bins import Bins
+from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sheet, tables
 from brierboard.views.charts.axes import PERCENT, Axis
 from brierboard.views.charts.common import Chart, Figure

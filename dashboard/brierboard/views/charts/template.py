@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from brierboard.common.caching import kept
 from brierboard.views.charts.building import as_arrow
 from brierboard.views.charts.common import Chart
-from brierboard.work import kept
 
 
 @dataclass(frozen=True, eq=False)

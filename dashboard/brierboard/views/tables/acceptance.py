@@ -1,9 +1,9 @@
 """The result of an acceptance check, as a sentence and a table."""
 
 from brierboard.codes import FINDINGS
+from brierboard.common.text import counted, figure, quoted_list
 from brierboard.evaluation.acceptance import Check, Criterion
 from brierboard.evaluation.results import Results
-from brierboard.text import counted, figure, quoted_list
 from brierboard.views import sentences
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from brierboard.common.text import percent
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import curve
 from brierboard.evaluation.intervals import Estimated, calibration
 from brierboard.evaluation.results import Results
-from brierboard.scoring.bins import Bins
-from brierboard.scoring.logistic import LogisticFit
-from brierboard.text import percent
+from brierboard.scoring.calibration.bins import Bins
+from brierboard.scoring.calibration.logistic import LogisticFit
 from brierboard.views import sheet
 from brierboard.views.sentences import TOO_FEW_EVENTS
 from brierboard.views.sheet import Figures, Sheet

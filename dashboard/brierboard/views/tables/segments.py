@@ -7,10 +7,10 @@ import numpy as np
 from brierboard.dataset.labels import split_period
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segment_rates import yes_rates
-from brierboard.evaluation.segments import Ends, Segments
+from brierboard.evaluation.slicing.segment_rates import yes_rates
+from brierboard.evaluation.slicing.segments import Ends, Segments
+from brierboard.evaluation.slicing.weak_spots import WeakSpot
 from brierboard.evaluation.sums import Split
-from brierboard.evaluation.weak_spots import WeakSpot
 from brierboard.views import sentences, sheet
 from brierboard.views.names import NAME_LENGTH, labels_of
 from brierboard.views.sheet import Sheet

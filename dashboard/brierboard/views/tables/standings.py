@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from brierboard.csv_export import as_csv
+from brierboard.common.csv_export import as_csv
 from brierboard.evaluation.standings import QuestionFacts, Standing, Standings
 from brierboard.views import sheet
 from brierboard.views.names import forecast_labels

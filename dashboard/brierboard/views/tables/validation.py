@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from brierboard.csv_export import as_csv
+from brierboard.common.csv_export import as_csv
+from brierboard.common.text import quoted
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.intervals import Estimated, calibration, score_intervals
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.segments import subgroups
+from brierboard.evaluation.slicing.segments import subgroups
 from brierboard.evaluation.sums import Split
-from brierboard.text import quoted
 from brierboard.views import sentences, sheet, table_export
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables.calibration import OBSERVED_EXPECTED, with_intervals

@@ -1,0 +1,1 @@
+"""The Python interface. Start at `evaluation.py`; `brierboard/__init__.py` lists the public names."""

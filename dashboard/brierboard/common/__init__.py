@@ -1,0 +1,1 @@
+"""Small tools that every layer may use: text, limits, caching, progress and safe output."""

@@ -1,0 +1,1 @@
+"""Cells to numbers and times. Start at `numbers.py` or `dates.py`."""

@@ -1,0 +1,1 @@
+"""Measuring and correcting calibration. Start at `bins.py`."""

@@ -1,0 +1,1 @@
+"""Ranking and combining people who answered different questions. Start at `standings.py`."""

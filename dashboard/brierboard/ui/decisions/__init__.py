@@ -1,0 +1,1 @@
+"""The tabs of the Decisions page. Start at `pages/decisions.py`."""

@@ -1,0 +1,1 @@
+"""The parts of the Mistakes page. Start at `pages/mistakes.py`."""

@@ -1,0 +1,64 @@
+"""The Mistakes page's tab on a release: what a new forecast fixed and broke."""
+
+from brierboard.common.csv_export import as_csv
+from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.by_record.changes import Release, changed_records
+from brierboard.evaluation.releases import likely_release
+from brierboard.evaluation.slicing.splits import usable_splits
+from brierboard.evaluation.sums import Narrowing, Slice
+from brierboard.ui.mistakes import relabelling
+from brierboard.ui.streamlit_internals import Container
+from brierboard.ui.widgets import controls, drill, keys, picking, show
+from brierboard.views import changes, tables
+from brierboard.views.charts import mistakes as charts
+
+
+def draw(analysis: Analysis, top_of_page: Container) -> None:
+    splits = usable_splits(analysis.results)
+    with show.row():
+        release = _choose_release(analysis)
+        by = controls.one_of("By", "changes_by", splits, format_func=tables.split_label, width=200) if splits else None
+    with top_of_page:
+        show.answer(changes.headline(analysis, release))
+    show.text(changes.detail(analysis, release))
+    _listing(analysis, release, _chart(analysis, release, by))
+
+
+def _choose_release(analysis: Analysis) -> Release:
+    likely = likely_release(analysis)
+    names = list(dict.fromkeys([likely.old, likely.new, *analysis.results.lineup.forecasts]))
+    old = controls.one_of("Old forecast", "old_forecast", names, width=200)
+    others = [name for name in dict.fromkeys([likely.new, *names]) if name != old]
+    new = controls.one_of("New forecast", "new_forecast", others, width=200)
+    return Release(new, old)
+
+
+def _chart(analysis: Analysis, release: Release, by: str | None) -> Slice | None:
+    """Draw the bars, and return the segment that was clicked, if any."""
+    figure = charts.fixed_and_broken(analysis, release, by)
+    key = f"changes_{keys.digest(release, by)}"
+    points = show.figure(analysis.results, figure, key, pick=charts.PICKED_SEGMENT, explain=False)
+    show.quiet(f"{figure.reading} Click a bar to list its records." if by else figure.reading)
+    if not (by and points and "place" in points[0]):
+        return None
+    return Slice(by, figure.numbers.table["Segment"][int(points[0]["place"])].as_py())
+
+
+def _listing(analysis: Analysis, release: Release, within: Slice | None) -> None:
+    results = analysis.results
+    narrowing = Narrowing(within=within)
+    fixed = controls.switch("List", "changes_listed", ["Broken", "Fixed"]) == "Fixed"
+    found = changed_records(analysis, release, narrowing, drill.ROWS, fixed=fixed)
+    heading = changes.list_heading(release, found, fixed=fixed)
+    show.heading(f"{heading.rstrip('.')}, where {tables.slice_label(within.by, within.label)}" if within else heading)
+    if not found.calls.total:
+        return
+
+    def everything() -> bytes:
+        every_record = changed_records(analysis, release, narrowing, None, fixed=fixed)
+        return as_csv(changes.record_sheet(results, every_record, with_source=True).for_file())
+
+    rows = [(each, release.new) for each in results.ids(found.calls.record).to_pylist()]
+    position = picking.record_table(changes.record_sheet(results, found), rows, "What changed", "changed_record")
+    show.download("These records", "fixed.csv" if fixed else "broken.csv", everything)
+    relabelling.record_with_offer(analysis, int(found.calls.record[position]), release.new)

@@ -1,0 +1,1 @@
+"""The server, and what surrounds every page. Start at `frame.py`."""
