@@ -67,7 +67,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Setting(Design):
+class DataSummary(Design):
     """Forecasts of YES or NO. `event` says how common YES is."""
 
     event: str
@@ -175,7 +175,7 @@ def false_winners(forecasts: Mapping[str, Scored], sample: Sample) -> list[bool]
     ]
 
 
-def one_run(setting: Setting, rng: np.random.Generator) -> list[float]:
+def one_run(setting: DataSummary, rng: np.random.Generator) -> list[float]:
     forecasts, sample = setting.draw(rng)
     truth = forecasts["true"]
     noisy = forecasts["noisy 0"]
@@ -187,14 +187,14 @@ def one_run(setting: Setting, rng: np.random.Generator) -> list[float]:
     ]
 
 
-def row(numbered: tuple[int, Setting]) -> str:
+def row(numbered: tuple[int, DataSummary]) -> str:
     seed, setting = numbered
     rng = np.random.default_rng(seed)
     rates = np.mean([one_run(setting, rng) for _ in range(RUNS)], axis=0)
     return table_row([setting.event, *setting.cells()], [max(rates[:4]), max(rates[4:7]), *rates[7:]])
 
 
-def intervals_held(setting: Setting, rng: np.random.Generator) -> list[float]:
+def intervals_held(setting: DataSummary, rng: np.random.Generator) -> list[float]:
     """Whether the difference's interval holds, and the skill's, and what share of the bins'. NaN if withheld."""
     forecasts, sample = setting.draw(rng)
     truth = forecasts["true"]
@@ -228,7 +228,7 @@ def bins_held(bins: Bins) -> float:
     return float(held.mean()) if len(held) else np.nan
 
 
-def held_row(numbered: tuple[int, Setting]) -> str:
+def held_row(numbered: tuple[int, DataSummary]) -> str:
     seed, setting = numbered
     rng = np.random.default_rng(seed)
     runs = np.array([intervals_held(setting, rng) for _ in range(RUNS)])
@@ -264,7 +264,8 @@ def main() -> None:
         sys.exit(__doc__)
     common = ("Records", "Weights", "False winner", "t-test's")
     binary = [
-        Setting(*shape, weighted, event) for event, shape, weighted in itertools.product(EVENTS, SHAPES, (False, True))
+        DataSummary(*shape, weighted, event)
+        for event, shape, weighted in itertools.product(EVENTS, SHAPES, (False, True))
     ]
     classes = [
         ClassSetting(*design, name, ordered)

@@ -13,6 +13,7 @@ from brierboard.errors import Answer
 from brierboard.loading.pipeline import Pipeline
 from brierboard.loading.tables import tables_of
 from brierboard.plan import Plan
+from brierboard.reading import open_file
 from brierboard.reading.source_file import SourceFile
 from support import briers, refusal
 
@@ -106,7 +107,7 @@ def test_the_answer_to_a_header_question_changes_one_source(monkeypatch):
     def ask(name, text, header_line):
         raise InputError("Which line?", Answer("Line 2", {"header_line": 2}))
 
-    monkeypatch.setattr(formats, "read_delimited", ask)
+    monkeypatch.setattr(open_file, "read_delimited", ask)
     plan = Plan().changed(sources=[{"file": "other.csv", "outcome": "y"}])
     with pytest.raises(InputError) as caught:
         Pipeline().read([SourceFile("all.zip", zipped({"may.csv": TITLED}))], plan)

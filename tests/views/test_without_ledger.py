@@ -9,7 +9,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.evaluation import reliability
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.overview import BaselineFacts, Counts, Lineup, Setting
+from brierboard.evaluation.overview import BaselineFacts, Counts, DataSummary, Lineup
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage, WrongCalls
 from brierboard.plan import Plan
@@ -98,7 +98,7 @@ def analysis():
             forecasts=("flat", "sharp"),
             baselines={"Hindsight rate": BaselineFacts("Hindsight rate", "hindsight", 0.5)},
         ),
-        setting=Setting(event="it rained", meanings={"dry": Outcome.NO}, has_forecast_times=True),
+        setting=DataSummary(event="it rained", meanings={"dry": Outcome.NO}, has_forecast_times=True),
     )
     return Analysis(results, plan, plan, (SourceFile("cases.csv", b""),))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from brierboard.common.text import fold_value, quoted, quoted_list
-from brierboard.dataset.dataset import Carried, Dataset, Training
+from brierboard.dataset.dataset import Dataset, ImportedLedger, Training
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes, OwnOutcomes
 from brierboard.dataset.records import Records
@@ -101,7 +101,7 @@ def _unscored_meanings(outcomes: Outcomes) -> dict[str, Outcome]:
     return {value: meaning for value, meaning in outcomes.meanings.items() if meaning > Outcome.YES}
 
 
-def _without_reference(dataset: Dataset) -> Carried | None:
+def _without_reference(dataset: Dataset) -> ImportedLedger | None:
     """An uploaded ledger's baseline is one of classes, and does not carry over. A forecast as its reference does."""
     carried = dataset.carried
     if carried is None or carried.reference in dataset.forecasts:

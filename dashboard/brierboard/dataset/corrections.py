@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.common.text import fold_value
-from brierboard.dataset.dataset import Carried, Dataset
+from brierboard.dataset.dataset import Dataset, ImportedLedger
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome, Outcomes
@@ -111,7 +111,7 @@ def _voided(forecasts: Iterable[Forecast], codes: np.ndarray) -> dict[str, Forec
     return voided
 
 
-def _reopened(carried: Carried, records: np.ndarray) -> Carried:
+def _reopened(carried: ImportedLedger, records: np.ndarray) -> ImportedLedger:
     """An uploaded ledger's statuses, less those that went by an outcome which is now corrected."""
     status = carried.status.copy()
     status[records[np.isin(status[records], _WITHOUT_OUTCOME)]] = Status.SCORED

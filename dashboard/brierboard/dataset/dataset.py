@@ -18,7 +18,7 @@ LEDGER_COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Carried:
+class ImportedLedger:
     """What an uploaded ledger holds beyond a long table: statuses, stand-ins and its reference."""
 
     status: np.ndarray
@@ -36,7 +36,7 @@ class Dataset:
     forecasts: Mapping[str, Forecast]
     faults: tuple[Fault, ...] = ()  # those that matter whichever forecasts are compared
     notes: tuple[Doubt, ...] = ()
-    carried: Carried | None = None
+    carried: ImportedLedger | None = None
     crowds: tuple[str, ...] = ()  # the forecasts that were made from the others
     as_read: "Dataset | None" = None  # before any moments or crowds were made
 

@@ -11,7 +11,7 @@ from brierboard.engine import findings
 from brierboard.engine.first_rows import FirstRows, read_first_rows
 from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.row_counts import (
-    Census,
+    RowCounts,
     RowRules,
     refuse_bad_cells,
     refuse_late_surprises,
@@ -24,7 +24,7 @@ from brierboard.errors import Answer, Doubt, InputError, NothingToScore
 from brierboard.evaluation.in_memory.facts import setting_of
 from brierboard.evaluation.overview import BaselineFacts, Lineup
 from brierboard.ledger.baselines import by_shown_name, make_baselines
-from brierboard.ledger.compared import Cast, choose_cast, empty_note
+from brierboard.ledger.compared import ComparedForecasts, choose_cast, empty_note
 from brierboard.plan import Plan
 
 
@@ -78,7 +78,7 @@ def _without(source: Source, compared: Sequence[str], empty: Sequence[str]) -> l
     return [name for name in compared if name not in empty]
 
 
-def _require_something_to_score(rules: RowRules, census: Census) -> None:
+def _require_something_to_score(rules: RowRules, census: RowCounts) -> None:
     if Status.SCORED in census.by_status:
         return
     reasons = listed([f"{count:,} {status.title}" for status, count in census.by_status.items()])
@@ -94,7 +94,7 @@ def _require_something_to_score(rules: RowRules, census: Census) -> None:
     )
 
 
-def _scored_rows(rules: RowRules, census: Census) -> ScoredRows:
+def _scored_rows(rules: RowRules, census: RowCounts) -> ScoredRows:
     """Without the tests that the census showed to be idle, which every later scan would pay for."""
     return ScoredRows(
         source=rules.source,
@@ -109,7 +109,7 @@ def _scored_rows(rules: RowRules, census: Census) -> ScoredRows:
     )
 
 
-def _lineup(first: FirstRows, cast: Cast, compared: Sequence[str]) -> Lineup:
+def _lineup(first: FirstRows, cast: ComparedForecasts, compared: Sequence[str]) -> Lineup:
     dataset = first.dataset
     made = make_baselines(dataset.records.outcomes, first.plan, cast.named_baselines, None, None)
     baselines = by_shown_name(made, dataset.forecasts)

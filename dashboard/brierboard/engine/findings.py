@@ -8,7 +8,7 @@ from brierboard.common.text import quoted, quoted_list
 from brierboard.engine.expressions import square
 from brierboard.engine.first_rows import FIRST_ROWS
 from brierboard.engine.results import EngineResults
-from brierboard.engine.row_counts import Census
+from brierboard.engine.row_counts import RowCounts
 from brierboard.engine.scored import Y
 from brierboard.engine.worst import worst
 from brierboard.errors import Doubt
@@ -19,7 +19,7 @@ from brierboard.intake.checks.remarks import snapped_note
 from brierboard.scoring.rounded_tally import RoundedTally
 
 
-def notes(results: EngineResults, census: Census) -> Iterator[Doubt]:
+def notes(results: EngineResults, census: RowCounts) -> Iterator[Doubt]:
     first = results.rules.first
     yield from first.notes()
     yield from (snapped_note(name, count) for name, count in census.snapped.items() if count)

@@ -8,7 +8,7 @@ from typing import Any
 import narwhals as nw
 
 from brierboard.engine.expressions import as_number, count, square
-from brierboard.engine.scored import WEIGHT, Mass, ScoredRows, Y, shift_of_mean
+from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
 from brierboard.scoring.scored import Events
@@ -17,7 +17,7 @@ _NEARLY_ALL = 0.999  # of a total: what one group leaves of it then can't be fou
 
 
 @dataclass(frozen=True, eq=False)
-class Said:
+class ForecastExpr:
     """A forecast or baseline on the scored rows, and its Σ w·squared error, which its tally tells."""
 
     p: nw.Expr
@@ -25,7 +25,7 @@ class Said:
 
 
 def pair_sums(
-    rows: ScoredRows, mass: Mass, said: Mapping[str, Said], pairs: Sequence[tuple[str, str]]
+    rows: ScoredRows, mass: WeightTotals, said: Mapping[str, ForecastExpr], pairs: Sequence[tuple[str, str]]
 ) -> dict[tuple[str, str], PairSums]:
     names = list(dict.fromkeys(name for pair in pairs for name in pair))
     loss = {name: f"loss{at}" for at, name in enumerate(names)}
@@ -73,7 +73,7 @@ def pair_sums(
     return {pair: of_pair(at, *pair) for at, pair in enumerate(pairs)}
 
 
-def observed_error(rows: ScoredRows, mass: Mass, p: nw.Expr, mean: float) -> float | None:
+def observed_error(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, mean: float) -> float | None:
     """The standard error of ln(observed / expected), leaving one group out."""
     groups = rows.group_sums({"observed": Y, "expected": p})
     totals = {"observed": mass.yes_weight, "expected": mean * mass.weight}
@@ -84,7 +84,7 @@ def observed_error(rows: ScoredRows, mass: Mass, p: nw.Expr, mean: float) -> flo
     return estimate.error if estimate else None
 
 
-def _of_records(rows: ScoredRows, mass: Mass, a: nw.Expr, b: nw.Expr, at: int) -> dict[str, nw.Expr]:
+def _of_records(rows: ScoredRows, mass: WeightTotals, a: nw.Expr, b: nw.Expr, at: int) -> dict[str, nw.Expr]:
     both = a + b
     weight = 1.0 / mass.weight if rows.weight is None else WEIGHT / mass.weight
     floor = both * (2.0 - both) * square((a - b) * weight)
@@ -115,7 +115,13 @@ def _log_shifts(rest_a: nw.Expr, rest_b: nw.Expr) -> nw.Expr:
 
 
 def _log_ratio(
-    rows: ScoredRows, mass: Mass, groups: Frame, totals: Mapping[str, float], found: Mapping[str, Any], *, shifts: float
+    rows: ScoredRows,
+    mass: WeightTotals,
+    groups: Frame,
+    totals: Mapping[str, float],
+    found: Mapping[str, Any],
+    *,
+    shifts: float,
 ) -> Estimate | None:
     """ln of the first total over the second. It takes two more scans where one group holds nearly all of either."""
     first, second = totals.values()

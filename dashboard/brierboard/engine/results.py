@@ -15,7 +15,7 @@ from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
 from brierboard.engine import coverage, pairs, segments, spreads, tallies
 from brierboard.engine.row_counts import RowRules
-from brierboard.engine.scored import Mass, ScoredRows, Y, weigh
+from brierboard.engine.scored import ScoredRows, WeightTotals, Y, weigh
 from brierboard.engine.worst import worst
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.coverage import on_the_common_records
@@ -55,7 +55,7 @@ class EngineResults(SummedResults):
 
     rules: RowRules
     rows: ScoredRows
-    mass: Mass
+    mass: WeightTotals
     eligible: ScoredRows | None  # the rows that some forecasts cover, where those are more than the scored ones
     _pairs: dict[tuple[str, str], PairSums] = field(default_factory=dict, init=False)
 
@@ -173,11 +173,11 @@ class EngineResults(SummedResults):
     def _p(self, name: str) -> nw.Expr:
         return nw.lit(self._constant(name)) if name in self.lineup.baselines else self.rows.p(name)
 
-    def _said(self) -> dict[str, pairs.Said]:
-        return {name: pairs.Said(self._p(name), self.tally(name).error) for name in self.lineup.names}
+    def _said(self) -> dict[str, pairs.ForecastExpr]:
+        return {name: pairs.ForecastExpr(self._p(name), self.tally(name).error) for name in self.lineup.names}
 
 
-def counts_of(rows: ScoredRows, mass: Mass, by_status: Mapping[Status, int], lost: int = 0) -> Counts:
+def counts_of(rows: ScoredRows, mass: WeightTotals, by_status: Mapping[Status, int], lost: int = 0) -> Counts:
     return Counts(
         by_status=by_status,
         yes=mass.yes,
@@ -193,7 +193,7 @@ def counts_of(rows: ScoredRows, mass: Mass, by_status: Mapping[Status, int], los
     )
 
 
-def with_hindsight(lineup: Lineup, mass: Mass) -> Lineup:
+def with_hindsight(lineup: Lineup, mass: WeightTotals) -> Lineup:
     """With the hindsight rate of these records."""
     name = str(lineup.hindsight)
     return replace(lineup, baselines={**lineup.baselines, name: replace(lineup.baselines[name], constant=mass.rate)})

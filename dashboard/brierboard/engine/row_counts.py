@@ -54,17 +54,17 @@ class RowRules:
     def faults(self) -> list[BadCells]:
         return [*self.record_faults, *(fault for each in self.forecasts.values() for fault in each.faults)]
 
-    def is_eligible(self, census: "Census") -> nw.Expr:
+    def is_eligible(self, census: "RowCounts") -> nw.Expr:
         """It would be scored if every compared forecast covered it. Faults that no row has are not tested again."""
         found = [fault.rows for fault, number in zip(self.record_faults, census.bad, strict=False) if number]
         return self.filters.passes & self.is_resolved & ~any_of(found)
 
-    def is_scored(self, census: "Census") -> nw.Expr:
+    def is_scored(self, census: "RowCounts") -> nw.Expr:
         return self.is_eligible(census) & all_of(each.present for each in self.forecasts.values())
 
 
 @dataclass(frozen=True, kw_only=True)
-class Census:
+class RowCounts:
     """What all the rows turned out to hold."""
 
     by_status: Mapping[Status, int]
@@ -79,7 +79,7 @@ class Census:
     late_columns: Sequence[str]  # blank in the first rows, but not later
 
 
-def take_census(rules: RowRules) -> Census:
+def take_census(rules: RowRules) -> RowCounts:
     source = rules.source
     unseen = _blank_at_first(rules.first)
     flags = {
@@ -102,7 +102,7 @@ def take_census(rules: RowRules) -> Census:
     counts["FILTERED"] = rules.first.total - counts["passes"]
     bad = [counts[f"bad{at}"] for at in range(len(rules.faults))]
     bad_by_column = {fault.column for fault, number in zip(rules.faults, bad, strict=True) if number}
-    return Census(
+    return RowCounts(
         by_status={status: counts[status.name] for status in Status if counts.get(status.name)},
         eligible=counts["eligible"],
         lost=counts["covered"] - counts["SCORED"],
@@ -149,7 +149,7 @@ def _blank_at_first(first: FirstRows) -> list[str]:
     return [column.name for column in first.file.free() if column.named and not len(column.sample)]
 
 
-def refuse_late_surprises(rules: RowRules, census: Census, choices: Plan) -> None:
+def refuse_late_surprises(rules: RowRules, census: RowCounts, choices: Plan) -> None:
     """Ask about what the first rows could not show, and intake would have asked about or scored."""
     first = rules.first
     if census.late_columns and not first.hints.forecast:
@@ -169,12 +169,12 @@ def refuse_late_surprises(rules: RowRules, census: Census, choices: Plan) -> Non
             )
 
 
-def refuse_bad_cells(rules: RowRules, census: Census) -> None:
+def refuse_bad_cells(rules: RowRules, census: RowCounts) -> None:
     if not rules.first.plan.skip_invalid:
         refuse(_questions(rules, census))
 
 
-def _questions(rules: RowRules, census: Census) -> Iterator[Doubt]:
+def _questions(rules: RowRules, census: RowCounts) -> Iterator[Doubt]:
     for fault, number in zip(rules.faults, census.bad, strict=True):
         if number:
             yield question_about(rules.source, fault, number, rules.filters.passes)

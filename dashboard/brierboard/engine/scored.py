@@ -69,7 +69,7 @@ class ScoredRows:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mass:
+class WeightTotals:
     """How many scored records and groups there are, and how their weight is spread."""
 
     records: int
@@ -103,7 +103,7 @@ class Mass:
         return (self.groups - 1) / self.groups * squared_shifts
 
 
-def weigh(rows: ScoredRows) -> Mass:
+def weigh(rows: ScoredRows) -> WeightTotals:
     has_weight = WEIGHT > 0.0
     by_record = {
         "records": nw.len(),
@@ -132,7 +132,7 @@ def weigh(rows: ScoredRows) -> Mass:
         found |= rows.source.sums(rows.group_sums({"yes": Y, "no": 1.0 - Y}), "Counting the groups", by_group)
         squared_shares = found.pop("squared_shares")
         found["effective_groups"] = 1 / squared_shares if squared_shares else 0.0
-    return Mass(**{key: Mass.__annotations__[key](value or 0) for key, value in found.items()})
+    return WeightTotals(**{key: WeightTotals.__annotations__[key](value or 0) for key, value in found.items()})
 
 
 def shift_of_mean(sums: nw.Expr, mean: float | nw.Expr, weight: float | nw.Expr) -> nw.Expr:

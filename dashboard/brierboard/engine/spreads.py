@@ -7,8 +7,8 @@ import narwhals as nw
 import numpy as np
 
 from brierboard.engine.expressions import as_number, scaled_to_whole, square
-from brierboard.engine.pairs import Said
-from brierboard.engine.scored import WEIGHT, Mass, ScoredRows, Y, shift_of_mean
+from brierboard.engine.pairs import ForecastExpr
+from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
 from brierboard.engine.tallies import Tallied
 from brierboard.scoring.calibration.curves import Model
 from brierboard.scoring.calibration.logistic import EDGE
@@ -17,7 +17,7 @@ _MEASURING = "Measuring the uncertainty"
 _EDGE_DECIMALS = 12  # as in `scoring.bins.place`
 
 
-def brier_variances(rows: ScoredRows, mass: Mass, said: Mapping[str, Said]) -> dict[str, float | None]:
+def brier_variances(rows: ScoredRows, mass: WeightTotals, said: Mapping[str, ForecastExpr]) -> dict[str, float | None]:
     """Of all these at once, as `Sample.variance` has it."""
     if not mass.has_spread:
         return dict.fromkeys(said)
@@ -30,7 +30,7 @@ def brier_variances(rows: ScoredRows, mass: Mass, said: Mapping[str, Said]) -> d
     return {name: mass.jackknife(found[f"loss{at}"]) for at, name in enumerate(said)}
 
 
-def auc_variance(rows: ScoredRows, mass: Mass, tallied: Tallied) -> float:
+def auc_variance(rows: ScoredRows, mass: WeightTotals, tallied: Tallied) -> float:
     """As `scoring.own_intervals.auc_variance`. The engine joins each row to its cell's place in the tally."""
     if len(tallied.tally.p) == 1:
         return 0.0
@@ -61,7 +61,7 @@ def auc_variance(rows: ScoredRows, mass: Mass, tallied: Tallied) -> float:
     return max(0.0, own + 2 * corrected("ab", mass.groups))
 
 
-def group_scatter(rows: ScoredRows, mass: Mass, p: nw.Expr, model: Model) -> np.ndarray:
+def group_scatter(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, model: Model) -> np.ndarray:
     """As `scoring.calibration_curves.group_scatter`."""
     inside = p.clip(EDGE, 1 - EDGE)
     x = nw.col("x")
@@ -89,7 +89,7 @@ def _bend(model: Model, x: nw.Expr, knot: float) -> nw.Expr:
 
 
 @np.errstate(invalid="ignore", divide="ignore", over="ignore")
-def bin_sizes(rows: ScoredRows, mass: Mass, p: nw.Expr, edges: np.ndarray) -> np.ndarray:
+def bin_sizes(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, edges: np.ndarray) -> np.ndarray:
     """As `scoring.bins.effective_sizes`."""
     inner = np.rint(edges[1:-1] * 10.0**_EDGE_DECIMALS).tolist()
     frame = rows.frame().with_columns(whole=scaled_to_whole(p, _EDGE_DECIMALS), w=WEIGHT / mass.heaviest)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.engine.expressions import as_number, scaled_to_whole, square
-from brierboard.engine.scored import WEIGHT, Mass, ScoredRows, Y
+from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y
 from brierboard.scoring.rounded_tally import ExactSums, RoundedTally
 from brierboard.scoring.tally import Tally
 
@@ -26,7 +26,7 @@ class Tallied:
     cell: nw.Expr
 
 
-def tally_all(rows: ScoredRows, mass: Mass) -> dict[str, Tallied]:
+def tally_all(rows: ScoredRows, mass: WeightTotals) -> dict[str, Tallied]:
     found = {name: _tallied(rows, mass, name) for name in rows.forecasts}
     inexact = [name for name, (_, is_exact) in found.items() if not is_exact]
     tallies = {name: tallied for name, (tallied, _) in found.items()}
@@ -36,12 +36,12 @@ def tally_all(rows: ScoredRows, mass: Mass) -> dict[str, Tallied]:
     return tallies
 
 
-def constant_tally(p: float, mass: Mass) -> Tally:
+def constant_tally(p: float, mass: WeightTotals) -> Tally:
     figures = (p, mass.yes_weight, mass.no_weight, mass.yes, mass.records - mass.yes)
     return Tally(*(np.array([float(each)]) for each in figures))
 
 
-def _tallied(rows: ScoredRows, mass: Mass, name: str) -> tuple[Tallied, bool]:
+def _tallied(rows: ScoredRows, mass: WeightTotals, name: str) -> tuple[Tallied, bool]:
     """A tally, and whether it is exact. A long table is first tallied by whole numbers, which is far quicker."""
     p = rows.p(name)
     if mass.records <= MOST_DISTINCT:
@@ -86,7 +86,7 @@ def _arrays(cells: pa.Table, scale: float) -> list[np.ndarray]:
     return [np.abs(found["cell"]) / scale, found.get("yes", yes_count), found.get("no", no_count), yes_count, no_count]
 
 
-def _exact_sums(rows: ScoredRows, mass: Mass, names: Sequence[str]) -> dict[str, ExactSums]:
+def _exact_sums(rows: ScoredRows, mass: WeightTotals, names: Sequence[str]) -> dict[str, ExactSums]:
     """What rounding must not move, for all these forecasts in one scan."""
     if not names:
         return {}

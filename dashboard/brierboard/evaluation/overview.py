@@ -110,7 +110,7 @@ class TrainingFacts:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setting:
+class DataSummary:
     """What the files turned out to hold, as far as the rules in words and the findings need it."""
 
     event: str  # what YES means; with classes, the column that holds them

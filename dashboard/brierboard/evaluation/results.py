@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.errors import Answer, Doubt, InputError
-from brierboard.evaluation.overview import Counts, Lineup, Setting
+from brierboard.evaluation.overview import Counts, DataSummary, Lineup
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.plan import Plan
 from brierboard.scoring.calibration.curves import Model
@@ -29,7 +29,7 @@ class Results(ABC):
     plan: Plan  # the reading choices and rules; thresholds and criteria come later, in an Analysis
     counts: Counts
     lineup: Lineup
-    setting: Setting
+    setting: DataSummary
     notes: Sequence[Doubt] = field(default_factory=tuple)  # from reading the files
 
     @property

@@ -11,7 +11,7 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory import facts
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
-from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.horizons import offer_to_average
 from brierboard.ledger.contest import Answers, Contest, build_contest
@@ -78,7 +78,7 @@ class Standings:
     questions: int  # of the scored records
     skipped: int  # answers left out for a bad cell
     too_few: int  # forecasters who are unranked for having under `min_records`
-    setting: Setting
+    setting: DataSummary
     plan: Plan
     notes: tuple[Doubt, ...]
 
@@ -131,7 +131,7 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
     raw = [_raw(each, contest, ordered=setting.ordered) for each in contest.people]
     has_enough = np.array([row.questions >= (plan.min_records or 0) for row in raw])
     is_fitted = ~np.isnan(fit.unshrunk)
-    scored = np.flatnonzero(contest.field.status == Status.SCORED)
+    scored = np.flatnonzero(contest.eligibility.status == Status.SCORED)
     questions = _Questions(contest, entries, fit)
     return Standings(
         rows=_ranked(raw, fit, is_fitted & has_enough),
@@ -166,7 +166,7 @@ def _stored_moments(dataset: Dataset) -> list[Doubt]:
 
 
 def _entries(contest: Contest) -> Entries:
-    field = contest.field
+    field = contest.eligibility
     people = contest.people
     count = len(field.status)
     return Entries(
@@ -180,7 +180,7 @@ def _entries(contest: Contest) -> Entries:
 
 
 def _raw(answers: Answers, contest: Contest, *, ordered: bool) -> Standing:
-    weight = contest.field.weight
+    weight = contest.eligibility.weight
     sample = Sample(len(answers.records), None if weight is None else weight[answers.records])
     return Standing(
         name=answers.name,

@@ -11,8 +11,8 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Answer, InputError, NothingToScore
 from brierboard.ledger import marking
 from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines, require_history
-from brierboard.ledger.compared import Cast, choose_cast
-from brierboard.ledger.eligibility import derived, filtered, lay_field
+from brierboard.ledger.compared import ComparedForecasts, choose_cast
+from brierboard.ledger.eligibility import decide_eligibility, derived, filtered
 from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.history import History, build_history
 from brierboard.ledger.kinds import check_rules
@@ -40,7 +40,7 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
     is_population = not (dataset.carried or plan.follow_up or plan.prevalence)  # history counts outcomes as they come
     history = build_history(dataset, plan, clock, training) if is_population else None
     faults += history.faults if history else ()
-    field = lay_field(dataset, plan, cast.compared, clock, status=status, faults=faults)
+    eligibility = decide_eligibility(dataset, plan, cast.compared, clock, status=status, faults=faults)
 
     picks = {each.name: clock.pick(dataset.own_entries(each), records.count) for each in cast.compared}
     baselines = _baselines(dataset, plan, cast, training, history)
@@ -54,13 +54,13 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         dataset=dataset,
         plan=plan,
         status=status,
-        eligible=field.eligible,
+        eligible=eligibility.eligible,
         picks=picks,
         # A baseline with gaps, as history has where a forecast has no time, can't stand beside the rest.
         baselines={name: baseline for name, baseline in baselines.items() if baseline.covers(is_scored)},
         reference=reference,
-        weight=field.weight,
-        groups=field.groups,
+        weight=eligibility.weight,
+        groups=eligibility.groups,
         clock=clock,
         history=history,
         training=training,
@@ -73,7 +73,7 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
 
 
 def _baselines(
-    dataset: Dataset, plan: Plan, cast: Cast, training: Training | None, history: History | None
+    dataset: Dataset, plan: Plan, cast: ComparedForecasts, training: Training | None, history: History | None
 ) -> Mapping[str, Baseline]:
     baselines = make_baselines(dataset.records.outcomes, plan, cast.named_baselines, training, history)
     carried = dataset.carried

@@ -17,7 +17,7 @@ from brierboard.plan import Plan
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cast:
+class ComparedForecasts:
     """The forecasts to compare, and what they are measured against. At most one kind of reference is set."""
 
     compared: list[Forecast]
@@ -32,7 +32,7 @@ class Cast:
         return self.reference_forecast or next(shown, None)
 
 
-def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfiltered: np.ndarray) -> Cast:
+def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfiltered: np.ndarray) -> ComparedForecasts:
     """Raises for a name that stands for nothing."""
     wanted = plan.reference or _default_reference(dataset, plan, training)
     reference_forecast = _forecast(wanted, dataset, plan) if wanted else None
@@ -54,7 +54,7 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
         )
     cells = int(dataset.records.outcomes.sizes.sum())  # a class's probability counts as a cell
     limits.check_compared(len(chosen) - len(empty), cells, [file.name for file in dataset.records.files])
-    return Cast(
+    return ComparedForecasts(
         compared=[each for each in chosen if each.name not in empty],
         reference_forecast=reference_forecast,
         reference_baseline=reference_baseline,

@@ -13,7 +13,7 @@ from brierboard.dataset.status import Status, count_statuses
 from brierboard.errors import Doubt, NothingToScore
 from brierboard.ledger.baselines import by_shown_name, make_baselines
 from brierboard.ledger.crowds import make_crowds
-from brierboard.ledger.eligibility import Field, derived, filtered, lay_field
+from brierboard.ledger.eligibility import Eligibility, decide_eligibility, derived, filtered
 from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.marking import in_time, mark, with_entries
 from brierboard.ledger.model import Ledger
@@ -38,7 +38,7 @@ class Contest:
     """Unlike a Ledger, it holds only the entries that exist, so it has room for many thousands of forecasters."""
 
     dataset: Dataset
-    field: Field  # a record is scored if anyone answered it in time
+    eligibility: Eligibility  # a record is scored if anyone answered it in time
     people: list[Answers]
     crowds: list[Answers]  # the plan's, or else the mean; none where each has their own outcomes
     skipped: int  # answers left out for a bad cell, each of which costs its own forecaster alone
@@ -46,7 +46,7 @@ class Contest:
 
     @property
     def counts(self) -> dict[Status, int]:
-        return count_statuses(self.field.status)
+        return count_statuses(self.eligibility.status)
 
 
 def build_contest(dataset: Dataset, plan: Plan) -> Contest:
@@ -63,8 +63,10 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     as_read = people
     if plan.skip_invalid:
         people = [each.without_bad_answers(needs_times=clock.needs_times(each)) for each in people]
-    field = lay_field(dataset, plan, people, clock, status=status, faults=faults)
-    skipped = [_skipped(read, kept, field) for read, kept in zip(as_read, people, strict=True) if kept is not read]
+    eligibility = decide_eligibility(dataset, plan, people, clock, status=status, faults=faults)
+    skipped = [
+        _skipped(read, kept, eligibility) for read, kept in zip(as_read, people, strict=True) if kept is not read
+    ]
     picks = [clock.pick(forecast, count) for forecast in people]
     unanswered = in_time(picks, count) == 0
     for records in skipped:
@@ -75,16 +77,16 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     crowds: list[Forecast] = []
     if dataset.records.outcomes.kind != "own" and is_scored.any():
         crowds = make_crowds(dataset, plan, plan.combine or ["mean"])
-        field = replace(field, groups=_guessed_groups(dataset, plan, field, crowds[0], clock))
+        eligibility = replace(eligibility, groups=_guessed_groups(dataset, plan, eligibility, crowds[0], clock))
     contest = Contest(
         dataset=dataset,
-        field=field,
+        eligibility=eligibility,
         skipped=sum(map(dataset.records.count_questions, skipped)),
         doubts=()
         if dataset.carried
         else (
-            *time_questions(dataset.records, plan, clock, picks, field.eligible),
-            *open_records(dataset.records, field.eligible),
+            *time_questions(dataset.records, plan, clock, picks, eligibility.eligible),
+            *open_records(dataset.records, eligibility.eligible),
         ),
         people=[_answers(pick, dataset, is_scored) for pick in picks],
         crowds=[_answers(Pick(crowd, count), dataset, is_scored) for crowd in crowds],
@@ -98,24 +100,26 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
     return contest
 
 
-def _skipped(read: Forecast, kept: Forecast, field: Field) -> np.ndarray:
+def _skipped(read: Forecast, kept: Forecast, eligibility: Eligibility) -> np.ndarray:
     """The records that could be scored, on which a bad cell cost a forecaster their answer."""
     touched = np.concatenate([read.record, *(fault.records for fault in read.faults)])
-    return np.setdiff1d(touched[field.eligible[touched]], kept.record)
+    return np.setdiff1d(touched[eligibility.eligible[touched]], kept.record)
 
 
-def _guessed_groups(dataset: Dataset, plan: Plan, field: Field, crowd: Forecast, clock: Clock) -> Labels | None:
+def _guessed_groups(
+    dataset: Dataset, plan: Plan, eligibility: Eligibility, crowd: Forecast, clock: Clock
+) -> Labels | None:
     """The questions that hang together, as the crowd's ledger would have them."""
     of_crowd = Ledger(
         dataset=dataset,
         plan=plan,
-        status=field.status,
-        eligible=field.eligible,
+        status=eligibility.status,
+        eligible=eligibility.eligible,
         picks={crowd.name: Pick(crowd, dataset.records.count)},
         baselines={},
         reference=None,
-        weight=field.weight,
-        groups=field.groups,
+        weight=eligibility.weight,
+        groups=eligibility.groups,
         clock=clock,
     )
     baselines = make_baselines(dataset.records.outcomes, Plan(), [], None, None)

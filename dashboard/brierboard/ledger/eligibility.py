@@ -1,4 +1,4 @@
-"""The field of play: what the rules say about each record, before any forecast is set beside another."""
+"""What the rules say about each record, before any forecast is set beside another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from brierboard.plan import Plan
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Field:
+class Eligibility:
     """Each record's status so far, its weight and its group. Whether it has the forecasts is still to be seen."""
 
     status: np.ndarray
@@ -55,7 +55,7 @@ def filtered(dataset: Dataset, plan: Plan) -> tuple[np.ndarray, list[Fault]]:
     return status, selection.faults
 
 
-def lay_field(
+def decide_eligibility(
     dataset: Dataset,
     plan: Plan,
     forecasts: Sequence[Forecast],
@@ -63,7 +63,7 @@ def lay_field(
     *,
     status: np.ndarray,
     faults: list[Fault],
-) -> Field:
+) -> Eligibility:
     """Carry on from the `status` and `faults` so far. Raises all the faults that matter, unless the plan skips them."""
     records = dataset.records
     weights = records.column(plan.weight, "weight").weights if plan.weight else None
@@ -97,7 +97,7 @@ def lay_field(
         weight = for_prevalence(weight, records, plan, eligible & (marking.with_entries(forecasts, records.count) > 0))
     if weight is not None and (weight[eligible] == 1).all():
         weight = None
-    return Field(status=status, eligible=eligible, weight=weight, groups=groups)
+    return Eligibility(status=status, eligible=eligible, weight=weight, groups=groups)
 
 
 def _weight(records: Records, weights: Weights | None) -> np.ndarray | None:

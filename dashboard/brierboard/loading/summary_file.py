@@ -16,7 +16,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, Severity
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.overview import Counts, Lineup, Setting
+from brierboard.evaluation.overview import Counts, DataSummary, Lineup
 from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.sharing.stored import StoredResults, stored
 from brierboard.evaluation.summed import Listed, ListedRecord, SummedResults
@@ -228,7 +228,7 @@ def _results_of(sums: _Sums, tallies: dict[str, Tally], plan: Plan) -> StoredRes
         plan=plan,
         counts=TypeAdapter(Counts).validate_python({**sums.counts, "by_status": by_status}),
         lineup=sums.lineup,
-        setting=Setting(**setting, meanings={value: Outcome[name] for value, name in sums.meanings.items()}),
+        setting=DataSummary(**setting, meanings={value: Outcome[name] for value, name in sums.meanings.items()}),
         notes=[note.doubt() for note in sums.notes],
         own_columns=sums.own_columns,
         wordiest=sums.wordiest,

@@ -130,8 +130,8 @@ def latex_text(text: str) -> str:
 
 def _pdflatex_sets(letter: str) -> bool:
     """Whether it needs no package, nor another font encoding."""
-    base, *marks = unicodedata.normalize("NFD", letter)
-    return letter in _PDFLATEX_SIGNS or (letter < "\u0180" and base.isascii() and "\u0328" not in marks)
+    parts = unicodedata.normalize("NFD", letter)
+    return letter in _PDFLATEX_SIGNS or (letter < "\u0180" and parts[0].isascii() and "\u0328" not in parts)
 
 
 def _one_line(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from brierboard.common.text import counted
-from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 
 
@@ -99,14 +99,14 @@ ORDERED = replace(
 )
 
 
-class HasSetting(Protocol):
+class HasDataSummary(Protocol):
     """Results, or standings."""
 
     @property
-    def setting(self) -> Setting: ...
+    def setting(self) -> DataSummary: ...
 
 
-def wording(results: HasSetting) -> Wording:
+def wording(results: HasDataSummary) -> Wording:
     """The words for these results' kind of outcome."""
     if results.setting.ordered and results.setting.has_classes:
         return ORDERED

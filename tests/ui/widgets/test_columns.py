@@ -7,7 +7,7 @@ from brierboard.views.sheet import Sheet
 
 def arranged(cells, main=None):
     table = Sheet.of(cells)
-    return columns.arranged(table, columns.widths(table), main)
+    return columns.arranged(table, columns.widths(table, table.short_headers([])), main)
 
 
 def test_a_narrow_table_is_shown_whole():

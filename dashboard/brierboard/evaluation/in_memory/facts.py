@@ -9,7 +9,7 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
-from brierboard.evaluation.overview import BaselineFacts, Counts, Lineup, Setting, TrainingFacts
+from brierboard.evaluation.overview import BaselineFacts, Counts, DataSummary, Lineup, TrainingFacts
 from brierboard.ledger.model import Ledger
 from brierboard.scoring.arrays import defined
 from brierboard.scoring.scored import Events
@@ -70,7 +70,7 @@ def lineup(ledger: Ledger) -> Lineup:
     )
 
 
-def setting(ledger: Ledger) -> Setting:
+def setting(ledger: Ledger) -> DataSummary:
     return replace(
         setting_of(ledger.dataset, [pick.forecast for pick in ledger.picks.values()]),
         has_resolution_times=ledger.clock.resolved is not None,
@@ -81,11 +81,11 @@ def setting(ledger: Ledger) -> Setting:
     )
 
 
-def setting_of(dataset: Dataset, forecasts: Sequence[Forecast]) -> Setting:
+def setting_of(dataset: Dataset, forecasts: Sequence[Forecast]) -> DataSummary:
     """What the files alone tell, for these forecasts."""
     records = dataset.records
     classes = records.outcomes if isinstance(records.outcomes, ClassOutcomes) else None
-    return Setting(
+    return DataSummary(
         kind=records.outcomes.kind,
         classes=classes.names if classes else records.outcomes.of_classes,
         shares_classes=bool(classes and classes.are_shared),

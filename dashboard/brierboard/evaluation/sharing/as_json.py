@@ -21,7 +21,7 @@ from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, said_once
 from brierboard.evaluation.intervals import calibration, smooth
 from brierboard.evaluation.mistakes import Mistakes, mistakes
-from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.evaluation.slicing.horizons import has_horizons, horizon_scores, usual_horizons
@@ -72,7 +72,7 @@ def score_data(analysis: Analysis, by: Split | None = None) -> Data:
     }
 
 
-def _outcome_data(setting: Setting) -> Data:
+def _outcome_data(setting: DataSummary) -> Data:
     return {
         "classes": list(setting.classes) if setting.kind == "classes" else None,
         "brier_range": list(setting.brier_range),

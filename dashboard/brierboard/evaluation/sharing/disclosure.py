@@ -20,7 +20,7 @@ from brierboard.dataset.records import Records
 from brierboard.errors import Doubt, InputError
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.in_memory.slices import scored_labels, shown_order
-from brierboard.evaluation.overview import Setting
+from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.segments import Segments
 from brierboard.evaluation.summed import SummedResults, unnamed
@@ -41,7 +41,7 @@ class Disclosure:
     """The rule for one evaluation. Its methods give each part in the form that may be handed on."""
 
     plan: Plan
-    setting: Setting
+    setting: DataSummary
     scored: int  # records or, where those are moments, questions
     records: Records | None  # all, or an engine's first; a saved summary has none
     with_records: bool
@@ -106,7 +106,7 @@ class Disclosure:
         where, rows = ([self._shown_filter(text) for text in texts] for texts in (plan.where, plan.rows))
         return plan.changed(where=where, rows=rows)
 
-    def shown_setting(self) -> Setting:
+    def shown_setting(self) -> DataSummary:
         """Where the outcome may have any number of values, only those that the user named as YES or void."""
         if self.with_records or not (self.plan.others or self.setting.classes):
             return self.setting

@@ -8,12 +8,12 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.dataset.records import Records
 from brierboard.errors import Doubt
-from brierboard.intake.build.forecast_column import Series
+from brierboard.intake.build.forecast_column import ParsedForecast
 from brierboard.intake.build.own_outcomes import without_unscored
 from brierboard.intake.build.record_outcomes import RecordOutcomes, read_outcomes
 from brierboard.intake.build.series import read_series
 from brierboard.intake.exports.carried import read_carried, with_carried
-from brierboard.intake.records.join import Holder, Join, Link, join
+from brierboard.intake.records.join import FileColumn, Join, Link, join
 from brierboard.intake.records.record_columns import RecordColumn
 from brierboard.intake.schema.binding import bind
 from brierboard.intake.schema.model import Schema
@@ -28,7 +28,7 @@ class Built:
     dataset: Dataset
     joined: Join
     outcomes: RecordOutcomes
-    series: Mapping[str, Series]
+    series: Mapping[str, ParsedForecast]
 
 
 def build(tables: Sequence[Table], schema: Schema) -> Built:
@@ -70,7 +70,7 @@ def _records(joined: Join, outcomes: Outcomes) -> Records:
     )
 
 
-def _holders_by_name(joined: Join) -> dict[str, tuple[Holder, ...]]:
+def _holders_by_name(joined: Join) -> dict[str, tuple[FileColumn, ...]]:
     """For each header, the files that have it: spelled so, or else in another case or spacing."""
     alike: dict[str, dict[Link, Column]] = {}
     for link in joined.links:

@@ -11,7 +11,7 @@ from brierboard.errors import Answer, InputError, More
 from brierboard.intake.build.option_rows import BLANK, ClassLayout
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.cells.outcomes import folded_values, known_meanings, spelling, stated_meanings
-from brierboard.intake.records.join import Holding, Join, Link, per_record
+from brierboard.intake.records.join import FileValues, Join, Link, per_record
 from brierboard.intake.schema.class_headers import ClassName, plain
 from brierboard.intake.schema.model import Schema, Words
 from brierboard.reading.table import Column
@@ -22,7 +22,7 @@ _NOT_THIS = Outcome.NO  # a 0 on an option's row, which leaves open what happene
 
 
 def read_class_outcomes(joined: Join, layout: ClassLayout, schema: Schema) -> ClassOutcomes:
-    holdings: list[Holding] = []
+    holdings: list[FileValues] = []
     faults = list(joined.faults)
     meanings: dict[str, Outcome] = {}
     for link in joined.links:
@@ -131,7 +131,7 @@ def _unknown_classes(link: Link, column: Column, by_row: np.ndarray, layout: Cla
     return bad_cells(link.table, column, link.rows_at(at), link.records[at], complaint, answers=answers)
 
 
-def _without_a_one(holdings: list[Holding], numbers: np.ndarray) -> list[Fault]:
+def _without_a_one(holdings: list[FileValues], numbers: np.ndarray) -> list[Fault]:
     """A fault for the records that have a 0 on every option's row."""
     faults = []
     for link, column, _ in holdings:

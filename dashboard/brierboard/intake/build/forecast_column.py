@@ -18,7 +18,7 @@ from brierboard.intake.cells.possible_scales import likely_scales
 from brierboard.intake.cells.probabilities import read_probabilities, tidied
 from brierboard.intake.cells.scales import COMPLAINTS, TITLES
 from brierboard.intake.cells.times import date_doubts
-from brierboard.intake.records.join import Holder, Link
+from brierboard.intake.records.join import FileColumn, Link
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.intake.schema.model import ForecastSchema
 from brierboard.reading.table import Column
@@ -28,11 +28,11 @@ _WITHDRAWN_EARLY = "is a withdrawal before the forecast was made (correct it, or
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class ParsedForecast:
     """A Forecast while it is being read: with the columns that it came from, and what reading did to it."""
 
     forecast: Forecast
-    holders: tuple[Holder, ...]  # beside the forecast's origins
+    holders: tuple[FileColumn, ...]  # beside the forecast's origins
     snapped: int = 0  # values moved onto 0 or 1
     repeats: int = 0  # rows that only repeated an earlier one
     superseded: int = 0  # rows that an edit with the same time replaced
@@ -73,7 +73,7 @@ class ForecastColumn:
     def is_missing(self) -> np.ndarray:
         return np.isnan(self.p if self.p.ndim == 1 else self.p[:, 0])
 
-    def for_rows(self, rows: np.ndarray | None, origin: Origin) -> Series:
+    def for_rows(self, rows: np.ndarray | None, origin: Origin) -> ParsedForecast:
         """The entries on these rows, in time that depends on their number alone. None stands for all rows."""
         link = self.link
         faults = []
@@ -89,7 +89,7 @@ class ForecastColumn:
             entries = np.flatnonzero(~self.is_missing)
         forecast = Forecast(name=origin.name, origins=(origin,), faults=tuple(faults), **self._all_entries)
         chosen = slice(None) if entries is None else entries
-        return Series(
+        return ParsedForecast(
             forecast if entries is None else forecast.subset(entries),
             ((link, self.column),),
             snapped=len(_among(self.snapped_rows, rows)),

@@ -9,12 +9,12 @@ from brierboard.common.text import counted, quoted
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import RESOLVED, Outcome
 from brierboard.errors import Answer, Doubt
-from brierboard.intake.records.join import Holding, Join
+from brierboard.intake.records.join import FileValues, Join
 
 OWN = Answer("Each forecast has its own outcomes", {"own_outcomes": True})
 
 
-def record_codes(joined: Join, holdings: Sequence[Holding]) -> np.ndarray:
+def record_codes(joined: Join, holdings: Sequence[FileValues]) -> np.ndarray:
     """A record is resolved if any forecast has an outcome for it."""
     codes = np.full(joined.count, Outcome.ABSENT, np.int8)
     for link, _, by_row in holdings:

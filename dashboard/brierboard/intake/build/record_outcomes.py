@@ -16,7 +16,7 @@ from brierboard.intake.build.own_outcomes import OWN, record_codes
 from brierboard.intake.cells.faults import bad_cells
 from brierboard.intake.cells.outcomes import MOST_STRAYS, folded_values, spelling, stated_meanings, stray_answers
 from brierboard.intake.cells.probabilities import numbers_of
-from brierboard.intake.records.join import Holding, Join, Link, per_record
+from brierboard.intake.records.join import FileValues, Join, Link, per_record
 from brierboard.intake.schema.model import Schema
 from brierboard.reading.table import Column
 from brierboard.scoring.arrays import distinct
@@ -44,7 +44,7 @@ def read_outcomes(joined: Join, schema: Schema) -> RecordOutcomes:
 def _from_words(joined: Join, schema: Schema) -> RecordOutcomes:
     truths = joined.in_role("outcome")
     labels = joined.in_role("predicted")
-    holdings: list[Holding] = []
+    holdings: list[FileValues] = []
     faults: list[Fault] = []
     meanings: dict[str, Outcome] = {}
     spelled: dict[str, Outcome] = {}
@@ -90,7 +90,7 @@ def _own_answers(joined: Join) -> list[Answer]:
 
 
 def _as_own(
-    joined: Join, holdings: Sequence[Holding], event: str, meanings: Mapping[str, Outcome], faults: Sequence[Fault]
+    joined: Join, holdings: Sequence[FileValues], event: str, meanings: Mapping[str, Outcome], faults: Sequence[Fault]
 ) -> RecordOutcomes:
     """Each forecast takes the outcomes on its own rows: from its file's one outcome column, or from its partner."""
     own: dict[Column, np.ndarray] = {}
@@ -115,7 +115,7 @@ def _from_amounts(joined: Join, schema: Schema) -> RecordOutcomes:
     truths = joined.in_role("outcome")
     limit = schema.yes_above
     assert limit is not None
-    holdings: list[Holding] = []
+    holdings: list[FileValues] = []
     faults: list[Fault] = []
     for link, column in truths:
         words = link.source.schema.words

@@ -10,14 +10,14 @@ from brierboard.dataset.conditions import write_condition
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt, More
-from brierboard.intake.build.forecast_column import Series
+from brierboard.intake.build.forecast_column import ParsedForecast
 from brierboard.intake.records.join import Join
 from brierboard.intake.schema.binding import BoundFile
 from brierboard.reading.values.dates import format_time
 from brierboard.scoring.arrays import HASH_MIX, run_starts
 
 
-def without_repeats(series: Series, joined: Join) -> Series:
+def without_repeats(series: ParsedForecast, joined: Join) -> ParsedForecast:
     """One entry for each record and time: an exact repeat counts once, and a different value is a fault."""
     forecast = series.forecast
     if forecast.in_order or not len(forecast.p):
@@ -49,7 +49,7 @@ def without_repeats(series: Series, joined: Join) -> Series:
     return replace(series, forecast=kept, repeats=int(np.count_nonzero(~differs & is_counted)))
 
 
-def _is_unscored_option(series: Series, entries: np.ndarray) -> np.ndarray:
+def _is_unscored_option(series: ParsedForecast, entries: np.ndarray) -> np.ndarray:
     """The options of a multiple-choice question that is left out share a time, and are no repeats of each other."""
     source = series.link.source
     if not _has_quick_edits(series) or source.get("option") or not (source.preset and source.preset.yes_or_no):
@@ -60,7 +60,7 @@ def _is_unscored_option(series: Series, entries: np.ndarray) -> np.ndarray:
     return kinds.text.take(series.forecast.row[entries]).to_numpy(zero_copy_only=False) != plain
 
 
-def _has_quick_edits(series: Series) -> bool:
+def _has_quick_edits(series: ParsedForecast) -> bool:
     """Whether two values at one time are an edit and its correction, as they are in some exports."""
     preset = series.link.source.preset
     return bool(preset and preset.has_quick_edits) and len(series.holders) == 1 and series.forecast.time is not None
@@ -74,7 +74,7 @@ def is_newest_first(record: np.ndarray, time: np.ndarray) -> bool:
     return bool(backward > forward)
 
 
-def _conflict(series: Series, earlier: np.ndarray, later: np.ndarray, joined: Join) -> Fault:
+def _conflict(series: ParsedForecast, earlier: np.ndarray, later: np.ndarray, joined: Join) -> Fault:
     """`earlier` and `later` are pairs of entries that disagree."""
     forecast = series.forecast
 

@@ -11,7 +11,7 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.forecast import Forecast, Origin
 from brierboard.errors import Answer, InputError
 from brierboard.intake.build.class_forecasts import read_option_rows, read_set
-from brierboard.intake.build.forecast_column import ForecastColumn, Series, read_column
+from brierboard.intake.build.forecast_column import ForecastColumn, ParsedForecast, read_column
 from brierboard.intake.build.record_outcomes import RecordOutcomes
 from brierboard.intake.build.repeats import without_repeats
 from brierboard.intake.cells.faults import bad_cells
@@ -21,7 +21,7 @@ from brierboard.intake.schema.presets import LEDGER, UNNAMED
 from brierboard.reading.values.dates import NO_TIME
 
 
-def read_series(joined: Join, outcomes: RecordOutcomes) -> tuple[dict[str, Series], list[Fault]]:
+def read_series(joined: Join, outcomes: RecordOutcomes) -> tuple[dict[str, ParsedForecast], list[Fault]]:
     """The forecasts by name, and faults that belong to none of them."""
     links = [link for link in joined.links if link.source.get("forecast")]
     _check_withdrawals(joined, links)
@@ -30,7 +30,7 @@ def read_series(joined: Join, outcomes: RecordOutcomes) -> tuple[dict[str, Serie
         {(each.header, model) for link in links for each in link.source.schema.forecasts for model in splits[link]}
     )
     _check_read(", ".join(link.table.name for link in links[:3]), count)
-    pieces: dict[str, list[Series]] = {}
+    pieces: dict[str, list[ParsedForecast]] = {}
     faults = []
     for link in links:
         if link.source.get("model") and (unnamed := splits[link].pop("", None)) is not None:
@@ -95,7 +95,7 @@ def _split_by_model(link: Link) -> dict[str, np.ndarray | None]:
     return {name: own for name, own in zip(spelled, rows, strict=False) if len(own)}
 
 
-def _merged(name: str, pieces: Sequence[Series]) -> Series:
+def _merged(name: str, pieces: Sequence[ParsedForecast]) -> ParsedForecast:
     """Entries under one name are one forecast, as when each month has a file of its own."""
     parts = [piece.forecast for piece in pieces]
     if len(parts) == 1:
@@ -120,7 +120,7 @@ def _merged(name: str, pieces: Sequence[Series]) -> Series:
         faults=tuple(fault for part in parts for fault in part.faults),
         time_doubts=tuple(doubt for part in parts for doubt in part.time_doubts),
     )
-    return Series(
+    return ParsedForecast(
         forecast,
         holders=tuple(piece.holders[0] for piece in pieces),
         snapped=sum(piece.snapped for piece in pieces),
@@ -133,7 +133,7 @@ def _end_to_end(parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
     return np.concatenate(given) if given else None
 
 
-def _with_blank_times(series: Series) -> Series:
+def _with_blank_times(series: ParsedForecast) -> ParsedForecast:
     """With a fault for each entry that lacks its time, for the rules that need one."""
     forecast = series.forecast
     if forecast.time is None or not len(blank := np.flatnonzero(np.isnat(forecast.time))):

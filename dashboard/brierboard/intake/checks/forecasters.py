@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from brierboard.common.text import quoted
 from brierboard.errors import Answer, Doubt
-from brierboard.intake.build.forecast_column import Series
+from brierboard.intake.build.forecast_column import ParsedForecast
 from brierboard.intake.records.join import Link
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
@@ -13,7 +13,7 @@ from brierboard.scoring.arrays import varies_within
 _FEW_NAMES = 500  # with more distinct values, a column needs other signs of naming people
 
 
-def forecaster_questions(link: Link, forecasts: Mapping[str, Series]) -> Iterator[Doubt]:
+def forecaster_questions(link: Link, forecasts: Mapping[str, ParsedForecast]) -> Iterator[Doubt]:
     file = link.source
     repeats = (series.forecast.has_repeats for series in forecasts.values() if series.link is link)
     if file.get("model") or file.preset or not any(repeats):

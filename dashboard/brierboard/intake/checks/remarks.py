@@ -8,7 +8,7 @@ from brierboard.common.text import counted, fold_value, listed, percent, quoted,
 from brierboard.dataset.outcomes import Outcome
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.build.assemble import Built
-from brierboard.intake.build.forecast_column import Series
+from brierboard.intake.build.forecast_column import ParsedForecast
 from brierboard.intake.build.option_gaps import gap_questions
 from brierboard.intake.build.record_outcomes import RecordOutcomes
 from brierboard.intake.cells.outcomes import folded_values
@@ -23,7 +23,7 @@ from brierboard.intake.schema.presets import UNNAMED
 from brierboard.plan import Source
 from brierboard.scoring.arrays import distinct
 
-Forecasts = Mapping[str, Series]
+Forecasts = Mapping[str, ParsedForecast]
 
 
 def remarks(built: Built, schema: Schema, hints: Mapping[str, Source]) -> Iterator[Doubt]:
@@ -93,7 +93,7 @@ def _margins(forecasts: Forecasts) -> Iterator[Doubt]:
         yield Doubt("overround", "note", summary)
 
 
-def _export_quirks(series: Series) -> Iterator[Doubt]:
+def _export_quirks(series: ParsedForecast) -> Iterator[Doubt]:
     if series.superseded:
         summary = (
             f"{quoted(series.forecast.name)} changed {counted(series.superseded, 'forecast')} within the same second. "

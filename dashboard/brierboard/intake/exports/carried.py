@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from brierboard.common.baseline_names import EQUAL, HINDSIGHT, as_constant
-from brierboard.dataset.dataset import Carried
+from brierboard.dataset.dataset import ImportedLedger
 from brierboard.dataset.faults import Fault
 from brierboard.dataset.outcomes import RESOLVED, Outcomes
 from brierboard.dataset.status import Status
@@ -19,7 +19,7 @@ from brierboard.reading.table import Column
 _NO_STATUS = -1
 
 
-def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None) -> Carried | None:
+def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None) -> ImportedLedger | None:
     """None unless the one file is a ledger."""
     link, *others = joined.links
     if link.source.preset is not LEDGER or others:
@@ -39,7 +39,7 @@ def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None)
         values, disputes = _by_class(cells, layout) if layout else cells.read(_probabilities, np.nan)
         lacking = (np.isnan(values).any(axis=1) if layout else np.isnan(values)) & (status == Status.SCORED)
         faults += disputes + cells.bad(lambda *_: lacking[link.records], "is not a probability (0 to 1)")
-    return Carried(
+    return ImportedLedger(
         status=np.where(status == _NO_STATUS, Status.SCORED, status).astype(np.int8),
         filled=filled_rows(link.table),
         reference=reference,
@@ -48,7 +48,7 @@ def read_carried(joined: Join, forecasts: list[str], layout: ClassLayout | None)
     )
 
 
-def with_carried(outcomes: Outcomes, carried: Carried | None) -> Outcomes:
+def with_carried(outcomes: Outcomes, carried: ImportedLedger | None) -> Outcomes:
     """An own outcome comes with its forecast. So a ledger's record that lacks a forecast may show none, yet had one."""
     if carried is None or outcomes.kind != "own":
         return outcomes

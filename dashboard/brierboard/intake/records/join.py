@@ -97,8 +97,8 @@ def _first_rows(records: np.ndarray, rows: np.ndarray | None, count: int) -> np.
     return first
 
 
-Holder = tuple[Link, Column]  # one file's column
-Holding = tuple[Link, Column, np.ndarray]  # with a value for each of its rows
+FileColumn = tuple[Link, Column]  # one file's column
+FileValues = tuple[Link, Column, np.ndarray]  # with a value for each of its rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ class Join:
     def name(self, record: int) -> str:
         return quoted(readable_ids(self.keys, self.links[0].file, np.array([record]))[0].as_py())
 
-    def in_role(self, role: str) -> tuple[Holder, ...]:
+    def in_role(self, role: str) -> tuple[FileColumn, ...]:
         return tuple((link, column) for link in self.links for column in link.source.get(role))
 
 
@@ -193,7 +193,7 @@ def _number_records(keys: Sequence[pa.Array]) -> tuple[np.ndarray, pa.Array, int
 
 
 def per_record(
-    joined: Join, holdings: Sequence[Holding], absent: Any, what: str, *answers: Answer, blank: Any = None
+    joined: Join, holdings: Sequence[FileValues], absent: Any, what: str, *answers: Answer, blank: Any = None
 ) -> tuple[np.ndarray, list[Fault]]:
     """Each record's value, and a fault for those whose rows disagree. A `blank` value disagrees with none."""
     first_link, _, first_values = holdings[0]

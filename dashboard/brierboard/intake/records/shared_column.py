@@ -8,7 +8,7 @@ import numpy as np
 from brierboard.common.text import quoted
 from brierboard.dataset.faults import Fault
 from brierboard.intake.cells.faults import bad_cells
-from brierboard.intake.records.join import Holder, Join, Link, per_record
+from brierboard.intake.records.join import FileColumn, Join, Link, per_record
 from brierboard.reading.table import Column
 
 ByRow = Callable[[Link, Column], np.ndarray]  # a value for each row of one file's column
@@ -19,7 +19,7 @@ class SharedColumn:
     """Turns what is known about each row of these columns into what is known about each record."""
 
     joined: Join
-    holders: tuple[Holder, ...]
+    holders: tuple[FileColumn, ...]
 
     @property
     def first(self) -> Column:

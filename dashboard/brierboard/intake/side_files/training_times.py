@@ -11,7 +11,7 @@ from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Doubt
 from brierboard.intake.cells.date_columns import headed_as, suggested_as
 from brierboard.intake.cells.times import date_doubts
-from brierboard.intake.records.join import Holder, Join
+from brierboard.intake.records.join import FileColumn, Join
 from brierboard.reading.values.dates import MOMENT, NO_TIME
 
 
@@ -36,7 +36,7 @@ def known_times(training: Join, scored: Records) -> KnownTimes:
     return KnownTimes(np.min(readings, axis=0))  # a time of day is more exact than its date
 
 
-def _time_columns(training: Join, scored: Records) -> list[Holder]:
+def _time_columns(training: Join, scored: Records) -> list[FileColumn]:
     """The resolution time; failing that the deadline, or the forecast's time, which no outcome comes before."""
     links = training.links
     for role in ("resolved", "deadline", "time"):
@@ -51,7 +51,7 @@ def _time_columns(training: Join, scored: Records) -> list[Holder]:
     return []
 
 
-def _unread(holder: Holder) -> Iterator[Doubt]:
+def _unread(holder: FileColumn) -> Iterator[Doubt]:
     link, column = holder
     times = link.times(column)
     yield from date_doubts(link.table, column, times)
@@ -65,7 +65,7 @@ def _unread(holder: Holder) -> Iterator[Doubt]:
         )
 
 
-def _latest_by_record(holder: Holder, count: int) -> np.ndarray:
+def _latest_by_record(holder: FileColumn, count: int) -> np.ndarray:
     link, column = holder
     by_row = link.times(column).at_end_of_day()
     latest = np.full(count, NO_TIME).view(np.int64)  # NaT is the smallest integer
@@ -73,7 +73,7 @@ def _latest_by_record(holder: Holder, count: int) -> np.ndarray:
     return latest.view(MOMENT)
 
 
-def _which_column(holders: Sequence[Holder], scored: Records) -> Doubt:
+def _which_column(holders: Sequence[FileColumn], scored: Records) -> Doubt:
     names = quoted_list([column.name for _, column in holders], last="or")
     header = min(scored.role_names("resolved"), default="resolved_at")
     return Doubt(

@@ -11,7 +11,7 @@ from brierboard.reading.formats.quotes import check_quotes, with_lone_quotes_as_
 from brierboard.reading.rows.assemble import assemble
 from brierboard.reading.rows.excerpt import last_lines, lines_from_start
 from brierboard.reading.rows.head import HEAD_ROWS, Head, find_head
-from brierboard.reading.rows.line_labels import Account, account_for
+from brierboard.reading.rows.line_labels import LineLabels, account_for
 from brierboard.reading.table import Table
 from brierboard.reading.values.raw_text import count_line_feeds
 
@@ -21,13 +21,13 @@ def read_delimited(name: str, data: bytes, *, header_line: int | None = None) ->
     return assemble(name, _account(name, data, header_line), partial(_line_texts, data))
 
 
-def _account(name: str, data: bytes, header_line: int | None) -> Account:
+def _account(name: str, data: bytes, header_line: int | None) -> LineLabels:
     """The text's rows, parsed and marked. Where a lone quote may be a ditto mark, that reading is tried first."""
     head = find_head(name, data, header_line)
     _check_limits(name, data, head.width)
     data = without_padding(data, head.separator)
 
-    def with_ditto_quotes() -> Account | None:
+    def with_ditto_quotes() -> LineLabels | None:
         if b'"' in data and (repaired := with_lone_quotes_as_text(data, head.separator)):
             with contextlib.suppress(InputError):
                 new_head = find_head(name, repaired, header_line)
@@ -45,7 +45,7 @@ def _account(name: str, data: bytes, header_line: int | None) -> Account:
     return account
 
 
-def _checked_account(name: str, data: bytes, head: Head) -> Account:
+def _checked_account(name: str, data: bytes, head: Head) -> LineLabels:
     body = parse_body(name, data, head)
     if body.has_quotes and (body.multiline or body.ragged):
         check_quotes(name, _from_header(data, head), head.separator)

@@ -82,7 +82,7 @@ def _read_sheet(
     """The sheet's table, or None if the sheet is empty."""
     xml = archive.read(sheet_xml.sheet_parts(archive)[title])
     sheet_xml.check_extent(name, xml)
-    sheet = book.get_sheet_by_name(title)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
     rows: Rows = sheet.to_python(skip_empty_area=False)
     uncalculated = sheet_xml.uncalculated_cells(xml, zeros_stand_in=sheet_xml.asks_for_calculation(archive))
     _put(rows, dict(sheet_xml.error_cells(xml)) | dict.fromkeys(uncalculated, ""))

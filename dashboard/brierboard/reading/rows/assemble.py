@@ -12,7 +12,7 @@ from brierboard.errors import InputError
 from brierboard.reading.rows.dittos import with_dittos_filled
 from brierboard.reading.rows.excerpt import FIRST_LINES, LAST_LINES, MarkedLine
 from brierboard.reading.rows.head import Head
-from brierboard.reading.rows.line_labels import Account
+from brierboard.reading.rows.line_labels import LineLabels
 from brierboard.reading.rows.second_tables import check_one_table
 from brierboard.reading.table import Column, Table
 
@@ -23,7 +23,7 @@ _MOST_SHOWN = 50  # lines at either end of an excerpt
 LineTexts = Callable[[list[int], list[int]], list[str]]
 
 
-def assemble(name: str, account: Account, line_texts: LineTexts) -> Table:
+def assemble(name: str, account: LineLabels, line_texts: LineTexts) -> Table:
     """The table of the rows that are records."""
     head = account.head
     cells = account.body.columns
@@ -64,7 +64,7 @@ def _is_blank(column: Column) -> bool:
     return not column.cell(0) and bool(pc.all(pc.equal(pc.utf8_trim_whitespace(column.cells), "")).as_py())
 
 
-def _remarks(name: str, account: Account, dittos: dict[str, np.ndarray]) -> Iterator[str]:
+def _remarks(name: str, account: LineLabels, dittos: dict[str, np.ndarray]) -> Iterator[str]:
     place = account.head.place
     for label, rows in dittos.items():
         lines = account.lines_of_rows()[account.is_record][rows].tolist()
@@ -87,7 +87,7 @@ def _remarks(name: str, account: Account, dittos: dict[str, np.ndarray]) -> Iter
         yield f"{name}: {counted(account.body.padded, place)} with too few cells, read as ending in blank cells."
 
 
-def _excerpt(account: Account, line_texts: LineTexts) -> tuple[MarkedLine, ...]:
+def _excerpt(account: LineLabels, line_texts: LineTexts) -> tuple[MarkedLine, ...]:
     """The first and last lines, and enough others to show the header and the first and last records."""
     total = account.line_of(account.size) - 1
     header = account.head.header

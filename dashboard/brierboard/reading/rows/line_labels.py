@@ -34,7 +34,7 @@ _PHRASE = re.compile(r"[#*`(]|.*[: ]", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class LineLabels:
     """A mark for every row of a text. A place counts all rows from 0: those of the head, then those of the body."""
 
     head: Head
@@ -110,7 +110,7 @@ class Account:
             )
 
 
-def account_for(name: str, head: Head, body: Body) -> Account:
+def account_for(name: str, head: Head, body: Body) -> LineLabels:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
     originals = _header_rows(head)
     suspects = _rows_starting_with(body.columns[0], ["", *(original[0] for original in originals)])
@@ -135,7 +135,7 @@ def account_for(name: str, head: Head, body: Body) -> Account:
     by_position |= {position: reason for position, reason in ragged.items() if reason}
     first = head.header.first_record
     reasons = _head_reasons(head) | {first + position: reason for position, reason in by_position.items()}
-    account = Account(
+    account = LineLabels(
         head=head,
         body=body,
         is_record=is_record,
@@ -150,7 +150,7 @@ def account_for(name: str, head: Head, body: Body) -> Account:
     return account
 
 
-def _other_header_error(name: str, account: Account, row: int) -> InputError:
+def _other_header_error(name: str, account: LineLabels, row: int) -> InputError:
     """The refusal of a later header that is no copy of the first."""
     head = account.head
     place = head.place

@@ -83,4 +83,4 @@ def _panel(results: Results, name: str, bins: Bins, zoom: reliability.Zoom, colo
         curve = alt.Chart(pd.DataFrame({"x": fit.p, "y": fit.rate, "low": fit.low, "high": fit.high}))
         layers.append(curve.mark_area(color=colour, opacity=0.2, clip=True).encode(**span))
         layers.append(curve.mark_line(color=colour, clip=True).encode(across, y.channel(alt.Y, "y")))
-    return alt.layer(*layers, diagonal(zoom, "perfectly reliable"))
+    return alt.layer(*layers, *diagonal(zoom, "perfectly reliable"))
