@@ -35,7 +35,7 @@ def text_of(app):
 def tour(files, plan):
     """Each page's text, with every drawer open and every tab visited."""
     app, space = open_app(files, plan)
-    space.view |= dict.fromkeys(DRAWERS, True) | {"cell": "misses"}
+    space.view.update(dict.fromkeys(DRAWERS, True) | {"cell": "misses"})
     texts = {}
     for page in PAGES:
         texts[page] = text_of(app.switch_page(str(page_file(page))).run())

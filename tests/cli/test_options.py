@@ -14,7 +14,7 @@ def test_help_lists_only_flags_as_options():
 
 def test_every_flag_is_under_one_topic():
     listed = [name for names in TOPICS.values() for name in names]
-    assert sorted(listed) == sorted(set(Plan.model_fields) - {"sources"})
+    assert sorted(listed) == sorted(set(Plan.model_fields) - {"sources", "confirmed_labels"})
 
 
 def test_a_flag_for_one_value_says_when_it_drops_another():

@@ -141,8 +141,8 @@ def test_a_row_number_is_offered_as_an_id(file):
 
 
 @pytest.mark.parametrize("cell", ['"[-0.1, 2.5]"', "[ 0.1 0.9 ]", '"tensor([1e-3, 0.9])"'])
-def test_a_list_in_a_cell_is_to_be_split(file, cell):
-    assert "Split it into a column for each class" in refusal(file(f"label,logits\n0,{cell}\n1,{cell}\n"))
+def test_a_list_in_a_cell_is_asked_about_as_its_columns_would_be(file, cell):
+    assert "--scale logit" in refusal(file(f"label,logits\n0,{cell}\n1,{cell}\n"))
 
 
 def test_the_solution_is_asked_for_before_stacking_is_offered(file):

@@ -26,13 +26,13 @@ def ten_teams(write):
 
 def test_a_recalibration_is_left_off_the_horizon_chart_with_its_reason(ten_teams):
     app, space = open_app(*gather([ten_teams], None, {"recalibrate": "isotonic", "calibration_share": 0.5}))
-    space.view |= {"segments_tab": "By horizon", "drawn": list(space.shown.analysis.results.lineup.forecasts[-1:])}
+    space.view.update({"segments_tab": "By horizon", "drawn": list(space.shown.analysis.results.lineup.forecasts[-1:])})
     assert "A recalibration is fitted at one horizon" in text_of(app.switch_page(str(page_file("segments"))).run())
 
 
 def test_with_many_forecasts_the_charts_over_time_draw_the_visitors_pick_or_say_what_they_leave_out(ten_teams):
     app, space = open_app(*gather([ten_teams], None, {}))
-    space.view |= {"segments_tab": "By horizon", "drawn": ["team_0", "team_1"]}
+    space.view.update({"segments_tab": "By horizon", "drawn": ["team_0", "team_1"]})
     legend = text_of(app.switch_page(str(page_file("segments"))).run()).split("Score against horizon")[1]
     assert [team for team in range(10) if f"team_{team}" in legend] == [0, 1]
     assert "8 of the 10 forecasts" in text_of(app.switch_page(str(page_file("mistakes"))).run())

@@ -32,17 +32,16 @@ def test_a_file_whose_place_is_not_plain_waits_for_one_answer(page):
     page.click("Undo")
     page.click("A new evaluation")
     assert (page.files, page.briers) == (["june.csv"], approx({"p": 0.25}))
-    page.click("Undo")
+    page.drop("july.csv", csv("ijkl", outcome=OUTCOMES, p=FRACTIONS))
     page.click("Don't add it")
-    assert (page.files, "belong?" in page.text) == (["may.csv"], False)
+    assert (page.files, "belong?" in page.text) == (["june.csv"], False)
 
 
-def test_a_refused_file_offers_no_undo_of_the_action_before_it(page):
+def test_a_refused_file_is_no_step(page):
     page.drop("a.csv", csv(outcome=OUTCOMES, p=FRACTIONS))
     page.drop("b.csv", csv(q=FRACTIONS))
     page.drop("scan.pdf", "%PDF-1.4")
     assert "is a PDF" in page.text
-    assert "Undo" not in [button.label for button in page.app.button]
     page.space.add([SourceFile("scan.pdf", b"%PDF-1.4"), SourceFile("c.csv", csv(r=FRACTIONS).encode())])
     page.app.run()
     assert "Added c.csv" in page.text

@@ -7,6 +7,7 @@ from scipy.special import logit
 from brierboard.loading.command import command
 from brierboard.plan import Plan
 from brierboard.workspace import adding, sheet_edits
+from brierboard.workspace.workspace import Workspace
 from upload_page import BRIER, FRACTIONS, OUTCOMES, PERCENTS, csv
 from workspaces import holding, pick, place, scored, text
 
@@ -36,7 +37,7 @@ def test_a_file_with_other_outcomes_is_not_joined_on_ids_that_happen_to_match():
     space = holding(table("rain.csv", outcome=OUTCOMES, p=FRACTIONS))
     space.choose(outcome="outcome")
     space.add([table("loans.csv", label=OUTCOMES[::-1], q=FRACTIONS)])
-    assert ([file.name for file in space.work.waiting], len(space.work.files)) == (["loans.csv"], 1)
+    assert [file.name for file in space.work.files] == ["loans.csv"]
 
 
 def test_files_that_come_while_one_waits_wait_with_it():
@@ -169,3 +170,19 @@ def test_a_plan_waits_for_files_that_come_one_at_a_time():
     space = holding(text("plan.toml", plan), table("a.csv", p=FRACTIONS))
     space.add([table("b.csv", outcome=["died", "lived"] * 2, prob=PERCENTS)])
     assert (space.proposal.questions, list(scored(space).values())) == ((), approx([BRIER, BRIER]))
+
+
+def test_a_forecaster_who_says_only_0_or_1_is_not_proposed_as_the_outcome():
+    space = holding(text("flares.csv", "a,sure,b,rlz\n0.9,1,0.6,1\n0.2,1,0.5,0\n0.3,0,0.5,0\n"))
+    assert scored(space)["a"] == approx((0.01 + 0.04 + 0.09) / 3)
+
+
+def test_a_hubs_files_for_different_models_and_rounds_are_not_proposed_as_one_stack():
+    def rows(week, last, low, high):
+        return f"week,output_type,output_type_id,{last}\n{week},pmf,low,{low}\n{week},pmf,high,{high}\n"
+
+    space = Workspace()
+    named = {"2024-01-06-a.csv": 1, "2024-01-13-a.csv": 2, "2024-01-13-b.csv": 2}
+    files = [text(name, rows(week, "value", 0.8, 0.2)) for name, week in named.items()]
+    space.add([*files, text("oracle.csv", rows(1, "oracle_value", 1, 0) + "2,pmf,low,1\n2,pmf,high,0\n")])
+    assert set(scored(space)) == {"a", "b"}

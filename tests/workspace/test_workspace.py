@@ -76,12 +76,12 @@ def test_an_upload_replaces_an_example_and_its_plan():
     assert (shown(space), space.attempt.analysis.results.lineup.reference) == (approx(PAIR), None)
 
 
-def test_replaced_files_are_freed():
+def test_deleted_evaluations_are_freed():
     space, seen = Workspace(), []
     for number in range(6):
-        space.add([SourceFile(f"{number}.csv", f"outcome,m{number}\n1,0.9\n0,0.2\n".encode())])
         if number:
-            place(space, "A new evaluation")
+            space.delete(space.id)
+        space.add([SourceFile(f"{number}.csv", f"outcome,m{number}\n1,0.9\n0,0.2\n".encode())])
         seen.append(weakref.ref(space.attempt.analysis.files[0]))
     gc.collect()
     assert [each() is not None for each in seen] == [False] * 5 + [True]

@@ -1,6 +1,7 @@
 """`compare`: arrays as one table, with a plan that gives every column's role, so that nothing is left to guess."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from brierboard.api.evaluation import Evaluation, PathLike
 from brierboard.common.text import fold_value, unique_names
-from brierboard.errors import InputError
+from brierboard.errors import InputError, More
 from brierboard.loading.inputs import open_inputs
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan import Plan, Source
@@ -67,6 +68,7 @@ def compare(
     blank: dict[str, Any] = dict.fromkeys(SINGLE_ROLES, "")
     stated = {**roles, **headers, "sources": [Source(file=_TABLE, percent=False, **blank)], **choices}
     inputs = open_inputs([{_TABLE: arrow_copy(frame, headers["id"])}], plan, stated)
+    inputs = replace(inputs, choices=inputs.choices.changed(accept=More(["ignored-column"])))  # those of `data`
     return Evaluation(Pipeline().run(inputs.files, inputs.choices), inputs)
 
 

@@ -40,7 +40,7 @@ def load_plan(old: Work, plan: Plan) -> Step:
     return Step(replace(old, choices=plan.changed(**roles)), Notice("The plan is loaded."))
 
 
-def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
+def add_side_file(old: Work, file: SourceFile, role: str, *, has_classes: bool = False) -> Step:
     """Take a training, calibration or corrections file, in place of any earlier one."""
     earlier = getattr(old.choices, role)
     kept = tuple(each for each in old.files if each.name != earlier)
@@ -50,7 +50,7 @@ def add_side_file(old: Work, file: SourceFile, role: str) -> Step:
     if role == "train":
         changes["train_rate"] = None
     elif role == "calibration":
-        changes["recalibrate"] = old.choices.recalibrate or "platt"
+        changes["recalibrate"] = old.choices.recalibrate or ("temperature" if has_classes else "platt")
     sources = [source for source in old.choices.sources if source.file != earlier]
     choices = old.choices.changed(**changes, sources=sources)
     work = replace(old, files=(*kept, file), choices=choices)

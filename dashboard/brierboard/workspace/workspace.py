@@ -291,7 +291,9 @@ class Workspace:
                 else:
                     refusals.append(error.text)
         if tables and role:
-            self._take(adding.add_side_file(self.work, tables[0], role))
+            analysis = self.shown.analysis
+            has_classes = analysis is not None and analysis.results.setting.kind == "classes"
+            self._take(adding.add_side_file(self.work, tables[0], role, has_classes=has_classes))
         elif tables:
             self._take(adding.add_tables(self.attempt, tables, plan, self._opened.pipeline))
         elif plan:

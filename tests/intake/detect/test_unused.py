@@ -5,12 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brierboard import evaluate
-from brierboard.errors import InputError
 from brierboard.evaluation.findings import findings
 from brierboard.loading.pipeline import Pipeline
 from brierboard.plan.model import Plan
 from brierboard.reading.source_file import SourceFile
-from support import briers, codes, results_of
+from support import briers, results_of
 
 
 def notes(*files, **choices):
@@ -81,8 +80,6 @@ def test_the_remedy_scores_the_column(header, spelling, write):
     assert scored[note.columns[0]] == pytest.approx((0.01 + 0.04 + 0.09 + 0.01 + 0.04 + 0.09) / 6)
 
 
-def test_a_list_of_two_numbers_is_never_read_as_one(write):
-    path = write(csv(beside_a_forecast("b", ['"[0.3, 0.7]"'] * 6)))
-    assert "ignored-column" in codes(evaluate(path))
-    with pytest.raises(InputError, match="is not a probability"):
-        evaluate(path, forecast="b")
+def test_a_list_of_two_numbers_is_the_chances_of_no_and_yes(write):
+    path = write('outcome,b\n1,"[0.3, 0.7]"\n0,"[0.6, 0.4]"\n')
+    assert evaluate(path).scores.brier[0] == pytest.approx((0.09 + 0.16) / 2)

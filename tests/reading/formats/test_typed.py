@@ -114,7 +114,7 @@ def test_an_index_is_the_id(index, as_parquet, write):
     assert briers(evaluate(labels, forecasts)) == approx({"p": 0.065})
 
 
-@pytest.mark.parametrize("index", [[7, 3], ["a", "a"]])
+@pytest.mark.parametrize("index", [[0, 1], ["a", "a"]])
 def test_row_numbers_and_repeated_labels_are_no_id(index):
     assert list(frame_table(pd.DataFrame({"p": [0.8, 0.3]}, index=index)).columns) == ["p"]
 

@@ -13,4 +13,5 @@ def test_every_chart_is_valid_and_draws_awkward_names(name):
     assert evaluate(CASES / "long.csv").chart(name).to_dict()["title"]["subtitle"] == [
         "2 records, 1 YES · no reference"
     ]
-    assert "it's p[0]" in export.as_svg(catalogue.CHARTS[name](analysis), "basis")
+    figure = catalogue.named_figure(analysis, name, "it's p[0]" if name == "reliability" else None)
+    assert "it's p[0]" in export.as_svg(figure, "basis")

@@ -45,10 +45,14 @@ def forecast_names(proposal: Proposal) -> dict[Draft, dict[str, str]]:
         if draft.preset and draft.preset.is_named_for_file:
             return file
         if has_several_files and is_alone and (uses[header] > 1 or not draft.class_sets):
-            return hub_model(draft.table) if draft.table.find("output_type_id") else file
+            return hub_model(draft.table) if is_of_hub(draft.table) else file
         return f"{file} {header}" if uses[header] > 1 else header
 
     return {draft: {header: name(draft, header) for header in own} for draft, own in headers.items()}
+
+
+def is_of_hub(table: Table) -> bool:
+    return table.find("output_type_id") is not None
 
 
 def hub_model(table: Table) -> str:

@@ -148,7 +148,17 @@ def _claim(column: Column, drafts: Sequence[Draft]) -> tuple[bool, ...]:
         bool(columns_spelling(column, drafts)),
         vocabulary.says_status(name),
         holds_known_values(column),
+        not any(_is_among_forecasts(column, draft) for draft in drafts),
     )
+
+
+def _is_among_forecasts(column: Column, draft: Draft) -> bool:
+    """Whether there are fractions on both sides of it, as there are of a forecaster who only ever says 0 or 1."""
+    columns = list(draft.table.columns.values())
+    if column not in columns:
+        return False
+    at = columns.index(column)
+    return all(any(each.shows_fractions for each in side) for side in (columns[:at], columns[at + 1 :]))
 
 
 def _which_outcome(proposal: Proposal, columns: Sequence[Column], calls: Sequence[Column]) -> Doubt:

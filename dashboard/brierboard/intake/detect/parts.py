@@ -13,7 +13,7 @@ from brierboard.dataset.records import KEY_SEPARATOR
 from brierboard.errors import Answer, Doubt, More, Placeholder
 from brierboard.intake.build.own_outcomes import OWN
 from brierboard.intake.detect.draft import Draft, Proposal, distinct_names
-from brierboard.intake.detect.finish import forecast_names
+from brierboard.intake.detect.finish import forecast_names, is_of_hub
 from brierboard.intake.detect.keys import could_name_records, shared_names
 from brierboard.intake.records.stacking import PART_COLUMN, headers
 from brierboard.plan.model import Plan
@@ -130,7 +130,7 @@ def _possible_parts(parts: list[Draft], proposal: Proposal) -> Iterator[Doubt]:
         return
     names = forecast_names(proposal)
     given = {frozenset(part.hints.names.get(header, name) for header, name in names[part].items()) for part in parts}
-    if len(given) == 1 and not first.get("outcome"):
+    if (len(given) == 1 or is_of_hub(first.table)) and not first.get("outcome"):
         return
     answers = [_stacking(parts, proposal)]
     if any(overlap.shared for overlap in overlaps):  # the same ids, with other outcomes

@@ -66,7 +66,7 @@ def _column_note(reason: _Reason, names: list[str], proposal: Proposal) -> Doubt
 
 def _passed_over(draft: Draft, proposal: Proposal) -> Iterator[tuple[Column, _Reason]]:
     """None of those that the user, or a known layout, has said are no forecasts."""
-    if draft.preset or proposal.plan.forecast:
+    if draft.preset or "ignored-column" in proposal.plan.accept:
         return
     like = like_forecasts(draft, is_alone=False)
     has_sets = proposal.classes and not draft.get("option")
