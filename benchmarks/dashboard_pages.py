@@ -14,7 +14,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browser import CHROMIUM, PAGES, Visitor, serving
 
 SIZES = [(10_000, 5), (1_000_000, 5)]
-ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 9
 DRAWN = """!document.querySelector('[data-testid=stSkeleton]')
   && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(each => each.querySelector('.role-mark'))"""
 
@@ -51,11 +50,11 @@ def tour(browser: Browser, address: str, path: Path) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def main(count: int) -> None:
     with serving() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         tour(browser, address, files.wide(100))  # the server's imports are no part of any size's cost
-        rounds = [{size: tour(browser, address, files.wide(*size)) for size in SIZES} for _ in range(ROUNDS)]
+        rounds = [{size: tour(browser, address, files.wide(*size)) for size in SIZES} for _ in range(count)]
     median = {size: {key: statistics.median(r[size][key] for r in rounds) for key in rounds[0][size]} for size in SIZES}
     for (records, forecasts), figures in median.items():
         print(f"{records:,} by {forecasts}:", ", ".join(f"{key} {value:.2f}" for key, value in figures.items()))
@@ -68,4 +67,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else 9)

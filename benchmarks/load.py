@@ -31,7 +31,7 @@ def best_score(path: Path) -> str:
 
 def ten_visitors(browser: Browser, address: str) -> None:
     paths = [files.wide(RECORDS + seed, seed=seed) for seed in range(10)]
-    visitors = [Visitor(browser, address) for _ in paths]
+    visitors = [Visitor(browser, address.partition("?")[0]) for _ in paths]  # without the key, each is a stranger
     start = time.perf_counter()
     for visitor, path in zip(visitors, paths, strict=True):  # no waiting, so that the runs overlap
         visitor.page.locator("input[type=file]").first.set_input_files(path)
@@ -53,6 +53,7 @@ def thirty_uploads(browser: Browser, address: str, server: int) -> None:
         visitor.sees(f"{RECORDS + seed:,} records scored")
         visitor.go("Records")
         visitor.go("Upload")
+        visitor.click("New evaluation")
         megabytes.append(psutil.Process(server).memory_info().rss / 1e6)
     print("Server memory after uploads 5, 10 ... 30, in MB:", *(f"{each:.0f}" for each in megabytes[4::5]))
 

@@ -61,7 +61,7 @@ def risk_models(visitor: Visitor) -> None:
 
 def standings(visitor: Visitor) -> None:
     visitor.click("A tournament")
-    visitor.sees("leads")
+    visitor.go("Standings")
 
 
 def markets(visitor: Visitor) -> None:

@@ -24,6 +24,7 @@ def squeezed(text):
 @pytest.mark.parametrize("document", WITH_EXAMPLES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_examples(document, tmp_path):
     shutil.copytree(DATA, tmp_path / "data")
+    names = {}  # a page's Python blocks follow on from each other
     for language, name, body in BLOCK.findall(document.read_text("utf-8")):
         if name:
             (tmp_path / name).write_text(body, "utf-8")
@@ -34,7 +35,9 @@ def test_examples(document, tmp_path):
                 assert [line for line in shown if squeezed(line) not in printed] == [], printed
         elif language == "pycon":
             with contextlib.chdir(tmp_path):
-                assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(body, {}, "", "", 0)).failed
+                example = doctest.DocTestParser().get_doctest(body, names, "", "", 0)
+                assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
+                names = example.globs
 
 
 def test_links_lead_somewhere():
@@ -43,10 +46,25 @@ def test_links_lead_somewhere():
     assert [target for path, target in links if not (path.parent / target).exists()] == []
 
 
+def test_links_name_a_heading_that_is_there():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [
+        (path, *link) for path in DOCUMENTS for link in re.findall(r"\]\(([^)#]*)#([^)]+)", path.read_text("utf-8"))
+    ]
+    assert [link for path, *link in links if link[1] not in anchors(path.parent / (link[0] or path.name))] == []
+
+
 def test_the_flag_reference_is_current():
     written = (ROOT / "docs/flags.md").read_text("utf-8")
     assert written == runpy.run_path(str(ROOT / "docs/make_flags.py"))["page"](), "Run docs/make_flags.py"
-    assert [name for name in Plan.model_fields if name != "sources" and f"| `{flag_name(name)}" not in written] == []
+    assert [
+        name
+        for name in Plan.model_fields
+        if name not in ("sources", "confirmed_labels") and f"| `{flag_name(name)}" not in written
+    ] == []
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def revisit(visitor, address):
 
 def score_is(visitor, figure):
     visitor.go("Upload")
-    expect(visitor.answer).to_contain_text(figure)
+    visitor.sees(figure)
 
 
 def test_work_outlives_a_killed_server_and_cleared_cookies(chromium, week, tmp_path):
@@ -50,7 +50,7 @@ def test_work_outlives_a_killed_server_and_cleared_cookies(chromium, week, tmp_p
         score_is(visitor, "0.1120")
         visitor.sees("Hindsight rate")
         visitor.click("Undo")
-        expect(visitor.answer).to_contain_text("0.2320")
+        visitor.sees("0.2320")
 
 
 def test_an_unrelated_file_and_next_weeks(visitor, week, write):

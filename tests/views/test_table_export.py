@@ -1,3 +1,4 @@
+import os
 import shutil
 import string
 import subprocess
@@ -70,7 +71,7 @@ def test_latex_names_the_engine_for_letters_that_pdflatex_lacks():
 
 def compile_log(table, folder):
     if not shutil.which("pdflatex"):
-        pytest.skip("pdflatex is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no pdflatex on the PATH")
     (folder / "paper.tex").write_text(
         rf"\documentclass{{article}}\begin{{document}}Text. {table}\end{{document}}", "utf-8"
     )

@@ -48,6 +48,8 @@ def differing_parts(names: Iterable[str]) -> tuple[dict[str, str], str]:
     if len(pieces) < 2:
         return whole, ""
     start = _common_start(words[:-1] for words in pieces.values())  # each keeps at least one word
+    if any(words[len(start)].lstrip(_JOINING_MARKS)[:1].isdigit() for words in pieces.values()):
+        start = start[:-1]  # a number means little without the word before it
     end = _common_start(words[: len(start) : -1] for words in pieces.values())[::-1]
     middles = {name: "".join(words[len(start) : len(words) - len(end)]) for name, words in pieces.items()}
     parts = whole | {name: middle.lstrip(_JOINING_MARKS) for name, middle in middles.items()}

@@ -27,7 +27,7 @@ def test_tables_legends_and_lists_tell_them_apart_and_each_is_shown_whole():
         markup = " ".join(each.proto.body for each in app.main.get("html"))
         if page == "compare":
             text = html.unescape(re.sub("<[^>]*>", " ", markup))
-            assert NAMES[0].replace("3", "…") in text
+            assert "names are short for gradient_boosting_with_all_features_" in text
         shown["legend"] += re.findall(r"</i>([^<]*)</span>", markup)
         shown["list"] += [option for widget in (*app.selectbox, *app.multiselect) for option in widget.options]
         for table in app.dataframe:
