@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line. Start at `commands.py` for the flags, and `actions.py` for the work."""

@@ -1,1 +1,1 @@
-"""From what the user gave to an Analysis: opening the inputs, and running the stages in order."""
+"""From what the user gave to an Analysis. Start at `pipeline.py`, which runs the stages in order."""

@@ -1,4 +1,4 @@
-"""Every choice that changes a number. The command line's flags and `plan.toml` derive from it."""
+"""Every choice that changes a number. Flags and `plan.toml` derive from it. Start at `sections.py`."""
 
 from brierboard.plan.model import Plan, section_of
 from brierboard.plan.sections import Criteria, Decisions, ReadingChoices, Rules, Source

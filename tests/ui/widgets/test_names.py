@@ -34,5 +34,5 @@ def test_tables_legends_and_lists_tell_them_apart_and_each_is_shown_whole():
             data = table.proto.arrow_data.data or table.proto.lazy_data.initial_chunk.data
             shown["table"] += pa.ipc.open_stream(data).read_all().to_pydict().get("Forecast", [])
     for place, labels in shown.items():
-        depths = {"".join(re.findall(r"\d", label)) for label in labels if label.startswith("gradi")}
+        depths = {"".join(re.findall(r"\d", label)) for label in labels if label.startswith("depth")}
         assert depths == {"3", "8"}, place

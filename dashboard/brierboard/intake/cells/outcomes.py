@@ -30,11 +30,6 @@ def classes(values: Iterable[str]) -> set[str]:
     return set(values) - _VOID - OPEN
 
 
-def class_spellings(columns: Iterable[Column]) -> list[str]:
-    """The classes in outcome columns that have few values, as the files spell them."""
-    return list({value: spelling(c, value) for c in columns for value in classes(c.few_values or ())}.values())
-
-
 def holds_known_values(column: Column) -> bool:
     """Whether the column's classes all belong to one known pair, such as yes and no."""
     found = classes(column.few_values or ())

@@ -1,1 +1,1 @@
-"""What Fatebook's exports, a harness's samples and our own ledgers need beyond their presets."""
+"""What known exports and our own ledgers need beyond their presets. Start at `harness.py`."""

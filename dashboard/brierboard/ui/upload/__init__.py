@@ -1,1 +1,1 @@
-"""The parts of the Upload page."""
+"""The parts of the Upload page. Start at `sheet.py`, the column sheet."""

@@ -1,1 +1,1 @@
-"""Altair charts. Column names are fixed, and users' names are only ever values."""
+"""Altair charts. Column names are fixed, and users' names are only ever values. Start at `catalogue.py`."""

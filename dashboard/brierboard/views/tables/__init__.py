@@ -1,4 +1,4 @@
-"""Display tables of scores, comparisons, reliability, segments, decisions and criteria."""
+"""Display tables of scores, comparisons, reliability, segments, decisions and criteria. Start at `ranking.py`."""
 
 from brierboard.views.tables.acceptance import CRITERION_WORDS, check_headline, check_table, criterion_words
 from brierboard.views.tables.calibration import bin_interval, bin_label, bin_table, calibration_table, curve_table
