@@ -44,7 +44,7 @@ def verdict() -> None:
 
 def accuracy_and_calibration() -> None:
     """With own outcomes: who is right most often, who knows when it is, and the records that this rests on."""
-    if results.setting.kind != "own" or len(results.lineup.forecasts) < 2:
+    if not results.setting.has_own_outcomes or len(results.lineup.forecasts) < 2:
         return
     show.section("Accurate, or well calibrated?")
     left, right = st.columns([2, 1], gap="medium")
@@ -75,7 +75,7 @@ def leaderboard() -> None:
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
     if has_records(results):
         with show.row():
-            if results.setting.kind != "classes":
+            if results.setting.has_threshold:
                 rule_forms.constants_picker()
             rule_forms.group_picker(shown_dataset(), "page_group")
     names_in_full()
@@ -92,7 +92,7 @@ def names_in_full() -> None:
 def constants() -> None:
     """Each forecast against every constant probability."""
     view = binary_view.pick(analysis)
-    if view.results.setting.kind == "own":
+    if view.results.setting.has_own_outcomes:
         way_out = " Choose one class against the rest, above." if results.setting.shares_classes else ""
         show.text(f"Each forecast has its own outcomes here, so a constant has another score beside each.{way_out}")
         return
@@ -149,7 +149,7 @@ def own_records() -> None:
 def closer_look() -> None:
     show.section("A closer look")
     parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
-    if results.setting.kind != "binary":
+    if not results.setting.has_one_rate:
         parts["Every constant"] = parts.pop("Every constant")  # last, as it starts with nothing to draw
     controls.tabs("compare_tab", parts)
 

@@ -15,6 +15,7 @@ from brierboard.workspace.places import RECOMPUTE
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
+words = wording(results)
 
 
 def path_to_scored() -> None:
@@ -39,8 +40,7 @@ def the_rules() -> None:
 
 def the_sums() -> None:
     show.section("The sums")
-    errors = "all the classes" if results.setting.kind == "classes" else "the YES and NO records"
-    show.text(f"To get a {wording(results).brier}, add the squared errors on {errors}, and divide by the total weight.")
+    show.text(f"To get a {words.brier}, add the squared errors on {words.errors_of}, and divide by the total weight.")
     show.table(tables.totals(analysis), "Numerators and denominators")
 
 
@@ -49,10 +49,9 @@ def check_it() -> None:
     if not has_records(results):
         show.text("The ledger has a row for each record, and a summary holds only their sums and the worst.")
         return
-    each = "record, forecast and class" if results.setting.kind == "classes" else "record and forecast"
     show.text(
-        f"The ledger has a row for each {each}. The script recomputes the scores from it with nothing but "
-        "Python, so a sceptic need not trust or install Brierboard."
+        f"The ledger has a row for each {words.ledger_row}. The script recomputes the scores from it with nothing "
+        "but Python, so a sceptic need not trust or install Brierboard."
     )
     with show.row():
         show.download("Ledger", "ledger.csv", lambda: b"".join(record_lists.ledger_csv(results)), type="primary")

@@ -80,7 +80,7 @@ def diagram(name: str, names: list[str], drawing: Drawing) -> int | None:
 def class_by_class(names: list[str]) -> None:
     """One forecast's small diagrams, where the records share their classes."""
     whole = analysis.results
-    if whole.setting.kind != "classes":
+    if not whole.setting.has_classes:
         return
     show.section("Class by class")
     if not whole.setting.shares_classes:

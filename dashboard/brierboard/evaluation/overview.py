@@ -134,8 +134,23 @@ class DataSummary:
 
     @property
     def has_classes(self) -> bool:
-        """A forecast gives a probability for each class, so there is no threshold and no YES against NO."""
+        """A forecast gives a probability for each class."""
         return self.kind == "classes"
+
+    @property
+    def has_threshold(self) -> bool:
+        """A forecast gives one probability of YES, which can be flagged, costed, or set against a constant."""
+        return not self.has_classes
+
+    @property
+    def has_shared_classes(self) -> bool:
+        """Classes are scored and every record has the same ones, so they can be ordered or taken one by one."""
+        return self.has_classes and self.shares_classes
+
+    @property
+    def is_binary_view(self) -> bool:
+        """The files hold classes, which are scored as YES or NO."""
+        return bool(self.classes) and not self.has_classes
 
     @property
     def has_own_outcomes(self) -> bool:

@@ -79,7 +79,7 @@ def report(
         headline=sentences.headline(analysis),
         standing=sentences.standing(analysis),
         count=sentences.record_count(results),
-        shared=sentences.shared_records(results) if results.setting.kind == "own" else "",
+        shared=sentences.shared_records(results) if results.setting.has_own_outcomes else "",
         basis=sentences.basis(worded),
         findings=list(map(disclosure.shown_finding, findings(results))),
         cautions=sentences.cautions(results),
@@ -178,9 +178,8 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
     found = mistakes(analysis, Narrowing(), _MOST_MISTAKES)
     worst = record_lists.mistake_sheet(narrowed, found, with_text=disclosure.shows_ids)
     splits = [by] if by else _usual_splits(narrowed, disclosure.with_records)
-    has_classes = results.setting.kind == "classes"
-    has_own_rivals = results.setting.kind == "own" and len(names) > 1
-    columns = _MOST_CLASS_MISTAKE_COLUMNS if has_classes else _MOST_MISTAKE_COLUMNS
+    has_own_rivals = results.setting.has_own_outcomes and len(names) > 1
+    columns = _MOST_CLASS_MISTAKE_COLUMNS if results.setting.has_classes else _MOST_MISTAKE_COLUMNS
     error_charts = [records.spread(results, names), records.concentration(results, names)]
     return {
         "chart": compare.leaderboard(analysis),
@@ -201,7 +200,7 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "subgroups": subgroup_figures(results, names[:3], by, disclosure),
         "decision_curve": decision_curve(analysis, names),
         "costs": cost_part(analysis, names),
-        "thresholds": None if has_classes else _threshold_section(analysis),
+        "thresholds": _threshold_section(analysis) if results.setting.has_threshold else None,
         "no_threshold": needs_yes_or_no("A threshold"),
     }
 

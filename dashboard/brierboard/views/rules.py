@@ -11,6 +11,7 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.over_time import forecast_period
 from brierboard.reading.values.dates import format_time
 from brierboard.views.sentences import independence, reference_label
+from brierboard.views.wording import wording
 
 _MOST_CLASSES_NAMED = 12
 _OTHER_OUTCOMES = {Outcome.NO: "NO", Outcome.VOID: "Void", Outcome.UNRESOLVED: "Unresolved"}
@@ -35,7 +36,7 @@ def rules(analysis: Analysis) -> list[str]:
 def _scoring(analysis: Analysis) -> Iterator[str]:
     """How probabilities become scores and calls."""
     setting = analysis.results.setting
-    if setting.kind != "classes":
+    if setting.has_threshold:
         yield f"A record is flagged as YES at a probability of {analysis.plan.threshold:g} or above."
         return
     yield "The Brier score adds up the squared errors of a record's classes, so it runs from 0 to 2."
@@ -50,7 +51,7 @@ def _scoring(analysis: Analysis) -> Iterator[str]:
 def meaning(analysis: Analysis) -> str:
     """What YES means or what the classes are, and which values stand for the other outcomes."""
     setting = analysis.results.setting
-    text = _classes(analysis) if setting.kind == "classes" else _yes(analysis)
+    text = _classes(analysis) if setting.has_classes else _yes(analysis)
     for outcome, word in _OTHER_OUTCOMES.items():
         values = [value for value, each in setting.meanings.items() if each == outcome]
         if values:
@@ -64,7 +65,7 @@ def meaning(analysis: Analysis) -> str:
 def _yes(analysis: Analysis) -> str:
     setting = analysis.results.setting
     stated = f"{analysis.plan.event} ({setting.event})" if analysis.plan.event else f"that {setting.event}"
-    return f"YES means {stated}, for each forecast on its own." if setting.kind == "own" else f"YES means {stated}."
+    return f"YES means {stated}{wording(analysis.results).scope_of_yes}."
 
 
 def _classes(analysis: Analysis) -> str:
@@ -195,7 +196,7 @@ def _baselines(results: Results) -> Iterator[str]:
         yield "There is no reference, so no skill."
     if not results.lineup.ranks_baselines:
         yield "A baseline is scored on each forecast's own outcomes, so it gives skill and has no row of its own."
-    if results.setting.kind == "classes":
+    if results.setting.has_classes:
         yield "History baselines need one class against the rest."
     if training := results.setting.training:
         rows = f"the {counted(training.records, 'resolved row')} of {training.name}"

@@ -253,7 +253,7 @@ def _some_of(some: int, total: int, noun: str) -> str:
 
 def _holding(results: Results) -> str:
     phrase = outcomes_phrase(results)
-    return f"in {phrase}" if results.setting.has_classes and results.setting.shares_classes else phrase
+    return f"in {phrase}" if results.setting.has_shared_classes else phrase
 
 
 def shared_records(results: Results) -> str:
@@ -305,7 +305,7 @@ def conditions(results: Results) -> str:
     parts = []
     if results.counts.questions is not None:
         parts.append(f"{counted(results.counts.questions, 'question')}, every {plan.every}")
-    if results.setting.classes and not results.setting.has_classes:
+    if results.setting.is_binary_view:
         parts.append(f"YES means {shorten(results.setting.event)}")
     if plan.follow_up:
         parts.append(f"by {plan.within:g} in {shorten(plan.follow_up)}")

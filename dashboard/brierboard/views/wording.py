@@ -29,6 +29,10 @@ class Wording:
     right: str = "on the right side of the threshold, {threshold:g}"
     landmarks: str = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."  # of squared error
     unjudged: str = "tell {a} from {b}"  # after "Too little evidence to"
+    errors_of: str = "the YES and NO records"  # after "add the squared errors on"
+    ledger_row: str = "record and forecast"  # after "a row for each"
+    upper_end: str = "The figure is the upper end of the difference."  # of a criterion that compares two forecasts
+    scope_of_yes: str = ""  # follows what YES means
     raw_scores: str = (
         "Raw scores of segments with different YES rates can't be compared: a rarer event gets a lower score even "
         "from a forecast that knows no more. Compare forecasts within a segment, or go by skill."
@@ -52,6 +56,7 @@ OWN = replace(
     BINARY,
     accuracy="Right side of the threshold",  # "accuracy" would be taken for the share of right answers
     hindsight="By always saying its own YES rate",
+    scope_of_yes=", for each forecast on its own",
     unjudged="compare the Brier scores of {a} and {b}",  # their shares of right answers may well be far apart
 )
 CLASSES = Wording(
@@ -71,6 +76,9 @@ CLASSES = Wording(
     call="predicted",
     right="that the top class was the true one",
     landmarks="Under 0.5 the top class was right, and at 2 the forecast was certain of a wrong one.",
+    errors_of="all the classes",
+    ledger_row="record, forecast and class",
+    upper_end="Upper end of the difference in Brier (0 to 2).",
     raw_scores=(
         "Raw scores of segments with different mixes of classes can't be compared: where one class prevails, scores "
         "are lower even for a forecast that knows no more. Compare forecasts within a segment, or go by skill."
@@ -96,6 +104,7 @@ ORDERED = replace(
     score_in_full="Ranked probability score (RPS, 0 to 1: divided by K - 1 for K classes)",
     difference="Difference in RPS",
     of_others="RPS",
+    upper_end="Upper end of the difference in RPS.",
 )
 
 

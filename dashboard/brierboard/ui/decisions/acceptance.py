@@ -83,9 +83,9 @@ def _rivals_form(results: Results) -> None:
 
 def _limits_form(results: Results) -> None:
     """A box for each limit. With classes, one that they can't have shows only while it is set."""
-    has_classes = results.setting.kind == "classes"
+    has_threshold = results.setting.has_threshold
     choices = workspace().choices
-    others = [field for field in _YES_OR_NO_LIMITS if not has_classes or getattr(choices, field) is not None]
+    others = [field for field in _YES_OR_NO_LIMITS if has_threshold or getattr(choices, field) is not None]
     for fields in filter(None, (_LIMITS, others)):
         with show.row():
             for field in fields:
@@ -100,7 +100,7 @@ def _limits_form(results: Results) -> None:
             help="Fails if the candidate's latest records are clearly worse than its own probabilities promised, "
             "beside its earlier ones. A change in the YES rate alone doesn't count.",
         )
-    if has_classes:
+    if not has_threshold:
         show.quiet(
             "These criteria are about all the classes, whose Brier score runs from 0 to 2. Limits on precision, "
             "recall and flagging need YES and NO."

@@ -116,7 +116,7 @@ def reference_picker(results: Results, key: str) -> None:
         write=write,
         options=_possible_references(results),
         format_func=lambda name: name or "None",
-        accept_new_options=results.setting.kind != "classes",
+        accept_new_options=results.setting.has_threshold,
         help=_reference_help(results),
     )
 
@@ -125,11 +125,11 @@ def _reference_help(results: Results) -> str:
     """What a reference is, and the other ways to one that this kind of outcome allows."""
     setting = results.setting
     parts = [TERMS["Reference"]]
-    if setting.kind != "classes":
+    if setting.has_threshold:
         parts.append("You can also type a rate, such as 2%.")
-    if setting.kind == "binary" or (setting.kind == "classes" and setting.shares_classes):
+    if setting.has_one_rate or setting.has_shared_classes:
         parts.append("Add a training file on the Upload page.")
-    if setting.kind == "classes":
+    if setting.has_classes:
         parts.append("Constants and history need one class against the rest.")
     return " ".join(parts)
 
@@ -140,7 +140,7 @@ def _possible_references(results: Results) -> list[str]:
     is_implied = lineup.reference is not None and workspace().choices.reference is None
     has_training_rate = results.setting.training is not None or results.plan.train_rate is not None
     no_reference = [] if is_implied or has_training_rate else [""]
-    has_history = results.setting.has_history and results.setting.kind == "binary"
+    has_history = results.setting.has_history and results.setting.has_one_rate
     history = [HISTORY, BY_CATEGORY] if has_history else []
     return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *lineup.read, *lineup.recalibrated]))
 

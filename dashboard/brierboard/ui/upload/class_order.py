@@ -21,7 +21,7 @@ _MOST_PERMUTED = 5
 def picker(analysis: Analysis) -> None:
     """A choice of the classes' order, which sets `classes` and `ordered` together. Other outcomes get nothing."""
     setting = analysis.results.setting
-    if setting.kind != "classes" or not setting.shares_classes:
+    if not setting.has_shared_classes:
         return
     names = setting.classes
     labels = short_names(names, 24)

@@ -24,12 +24,12 @@ def pick(analysis: Analysis) -> Analysis:
     setting = analysis.results.setting
     if not setting.classes:
         return analysis
-    names = setting.classes if setting.shares_classes or setting.kind != "classes" else ()
+    names = setting.classes if setting.has_shared_classes or setting.is_binary_view else ()
     offered: list[Classes] = [(), *((name,) for name in names)]
     labels = short_names(setting.classes, 40)
     options: dict[str, Any] = {"format_func": lambda yes: _describe(yes, labels), "help": _HELP, "width": 300}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        if setting.kind == "classes":
+        if setting.has_classes:
             yes = controls.view(st.selectbox, _LABEL, _KEY, (), options=offered, **options)
         else:
             yes = () if analysis.plan.top_choice else analysis.plan.yes
@@ -64,7 +64,7 @@ def headline(view: Analysis, sentence: str) -> str:
 def is_only_on_show() -> bool:
     """Whether the plan scores classes, so that a view of them is only something to look at."""
     analysis = workspace().shown.analysis
-    return analysis is not None and analysis.results.setting.kind == "classes"
+    return analysis is not None and analysis.results.setting.has_classes
 
 
 def score_everywhere(**more: object) -> None:
@@ -81,7 +81,7 @@ def score_everywhere(**more: object) -> None:
 def way_back(analysis: Analysis) -> None:
     """While the plan holds a view of classes, a button that scores them all again."""
     setting = analysis.results.setting
-    if not setting.classes or setting.kind == "classes":
+    if not setting.is_binary_view:
         return
     changes: dict[str, Any] = dict.fromkeys(
         ["yes", "top_choice", "recalibrate", "calibration", "constant", "train_rate", "category"]

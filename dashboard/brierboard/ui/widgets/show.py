@@ -155,7 +155,7 @@ def _column_config(name: str, style: str | None, width: int) -> Any:
 def _meaning(heading: str) -> str | None:
     """A column's help. The terms of YES and NO stay on offer with classes, for the tables of a binary view."""
     analysis = workspace().shown.analysis
-    if analysis is None or (analysis.results.setting.kind == "classes" and heading in _ONLY_IN_A_VIEW):
+    if analysis is None or (analysis.results.setting.has_classes and heading in _ONLY_IN_A_VIEW):
         return TERMS.get(heading)
     return terms(analysis.results).get(heading) or TERMS.get(heading)
 

@@ -48,7 +48,7 @@ def _differences(analysis: Analysis) -> Figure | None:
 
 
 def _constants(analysis: Analysis) -> Figure:
-    if analysis.results.setting.kind != "binary":
+    if not analysis.results.setting.has_one_rate:
         raise InputError(
             "The chart of constants needs one YES or NO outcome for each record. "
             "With classes, score one against the rest.",
@@ -93,8 +93,7 @@ def _of_top_choice(make: Callable[..., Figure]) -> Maker:
 
 
 def _with_shared_classes(analysis: Analysis) -> Results:
-    setting = analysis.results.setting
-    if setting.kind != "classes" or not setting.shares_classes:
+    if not analysis.results.setting.has_shared_classes:
         raise InputError("That chart needs classes that all the records share, and these records have none.")
     return analysis.results
 
@@ -115,7 +114,7 @@ def _class_reliability(analysis: Analysis, name: str | None = None) -> Figure:
 
 
 def _accuracy(analysis: Analysis) -> Figure:
-    if analysis.results.setting.kind != "own":
+    if not analysis.results.setting.has_own_outcomes:
         raise InputError(
             "That chart needs classes, or forecasts that each have their own outcomes.", choices=["own_outcomes"]
         )

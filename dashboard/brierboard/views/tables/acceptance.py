@@ -88,10 +88,7 @@ def _criterion_note(results: Results, each: Criterion) -> str:
         return "An undefined figure never passes." if each.value is None else ""
     if each.comparison.verdict == "too-little-evidence":
         return f"Too little evidence: {sentences.shortage(results, each.comparison)}."
-    verdict = sentences.verdict_words(each.comparison)
-    if results.setting.kind == "classes":
-        return f"{verdict}. Upper end of the difference in {wording(results).short_score}."
-    return f"{verdict}. The figure is the upper end of the difference."
+    return f"{sentences.verdict_words(each.comparison)}. {wording(results).upper_end}"
 
 
 def _steadiness_note(each: Criterion) -> str:

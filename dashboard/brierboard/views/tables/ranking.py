@@ -104,7 +104,7 @@ def totals(analysis: Analysis) -> Sheet:
     """The sums that each Brier score is the ratio of."""
     results = analysis.results
     rows = list(scores(analysis).values())
-    has_sides = not results.setting.has_classes
+    has_sides = results.setting.has_threshold
     return Sheet.of(
         {
             "Forecast": [row.name for row in rows],
