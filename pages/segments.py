@@ -12,7 +12,7 @@ from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.slicing.segments import segments
 from brierboard.evaluation.slicing.splits import usable_splits
-from brierboard.evaluation.slicing.weak_spots import rivals, weak_spots
+from brierboard.evaluation.slicing.weak_spots import rivals, usual_pair, weak_spots
 from brierboard.evaluation.sums import Split
 from brierboard.ui.session import address, workspace
 from brierboard.ui.shell import frame
@@ -97,10 +97,10 @@ def declining() -> None:
 def search() -> None:
     """The slices on which one forecast clearly loses to another, each with a way to its mistakes."""
     ranked = ranked_forecasts(results)
-    runner_up = ranked[1] if len(ranked) > 1 else ranked[0]
+    runner_up, _ = usual_pair(results)
     with show.row():
         name = controls.view(st.selectbox, "Forecast", "weak", default=runner_up, options=ranked, width=260)
-        rival = controls.one_of("Rival", "weak_rival", rivals(results, of=name, first=ranked[0]))
+        rival = controls.one_of("Rival", "weak_rival", rivals(results, of=name, first=usual_pair(results, name)[1]))
     result = weak_spots(results, name, rival)
     show.text(diagnosis.weak_spot_summary(result, name, rival, among=all_names(results)))
     if not result.found:

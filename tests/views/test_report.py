@@ -2,6 +2,9 @@
 
 import hashlib
 
+import numpy as np
+import pandas as pd
+
 from brierboard import evaluate
 from support import DATA
 
@@ -52,3 +55,27 @@ def test_the_report_has_the_closer_looks_of_the_pages(tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     titles = ["Weak spots", "Through time", "As the deadline nears", "Costs and capacity"]
     assert [title for title in titles if f"<h2>{title}</h2>" not in page] == []
+
+
+def test_its_weak_spots_are_where_the_runner_up_loses_to_the_leader(tmp_path):
+    outcome = np.arange(400) % 2
+    region = np.repeat(["north", "south"], 200)
+    errors = {"good": 0.2, "patchy": np.where(region == "north", 0.7, 0.2)}
+    frame = pd.DataFrame({name: np.abs(outcome - error) for name, error in errors.items()})
+    evaluate(frame.assign(outcome=outcome, region=region)).report(tmp_path / "report.html")
+    section = (tmp_path / "report.html").read_text("utf-8").partition("<h2>Weak spots</h2>")[2].partition("<h2>")[0]
+    assert "patchy clearly loses to good" in section
+    assert ("north" in section, "south" in section) == (True, False)
+
+
+def test_no_chart_is_taller_than_a_printed_page(chromium, tmp_path):
+    outcome = np.arange(800) % 2
+    said = {f"boosted_trees_depth{depth}_calibrated": np.abs(outcome - depth / 30) for depth in range(1, 8)}
+    frame = pd.DataFrame({"outcome": outcome, "site": [f"s{row // 20}" for row in range(800)], **said})
+    evaluate(frame, forecast=list(said)).report(tmp_path / "report.html", by="site")
+    page = chromium.new_page()
+    page.emulate_media(media="print")
+    page.goto((tmp_path / "report.html").as_uri())
+    a4 = (297 - 2 * 16) / 25.4 * 96
+    assert max(figure.bounding_box()["height"] for figure in page.locator("figure").all()) < a4
+    assert "12 of 40 segments are drawn" in page.content()

@@ -39,6 +39,7 @@ from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
 from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
+from brierboard.views.names import all_names
 from brierboard.views.recipe import Evaluated, Recipe
 from brierboard.views.report_changes import change_section, correction_section
 from brierboard.views.report_parts import closer_looks, cost_part, decision_curve, subgroup_figures
@@ -186,7 +187,7 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "accuracy_chart": compare.accuracy_against_calibration(analysis) if has_own_rivals else None,
         "leaderboard": tables.leaderboard(analysis),
         "verdict_charts": verdict_charts(analysis),
-        "comparisons": tables.comparison_table(comparisons(results), words),
+        "comparisons": tables.comparison_table(comparisons(results), words).with_short_names(all_names(results)),
         "evidence": sentences.strength_of_evidence(results),
         "reliability": _reliability_section(analysis, names),
         "classes": _class_section(results, names) if by_class(results) else None,
@@ -259,6 +260,6 @@ def _segment_section(
 ) -> tuple[Figure, Sheet, int]:
     """One split's chart, the first rows of its table, and how many segments it has."""
     found = disclosure.shown_segments(results, by, segments(results, by))
-    chart = segment_charts.by_segment(results, found, names)
+    chart = segment_charts.by_segment(results, found, names, on_paper=True)
     table = tables.segment_table(results, found, names[:3])
     return chart, table.head(_MOST_SEGMENT_ROWS), len(found.names)

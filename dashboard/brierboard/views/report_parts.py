@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.horizons import has_horizons, horizon_scores, usual_horizons
-from brierboard.evaluation.slicing.weak_spots import weak_spots
+from brierboard.evaluation.slicing.weak_spots import usual_pair, weak_spots
 from brierboard.evaluation.sums import Slice, Split
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.common import Figure
 from brierboard.views.charts.decisions import across_thresholds
 from brierboard.views.charts.subgroups import MOST_PANELS, by_subgroup
+from brierboard.views.names import all_names
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
@@ -66,14 +67,12 @@ def subgroup_figures(results: Results, names: list[str], by: Split | None, discl
 
 
 def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:
-    """Where the leader loses to the runner-up or, if it is alone, to a baseline."""
-    leader, *others = ranked_forecasts(results)
-    if (rival := next(iter(others), None) or _yardstick(results, beside=leader)) is None:
-        return None
-    search = weak_spots(results, leader, rival)
+    """Where the runner-up loses to the leader or, if there is just one forecast, where it loses to a baseline."""
+    name, rival = usual_pair(results)
+    search = weak_spots(results, name, rival)
     if not search.tried:
         return None
-    sentence = diagnosis.weak_spot_summary(search, leader, rival, among=results.lineup.names)
+    sentence = diagnosis.weak_spot_summary(search, name, rival, among=all_names(results))
 
     def shown(part: Slice) -> Slice:
         sums = results.segment_sums(part.by)

@@ -35,17 +35,18 @@ from brierboard.views.wording import wording
 
 PICKED_SEGMENT = "picked_segment"
 MOST_SEGMENTS = 40
+_SHEET_HEIGHT = 1_000  # in pixels: rows that can still be read once they are shrunk to a printed page
 _SECONDS_A_DAY = 86_400
 
 
-def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figure:
+def by_segment(results: Results, table: Segments, names: Sequence[str], *, on_paper: bool = False) -> Figure:
     """A dot and an interval for each forecast in each segment: its skill, or its score where skill has no meaning."""
     reference = results.lineup.reference
     others = [name for name in names if name != reference]
     as_skill = bool(reference and others)
     if as_skill:
         names = others
-    shown = _shown_segments(table)
+    shown = _shown_segments(table, _SHEET_HEIGHT // _row_height(len(names)) if on_paper else MOST_SEGMENTS)
     frame = _segment_rows(results, table, shown, names, as_skill=as_skill)
     legend = styles(results, names)
     measure = "Skill" if as_skill else wording(results).score
@@ -58,11 +59,15 @@ def by_segment(results: Results, table: Segments, names: Sequence[str]) -> Figur
     )
 
 
-def _shown_segments(table: Segments) -> np.ndarray:
+def _row_height(forecasts: int) -> int:
+    return 16 + 11 * forecasts
+
+
+def _shown_segments(table: Segments, most: int) -> np.ndarray:
     """The positions of the segments that are drawn: the last where they have an order, or else the largest."""
     if table.ordered:
-        return np.arange(len(table.names))[-MOST_SEGMENTS:]
-    return np.sort(largest(table.records, MOST_SEGMENTS))
+        return np.arange(len(table.names))[-most:]
+    return np.sort(largest(table.records, most))
 
 
 def _segment_rows(
@@ -119,7 +124,7 @@ def _segment_dots(results: Results, frame: pd.DataFrame, legend: Mapping[str, St
     spans = base.mark_rule(strokeWidth=2, opacity=0.75).encode(x.channel(alt.X, "start"), alt.X2("end:Q"))
     dots = base.mark_circle(size=80, opacity=1, cursor="pointer").encode(x.channel(alt.X, "x"))
     guides = [rule_at(0)] if as_skill else []
-    height = {"step": 16 + 11 * len(legend), "for": "position"}
+    height = {"step": _row_height(len(legend)), "for": "position"}
     return layered(bands.add_params(picked), spans, dots, *guides, height=height)
 
 
