@@ -12,7 +12,7 @@ from brierboard.evaluation.findings import said_once
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
-from brierboard.ui.widgets import controls, findings, keys, person, show
+from brierboard.ui.widgets import controls, findings, person, show
 from brierboard.views import diagnosis, record_lists, sentences
 from brierboard.views import standings as words
 from brierboard.views.charts import catalogue, compare, reliability
@@ -31,12 +31,6 @@ def open_person(found: Standings, name: str) -> None:
     space.view["last_person"] = name
     space.view["openings"] = space.view.get("openings", 0) + 1
     person.open_person(found, name)
-    st.rerun()
-
-
-def fresh_key(name: str, *parts: object) -> str:
-    """A key that no earlier click is stored under, or the way back would open that person again."""
-    return f"{name}_{keys.digest(keys.work_key(), space.view.get('openings'), *parts)}"
 
 
 def matching(found: Standings, search: str) -> list[Standing]:
@@ -48,10 +42,13 @@ def matching(found: Standings, search: str) -> list[Standing]:
 
 def chart(found: Standings, marked: Sequence[Standing]) -> None:
     figure = standings_chart(found, marked)
-    picked = show.figure(None, figure, fresh_key("standings"), pick=PICKED_PERSON, explain=False)
+    # No earlier click is stored under this key, or the way back would open that person again.
+    key = f"standings_{space.view.get('openings', 0)}"
+    picked = show.figure(None, figure, key, pick=PICKED_PERSON, explain=False)
     show.quiet(f"{figure.reading} Click a dot for a closer look.")
     if picked:
         open_person(found, picked[0]["name"])
+        st.rerun()
 
 
 def table_controls(found: Standings) -> None:
@@ -73,26 +70,21 @@ def table_controls(found: Standings) -> None:
 
 
 def table(found: Standings, rows: Sequence[Standing], search: str) -> None:
-    """These rows, each of which opens its person at a click."""
+    """These rows, each with a button that opens its person."""
     if not rows:
         show.text("No name holds that text.")
         return
     listed = rows[:MOST_LISTED]
-    show.quiet("Click a name to see that forecaster's reliability, their mistakes and a head-to-head.")
-    event = show.table(
-        tables.standings_table(found, listed, narrow=True),
-        "The standings",
-        key=fresh_key("people", search),
-        lazy=None,
-        on_select="rerun",
-        selection_mode="single-cell",
-    )
+    show.quiet("Open a forecaster to see their reliability, their mistakes and a head-to-head.")
+    if search:  # the table's own buttons take no key press
+        name = listed[0].name
+        st.button(show.literal(f"Open {name}"), key="open_found", on_click=open_person, args=(found, name), wrap=True)
+    sheet = tables.standings_table(found, listed, narrow=True)
+    show.table(sheet, "The standings", lazy=None, on_open=lambda row: open_person(found, listed[row].name))
     if len(rows) > len(listed):
         show.quiet(
             f"The first {len(listed):,} of {len(rows):,} are listed. The search and the download cover them all."
         )
-    if event.selection.cells:
-        open_person(found, listed[event.selection.cells[0][0]].name)
 
 
 def questions(found: Standings) -> None:

@@ -108,7 +108,7 @@ def test_every_page_opens_or_says_why_not(saved):
         "records": "a summary holds only the worst",
         "mistakes": "More mistakes than it promised?",
         "segments": "Each segment in figures",
-        "decisions": "needs every record",
+        "decisions": "Set the criteria",
         "ledger": "Repeat it",
     }
     assert [page for page, part in wanted.items() if part not in texts[page]] == []

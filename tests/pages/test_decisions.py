@@ -3,7 +3,7 @@
 from brierboard.loading.inputs import gather
 from brierboard.ui.shell.frame import page_file
 from headless import open_app, text_of
-from support import CASES, run
+from support import CASES, ROOT, run
 
 
 def test_a_failed_check_names_what_failed_and_shows_a_leak_s_evidence_beside_its_button(write):
@@ -26,3 +26,13 @@ def test_the_note_on_coverage_is_whole_in_the_terminal(write):
         if each.startswith("FAILED") and "Share" in each
     ]
     assert line.rstrip().endswith("2,000 of 2,003 records scored.")
+
+
+def test_a_summary_is_checked_with_its_table_and_its_command():
+    app, space = open_app(*gather([ROOT / "tests/formats/summary-1.brierboard"], None, {}))
+    space.choose(candidate="cautious", max_brier=0.2)
+    space.view["decisions_tab"] = "Acceptance"
+    text = text_of(app.switch_page(str(page_file("decisions"))).run())
+    assert app.dataframe[0].value.iloc[0].tolist() == ["Passed", "Brier score at most", "0.2", "0.1325"]
+    assert app.main.code[0].value.startswith("brierboard check")
+    assert "needs every record" not in text

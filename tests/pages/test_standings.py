@@ -56,8 +56,8 @@ def test_the_search_reaches_past_those_listed():
 def test_a_click_opens_a_person_and_the_way_back_restores_the_choices(kind, people, choices, shown):
     app, space = open_app(as_files(sparse_contest(people, kind)), Plan(**choices))
     visit(app, "standings")
-    app.session_state[app.dataframe[0].key] = {"selection": {"rows": [], "columns": [], "cells": [(0, "Forecaster")]}}
-    assert shown in text_of(app.run())
+    app.text_input(key="find_person").set_value("p0").run()
+    assert shown in text_of(app.button("open_found").click().run())
     assert space.shown.analysis.results.counts.filled == 0
     assert "Showing" in visit(app, "mistakes")
     next(button for button in app.button if button.label == "Back to everyone").click().run()
@@ -75,9 +75,13 @@ def test_in_a_browser(chromium, tmp_path):
         visitor.click("See the standings", role="link")
         visitor.sees('"p0" leads')
         assert visitor.download("Standings as CSV", tmp_path).read_text("utf-8").count("\n") == 9
+        table = visitor.page.get_by_test_id("stDataFrame").first
+        table.locator("canvas").first.focus()
+        for key in ("Tab", "Tab", "ArrowDown"):
+            visitor.page.keyboard.press(key, delay=150)
         with visitor.running():
-            visitor.page.get_by_test_id("stDataFrame").first.click(position={"x": 90, "y": 50})
-        visitor.sees('"p0" is ranked 1 of 8')
+            table.click(position={"x": 30, "y": 87})
+        visitor.sees('"p6" is ranked 2 of 8')
         visitor.click("Back to everyone")
         visitor.sees('"p0" leads')
         visitor.context.close()

@@ -53,3 +53,23 @@ def test_classes_are_scored_as_yes_or_no_and_back(page, view, brier):
     assert page.briers == approx({"p": brier})
     page.app.selectbox("scored_view").set_value("All the classes").run()
     assert page.briers == approx({"p": (0.26 + 0.38 + 0.62) / 3})
+
+
+def test_classes_with_commas_in_their_names_are_ordered(page):
+    table = LEVELS
+    for level, name in {"low": "under 1,000", "mid": "1,000 to 2,000", "high": "over 2,000"}.items():
+        table = table.replace(f"p_{level}", f'"p_{name}"').replace(level, f'"{name}"')
+    page.drop("sales.csv", table)
+    page.app.radio("class_order").set_value('"over 2,000", "1,000 to 2,000", "under 1,000"').run()
+    assert scores(page.space.attempt.analysis)["p"].rps == approx(RPS)
+
+
+def test_an_order_with_commas_is_typed_in_quotes(visitor, write):
+    names = ["1,000 up", "2,000 up", "few", "many"]
+    chances = {f'"p_{name}"': [0.25] * 4 for name in names}
+    visitor.upload(write(csv(outcome=[f'"{name}"' for name in names], **chances)))
+    with visitor.running():
+        box = visitor.page.get_by_role("combobox", name="Order of the classes")
+        box.fill('many,"2,000 up",few,"1,000 up"')
+        box.press("Enter")
+    visitor.sees('"many", "2,000 up", "few" or "1,000 up", in that order')

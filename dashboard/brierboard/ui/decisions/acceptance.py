@@ -6,6 +6,7 @@ from brierboard.codes import FINDINGS
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.over_time import time_axes
 from brierboard.ui.session import workspace
@@ -92,7 +93,7 @@ def _limits_form(results: Results) -> None:
                 label = tables.criterion_words(results, field.replace("_", "-"))
                 unset = "1" if field == "min_coverage" else "Not set"
                 controls.choice(st.text_input, label, field, placeholder=unset, width=_WIDE)
-    if choices.not_getting_worse or time_axes(results):
+    if choices.not_getting_worse or (has_records(results) and time_axes(results)):
         controls.choice(
             st.checkbox,
             "Not getting worse",

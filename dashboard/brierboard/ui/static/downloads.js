@@ -8,6 +8,11 @@ if (!window.brierboardDownloads) {
   document.addEventListener("mousedown", (event) => isOnDownload(event) && event.preventDefault(), true);
   document.addEventListener("click", (event) => isOnDownload(event)?.focus(), true);
 
+  // A menu closes at any click outside an overlay, and fetching a file takes two: on the hidden button, and on a link.
+  window.addEventListener("click", (event) => {
+    if (event.target.closest?.('[class*="st-key-ready_"], a[download]')) event.target.dataset.stOverlayRoot = "true";
+  }, true);
+
   const fetched = new Set();
   new MutationObserver(() => {
     for (const button of document.querySelectorAll('[class*="st-key-ready_"] button')) {

@@ -1,6 +1,7 @@
 """The one control that puts the classes in order."""
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 import streamlit as st
@@ -13,7 +14,6 @@ from brierboard.ui.widgets import controls, show
 _LABEL = "Order of the classes"
 _HELP = "With an order, a near miss costs less than a far one, and forecasts are ranked by RPS."
 _NO_ORDER = "No order"
-_SIGN = ", "
 _MOST_IN_SIGHT = 3
 _MOST_PERMUTED = 5
 
@@ -25,7 +25,7 @@ def picker(analysis: Analysis) -> None:
         return
     names = setting.classes
     labels = short_names(names, 24)
-    orders = {_SIGN.join(labels[name] for name in order): order for order in _orders(names)}
+    orders = {_as_line(labels[name] for name in order): order for order in _orders(names)}
     options = [_NO_ORDER, *orders]
     shown = options[1] if setting.ordered else _NO_ORDER
 
@@ -33,7 +33,7 @@ def picker(analysis: Analysis) -> None:
         if not text or text == _NO_ORDER:
             workspace().choose(ordered=None)
         else:
-            _choose(analysis, orders.get(text) or [word.strip() for word in text.split(_SIGN.strip())])
+            _choose(analysis, orders.get(text) or _from_line(text))
 
     if len(names) <= _MOST_IN_SIGHT:
         options = [_NO_ORDER, *sorted(orders, key=lambda text: orders[text][1])]  # so that none moves when it is picked
@@ -43,6 +43,15 @@ def picker(analysis: Analysis) -> None:
         hint = f"{_HELP} Pick one, or type your own, as in low, medium, high."
         style = {"accept_new_options": True, "width": 448}
         controls.bound(st.selectbox, _LABEL, "class_order", shown, write, options=options, help=hint, **style)
+
+
+def _as_line(names: Iterable[str]) -> str:
+    """The names with commas between them, and in quotes where they hold one."""
+    return ", ".join('"{}"'.format(name.replace('"', '""')) if "," in name else name for name in names)
+
+
+def _from_line(line: str) -> list[str]:
+    return [name.strip() for name in next(csv.reader([line], skipinitialspace=True))]
 
 
 def _orders(names: tuple[str, ...]) -> list[tuple[str, ...]]:
@@ -57,7 +66,10 @@ def _choose(analysis: Analysis, order: Sequence[str]) -> None:
     space = workspace()
     names = analysis.results.setting.classes
     if sorted(map(fold_value, order)) != sorted(map(fold_value, names)):
-        space.refuse(f"An order names each class once, with commas between them. They are {quoted_list(names, 20)}.")
+        space.refuse(
+            "An order names each class once, with commas between them, and quotes around a name that holds a comma. "
+            f"They are {quoted_list(names, 20)}."
+        )
         return
     spellings = [analysis.plan.classes, *(source.class_names or () for source in analysis.plan.sources), names]
     given = next(each for each in spellings if len(each) == len(names))

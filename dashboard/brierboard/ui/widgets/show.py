@@ -1,7 +1,7 @@
 """Putting text, tables and charts on the page. Users' text never meets Markdown, which would fetch its images."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from html import escape
@@ -26,6 +26,7 @@ from brierboard.views.sheet import WORDED, Sheet
 # Words and mild punctuation, in which Markdown finds nothing to format.
 _PLAIN = re.compile(r"""(?!\d+[.)] )["\w](?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ .,%"'()/?=]|-(?![-> ]))*""")
 _MOST_ROWS_IN_FULL = 12
+_OPEN = "Open"
 _ONLY_IN_A_VIEW = ("Miscalibration", "Discrimination", "Uncertainty", "ECE")  # which need not be the top choice
 
 
@@ -105,10 +106,18 @@ def row() -> Container:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
-def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **options: Any) -> Any:
+def table(
+    sheet: Sheet,
+    alt: str,
+    *,
+    main: Sequence[str] | None = None,
+    on_open: Callable[[int], None] | None = None,
+    **options: Any,
+) -> Any:
     """Draw a sheet's main columns, with a button for the rest. `options` go to `st.dataframe`.
 
-    The main columns are those named in `main` or, without it, as many as fit a laptop's screen.
+    The main columns are those named in `main` or, without it, as many as fit a laptop's screen. With `on_open`,
+    each row starts with a button that passes it the row's position. A selection would not do: focus alone makes one.
     """
     sheet = sheet.with_short_names(among=names.all_names())
     headers = sheet.short_headers(names.all_names())
@@ -120,14 +129,18 @@ def table(sheet: Sheet, alt: str, *, main: Sequence[str] | None = None, **option
     shows_all = held.get(wish, False)
     shown = [*first, *rest] if shows_all else first
     height = "content" if sheet.table.num_rows <= _MOST_ROWS_IN_FULL else 396
+    cells = sheet.table
+    config = {
+        name: _column_config(name, sheet.formats.get(name), widths[name]) | {"label": headers[name]} for name in shown
+    }
+    if on_open:
+        cells = cells.append_column(_OPEN, [[_OPEN] * cells.num_rows])
+        config = {_OPEN: _open_column(f"open_{digest(alt)}", on_open), **config}
     with st.container(gap="xxsmall"):
         event = st.dataframe(
-            sheet.table,
-            column_order=shown,
-            column_config={
-                name: _column_config(name, sheet.formats.get(name), widths[name]) | {"label": headers[name]}
-                for name in shown
-            },
+            cells,
+            column_order=list(config),
+            column_config=config,
             hide_index=True,
             placeholder=sheet.undefined,
             alt=alt,
@@ -150,6 +163,10 @@ def _column_config(name: str, style: str | None, width: int) -> Any:
     if style in (None, WORDED):
         return st.column_config.TextColumn(alignment="right" if style else None, help=_meaning(name), width=width)
     return st.column_config.NumberColumn(format=style, help=_meaning(name), width=width)
+
+
+def _open_column(key: str, on_open: Callable[[int], None]) -> Any:
+    return st.column_config.ButtonColumn("", width=64, key=key, on_click=lambda: on_open(st.session_state[key]["row"]))
 
 
 def _meaning(heading: str) -> str | None:
