@@ -34,6 +34,8 @@ def verdict() -> None:
         with column:
             show.figure(results, figures[position], f"verdict_{position}")
     show.text(sentences.strength_of_evidence(results))
+    if has_records(results) and (shown_dataset().records.steady_columns or sentences.grouped_by(results)):
+        rule_forms.group_picker(shown_dataset(), "page_group")
     found = fragility(results) if has_records(results) else None
     if found and (drawer := controls.drawer(f"The {record_noun(results)}s that the lead rests on", "fragile")):
         with drawer:
@@ -67,17 +69,12 @@ def without_the_costliest() -> None:
 
 
 def leaderboard() -> None:
-    """The scores, as bars and as a table, and the choices that add to them."""
+    """The scores, as bars and as a table."""
     show.figure(results, compare.leaderboard(analysis), "leaderboard")
     show.table(tables.leaderboard(analysis), "The leaderboard")
     if results.counts.scored < results.counts.total or results.counts.filled:
         show.quiet(sentences.record_count(results))
     findings.listing([each for each in findings_of(results) if each.code in BESIDE_THE_SCORES], "scores")
-    if has_records(results):
-        with show.row():
-            if results.setting.has_threshold:
-                rule_forms.constants_picker()
-            rule_forms.group_picker(shown_dataset(), "page_group")
     names_in_full()
 
 
@@ -92,6 +89,8 @@ def names_in_full() -> None:
 def constants() -> None:
     """Each forecast against every constant probability."""
     view = binary_view.pick(analysis)
+    if has_records(results) and results.setting.has_threshold:
+        rule_forms.constants_picker()
     if view.results.setting.has_own_outcomes:
         way_out = " Choose one class against the rest, above." if results.setting.shares_classes else ""
         show.text(f"Each forecast has its own outcomes here, so a constant has another score beside each.{way_out}")

@@ -7,7 +7,9 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.by_record.records import with_status
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.loading.command import PLAN_FILE
+from brierboard.ui.session import address, workspace
 from brierboard.ui.shell import frame
+from brierboard.ui.upload import rule_forms
 from brierboard.ui.widgets import command, controls, drill, show
 from brierboard.views import record_lists, rules, sentences, tables
 from brierboard.views.wording import wording
@@ -35,7 +37,9 @@ def path_to_scored() -> None:
 def the_rules() -> None:
     show.section("The rules")
     show.bullets(rules.rules(analysis))
-    frame.link("upload", "Change the rules")
+    if has_records(results) and st.button("Change the rules", icon=":material/arrow_forward:", type="tertiary"):
+        workspace().view[rule_forms.DRAWER] = True
+        st.switch_page(frame.page_file("upload"), query_params=address())
 
 
 def the_sums() -> None:

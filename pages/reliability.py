@@ -35,7 +35,7 @@ class Drawing(NamedTuple):
 def choose_drawing(names: list[str]) -> Drawing:
     """The controls under the diagrams. Rare events start zoomed in, with bins of equal count."""
     is_rare = reliability.is_rare(results)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.expander("Curve, bins and zoom"), st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         curve = cast(charts.CurveKind, controls.switch("Curve", "calibration_curve", get_args(charts.CurveKind)))
         count = controls.view(st.number_input, "Bins", "bins", default=10, min_value=1, max_value=100, width=130)
         of_equal = controls.switch("Of equal", "binning", ["Width", "Count"], default="Count" if is_rare else "Width")

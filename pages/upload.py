@@ -7,7 +7,7 @@ from brierboard.evaluation.findings import findings as findings_of
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
 from brierboard.ui.upload import class_choices, files, recent, rule_forms, sheet, welcome
-from brierboard.ui.widgets import controls, findings, show, uploads
+from brierboard.ui.widgets import findings, show, uploads
 from brierboard.views import rules, sentences, standings, tables
 from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.places import TEMPLATES, examples
@@ -82,21 +82,14 @@ def example_cards() -> None:
                 show.quiet(f"{example.about} {example.look_for}")
 
 
-def other_ways_in() -> None:
-    uploads.paste_box()
-    if space.work.files:
-        with st.popover("Examples", icon=":material/play_arrow:", key=f"examples_{controls.work_key()}"):
-            for example in examples():
-                st.button(example.title, on_click=space.open_example, args=(example,), type="tertiary")
-    with st.popover("Templates", icon=":material/description:"):
-        for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
-            show.download(path.name, path.name, path.read_bytes, type="tertiary")
-
-
 def ways_in() -> None:
     uploads.uploader("CSV, Excel, Parquet or JSON Lines files, a plan, or a saved evaluation")
     with show.row():
-        other_ways_in()
+        uploads.paste_box()
+        if not attempt.has_results:
+            with st.popover("Templates", icon=":material/description:"):
+                for path in sorted(TEMPLATES.glob("*.csv"), reverse=True):
+                    show.download(path.name, path.name, path.read_bytes, type="tertiary")
         if space.work.files:
             files.file_list()
 
@@ -129,8 +122,7 @@ with st.container():
         ranking(attempt.analysis)
     reading_notes(attempt)
 if attempt.reading:
-    show.section("Rules")
-    rule_forms.rules(space.proposal.attempt.dataset)
+    rule_forms.rules(space.proposal.attempt)
 recent.draw()
 if not space.work.files:
     example_cards()

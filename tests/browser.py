@@ -129,6 +129,13 @@ class Visitor:
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         return path
 
+    def hand_on(self, name, folder, **click):
+        """Download from the sidebar's menu."""
+        self.page.get_by_role("button", name="Report, save or share").click()
+        path = self.download(name, folder, **click)
+        self.page.keyboard.press("Escape")
+        return path
+
     @property
     def main(self):
         return self.page.get_by_test_id("stMain")

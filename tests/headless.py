@@ -9,7 +9,7 @@ from brierboard.workspace.workspace import Work, Workspace
 from support import ROOT
 
 TABS = {
-    "upload": ("rule_tab", ["Time", "Training and history", "Missing values"]),
+    "upload": ("rule_tab", ["Time", "Crowds", "Training and history", "Missing values"]),
     "compare": ("compare_tab", ["Every constant", "Why", "Head to head", "At the threshold"]),
     "records": ("records_tab", ["One forecast against another"]),
     "segments": ("segments_tab", ["Through time", "By horizon", "History"]),
@@ -17,7 +17,7 @@ TABS = {
 }
 SHEET_TABS = ["Classes", "Rows", "Lines and cells"]
 DRAWERS = ["sheet", "unmatched", "fragile", "bin_table", "other_thresholds", "checksums", "class_table"]
-DRAWERS += ["side_by_side", "murphy"]
+DRAWERS += ["side_by_side", "murphy", "rules"]
 DRAWERS += [f"step_{status}" for status in ("scored", "void", "unresolved", "no-forecast", "no-outcome", "calibration")]
 
 

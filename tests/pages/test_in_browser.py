@@ -95,6 +95,7 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
     context = chromium.new_context(offline=True)
     page, requests = context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
+    visitor.page.get_by_role("button", name="Report, save or share").click()
     with visitor.running():
         visitor.page.get_by_text("Records in the report").click()
     page.goto((path := visitor.download(re.compile("Report$"), tmp_path)).as_uri())
@@ -106,7 +107,7 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
 
 def test_save_and_reopen(visitor, chromium, address, tmp_path):
     visitor.click("Market contracts")
-    saved, other = visitor.download("Save evaluation", tmp_path), Visitor(chromium, address)
+    saved, other = visitor.hand_on("Save evaluation", tmp_path), Visitor(chromium, address)
     other.upload(saved)
     expect(other.answer).to_have_text(visitor.answer.inner_text())
     other.sees("549 of 600 records scored")

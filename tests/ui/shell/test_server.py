@@ -70,7 +70,7 @@ def test_the_printed_address_follows_the_environment_and_ctrl_c_is_quiet(chromiu
         assert status(address, "_stcore/stream", **HANDSHAKE, Host="board.invalid") == 101
         visitor = Visitor(chromium, address)
         visitor.click("Two classifiers")
-        assert visitor.download("Save evaluation", tmp_path).read_bytes().startswith(b"PK")
+        assert visitor.hand_on("Save evaluation", tmp_path).read_bytes().startswith(b"PK")
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate()
         visitor.context.close()

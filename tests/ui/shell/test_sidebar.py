@@ -1,6 +1,9 @@
 """The choices that apply to every page."""
 
+from pytest import approx
+
 from brierboard.evaluation.acceptance import with_usable_criteria
+from brierboard.evaluation.scores import scores
 from brierboard.loading.command import report_page
 from brierboard.loading.inputs import gather
 from brierboard.ui.shell.frame import page_file
@@ -56,3 +59,15 @@ def test_criteria_get_no_verdict_while_an_earlier_change_is_not_applied(write):
     assert "criteria are not checked" in decisions()
     space.choose(where=None)
     assert "Failed" in decisions()
+
+
+def test_choosing_the_crowd_as_the_reference_adds_it(write):
+    app, space = open_app(*gather([write("outcome,a,b\n1,0.9,0.7\n0,0.1,0.3\n")], None, {}))
+    app.selectbox("reference").select("Crowd (mean)").run()
+    found = scores(space.attempt.analysis)
+    assert (found["Crowd (mean)"].brier, found["a"].skill) == approx((0.04, 1 - 0.01 / 0.04))
+
+
+def test_a_lone_forecast_is_offered_no_crowd(write):
+    app, _ = open_app(*gather([write("outcome,a\n1,0.9\n0,0.1\n")], None, {}))
+    assert "Crowd (mean)" not in app.selectbox("reference").options

@@ -32,7 +32,7 @@ def open_acceptance(visitor):
 
 
 def saved_plan(visitor, folder, **click):
-    return reopen(SourceFile("saved", visitor.download("Save evaluation", folder, **click).read_bytes()))[1]
+    return reopen(SourceFile("saved", visitor.hand_on("Save evaluation", folder, **click).read_bytes()))[1]
 
 
 def copied_command(visitor):
@@ -50,7 +50,7 @@ def test_a_criterion_typed_without_enter_is_in_the_file(visitor, tmp_path):
     visitor.type("Brier score at most", "0.3")
     visitor.sees("Passed: p")
     visitor.start_typing("Brier score at most", "0.2")
-    report = visitor.download(re.compile("Report$"), tmp_path).read_text()
+    report = visitor.hand_on(re.compile("Report$"), tmp_path).read_text()
     visitor.sees("Failed: p")
     assert "Failed: p" in report
     assert "Passed: p" not in report
@@ -145,9 +145,10 @@ def test_a_filter_that_fails_or_leaves_nothing_says_so_wherever_the_page_is(visi
     expect(visitor.page.get_by_text("Not applied")).to_have_count(0)
 
 
-def test_a_charts_numbers_come_from_its_menu(visitor, tmp_path):
+def test_a_charts_numbers_come_from_its_menu_which_stays_open(visitor, tmp_path):
     visitor.go("Compare")
     with visitor.running():
         visitor.page.locator(".st-key-menu_leaderboard").get_by_role("button").first.click()
     rows = csv.DictReader(visitor.download("CSV", tmp_path).read_text("utf-8-sig").splitlines())
     assert {row["Forecast"]: float(row["Brier score"]) for row in rows}["p"] == pytest.approx(0.295)
+    assert visitor.download("Caption", tmp_path).read_text("utf-8").startswith("Brier scores.")

@@ -10,20 +10,22 @@ from brierboard.ui.widgets import show
 
 
 def undo_and_redo() -> None:
+    """Both buttons or neither, so that a second click never lands on the other one."""
     space = workspace()
-    if step := space.step:
-        with show.row():
-            st.button("Undo", icon=":material/undo:", on_click=space.move, args=(-1,), disabled=not step.can_undo)
-            st.button("Redo", icon=":material/redo:", on_click=space.move, args=(1,), disabled=not step.can_redo)
+    if (step := space.step) and (step.can_undo or step.can_redo):
+        for label, move, is_possible in (("Undo", -1, step.can_undo), ("Redo", 1, step.can_redo)):
+            icon = f":material/{label.lower()}:"
+            st.button(label, icon=icon, type="tertiary", on_click=space.move, args=(move,), disabled=not is_possible)
 
 
 def sharing() -> None:
+    """A button that makes a link, and the links made so far."""
     space = workspace()
-    links = space.links()
-    with st.popover("Share a copy", icon=":material/link:", width="stretch", key="sharing"):
-        show.text("Whoever opens a link gets their own copy of this evaluation as it stands, with its files whole.")
-        for link in links:
+    st.button("Share a copy by link", icon=":material/link:", on_click=space.share, width="stretch")
+    if links := space.links():
+        show.quiet("Whoever opens a link gets their own copy, as it stood when the link was made.")
+    for link in links:
+        with st.container(gap=None):
             st.code(urljoin(st.context.url or "", f"?{SHARED}={link.id}"), language=None, wrap_lines=True)
             label = f"Withdraw the link of {when(link.changed)}"
             st.button(label, key=f"withdraw_{link.id}", type="tertiary", on_click=space.withdraw, args=(link.id,))
-        st.button("Make a link", on_click=space.share, type="primary")

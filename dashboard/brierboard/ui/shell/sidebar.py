@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from brierboard.common.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS
+from brierboard.common.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, crowd_name
 from brierboard.common.text import counted, find_name
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.conditions import BLANK, HAS_WORDS, OPERATOR_WORDS, OPERATORS, write_condition
@@ -24,19 +24,21 @@ from brierboard.reading.formats.saved import SUFFIX, save
 from brierboard.reading.source_file import SourceFile
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import history, unapplied
+from brierboard.ui.streamlit_internals import Container
 from brierboard.ui.widgets import binary_view, controls, show
 from brierboard.ui.widgets.user_columns import few_values, shown_dataset
 from brierboard.views import sentences
 from brierboard.views.glossary import TERMS
 
 _WORDS_OF_PROSE = 4
+_CROWD = crowd_name("mean")
 
 
 def draw() -> None:
     """The sidebar, once there are results."""
     space = workspace()
     if space.id:
-        with st.sidebar:
+        with st.sidebar, st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="brand"):
             show.heading("Brierboard")
             history.undo_and_redo()
     if (analysis := space.shown.analysis) is None:
@@ -54,7 +56,7 @@ def draw() -> None:
             return
         binary_view.way_back(analysis)
         _forecasts(analysis.results)
-        reference_picker(analysis.results, "reference")
+        _reference(analysis.results)
         _new_filter(analysis.results.plan)
         _chosen_filters()
         _hand_on(analysis)
@@ -76,12 +78,13 @@ def _for_standings(found: Standings) -> None:
         if work.files == workspace().work.files:
             _new_filter(found.plan)
             _chosen_filters()
-        with_records = _with_records()
-        page = partial(
-            standings_page, found, shown_dataset().records, work.files, work.choices, with_records=with_records
-        )
-        show.download("Report", "report.html", page, width="stretch")
-        _save_button(work.files, found.plan)
+        with _hand_on_menu():
+            with_records = _with_records()
+            page = partial(
+                standings_page, found, shown_dataset().records, work.files, work.choices, with_records=with_records
+            )
+            show.download("Report", "report.html", page, width="stretch")
+            _save_and_share(work.files, found.plan)
 
 
 def _forecasts(results: Results) -> None:
@@ -99,19 +102,23 @@ def _forecasts(results: Results) -> None:
         )
 
 
-def reference_picker(results: Results, key: str) -> None:
+def _reference(results: Results) -> None:
     """The choice of what skill is measured against."""
     space = workspace()
     keywords = {name: keyword for keyword, name in KEYWORDS.items()}
 
     def write(name: str | None) -> None:
-        is_forecast = name in results.lineup.read
-        space.choose(reference=(name if is_forecast else keywords.get(name or "", name)) or None)
+        if name in results.lineup.read:
+            space.choose(reference=name)
+        elif name == _CROWD:
+            space.choose(reference=name, combine=list(dict.fromkeys([*results.plan.combine, "mean"])))
+        else:
+            space.choose(reference=keywords.get(name or "", name) or None)
 
     controls.bound(
         st.selectbox,
         "Reference",
-        key=key,
+        key="reference",
         value=results.lineup.reference or "",
         write=write,
         options=_possible_references(results),
@@ -142,7 +149,8 @@ def _possible_references(results: Results) -> list[str]:
     no_reference = [] if is_implied or has_training_rate else [""]
     has_history = results.setting.has_history and results.setting.has_one_rate
     history = [HISTORY, BY_CATEGORY] if has_history else []
-    return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *lineup.read, *lineup.recalibrated]))
+    crowd = [_CROWD] if len(lineup.read) > 1 and not results.setting.has_own_outcomes else []
+    return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *crowd, *lineup.read, *lineup.recalibrated]))
 
 
 def _new_filter(plan: Plan) -> None:
@@ -248,8 +256,12 @@ def _comparison_filter(column: UserColumn) -> None:
         st.form_submit_button("Add filter", on_click=add)
 
 
-def _with_records() -> bool:
+def _hand_on_menu() -> Container:
     st.divider()
+    return st.popover("Report, save or share", icon=":material/ios_share:", width="stretch", key="hand_on")
+
+
+def _with_records() -> bool:
     return controls.view(
         st.toggle,
         "Records in the report",
@@ -260,16 +272,18 @@ def _with_records() -> bool:
 
 
 def _hand_on(analysis: Analysis) -> None:
-    """The report and the saved evaluation."""
-    with_records = _with_records()
+    """The report, the saved evaluation and links."""
     reported = with_usable_criteria(analysis)
-    show.download("Report", "report.html", lambda: _report(reported, with_records), width="stretch")
-    if reported is not analysis:
-        show.quiet("The report leaves out your criteria, which can't be checked now. See Acceptance, on Decisions.")
-    _save_button(analysis.files, analysis.plan)
+    with _hand_on_menu():
+        with_records = _with_records()
+        show.download("Report", "report.html", lambda: _report(reported, with_records), width="stretch")
+        if reported is not analysis:
+            show.quiet("The report leaves out your criteria, which can't be checked now. See Acceptance, on Decisions.")
+        _save_and_share(analysis.files, analysis.plan)
 
 
-def _save_button(files: Sequence[SourceFile], plan: Plan) -> None:
+def _save_and_share(files: Sequence[SourceFile], plan: Plan) -> None:
+    st.divider()
     show.download(
         "Save evaluation",
         f"evaluation{SUFFIX}",
@@ -277,7 +291,7 @@ def _save_button(files: Sequence[SourceFile], plan: Plan) -> None:
         width="stretch",
         help="One file with the inputs and the plan. Drop it on the Upload page to carry on.",
     )
-    show.quiet("A saved evaluation holds your files whole, with every record.")
+    show.quiet("A saved evaluation holds your files whole, with every record. So does a shared copy.")
     history.sharing()
 
 

@@ -8,23 +8,38 @@ from brierboard.common.baseline_names import constant_name
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.labels import PERIODS
+from brierboard.errors import InputError
+from brierboard.plan.sections import Rules
 from brierboard.scoring.ranking.crowds import Method
 from brierboard.ui.session import workspace
 from brierboard.ui.widgets import controls, show, uploads
+from brierboard.workspace.attempt import Attempt
 
+DRAWER = "rules"
 _WIDE = 220
 
 
-def rules(dataset: Dataset | None) -> None:
-    """A tab for each group of rules. With no dataset yet, there are no columns to pick from."""
+def rules(attempt: Attempt) -> None:
+    """A drawer with a tab for each group of rules. With no dataset yet, there are no columns to pick from."""
     forms = {
         "Weights and groups": _weights,
         "Follow-up and sampling": _sampling,
         "Time": _time,
+        "Crowds": _crowds,
         "Training and history": _training,
         "Missing values": _missing,
     }
-    controls.tabs("rule_tab", forms, dataset)
+    if attempt.error and _asks_for_a_rule(attempt.error):
+        workspace().view.setdefault(DRAWER, True)
+    if drawer := controls.drawer("Rules: weights, groups, time, crowds, training and missing values", DRAWER):
+        with drawer:
+            controls.tabs("rule_tab", forms, attempt.dataset)
+
+
+def _asks_for_a_rule(error: InputError) -> bool:
+    """Whether an answer has no button, and must be entered here."""
+    typed = (answer.to_type for doubt in error.doubts for answer in doubt.answers if not answer.changes)
+    return any(field in Rules.model_fields for fields in typed for field in fields)
 
 
 def group_picker(dataset: Dataset | None, key: str = "group") -> None:
@@ -140,16 +155,18 @@ def _time(dataset: Dataset | None) -> None:
             width=260,
             help="Score the forecasts that stood at moments this far apart. Each question still counts once.",
         )
-    with show.row():
-        controls.choice(
-            st.multiselect,
-            "Crowds",
-            "combine",
-            options=list(get_args(Method)),
-            placeholder="None",
-            width=2 * _WIDE + 8,
-            help="Add a forecast that combines everyone who answered in time. It can be the reference too.",
-        )
+
+
+def _crowds(_: Dataset | None) -> None:
+    controls.choice(
+        st.multiselect,
+        "Combine the forecasts by their",
+        "combine",
+        options=list(get_args(Method)),
+        placeholder="None",
+        width=2 * _WIDE,
+        help="Add a forecast that combines everyone who answered in time. It can be the reference too.",
+    )
 
 
 def _training(dataset: Dataset | None) -> None:

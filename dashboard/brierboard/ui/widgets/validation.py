@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
@@ -25,10 +27,10 @@ def draw(results: Results, names: list[str]) -> None:
         frame.questions(error, "validation")
         return
     stem = show.file_stem("validation", f"by {split_label(by)}" if by else "")
-    with controls_row:
+    with controls_row, st.popover("Download", icon=":material/download:"):
         for extension, label in TABLE_FORMATS.items():
             make = partial(validation_file, results, extension, names, by)
-            show.download(label, f"{stem}.{extension}", make, key="validation")
+            show.download(label, f"{stem}.{extension}", make, key="validation", type="tertiary")
     figures_first = sorted(sheet.table.column_names, key=lambda heading: heading in COUNTS)
     show.table(sheet, "Each forecast's figures, with 95% intervals", main=figures_first)
     show.quiet(validation_note(results))
