@@ -7,7 +7,9 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.by_record.records import with_status
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.loading.command import PLAN_FILE
+from brierboard.ui.session import address, workspace
 from brierboard.ui.shell import frame
+from brierboard.ui.upload import rule_forms
 from brierboard.ui.widgets import command, controls, drill, show
 from brierboard.views import record_lists, rules, sentences, tables
 from brierboard.views.wording import wording
@@ -15,6 +17,7 @@ from brierboard.workspace.places import RECOMPUTE
 
 analysis = frame.begin(needs_ranking=False)
 results = analysis.results
+words = wording(results)
 
 
 def path_to_scored() -> None:
@@ -34,13 +37,14 @@ def path_to_scored() -> None:
 def the_rules() -> None:
     show.section("The rules")
     show.bullets(rules.rules(analysis))
-    frame.link("upload", "Change the rules")
+    if has_records(results) and st.button("Change the rules", icon=":material/arrow_forward:", type="tertiary"):
+        workspace().view[rule_forms.DRAWER] = True
+        st.switch_page(frame.page_file("upload"), query_params=address())
 
 
 def the_sums() -> None:
     show.section("The sums")
-    errors = "all the classes" if results.setting.kind == "classes" else "the YES and NO records"
-    show.text(f"To get a {wording(results).brier}, add the squared errors on {errors}, and divide by the total weight.")
+    show.text(f"To get a {words.brier}, add the squared errors on {words.errors_of}, and divide by the total weight.")
     show.table(tables.totals(analysis), "Numerators and denominators")
 
 
@@ -49,10 +53,9 @@ def check_it() -> None:
     if not has_records(results):
         show.text("The ledger has a row for each record, and a summary holds only their sums and the worst.")
         return
-    each = "record, forecast and class" if results.setting.kind == "classes" else "record and forecast"
     show.text(
-        f"The ledger has a row for each {each}. The script recomputes the scores from it with nothing but "
-        "Python, so a sceptic need not trust or install Brierboard."
+        f"The ledger has a row for each {words.ledger_row}. The script recomputes the scores from it with nothing "
+        "but Python, so a sceptic need not trust or install Brierboard."
     )
     with show.row():
         show.download("Ledger", "ledger.csv", lambda: b"".join(record_lists.ledger_csv(results)), type="primary")

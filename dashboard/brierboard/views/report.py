@@ -39,6 +39,7 @@ from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
 from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
+from brierboard.views.names import all_names
 from brierboard.views.recipe import Evaluated, Recipe
 from brierboard.views.report_changes import change_section, correction_section
 from brierboard.views.report_parts import closer_looks, cost_part, decision_curve, subgroup_figures
@@ -79,7 +80,7 @@ def report(
         headline=sentences.headline(analysis),
         standing=sentences.standing(analysis),
         count=sentences.record_count(results),
-        shared=sentences.shared_records(results) if results.setting.kind == "own" else "",
+        shared=sentences.shared_records(results) if results.setting.has_own_outcomes else "",
         basis=sentences.basis(worded),
         findings=list(map(disclosure.shown_finding, findings(results))),
         cautions=sentences.cautions(results),
@@ -178,16 +179,15 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
     found = mistakes(analysis, Narrowing(), _MOST_MISTAKES)
     worst = record_lists.mistake_sheet(narrowed, found, with_text=disclosure.shows_ids)
     splits = [by] if by else _usual_splits(narrowed, disclosure.with_records)
-    has_classes = results.setting.kind == "classes"
-    has_own_rivals = results.setting.kind == "own" and len(names) > 1
-    columns = _MOST_CLASS_MISTAKE_COLUMNS if has_classes else _MOST_MISTAKE_COLUMNS
+    has_own_rivals = results.setting.has_own_outcomes and len(names) > 1
+    columns = _MOST_CLASS_MISTAKE_COLUMNS if results.setting.has_classes else _MOST_MISTAKE_COLUMNS
     error_charts = [records.spread(results, names), records.concentration(results, names)]
     return {
         "chart": compare.leaderboard(analysis),
         "accuracy_chart": compare.accuracy_against_calibration(analysis) if has_own_rivals else None,
         "leaderboard": tables.leaderboard(analysis),
         "verdict_charts": verdict_charts(analysis),
-        "comparisons": tables.comparison_table(comparisons(results), words),
+        "comparisons": tables.comparison_table(comparisons(results), words).with_short_names(all_names(results)),
         "evidence": sentences.strength_of_evidence(results),
         "reliability": _reliability_section(analysis, names),
         "classes": _class_section(results, names) if by_class(results) else None,
@@ -201,7 +201,7 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "subgroups": subgroup_figures(results, names[:3], by, disclosure),
         "decision_curve": decision_curve(analysis, names),
         "costs": cost_part(analysis, names),
-        "thresholds": None if has_classes else _threshold_section(analysis),
+        "thresholds": _threshold_section(analysis) if results.setting.has_threshold else None,
         "no_threshold": needs_yes_or_no("A threshold"),
     }
 
@@ -260,6 +260,6 @@ def _segment_section(
 ) -> tuple[Figure, Sheet, int]:
     """One split's chart, the first rows of its table, and how many segments it has."""
     found = disclosure.shown_segments(results, by, segments(results, by))
-    chart = segment_charts.by_segment(results, found, names)
+    chart = segment_charts.by_segment(results, found, names, on_paper=True)
     table = tables.segment_table(results, found, names[:3])
     return chart, table.head(_MOST_SEGMENT_ROWS), len(found.names)

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from brierboard.evaluation.analysis import Analysis, ranked_forecasts
+from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.horizons import has_horizons, horizon_scores, usual_horizons
-from brierboard.evaluation.slicing.weak_spots import weak_spots
+from brierboard.evaluation.slicing.weak_spots import usual_pair, weak_spots
 from brierboard.evaluation.sums import Slice, Split
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.common import Figure
 from brierboard.views.charts.decisions import across_thresholds
 from brierboard.views.charts.subgroups import MOST_PANELS, by_subgroup
+from brierboard.views.names import all_names
 from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
@@ -41,7 +42,7 @@ def closer_looks(results: Results, names: list[str], disclosure: Disclosure) -> 
 
 def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
     plan = analysis.plan
-    if analysis.results.setting.kind == "classes" or not has_costs_or_capacity(plan):
+    if not analysis.results.setting.has_threshold or not has_costs_or_capacity(plan):
         return None
     curve = "Expected cost" if costs(plan) else "Workload"
     figure = across_thresholds(analysis, curve, names, threshold_range(analysis.results))
@@ -49,7 +50,7 @@ def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
 
 
 def decision_curve(analysis: Analysis, names: list[str]) -> Part | None:
-    if analysis.results.setting.kind == "classes":
+    if not analysis.results.setting.has_threshold:
         return None
     figure = across_thresholds(analysis, "Net benefit", names, threshold_range(analysis.results))
     return Part("Decision curve", figures=[figure])
@@ -57,7 +58,7 @@ def decision_curve(analysis: Analysis, names: list[str]) -> Part | None:
 
 def subgroup_figures(results: Results, names: list[str], by: Split | None, disclosure: Disclosure) -> list[Figure]:
     """Each forecast's calibration by the subgroups that the user asked for, if every one of them can be named."""
-    if not by or not has_records(results) or results.setting.kind == "classes":
+    if not by or not has_records(results) or not results.setting.has_threshold:
         return []
     sums = results.segment_sums(by)
     if len(sums.names) > MOST_PANELS or disclosure.shown_segments(results, by, sums).names != sums.names:
@@ -66,14 +67,12 @@ def subgroup_figures(results: Results, names: list[str], by: Split | None, discl
 
 
 def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:
-    """Where the leader loses to the runner-up or, if it is alone, to a baseline."""
-    leader, *others = ranked_forecasts(results)
-    if (rival := next(iter(others), None) or _yardstick(results, beside=leader)) is None:
-        return None
-    search = weak_spots(results, leader, rival)
+    """Where the runner-up loses to the leader or, if there is just one forecast, where it loses to a baseline."""
+    name, rival = usual_pair(results)
+    search = weak_spots(results, name, rival)
     if not search.tried:
         return None
-    sentence = diagnosis.weak_spot_summary(search, leader, rival, among=results.lineup.names)
+    sentence = diagnosis.weak_spot_summary(search, name, rival, among=all_names(results))
 
     def shown(part: Slice) -> Slice:
         sums = results.segment_sums(part.by)

@@ -6,6 +6,7 @@ from brierboard.codes import FINDINGS
 from brierboard.errors import Answer, InputError
 from brierboard.evaluation.acceptance import check, has_criteria
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.over_time import time_axes
 from brierboard.ui.session import workspace
@@ -83,16 +84,16 @@ def _rivals_form(results: Results) -> None:
 
 def _limits_form(results: Results) -> None:
     """A box for each limit. With classes, one that they can't have shows only while it is set."""
-    has_classes = results.setting.kind == "classes"
+    has_threshold = results.setting.has_threshold
     choices = workspace().choices
-    others = [field for field in _YES_OR_NO_LIMITS if not has_classes or getattr(choices, field) is not None]
+    others = [field for field in _YES_OR_NO_LIMITS if has_threshold or getattr(choices, field) is not None]
     for fields in filter(None, (_LIMITS, others)):
         with show.row():
             for field in fields:
                 label = tables.criterion_words(results, field.replace("_", "-"))
                 unset = "1" if field == "min_coverage" else "Not set"
                 controls.choice(st.text_input, label, field, placeholder=unset, width=_WIDE)
-    if choices.not_getting_worse or time_axes(results):
+    if choices.not_getting_worse or (has_records(results) and time_axes(results)):
         controls.choice(
             st.checkbox,
             "Not getting worse",
@@ -100,7 +101,7 @@ def _limits_form(results: Results) -> None:
             help="Fails if the candidate's latest records are clearly worse than its own probabilities promised, "
             "beside its earlier ones. A change in the YES rate alone doesn't count.",
         )
-    if has_classes:
+    if not has_threshold:
         show.quiet(
             "These criteria are about all the classes, whose Brier score runs from 0 to 2. Limits on precision, "
             "recall and flagging need YES and NO."
