@@ -26,27 +26,35 @@ SELECTED = "mistake"
 
 
 def mistake_list(analysis: Analysis, top_of_page: Container) -> None:
-    mistake_filters.chart(analysis)
-    narrowing = mistake_filters.choose(analysis)
-    found = mistakes(analysis, narrowing, drill.ROWS)
+    place_of_list = st.container()
+    mistake_filters.chart(analysis)  # under the list, but worked out first, since a drag on it narrows the list
+    unfiltered = mistakes(analysis, Narrowing(), drill.ROWS)
+    has_controls = picking.needs_controls(SELECTED, unfiltered.total, [*mistake_filters.KEYS, "by_record"])
+    with place_of_list:
+        narrowing = mistake_filters.choose(analysis) if has_controls else Narrowing()
+        found = mistakes(analysis, narrowing, drill.ROWS)
+        if found.total:
+            listing(found, narrowing, has_controls=has_controls)
+        else:
+            relabelling.confirmation(SELECTED, has_next=False)
     with top_of_page:
         show.answer(diagnosis.mistake_headline(results, found, narrowed=narrowing != Narrowing()))
-    if found.total:
-        listing(found, narrowing)
     class_errors.confusion(results)
     made_and_expected()
 
 
-def listing(found: Mistakes, narrowing: Narrowing) -> None:
+def listing(found: Mistakes, narrowing: Narrowing, *, has_controls: bool) -> None:
     """The list in either form, and the selected record."""
     by_record = False
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container(horizontal=True, vertical_alignment="center", key="list_heading")
-        if has_records(results) and len(results.lineup.forecasts) > 1:
+        if not has_controls:
+            picking.offer_controls(SELECTED, "Filter")
+        elif has_records(results) and len(results.lineup.forecasts) > 1:
             by_record = controls.view(st.toggle, f"One row per {noun}", "by_record", default=False)
     record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
     if has_records(results):
-        relabelling.record_with_offer(analysis, record, forecast)
+        relabelling.record_with_offer(analysis, SELECTED, record, forecast)
 
 
 def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> tuple[int, str]:
@@ -59,7 +67,7 @@ def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> t
     sheet = record_lists.mistake_sheet(results, found)
     rows = list(zip(results.ids(found.record).to_pylist(), found.forecast, strict=True))
     main = record_lists.main_mistake_columns(sheet)
-    position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, main=main)
+    position = picking.record_table(sheet, rows, "The most confident mistakes", SELECTED, total=found.total, main=main)
     listed = f"The worst {len(rows)} are listed. " if found.is_cut_short else ""
     show.quiet(f"{listed}Click a row to see its {noun} below." if has_records(results) else listed)
     with heading:
@@ -76,7 +84,8 @@ def each_record(narrowing: Narrowing, heading: Container) -> tuple[int, str]:
         show.heading(f"{counted(found.total, noun)} with a mistake")
     rows = [(each, "") for each in results.ids(found.record).to_pylist()]
     sheet = record_lists.mistaken_record_sheet(results, found)
-    position = picking.record_table(sheet, rows, "Records with a mistake", SELECTED)
+    main = record_lists.main_mistaken_record_columns(results, sheet)
+    position = picking.record_table(sheet, rows, "Records with a mistake", SELECTED, total=found.total, main=main)
     listed = f"The worst {len(rows)} are listed" if len(rows) < found.total else "The worst come first"
     show.quiet(f"{listed}, by their mean error over all the forecasts. Click a row to see its {noun} below.")
     with heading:

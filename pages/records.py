@@ -1,6 +1,7 @@
 """Where does the error come from, record by record?"""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.by_record import record_search
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.slicing import over_time
+from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
 from brierboard.ui.widgets import controls, drill, picking, show
 from brierboard.views import diagnosis, record_lists
@@ -22,6 +24,7 @@ from brierboard.views.wording import record_noun
 
 _QUESTIONS_LISTED = 200
 _RECORDS_LISTED = 1000
+SELECTED = "record"
 
 analysis = frame.begin()
 results = analysis.results
@@ -38,10 +41,10 @@ def error_charts(names: list[str]) -> None:
 
 
 def by_outcome(names: list[str]) -> None:
-    if results.setting.kind != "classes":
-        show.figure(results, charts.yes_against_no(results, names), "yes_no")
-    else:
+    if results.setting.has_classes:
         show.figure(results, class_charts.by_class(results, names), "by_class")
+    else:
+        show.figure(results, charts.yes_against_no(results, names), "yes_no")
 
 
 def record_by_record() -> None:
@@ -54,18 +57,19 @@ def record_by_record() -> None:
     with right, show.row():
         one = controls.one_of("Put this", "pair_one", with_scores, width=200)
         other = controls.one_of("against this", "pair_other", [name for name in everyone if name != one], width=200)
+    chart = f"pair_{everyone.index(one)}_{everyone.index(other)}"
     with left:
-        key = f"pair_{everyone.index(one)}_{everyone.index(other)}"
-        area = show.figure(results, charts.record_by_record(results, one, other), key, pick=charts.PICKED_AREA)
+        figure = charts.record_by_record(results, one, other)
+        area = show.figure(results, figure, drill.chart_key(chart), pick=charts.PICKED_AREA)
     with right:
         won, lost = errors.wins(results, one, other)
         labels = short_names([*lineup.names, other])
         show.text(f"{labels[one]} was closer on {counted(won, noun)}, and {labels[other]} on {lost:,}.")
-        if area and "x" in area and "y" in area:
-            positions = errors.with_errors_between(results, [(one, area["x"]), (other, area["y"])])
-            drill.scored_records(results, positions, "In your selection", [one, other])
-        else:
-            show.quiet(f"Drag a box on the chart to list the {noun}s in it.")
+        show.quiet(f"Drag a box on the chart to list the {noun}s in it.")
+    if area and "x" in area and "y" in area:
+        positions = errors.with_errors_between(results, [(one, area["x"]), (other, area["y"])])
+        close = partial(drill.clear_chart, chart)
+        drill.scored_records(results, positions, "In your selection", [one, other], on_close=close)
 
 
 def one_question(names: list[str]) -> None:
@@ -73,12 +77,13 @@ def one_question(names: list[str]) -> None:
     show.section("One question through time")
     leader = next((name for name in names if name in results.lineup.forecasts), results.lineup.forecasts[0])
     worst = over_time.worst_questions(results, leader, _QUESTIONS_LISTED)
-    with show.row():
-        picked = controls.one_of("Question, costliest first", "question", list(worst), width=420)
-        typed = controls.view(st.text_input, "Or type its id", "question_id", "", width=220)
-    record = over_time.find_question(results, typed) if typed.strip() else worst[picked]
+    typed = workspace().view.get("question")
+    offered = list(worst) if typed is None or typed in worst else [*worst, typed]
+    label = "Question: pick one, costliest first, or type any id"
+    question = controls.one_of(label, "question", offered, accept_new_options=True, width=420)
+    record = worst[question] if question in worst else over_time.find_question(results, question)
     if record is None:
-        show.quiet(f"No question has the id {quoted(typed)}.")
+        show.quiet(f"No question has the id {quoted(question)}.")
     elif figure := paths.record_history(results, record, names):
         show.figure(results, figure, "question_paths")
     else:
@@ -89,15 +94,16 @@ def every_record(names: list[str]) -> None:
     """The list, which a search narrows, and the selected record."""
     show.section(f"Every {noun}")
     with show.row():
-        search = controls.view(
-            st.text_input, f"Find a {noun}", "find_record", "", placeholder="An id, or words in any order", width=320
-        )
-        worst_for = controls.one_of("Order", "record_order", [*names, ""], format_func=order_words) or None
-        found = record_search.matches(results, search).records
-        label = f"These {noun}s" if search.strip() else f"All {noun}s"
-        show.download(label, "records.csv", lambda: drill.records_csv(results, found))
+        search, worst_for = search_and_order(names)
+
+        def everything() -> bytes:
+            return drill.records_csv(results, record_search.first_matches(results, search, None, worst_for=worst_for))
+
+        show.download(f"These {noun}s" if search.strip() else f"All {noun}s", "records.csv", everything)
+    found = record_search.matches(results, search).records
     if not len(found):
-        show.text(f"No {noun} has all those words in its id or its cells.")
+        passing = " that passes your filter" if Status.FILTERED in results.counts.by_status else ""
+        show.text(f"No {noun}{passing} has all those words in its id or its cells.")
         return
     listed = record_search.first_matches(results, search, _RECORDS_LISTED, worst_for=worst_for)
     leader = worst_for or names[0]
@@ -106,16 +112,28 @@ def every_record(names: list[str]) -> None:
         sheet,
         rows=[(each, "") for each in results.ids(listed).to_pylist()],
         alt=f"The {noun}s, with each forecast's squared error",
-        name="record",
-        main=record_lists.main_record_columns(results, sheet, leader),
+        name=SELECTED,
+        total=len(found),
+        main=record_lists.main_record_columns(results, sheet, [leader]),
     )
     show.quiet(f"{how_many(len(listed), len(found))} Click a row to see it in full below.")
     selected(int(listed[position]), leader)
 
 
+def search_and_order(names: list[str]) -> tuple[str, str | None]:
+    """The words to find, and the forecast whose worst records come first, if any."""
+    if not picking.needs_controls(SELECTED, results.counts.scored, ["find_record", "record_order"]):
+        picking.offer_controls(SELECTED, "Find or order")
+        return "", names[0]
+    search = controls.view(
+        st.text_input, f"Find a {noun}", "find_record", "", placeholder="An id, or words in any order", width=320
+    )
+    return search, controls.one_of("Order", "record_order", [*names, ""], format_func=order_words) or None
+
+
 def closer_look(names: list[str]) -> None:
     parts: dict[str, Callable[[], None]] = {}
-    if results.setting.kind != "classes" or results.setting.shares_classes:
+    if not results.setting.has_classes or results.setting.shares_classes:
         parts["By outcome"] = lambda: by_outcome(names)
     if has_records(results):
         parts["One forecast against another"] = record_by_record
@@ -131,7 +149,9 @@ def order_words(name: str) -> str:
 def how_many(listed: int, found: int) -> str:
     if listed == found:
         return f"{counted(found, noun)}."
-    return f"The first {listed:,} of {found:,} {noun}s are listed. The search and the download cover them all."
+    return (
+        f"The first {listed:,} of {found:,} {noun}s are listed. The search, the order and the download cover them all."
+    )
 
 
 def selected(record: int, forecast: str) -> None:

@@ -22,6 +22,7 @@ def test_upload_read_filter_and_reload(visitor, chromium, address, tmp_path):
     visitor.select("Reference", "Always 50%")
     visitor.go("Mistakes")
     visitor.sees("bold said 99% for T2")
+    visitor.click(re.compile("Filter$"))
     visitor.select("Forecast$", "cautious")
     visitor.sees("cautious said 60% for T2")
     with visitor.running():

@@ -95,19 +95,71 @@ def test_what_changed(write):
     assert records(app.run()) == "b"
 
 
+def labels(app):
+    return [button.label for button in app.main.button]
+
+
+@pytest.mark.parametrize(
+    ("view", "verdict", "said"),
+    [
+        ({"mistakes_tab": "Fix labels"}, "It was NO", "The outcome of a is now NO."),
+        ({"mistakes_tab": "Fix labels"}, "Void it", "The outcome of a is now void."),
+        ({"mistakes_tab": "Fix labels"}, "The label is right", "The label of a is marked as right."),
+        ({"correcting": True}, "It was YES", "The outcome of c is now YES."),
+        ({"mistakes_tab": "What changed", "correcting": True}, "It was YES", "The outcome of c is now YES."),
+    ],
+)
+def test_a_verdict_is_confirmed_in_place_and_a_second_click_finds_no_button(view, verdict, said, write):
+    app, space = on_mistakes(write, RELEASE, **view)
+    before = records(app)
+    press(app, verdict)
+    assert said in text_of(app)
+    assert "Void it" not in labels(app)
+    press(app, "Take it back")
+    assert (len(space.work.files), records(app)) == (1, before)
+    assert said not in text_of(app)
+    press(app, verdict)
+    press(app, "Next record")
+    assert "Void it" in labels(app)
+
+
+def test_correcting_the_last_mistake_is_confirmed_too(write):
+    app, _ = on_mistakes(write, "id,outcome,p\na,1,0.9\nb,0,0.8\nc,0,0.1\n", correcting=True)
+    press(app, "It was YES")
+    assert "The outcome of b is now YES." in text_of(app)
+    assert "Next record" not in labels(app)
+
+
+def test_a_short_list_folds_its_filters_away(write):
+    app, _ = on_mistakes(write, "id,outcome,p,q\na,1,0.9,0.8\nb,0,0.8,0.6\nc,0,0.1,0.2\n")
+    assert not [*app.main.multiselect, *app.main.text_input, *app.main.toggle]
+    press(app, "Filter")
+    assert [box.label for box in app.main.text_input] == ["Search"]
+
+
+@pytest.mark.parametrize(
+    "view", [{}, {"by_record": True}, {"mistakes_tab": "What changed"}, {"mistakes_tab": "Fix labels"}]
+)
+def test_every_list_shows_the_users_own_columns(view, write):
+    table = "id,outcome,old,new,site,note\na,1,0.1,0.2,x,came late\nb,0,0.1,0.9,y,came early\nc,0,0.2,0.1,x,on time\n"
+    app, _ = on_mistakes(write, table, **view)
+    assert {"site", "note"} <= set(app.dataframe[0].proto.column_order)
+
+
 def test_labels_are_fixed_one_after_another_and_undone(write):
     app, space = on_mistakes(write, RELEASE, mistakes_tab="Fix labels")
     assert records(app) == "ae"
     next(box for box in app.text_input if box.label.startswith("Reason")).set_value("=typo")
     press(app, "It was NO")
     assert records(app) == "e"
+    press(app, "Next record")
     press(app, "Void it")
     assert space.work.files[-1].read() == b'id,outcome,reason\n"a","0","\'=typo"\n"e","void",""\n'
     scores = app.dataframe[0].value.set_index("Forecast").loc["old"]
     assert (scores["Brier before"], scores["Brier after"]) == pytest.approx((1.84 / 5, 0.55 / 4))
-    press(app, "Undo e")
+    press(app, "Take back e")
     assert space.work.files[-1].read() == b'id,outcome,reason\n"a","0","\'=typo"\n'
-    press(app, "Undo a")
+    press(app, "Take back a")
     assert (len(space.work.files), space.choices.corrections) == (1, None)
     press(app, "The label is right")
     assert records(app) == "e"
@@ -118,6 +170,7 @@ def test_any_id_can_be_corrected_and_saved(name, write):
     table = f"id,outcome,p\nq,0,0.1\n{name},1,0.1\nr,0,0.8\ns,1,0.9\n"
     app, space = on_mistakes(write, table, mistakes_tab="Fix labels")
     press(app, "It was NO")
+    press(app, "Next record")
     press(app, "It was YES")
     files, plan = reopen(SourceFile("saved.brierboard", save(space.work.files, space.attempt.analysis.plan)))
     assert Pipeline().run(files, plan).results.totals("p").brier == pytest.approx(0.07 / 4)
@@ -140,3 +193,16 @@ def test_corrections_stay_with_their_records(write):
     assert space.attempt.analysis.results.counts.yes == 1
     space.remove("corrections.csv")
     assert space.attempt.analysis.results.counts.yes == 2
+
+
+def test_a_bar_lists_its_own_side_until_it_is_closed(visitor, write):
+    visitor.upload(write(RELEASE))
+    visitor.go("Mistakes")
+    visitor.click("What changed", "tab")
+    fixed_bar = visitor.main.locator("[class*=st-key-figure_changes] .mark-rect path[aria-label*='Change: Fixed']")
+    for _ in range(2):
+        with visitor.running():
+            fixed_bar.last.click()  # of site x
+        visitor.sees('The 1 record that "new" fixed')
+        visitor.click("Close")
+        visitor.sees('The 2 records that "new" broke')

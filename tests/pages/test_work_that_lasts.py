@@ -41,6 +41,7 @@ def test_work_outlives_a_killed_server_and_cleared_cookies(chromium, week, tmp_p
         visitor.upload(week)
         visitor.select("Reference", "Hindsight rate")
         fixing(visitor).click("It was YES")
+        visitor.click("Next record")
         visitor.click("It was YES")
     with serving(variables=home) as (address, _):
         visitor.context.clear_cookies()
@@ -74,9 +75,11 @@ def test_two_tabs_correct_different_records(visitor, week):
     other.goto(visitor.page.url)
     expect(other.get_by_role("button", name="It was YES")).to_be_visible()
     visitor.click("The label is right")
+    visitor.click("Next record")
     visitor.click("It was YES")  # d
     other.get_by_role("button", name="It was YES").click()  # it still shows e
     expect(other.get_by_test_id("stMain")).to_contain_text("2 corrections")
+    visitor.click("Next record")
     visitor.click("It was YES")  # c
     score_is(visitor, "0.0320")
 

@@ -79,9 +79,17 @@ def list_heading(release: Release, found: ChangedRecords, *, fixed: bool = False
 
 
 def record_sheet(
-    results: Results, found: ChangedRecords, *, with_text: bool = True, with_source: bool = False
+    results: Results,
+    found: ChangedRecords,
+    *,
+    with_text: bool = True,
+    with_source: bool = False,
+    all_cells: bool = False,
 ) -> Sheet:
-    """A row for each changed record. Without text, nothing is left that names or describes one."""
+    """A row for each changed record, with the user's wordiest column or `all_cells`.
+
+    Without text, nothing is left that names or describes a record.
+    """
     calls = found.calls
     own = results.own_cells(calls.record, calls.forecast) if with_text else []
     wordiest = results.wordiest_column() if own else None
@@ -96,6 +104,7 @@ def record_sheet(
         (f"New{of_what}", sheet.probabilities(calls.probability)),
         (f"Change in {wording(results).squared_error.lower()}", sheet.scores(found.rise)),
         *((name, cells) for name, cells in own if name == wordiest),
+        *((name, cells) for name, cells in own if name != wordiest and all_cells),
         ("Source", results.sources(calls.record, calls.forecast) if with_source else None),
     ]
     return Sheet.of(columns, undefined="")

@@ -10,7 +10,14 @@ from brierboard.common.text import percent
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.by_record.mistaken_records import MistakenRecords
-from brierboard.evaluation.by_record.records import Call, Unmatched, calls_on, ledger_rows, record_list
+from brierboard.evaluation.by_record.records import (
+    Call,
+    Unmatched,
+    calls_on,
+    ledger_rows,
+    own_column_count,
+    record_list,
+)
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing import over_time
@@ -22,6 +29,7 @@ from brierboard.views.wording import CLASSES, in_sentence, wording
 
 _MOST_FILES_NAMED = 8
 _MOST_MISTAKE_COLUMNS = 8
+_BEFORE_OWN_COLUMNS = 6
 
 
 def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
@@ -38,17 +46,29 @@ def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], ow
     return Sheet.of([*columns, *found.cells], undefined="")
 
 
-def main_record_columns(results: Results, records: Sheet, name: str) -> list[str]:
-    """The columns of a `record_sheet` by how much they matter: one forecast's figures, the text, and the rest."""
+def main_record_columns(results: Results, records: Sheet, names: Sequence[str]) -> list[str]:
+    """The columns of a `record_sheet` by how much they matter: two figures of `names`, the user's own, the rest."""
     words = wording(results)
-    figures = [words.call, in_sentence(words.squared_error)]
-    if not results.setting.has_classes:
-        figures.append(in_sentence(words.probability))
-    first = ["Record", "Outcome", *(f"{name}: {each}" for each in figures), results.wordiest_column() or ""]
-    columns = [*first, *records.table.column_names]
+    kinds = [words.call, in_sentence(words.squared_error), in_sentence(words.probability)]
+    figures = [f"{name}: {kind}" for kind in kinds for name in names]
+    first = [each for each in figures if each in records.table.column_names][:2]
+    columns = _own_columns_after(["Record", "Outcome", *first], results, records)
     if results.setting.has_own_outcomes:
         return [each for each in columns if each != "Outcome"]  # each forecast has a column for its own
     return columns
+
+
+def main_mistaken_record_columns(results: Results, records: Sheet) -> list[str]:
+    """The columns of a `mistaken_record_sheet` by how much they matter: a few forecasts, the user's own, the rest."""
+    return _own_columns_after(records.table.column_names[:_BEFORE_OWN_COLUMNS], results, records)
+
+
+def _own_columns_after(first: Sequence[str], results: Results, records: Sheet) -> list[str]:
+    """The columns of a sheet that ends with the user's own, with those moved up so that they stay in view."""
+    names = records.table.column_names
+    own = names[len(names) - own_column_count(results) :]
+    wordiest = results.wordiest_column()
+    return [*first, *sorted(own, key=lambda name: name != wordiest), *names]
 
 
 def ledger_csv(results: Results) -> Iterator[bytes]:
@@ -100,10 +120,11 @@ def leading_mistake_columns(mistakes: Sheet) -> list[str]:
 
 
 def main_mistake_columns(mistakes: Sheet) -> list[str]:
-    """The columns of a `mistake_sheet` that a page shows at first: what was said, what happened, and the text."""
+    """The columns of a `mistake_sheet` by how much they matter: what was said and happened, then the user's own."""
     names = mistakes.table.column_names
-    leading = names[: names.index("Share of error") - 1]
-    return [name for name in leading if name != CLASSES.probability]  # which would leave no room for the text
+    error = names.index("Share of error") - 1
+    said = [name for name in names[:error] if name != CLASSES.probability]  # which would leave no room for the text
+    return [*said, *names[error + 2 :], *names]
 
 
 def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:

@@ -23,20 +23,20 @@ class Matches:
 
 @memo(2)
 def matches(results: Results, search: str) -> Matches:
-    """The records with every word in their id or the user's cells. An empty search finds the scored ones."""
+    """The records that pass the filters and hold every word. An empty search finds the scored ones."""
     ledger = ledger_of(results)
     if not search.strip():
         return Matches(ledger.scored_records, exact=np.array([], int))
-    everything = np.arange(results.counts.total)
-    ids = results.ids(everything)
-    cells = [column.text(everything) for column in ledger.records.own_columns]
+    kept = np.flatnonzero(ledger.status != Status.FILTERED)
+    ids = results.ids(kept)
+    cells = [column.text(kept) for column in ledger.records.own_columns]
     is_exact = pc.equal(ids, search.strip()).fill_null(False).to_numpy(zero_copy_only=False)
-    return Matches(np.flatnonzero(has_words([ids, *cells], search) | is_exact), exact=np.flatnonzero(is_exact))
+    return Matches(kept[has_words([ids, *cells], search) | is_exact], exact=kept[is_exact])
 
 
 @memo(4)
-def first_matches(results: Results, search: str, count: int, *, worst_for: str | None) -> np.ndarray:
-    """The first few: an exact id, then the worst for a forecast, then the unscored. With none, the files' order."""
+def first_matches(results: Results, search: str, count: int | None, *, worst_for: str | None) -> np.ndarray:
+    """The first few, or all: an exact id, the worst for a forecast, then the unscored. With none, the files' order."""
     found = matches(results, search)
     ordered = found.records[:count]
     if worst_for is not None:

@@ -70,7 +70,7 @@ def record_list(results: Results, records: np.ndarray, names: Sequence[str], own
         ids=results.ids(records),
         outcomes=outcomes.in_words(records),
         probabilities={name: outcomes.shown(ledger.probabilities(name)[records], records) for name in names},
-        calls={name: _calls(ledger, name, records) for name in names if outcomes.kind != "binary"},
+        calls={name: _calls(ledger, name, records) for name in names if not results.setting.has_one_rate},
         losses=losses,
         cells=results.own_cells(records, np.broadcast_to(np.array(owner, object), len(records))),
     )
@@ -112,6 +112,10 @@ def _call(ledger: Ledger, name: str, record: int, threshold: float) -> Call:
 
 def scored_records(results: Results) -> np.ndarray:
     return ledger_of(results).scored_records
+
+
+def own_column_count(results: Results) -> int:
+    return len(ledger_of(results).records.own)
 
 
 def with_status(results: Results, status: Status) -> np.ndarray:

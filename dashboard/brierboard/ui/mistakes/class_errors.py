@@ -1,12 +1,14 @@
 """Which classes carry the error, and which are taken for each other."""
 
+from functools import partial
+
 import streamlit as st
 
 from brierboard.common.text import quoted
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.classes import in_confusion_cell
 from brierboard.evaluation.results import Results
-from brierboard.ui.widgets import controls, drill, show
+from brierboard.ui.widgets import controls, drill, keys, show
 from brierboard.views import diagnosis, tables
 from brierboard.views.charts import classes as charts
 from brierboard.views.charts.catalogue import leading
@@ -16,7 +18,7 @@ NOT_SHARED = "Each record has its own classes here, so there are no results by c
 
 def draw(results: Results) -> None:
     """The error by class beside a confusion matrix, with the records of a clicked cell under them."""
-    if results.setting.kind != "classes":
+    if not results.setting.has_classes:
         return
     show.section("Which classes carry the error?")
     if not results.setting.shares_classes:
@@ -38,7 +40,7 @@ def draw(results: Results) -> None:
 
 def confusion(results: Results) -> None:
     """The confusion matrix alone, with the records of a clicked cell."""
-    if results.setting.kind != "classes":
+    if not results.setting.has_classes:
         return
     show.section("Which classes are taken for each other?")
     if not results.setting.shares_classes:
@@ -55,11 +57,15 @@ def _matrix(results: Results) -> tuple[str, tuple[int, int] | None]:
     place = st.container()
     name = controls.one_of("Matrix of", "confusion_of", names) if len(names) > 1 else names[0]
     with place:
-        key = f"confusion_{names.index(name)}"
+        key = drill.chart_key(_chart_of(name))
         points = show.figure(results, charts.confusion(results, name), key, pick=charts.PICKED_CELL)
     if not points or "true" not in points[0]:
         return name, None
     return name, (points[0]["true"], points[0]["predicted"])
+
+
+def _chart_of(name: str) -> str:
+    return f"confusion_{keys.digest(name)}"
 
 
 def _records_in(results: Results, name: str, cell: tuple[int, int] | None) -> None:
@@ -68,4 +74,5 @@ def _records_in(results: Results, name: str, cell: tuple[int, int] | None) -> No
         return
     true, predicted = (quoted(results.setting.classes[number]) for number in cell)
     positions = in_confusion_cell(results, name, *cell)
-    drill.scored_records(results, positions, f"True class {true}, predicted {predicted}", [name])
+    close = partial(drill.clear_chart, _chart_of(name))
+    drill.scored_records(results, positions, f"True class {true}, predicted {predicted}", [name], on_close=close)

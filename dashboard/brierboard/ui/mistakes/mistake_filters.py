@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from brierboard.common.text import percent
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
@@ -15,6 +16,19 @@ from brierboard.views.charts import mistakes as charts
 _KINDS: dict[str, Kind | None] = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
 _AGREEMENT: dict[str, Agreement | None] = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
 _WHOLE_RANGE = (0.0, 100.0)
+# What the filters are called in the workspace's view.
+KEYS = (
+    "wrong",
+    "kind",
+    "true_class",
+    "predicted_class",
+    "search",
+    "range",
+    "confidence",
+    "agreement",
+    "mistake_column",
+    "within",
+)
 
 
 def chart(analysis: Analysis) -> None:
@@ -38,7 +52,9 @@ def chart(analysis: Analysis) -> None:
         st.session_state["range_dragged"] = dragged
         view["range"] = dragged or _WHOLE_RANGE
     which = f" The best {len(drawn)} of {len(names):,} forecasts are drawn." if len(drawn) < len(names) else ""
-    drag = " To narrow the list, drag across the chart, or use the slider under More filters."
+    drag = " Drag across the chart to narrow the list above."
+    if ends := _chosen_range():
+        drag = f" The list above now holds only the mistakes from {percent(ends[0])} to {percent(ends[1])}."
     show.quiet(f"{figure.reading}{which}{drag}")
 
 
@@ -47,10 +63,8 @@ def choose(analysis: Analysis) -> Narrowing:
     results = analysis.results
     names = ranked_forecasts(results)
     with show.row():
-        chosen = controls.view(
-            st.multiselect, "Forecast", "wrong", default=[], options=names, placeholder="All", width=200
-        )
-        kind = None if results.setting.kind == "classes" else _KINDS[controls.switch("Kind", "kind", list(_KINDS))]
+        chosen = _choose_forecasts(names) if len(names) > 1 else []
+        kind = None if results.setting.has_classes else _KINDS[controls.switch("Kind", "kind", list(_KINDS))]
         true_class = _choose_class(results, "True class", "true_class")
         predicted_class = _choose_class(results, "Predicted", "predicted_class")
         if not has_records(results):
@@ -83,8 +97,8 @@ def _chosen_range() -> tuple[float, float] | None:
     return None if (low, high) == _WHOLE_RANGE else (_as_share(low), _as_share(high))
 
 
-def _as_share(percent: float) -> float:
-    return round(percent / 100, 15)  # so that it equals the same probability in a file
+def _as_share(percentage: float) -> float:
+    return round(percentage / 100, 15)  # so that it equals the same probability in a file
 
 
 def _set_range(ends: tuple[float, float]) -> None:
@@ -98,8 +112,12 @@ def _range_slider(analysis: Analysis) -> None:
     controls.bound(st.slider, label, "range", ends, _set_range, min_value=0.0, max_value=100.0, step=0.1, format="%g")
 
 
+def _choose_forecasts(names: list[str]) -> list[str]:
+    return controls.view(st.multiselect, "Forecast", "wrong", default=[], options=names, placeholder="All", width=200)
+
+
 def _choose_class(results: Results, label: str, key: str) -> str | None:
-    if results.setting.kind != "classes":
+    if not results.setting.has_classes:
         return None
     offered = ["", *results.setting.classes]
     return controls.one_of(label, key, offered, format_func=lambda name: name or "Any", width=150) or None
@@ -112,7 +130,7 @@ def _choose_agreement() -> Agreement | None:
 def _choose_confidence(results: Results) -> float:
     """The least confidence to list, from 0 to 1."""
     wrong = "the class that was predicted" if results.setting.kind == "classes" else "the outcome that did not happen"
-    percent = controls.view(
+    least = controls.view(
         st.number_input,
         "Confidence at least, %",
         "confidence",
@@ -124,7 +142,7 @@ def _choose_confidence(results: Results) -> float:
         width=260,
         help=f"The probability given to {wrong}.",
     )
-    return _as_share(percent)
+    return _as_share(least)
 
 
 def _choose_values() -> tuple[str | None, tuple[str, ...]]:

@@ -23,6 +23,7 @@ from brierboard.views import record_lists
 _QUEUES: dict[str, Queue] = {"All were wrong": "all wrong", "Any was wrong": "any wrong", "At random": "random"}
 _MOST_BUTTONS = 4
 _IN_REVIEW = "in_review"
+_SCROLL_TO_CONFIRMATION = "document.querySelector('.st-key-callout_good_verdict')?.scrollIntoView({block: 'nearest'})"
 
 
 def draw(analysis: Analysis, top_of_page: Container) -> None:
@@ -39,26 +40,52 @@ def draw(analysis: Analysis, top_of_page: Container) -> None:
         show.quiet("A confident mistake is often a wrong label. Your corrections never change your files.")
         rows = [(each, "") for each in results.ids(found.record).to_pylist()]
         sheet = record_lists.mistaken_record_sheet(results, found)
-        position = picking.record_table(sheet, rows, "Records to review", _IN_REVIEW)
-        following = rows[position + 1] if position + 1 < len(rows) else None
-        record = int(found.record[position])
-        _verdicts(analysis, record, following=following, in_queue=True)
-        drill.one_record(analysis, record, ranked_forecasts(results)[0])
+        main = record_lists.main_mistaken_record_columns(results, sheet)
+        position = picking.record_table(sheet, rows, "Records to review", _IN_REVIEW, total=found.total, main=main)
+        if not confirmation(_IN_REVIEW, has_next=True):
+            record = int(found.record[position])
+            _verdicts(analysis, _IN_REVIEW, record, following=rows[position + 1] if position + 1 < len(rows) else None)
+            drill.one_record(analysis, record, ranked_forecasts(results)[0])
+    else:
+        confirmation(_IN_REVIEW, has_next=False)
     if passed:
         label = f"Review again the {len(passed):,} marked as right"
         st.button(label, key="review_again", type="tertiary", on_click=space.choose, kwargs={"confirmed_labels": None})
     _so_far(analysis)
 
 
-def record_with_offer(analysis: Analysis, record: int, forecast: str) -> None:
-    """One record, on another tab, with its outcome open to correction."""
+def record_with_offer(analysis: Analysis, list_name: str, record: int, forecast: str) -> None:
+    """The selected record of a list on another tab, with its outcome open to correction."""
+    if confirmation(list_name, has_next=True):
+        return
     drill.one_record(analysis, record, forecast)
     if drawer := controls.drawer("Is this outcome wrong?", "correcting"):
         with drawer:
-            _verdicts(analysis, record, following=None, in_queue=False)
+            _verdicts(analysis, list_name, record, following=None)
 
 
-def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None, in_queue: bool) -> None:
+def confirmation(list_name: str, *, has_next: bool) -> bool:
+    """Say what the last verdict did, if a list is paused for one. Returns whether it is.
+
+    This takes the place of the verdicts' buttons, so that a second click can't land on another record.
+    """
+    pause = picking.pause_of(list_name)
+    if pause is None:
+        return False
+
+    def take_back() -> None:
+        if picking.pause_of(list_name):  # or the last step is another tab's
+            workspace().move(-1)
+
+    with show.callout("good", "verdict", body=pause.message), show.row():
+        if has_next:
+            st.button("Next record", type="primary", on_click=picking.select, args=(list_name, pause.following))
+        st.button("Take it back", type="tertiary", on_click=take_back)
+        st.html(f"<script>{_SCROLL_TO_CONFIRMATION}</script>", unsafe_allow_javascript=True)
+    return True
+
+
+def _verdicts(analysis: Analysis, list_name: str, record: int, *, following: picking.Row | None) -> None:
     """A reason, and a button for each thing that the outcome could have been."""
     space = workspace()
     results = analysis.results
@@ -68,13 +95,20 @@ def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None,
     name = question_id(results, record)
     key = keys.digest(name, [file.sha256 for file in space.work.files if file.name != space.choices.corrections])
     others = other_outcomes(results, record)
+    shown_id = results.ids(np.array([record]))[0].as_py()
+
+    def confirm(message: str) -> None:
+        if not (space.notice and space.notice.refused):
+            picking.pause(list_name, picking.Pause(message, following))
 
     def correct(word: str | None) -> None:
-        reason = st.session_state.get(f"reason_{key}", "").strip()
-        new = Correction(name, word or st.session_state[f"class_{key}"], reason)
-        space.correct(name, new, said=None if in_queue else f"The outcome of {name} is corrected.")
-        if in_queue:
-            picking.select(_IN_REVIEW, following)
+        word = word or st.session_state[f"class_{key}"]
+        space.correct(name, Correction(name, word, st.session_state.get(f"reason_{key}", "").strip()))
+        confirm(f"The outcome of {name} is now {others.get(word, 'void')}.")
+
+    def keep() -> None:
+        space.choose(confirmed_labels=More([shown_id]))
+        confirm(f"The label of {name} is marked as right.")
 
     # In a form, a reason that is still being typed goes with the click.
     with st.form(f"verdict_{key}", border=False, enter_to_submit=False), show.row():
@@ -87,16 +121,10 @@ def _verdicts(analysis: Analysis, record: int, *, following: picking.Row | None,
                 text = show.literal(f"It was {shorten(label, 30)}")
                 st.form_submit_button(text, key=f"was_{keys.digest(word, key)}", on_click=correct, args=(word,))
         st.form_submit_button("Void it", help="Leave it out of every score.", on_click=correct, args=("void",))
-        if in_queue:
-            shown_id = results.ids(np.array([record]))[0].as_py()
-            st.form_submit_button("The label is right", on_click=_pass, args=(shown_id, following))
-    if results.setting.kind == "own" and not others:
+        if list_name == _IN_REVIEW:
+            st.form_submit_button("The label is right", on_click=keep)
+    if results.setting.has_own_outcomes and not others:
         show.quiet("Each forecast has its own outcome here, so a record can be made void, but not corrected.")
-
-
-def _pass(record: str, following: picking.Row | None) -> None:
-    workspace().choose(confirmed_labels=More([record]))
-    picking.select(_IN_REVIEW, following)
 
 
 def _so_far(analysis: Analysis) -> None:
@@ -118,7 +146,8 @@ def _corrections(made: list[Correction]) -> None:
     latest = made[::-1][: drill.ROWS]
     show.heading(views.list_heading(len(made), len(latest)))
     rows = [(each.id, "") for each in latest]
-    chosen = latest[picking.record_table(views.correction_sheet(latest), rows, "Your corrections", "correction")]
+    sheet = views.correction_sheet(latest)
+    chosen = latest[picking.record_table(sheet, rows, "Your corrections", "correction", total=len(made))]
 
     def undo() -> None:
         space.correct(chosen.id, None)

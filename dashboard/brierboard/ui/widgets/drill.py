@@ -1,6 +1,6 @@
 """The records behind a bin, a segment, a cell or a status."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
@@ -8,13 +8,13 @@ import streamlit as st
 from brierboard.common.csv_export import as_csv
 from brierboard.common.text import counted
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.by_record.records import scored_records as all_scored
 from brierboard.evaluation.by_record.records import worst_first, yes_among
 from brierboard.evaluation.results import Results
-from brierboard.ui.widgets import show
+from brierboard.ui.widgets import keys, picking, show
 from brierboard.views import record_lists
 from brierboard.views.charts.catalogue import leading
 from brierboard.views.charts.paths import record_history
+from brierboard.views.sheet import Sheet
 from brierboard.views.wording import record_noun
 
 ROWS = 200
@@ -27,27 +27,51 @@ _OUTCOME_WORDS = {
 }
 
 
-def scored_records(results: Results, positions: np.ndarray, title: str, names: Sequence[str] = ()) -> None:
+def chart_key(chart: str) -> str:
+    """The key for a chart whose marks open a list. A new key is the only way to clear what was clicked in it."""
+    closings = st.session_state.get(f"closings_{chart}")
+    return f"{chart}_{closings}" if closings else chart
+
+
+def clear_chart(chart: str) -> None:
+    """Close the list that this chart opened, so that the same mark can be clicked again."""
+    st.session_state[f"closings_{chart}"] = st.session_state.get(f"closings_{chart}", 0) + 1
+
+
+def list_heading(title: str, on_close: Callable[[], None] | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show.heading(title)
+        if on_close:
+            key = f"close_{keys.digest(title)}"
+            st.button("Close", key=key, icon=":material/close:", type="tertiary", on_click=on_close)
+
+
+def scored_records(
+    results: Results,
+    positions: np.ndarray,
+    title: str,
+    names: Sequence[str] = (),
+    *,
+    on_close: Callable[[], None] | None = None,
+) -> None:
     """The scored records at these positions, worst first by the first of `names`."""
     shown = list(dict.fromkeys([*names, *leading(results)]))
     heading = f"{title}: {counted(len(positions), record_noun(results))}"
     yes = yes_among(results, positions)
-    show.heading(heading if yes is None else f"{heading}, {yes:,} YES")
+    list_heading(heading if yes is None else f"{heading}, {yes:,} YES", on_close)
     if len(positions):
-        worst = worst_first(results, shown[0], positions, ROWS)
-        sheet = record_lists.record_sheet(results, worst, shown)
-        main = record_lists.main_record_columns(results, sheet, shown[0])
-        is_of_a_pair = len(names) > 1  # then their errors, which come first, are the point
-        show.table(sheet, title, main=None if is_of_a_pair else main)
-        _footer(results, all_scored(results)[positions], which="worst", key=title)
+        sheet = record_lists.record_sheet(results, worst_first(results, shown[0], positions, ROWS), shown)
+        _table(results, sheet, title, names[:2] or shown[:1], total=len(positions), which="worst")
+        _download(results, lambda: worst_first(results, shown[0], positions, None), title)
 
 
 def any_records(results: Results, records: np.ndarray, title: str) -> None:
     """Some records, scored or not, in the order given."""
     show.heading(f"{title}: {counted(len(records), record_noun(results))}")
     shown = leading(results) or results.lineup.forecasts[:8]
-    show.table(record_lists.record_sheet(results, records[:ROWS], shown), title)
-    _footer(results, records, which="first", key=title)
+    sheet = record_lists.record_sheet(results, records[:ROWS], shown)
+    _table(results, sheet, title, shown[:2], total=len(records), which="first")
+    _download(results, lambda: records, title)
 
 
 def records_csv(results: Results, records: np.ndarray) -> bytes:
@@ -55,12 +79,20 @@ def records_csv(results: Results, records: np.ndarray) -> bytes:
     return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
 
 
-def _footer(results: Results, records: np.ndarray, *, which: str, key: str) -> None:
-    """The download of all the records, and which of them were listed if not all were."""
-    if len(records) > ROWS:
-        show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
+def _table(results: Results, sheet: Sheet, title: str, names: Sequence[str], *, total: int, which: str) -> None:
+    """The `which` rows of `total`, with the figures of `names` first."""
+    main = record_lists.main_record_columns(results, sheet, names)
+    if total <= ROWS:
+        show.table(sheet, title, main=main)
+        return
+    key = f"records_{keys.digest(title)}"
+    show.table(sheet, title, main=main, key=key, lazy=None, on_select="rerun", selection_mode=picking.WITHOUT_SORTING)
+    show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
+
+
+def _download(results: Results, records: Callable[[], np.ndarray], title: str) -> None:
     label = f"These {record_noun(results)}s"
-    show.download(label, "records.csv", lambda: records_csv(results, records), key=f"records_{key}")
+    show.download(label, "records.csv", lambda: records_csv(results, records()), key=f"records_{title}")
 
 
 def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: bool = True) -> None:

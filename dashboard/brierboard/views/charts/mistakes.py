@@ -115,7 +115,7 @@ def fixed_and_broken(analysis: Analysis, release: Release, by: Split | None) -> 
     frame["count"] = [f"{each:,}" for each in frame["records"]]
     reach = 1.05 * max(int(frame["records"].max()), 1)
     ticks = {"labelExpr": "format(abs(datum.value), ',')", "tickCount": 5, "tickMinStep": 1}
-    picked = alt.selection_point(PICKED_SEGMENT, fields=["place"], toggle=False)
+    picked = alt.selection_point(PICKED_SEGMENT, fields=["place", "change"], toggle=False)
     bars = chart_of(frame).mark_bar(height=16)
     bars = bars.encode(
         alt.X("x:Q", title="Records", axis=ticks, scale={"domain": [-reach, reach], "nice": False}),
