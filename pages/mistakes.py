@@ -15,7 +15,7 @@ from brierboard.ui.shell import frame
 from brierboard.ui.streamlit_internals import Container
 from brierboard.ui.widgets import controls, drill, picking, show
 from brierboard.views import diagnosis, record_lists
-from brierboard.views.wording import record_noun
+from brierboard.views.wording import record_noun, wording
 
 analysis = frame.begin()
 results = analysis.results
@@ -95,21 +95,9 @@ def each_record(narrowing: Narrowing, heading: Container) -> tuple[int, str]:
 
 def made_and_expected() -> None:
     show.section("More mistakes than it promised?")
-    show.text(what_a_mistake_is())
+    show.text(wording(results).mistake.format(threshold=analysis.plan.threshold))
     show.text("Even a calibrated forecast is sometimes wrong. Far more mistakes than that means overconfidence.")
     show.table(record_lists.mistake_count_sheet(analysis), "Mistakes made and expected")
-
-
-def what_a_mistake_is() -> str:
-    if results.setting.kind == "classes":
-        return (
-            "A mistake is a record whose top class was not the true one. They are listed by squared error, "
-            "which runs from 0 to 2."
-        )
-    return (
-        f"A mistake is a forecast on the wrong side of the threshold, {analysis.plan.threshold:g}: a miss if the "
-        "outcome was YES, a false alarm if it was NO."
-    )
 
 
 if view.get("within") is not view.get("came_for"):  # from a weak spot, whose mistakes are in the list

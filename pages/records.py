@@ -20,7 +20,7 @@ from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import paths
 from brierboard.views.charts import records as charts
 from brierboard.views.names import label_of
-from brierboard.views.wording import record_noun
+from brierboard.views.wording import record_noun, wording
 
 _QUESTIONS_LISTED = 200
 _RECORDS_LISTED = 1000
@@ -133,7 +133,7 @@ def search_and_order(names: list[str]) -> tuple[str, str | None]:
 
 def closer_look(names: list[str]) -> None:
     parts: dict[str, Callable[[], None]] = {}
-    if not results.setting.has_classes or results.setting.shares_classes:
+    if results.setting.has_threshold or results.setting.has_shared_classes:
         parts["By outcome"] = lambda: by_outcome(names)
     if has_records(results):
         parts["One forecast against another"] = record_by_record
@@ -164,15 +164,9 @@ def selected(record: int, forecast: str) -> None:
 
 
 def what_an_error_is() -> str:
-    if results.setting.kind != "classes":
-        return f"A {noun}'s squared error is (probability - outcome)². The Brier score is the mean of those errors."
-    text = (
-        f"A {noun}'s squared error is the sum over its classes of (probability - outcome)², which runs from 0 to 2. "
-        "The Brier score is the mean of those errors."
-    )
-    if results.setting.ordered:
-        text += " Unlike the RPS, by which the forecasts are ranked, it ignores the order of the classes."
-    return text
+    words = wording(results)
+    mean = "The Brier score is the mean of those errors."
+    return f"A {noun}'s squared error is {words.error_formula}. {mean}{words.error_caveat}"
 
 
 top_of_page = st.container()

@@ -28,6 +28,14 @@ class Wording:
     call: str = "outcome"  # the words beside a forecast's figures on a record
     right: str = "on the right side of the threshold, {threshold:g}"
     landmarks: str = "Over 0.25 the forecast leaned the wrong way, and over 0.81 it was 90% sure."  # of squared error
+    mistake: str = (
+        "A mistake is a forecast on the wrong side of the threshold, {threshold:g}: a miss if the outcome was YES, a "
+        "false alarm if it was NO."
+    )
+    error_formula: str = "(probability - outcome)²"  # after "A record's squared error is"
+    error_caveat: str = ""  # follows "The Brier score is the mean of those errors."
+    outcome_was: str = "the outcome was {outcome}"  # after a record's id
+    wrong_call: str = "the outcome that did not happen"  # what a mistake's confidence is in
     unjudged: str = "tell {a} from {b}"  # after "Too little evidence to"
     errors_of: str = "the YES and NO records"  # after "add the squared errors on"
     ledger_row: str = "record and forecast"  # after "a row for each"
@@ -54,6 +62,7 @@ class Wording:
 BINARY = Wording()
 OWN = replace(
     BINARY,
+    outcome_was="each forecast has its own outcome",
     accuracy="Right side of the threshold",  # "accuracy" would be taken for the share of right answers
     hindsight="By always saying its own YES rate",
     scope_of_yes=", for each forecast on its own",
@@ -72,6 +81,13 @@ CLASSES = Wording(
     hindsight="Always saying how often each class happened",
     worst="worst",
     no_mistake="No forecast's top class was wrong on a scored record",
+    mistake=(
+        "A mistake is a record whose top class was not the true one. They are listed by squared error, which runs from "
+        "0 to 2."
+    ),
+    error_formula="the sum over its classes of (probability - outcome)², which runs from 0 to 2",
+    outcome_was="the true class was {outcome}",
+    wrong_call="the class that was predicted",
     shown_outcome="the true class",
     call="predicted",
     right="that the top class was the true one",
@@ -104,6 +120,7 @@ ORDERED = replace(
     score_in_full="Ranked probability score (RPS, 0 to 1: divided by K - 1 for K classes)",
     difference="Difference in RPS",
     of_others="RPS",
+    error_caveat=" Unlike the RPS, by which the forecasts are ranked, it ignores the order of the classes.",
     upper_end="Upper end of the difference in RPS.",
 )
 

@@ -12,6 +12,7 @@ from brierboard.ui.widgets import controls, keys, show
 from brierboard.ui.widgets.user_columns import few_values, shown_dataset
 from brierboard.views import tables
 from brierboard.views.charts import mistakes as charts
+from brierboard.views.wording import wording
 
 _KINDS: dict[str, Kind | None] = {"Both": None, "Misses": "miss", "False alarms": "false alarm"}
 _AGREEMENT: dict[str, Agreement | None] = {"Any": None, "All were wrong": "all", "Only this one was": "only"}
@@ -64,7 +65,7 @@ def choose(analysis: Analysis) -> Narrowing:
     names = ranked_forecasts(results)
     with show.row():
         chosen = _choose_forecasts(names) if len(names) > 1 else []
-        kind = None if results.setting.has_classes else _KINDS[controls.switch("Kind", "kind", list(_KINDS))]
+        kind = _KINDS[controls.switch("Kind", "kind", list(_KINDS))] if results.setting.has_threshold else None
         true_class = _choose_class(results, "True class", "true_class")
         predicted_class = _choose_class(results, "Predicted", "predicted_class")
         if not has_records(results):
@@ -129,7 +130,6 @@ def _choose_agreement() -> Agreement | None:
 
 def _choose_confidence(results: Results) -> float:
     """The least confidence to list, from 0 to 1."""
-    wrong = "the class that was predicted" if results.setting.kind == "classes" else "the outcome that did not happen"
     least = controls.view(
         st.number_input,
         "Confidence at least, %",
@@ -140,7 +140,7 @@ def _choose_confidence(results: Results) -> float:
         step=5.0,
         format="%g",
         width=260,
-        help=f"The probability given to {wrong}.",
+        help=f"The probability given to {wording(results).wrong_call}.",
     )
     return _as_share(least)
 

@@ -15,16 +15,11 @@ from brierboard.views import record_lists
 from brierboard.views.charts.catalogue import leading
 from brierboard.views.charts.paths import record_history
 from brierboard.views.sheet import Sheet
-from brierboard.views.wording import record_noun
+from brierboard.views.wording import record_noun, wording
 
 ROWS = 200
 _MOST_CELLS = 30
 _LONGEST_CELL = 2000
-_OUTCOME_WORDS = {
-    "binary": "the outcome was {}",
-    "classes": "the true class was {}",
-    "own": "each forecast has its own outcome",
-}
 
 
 def chart_key(chart: str) -> str:
@@ -106,8 +101,8 @@ def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: boo
     named_cells = list(zip(own.table.column_names[2:], cells, strict=True))
     noun = record_noun(results).capitalize()
     with st.container(border=True):
-        show.heading(f"{noun} {name}: {_OUTCOME_WORDS[results.setting.kind].format(outcome)}")
-        left, right = st.columns([3, 2] if results.setting.kind == "binary" else [5, 2])  # for a wider table
+        show.heading(f"{noun} {name}: {wording(results).outcome_was.format(outcome=outcome)}")
+        left, right = st.columns([3, 2] if results.setting.has_one_rate else [5, 2])  # for a wider table
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
             for line in record_lists.history_account(results, record):

@@ -53,7 +53,7 @@ def confidence_and_outcome(
     )
     layers = [dots.add_params(brush)]
     reading = "A larger dot holds more records. The further right a red dot, the surer the mistake."
-    if not analysis.results.setting.has_classes:
+    if analysis.results.setting.has_threshold:
         threshold = chart_of(pd.DataFrame({"x": [analysis.plan.threshold]})).mark_rule(color=GREY, strokeDash=[4, 3])
         layers.append(threshold.encode(x.channel(alt.X, "x")))
         reading = "A larger dot holds more records. The further a red dot is from the threshold, the surer the mistake."
