@@ -23,7 +23,13 @@ from brierboard.views import record_lists
 _QUEUES: dict[str, Queue] = {"All were wrong": "all wrong", "Any was wrong": "any wrong", "At random": "random"}
 _MOST_BUTTONS = 4
 _IN_REVIEW = "in_review"
-_SCROLL_TO_CONFIRMATION = "document.querySelector('.st-key-callout_good_verdict')?.scrollIntoView({block: 'nearest'})"
+# The wait lets the record's panel go first, which moves all that is under it.
+_SCROLL_TO_CONFIRMATION = """<script>
+setTimeout(() => document.querySelectorAll('.st-key-callout_good_verdict').forEach(box => {
+  box.style.scrollMargin = '5rem 0 1rem';
+  box.scrollIntoView({block: 'nearest'});
+}), 400);
+</script>"""
 
 
 def draw(analysis: Analysis, top_of_page: Container) -> None:
@@ -81,7 +87,7 @@ def confirmation(list_name: str, *, has_next: bool) -> bool:
         if has_next:
             st.button("Next record", type="primary", on_click=picking.select, args=(list_name, pause.following))
         st.button("Take it back", type="tertiary", on_click=take_back)
-        st.html(f"<script>{_SCROLL_TO_CONFIRMATION}</script>", unsafe_allow_javascript=True)
+        st.html(_SCROLL_TO_CONFIRMATION, unsafe_allow_javascript=True)
     return True
 
 

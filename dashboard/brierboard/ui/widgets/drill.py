@@ -34,8 +34,9 @@ def clear_chart(chart: str) -> None:
 
 
 def list_heading(title: str, on_close: Callable[[], None] | None) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.heading(title)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):  # at the far right, the table's toolbar would cover the button
+            show.heading(title)
         if on_close:
             key = f"close_{keys.digest(title)}"
             st.button("Close", key=key, icon=":material/close:", type="tertiary", on_click=on_close)
@@ -80,8 +81,7 @@ def _table(results: Results, sheet: Sheet, title: str, names: Sequence[str], *, 
     if total <= ROWS:
         show.table(sheet, title, main=main)
         return
-    key = f"records_{keys.digest(title)}"
-    show.table(sheet, title, main=main, key=key, lazy=None, on_select="rerun", selection_mode=picking.WITHOUT_SORTING)
+    picking.partial_table(sheet, title, main=main)
     show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
 
 

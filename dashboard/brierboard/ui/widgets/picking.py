@@ -13,7 +13,7 @@ Row = tuple[str, str]  # a record's id, and the forecast that the row is about, 
 _ROWS_IN_VIEW = 6  # few, so that the selected record shows under the list
 _HEIGHT = 265
 # A header would sort only the rows that were sent. Streamlit turns sorting off where columns can be selected.
-WITHOUT_SORTING = "single-column"
+_WITHOUT_SORTING = "single-column"
 
 
 class Pause(NamedTuple):
@@ -26,21 +26,39 @@ class Pause(NamedTuple):
 def record_table(sheet: Sheet, rows: Sequence[Row], alt: str, name: str, *, total: int, **options: Any) -> int:
     """Draw the first `rows` of `total`, and return the selected one's position, or 0 if that record is not listed."""
     position = _position(workspace().view.get(name), rows)
-    key = f"{name}_{keys.digest(rows)}"
+    key = _key(name, rows)
 
     def remember() -> None:
         selection = st.session_state[key]["selection"]
         if clicked := [row for row, _ in selection.get("cells", [])] or selection["rows"]:
             select(name, rows[clicked[0]])
+        if selection["columns"]:
+            _explain_no_sorting()
 
     ticked = [] if pause_of(name) else [position]
     st.session_state[key] = {"selection": {"rows": ticked, "columns": [], "cells": []}}
     options.setdefault("height", _HEIGHT if len(rows) > _ROWS_IN_VIEW else "content")
     modes = ["single-row", "single-cell"]
     if len(rows) < total:
-        modes.append(WITHOUT_SORTING)
+        modes.append(_WITHOUT_SORTING)
     show.table(sheet, alt, key=key, lazy=None, on_select=remember, selection_mode=modes, **options)
     return position
+
+
+def partial_table(sheet: Sheet, alt: str, **options: Any) -> None:
+    """Draw the first rows of a longer list, none of which can be selected."""
+    options |= {"on_select": _explain_no_sorting, "selection_mode": _WITHOUT_SORTING}
+    show.table(sheet, alt, key=_key("partial", alt), lazy=None, **options)
+
+
+def _key(name: str, content: object) -> str:
+    """A new key after a click on a header clears its highlight, which would look like a sort."""
+    return f"{name}_{keys.digest(content, st.session_state.get('header_clicks'))}"
+
+
+def _explain_no_sorting() -> None:
+    st.session_state["header_clicks"] = st.session_state.get("header_clicks", 0) + 1
+    st.toast("This is only the start of a longer list, so a header can't sort it. Narrow the list, or download it.")
 
 
 def select(name: str, row: Row | None) -> None:
