@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
+from brierboard.dataset.status import Status
+from brierboard.errors import InputError
 from brierboard.loading.inputs import gather
 from brierboard.loading.pipeline import Pipeline
 from support import CASES
@@ -112,6 +114,36 @@ def test_a_bad_cell_costs_only_its_own_forecaster_the_question(column, cell):
     assert by_name(found, "brier") == approx({"ann": (0.01 + 0.04) / 2, "bo": (0.09 + 0.16) / 2, "cy": 0.16})
     assert found.crowds[0].brier == approx(((1 - 2.2 / 3) ** 2 + 0.3**2) / 2)
     assert found.skipped == (column != "who")
+
+
+OWN = pd.DataFrame(
+    {
+        "id": ["q1", "q2", "q3"] * 3,
+        "who": ["ann"] * 3 + ["bo"] * 3 + ["cy"] * 3,
+        "p": [0.9, 0.2, 0.5, 0.7, 0.4, 0.5, 0.6, 0.3, 0.5],
+        "outcome": ["1", "0", "x?", "1", "1", "x?", "0", "x?", "x?"],
+    }
+)
+OWN_ROLES = {"model": "who", "forecast": "p", "outcome": "outcome", "own_outcomes": True}
+
+
+@pytest.mark.parametrize("reading", [{}, {"yes_above": 0.5}])
+def test_an_unreadable_own_outcome_costs_only_its_own_forecaster_the_question(reading):
+    found = standings_of(OWN, **OWN_ROLES, **reading, skip_invalid=True)
+    assert by_name(found, "brier") == approx({"ann": (0.01 + 0.04) / 2, "bo": (0.09 + 0.36) / 2, "cy": 0.36})
+    assert found.skipped == 1
+    assert found.counts == {Status.INVALID: 1, Status.SCORED: 2}  # nobody's outcome for q3 can be read
+    assert "unscored-forecasts" not in [note.code for note in found.notes]
+
+
+def test_an_unreadable_own_outcome_is_refused_unless_it_is_skipped():
+    with pytest.raises(InputError, match='row 8, column "outcome"'):
+        standings_of(OWN, **OWN_ROLES)
+
+
+def test_an_unreadable_own_outcome_does_not_shrink_the_head_to_head_of_two_others():
+    assert evaluate(OWN, **OWN_ROLES, skip_invalid=True).records["scored"] == 1
+    assert evaluate(OWN, **OWN_ROLES, skip_invalid=True, only=["ann", "bo"]).records["scored"] == 2
 
 
 def test_a_bad_cell_does_not_shrink_the_head_to_head_of_another_with_the_crowd():

@@ -15,6 +15,7 @@ from brierboard.ledger.pick import Pick
 from brierboard.scoring.arrays import is_absent
 
 _UNSCORED = {
+    Outcome.UNREADABLE: Status.INVALID,
     Outcome.ABSENT: Status.NO_OUTCOME,
     Outcome.VOID: Status.VOID,
     Outcome.UNRESOLVED: Status.UNRESOLVED,

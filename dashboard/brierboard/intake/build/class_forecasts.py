@@ -10,10 +10,11 @@ from brierboard.common import limits
 from brierboard.common.caching import in_parallel
 from brierboard.common.text import quoted, quoted_list
 from brierboard.errors import Answer
-from brierboard.intake.build.forecast_column import Complaint, ForecastColumn, read_cells, timed
+from brierboard.intake.build.forecast_column import ForecastColumn, read_cells, timed
 from brierboard.intake.build.option_gaps import OptionGaps, is_divided
 from brierboard.intake.build.option_rows import BLANK, UNKNOWN, ClassLayout
 from brierboard.intake.build.repeats import is_newest_first, tellers_apart
+from brierboard.intake.cells.faults import Complaint
 from brierboard.intake.cells.probabilities import SLACK
 from brierboard.intake.cells.scales import ODDS
 from brierboard.intake.records.join import Link

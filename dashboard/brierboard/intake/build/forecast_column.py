@@ -1,6 +1,6 @@
 """One column of probabilities, with its times and its bad cells."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -13,7 +13,7 @@ from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.times import NOT_A_DATE
 from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.build.record_outcomes import RecordOutcomes
-from brierboard.intake.cells.faults import bad_cells
+from brierboard.intake.cells.faults import Complaint, bad_cells
 from brierboard.intake.cells.possible_scales import likely_scales
 from brierboard.intake.cells.probabilities import read_probabilities, tidied
 from brierboard.intake.cells.scales import COMPLAINTS, TITLES
@@ -41,16 +41,6 @@ class ParsedForecast:
     @property
     def link(self) -> Link:
         return self.holders[0][0]
-
-
-@dataclass(frozen=True, eq=False)
-class Complaint:
-    """Some rows of a column, what is wrong with them, and what they might really be."""
-
-    column: Column
-    rows: np.ndarray
-    text: str | Callable[[int], str]
-    answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -129,7 +119,11 @@ def read_column(link: Link, forecast: ForecastSchema, outcomes: RecordOutcomes) 
         complaint = Complaint(link.source.get("predicted")[0], unknown, "is not one of the outcome's classes")
         p = np.select([label == Outcome.YES, label == Outcome.NO], [p, tidied(1 - p)], np.nan)
         whole = replace(whole, p=p, complaints=[*whole.complaints, complaint])
-    return timed(replace(whole, outcome=outcomes.own.get(column)))
+    if column in outcomes.own:
+        by_row, bad = outcomes.own[column]
+        p = np.where(by_row == Outcome.UNREADABLE, np.nan, whole.p)
+        whole = replace(whole, p=p, outcome=by_row, complaints=[*whole.complaints, *bad])
+    return timed(whole)
 
 
 def read_cells(link: Link, column: Column, forecast: ForecastSchema) -> ForecastColumn:

@@ -17,6 +17,8 @@ OWN = Answer("Each forecast has its own outcomes", {"own_outcomes": True})
 def record_codes(joined: Join, holdings: Sequence[FileValues]) -> np.ndarray:
     """A record is resolved if any forecast has an outcome for it."""
     codes = np.full(joined.count, Outcome.ABSENT, np.int8)
+    for link, _, _ in holdings:
+        codes[link.records] = Outcome.UNREADABLE  # the highest code that a cell has, so any other takes its place
     for link, _, by_row in holdings:
         np.minimum.at(codes, link.records, np.maximum(link.take(by_row), RESOLVED).astype(np.int8))
     return codes

@@ -13,10 +13,10 @@ from brierboard.errors import Answer, InputError
 from brierboard.intake.build.class_outcomes import read_class_outcomes
 from brierboard.intake.build.option_rows import ClassLayout, lay_out
 from brierboard.intake.build.own_outcomes import OWN, record_codes
-from brierboard.intake.cells.faults import bad_cells
+from brierboard.intake.cells.faults import Complaint, bad_cells
 from brierboard.intake.cells.outcomes import MOST_STRAYS, folded_values, spelling, stated_meanings, stray_answers
 from brierboard.intake.cells.probabilities import numbers_of
-from brierboard.intake.records.join import FileValues, Join, Link, per_record
+from brierboard.intake.records.join import FileColumn, FileValues, Join, Link, per_record
 from brierboard.intake.schema.model import Schema
 from brierboard.reading.table import Column
 from brierboard.scoring.arrays import distinct
@@ -28,7 +28,8 @@ class RecordOutcomes:
 
     outcomes: Outcomes
     predicted: Mapping[Link, np.ndarray] = field(default_factory=dict)
-    own: Mapping[Column, np.ndarray] = field(default_factory=dict)  # by forecast column: each row's own outcome
+    # By forecast column: each row's own outcome, and the unreadable ones, which cost that forecast alone.
+    own: Mapping[Column, tuple[np.ndarray, list[Complaint]]] = field(default_factory=dict)
     layout: ClassLayout | None = None
 
 
@@ -45,6 +46,7 @@ def _from_words(joined: Join, schema: Schema) -> RecordOutcomes:
     truths = joined.in_role("outcome")
     labels = joined.in_role("predicted")
     holdings: list[FileValues] = []
+    bad: dict[Column, Complaint] = {}
     faults: list[Fault] = []
     meanings: dict[str, Outcome] = {}
     spelled: dict[str, Outcome] = {}
@@ -52,7 +54,13 @@ def _from_words(joined: Join, schema: Schema) -> RecordOutcomes:
         own = link.source.schema.meanings
         by_row = _by_row(column, own)
         holdings.append((link, column, by_row))
-        faults += _strays(link, column, by_row)
+        strays = _strays(link, column, by_row)
+        if column.is_numeric and len(distinct(column.coded.codes[strays.rows])) > MOST_STRAYS:
+            faults += map(
+                unskippable, _faults([(link, column)], {column: strays})
+            )  # among amounts, 0 and 1 are amounts too
+        else:
+            bad[column] = strays
         meanings |= own
         spelled |= {spelling(column, value): meaning for value, meaning in list(own.items())[:50]}
 
@@ -62,8 +70,9 @@ def _from_words(joined: Join, schema: Schema) -> RecordOutcomes:
     event = f"{quoted(first_column.name)} is {yes_words}"
     if schema.own_outcomes:
         event = event if len({column.name for _, column in truths}) == 1 else f"its own outcome is {yes_words}"
-        return _as_own(joined, holdings, event, spelled, faults)
+        return _as_own(joined, holdings, event, spelled, faults, bad=bad)
 
+    faults += _faults(truths, bad)
     codes, disputes = per_record(joined, holdings, Outcome.ABSENT, "outcome", *_own_answers(joined))
     predicted = {
         link: _by_row(column, meanings | stated_meanings(folded_values(column), link.source.schema.words))
@@ -90,13 +99,23 @@ def _own_answers(joined: Join) -> list[Answer]:
 
 
 def _as_own(
-    joined: Join, holdings: Sequence[FileValues], event: str, meanings: Mapping[str, Outcome], faults: Sequence[Fault]
+    joined: Join,
+    holdings: Sequence[FileValues],
+    event: str,
+    meanings: Mapping[str, Outcome],
+    faults: Sequence[Fault],
+    *,
+    bad: Mapping[Column, Complaint],
 ) -> RecordOutcomes:
     """Each forecast takes the outcomes on its own rows: from its file's one outcome column, or from its partner."""
-    own: dict[Column, np.ndarray] = {}
+    own: dict[Column, tuple[np.ndarray, list[Complaint]]] = {}
     for link in joined.links:
         forecasts = link.source.get("forecast")
-        found = [by_row.astype(np.int8) for holder, _, by_row in holdings if holder is link]
+        found = [
+            (by_row.astype(np.int8), [bad[column]] if column in bad else [])
+            for holder, column, by_row in holdings
+            if holder is link
+        ]
         if forecasts and len(found) not in (1, len(forecasts)):
             raise InputError(
                 f"{link.table.name} has no outcome column for each of its forecasts, which own outcomes need"
@@ -106,7 +125,8 @@ def _as_own(
             )
         own |= zip(forecasts, itertools.cycle(found), strict=False)
     codes = record_codes(joined, holdings)
-    outcomes = OwnOutcomes(codes=codes, event=event, meanings=meanings, faults=(*joined.faults, *faults))
+    nobodys = _faults([(link, column) for link, column, _ in holdings if not link.source.get("forecast")], bad)
+    outcomes = OwnOutcomes(codes=codes, event=event, meanings=meanings, faults=(*joined.faults, *faults, *nobodys))
     return RecordOutcomes(outcomes, own=own)
 
 
@@ -116,7 +136,7 @@ def _from_amounts(joined: Join, schema: Schema) -> RecordOutcomes:
     limit = schema.yes_above
     assert limit is not None
     holdings: list[FileValues] = []
-    faults: list[Fault] = []
+    bad: dict[Column, Complaint] = {}
     for link, column in truths:
         words = link.source.schema.words
         numbers = numbers_of(column, words.na)
@@ -125,11 +145,11 @@ def _from_amounts(joined: Join, schema: Schema) -> RecordOutcomes:
             stated = _by_row(column, stated_meanings(folded_values(column), words))
             by_row = np.where(numbers.unreadable | (stated == Outcome.VOID), stated, by_row)
         holdings.append((link, column, by_row))
-        bad_rows, bad_records = link.pairs(np.flatnonzero(by_row == Outcome.UNREADABLE))
-        faults += bad_cells(link.table, column, bad_rows, bad_records, "is not an amount")
+        bad[column] = Complaint(column, np.flatnonzero(by_row == Outcome.UNREADABLE), "is not an amount")
     event = f"{quoted(truths[0][1].name)} is over {limit:.15g}"
     if schema.own_outcomes:
-        return _as_own(joined, holdings, event, {}, faults)
+        return _as_own(joined, holdings, event, {}, [], bad=bad)
+    faults = _faults(truths, bad)
     codes, disputes = per_record(joined, holdings, Outcome.ABSENT, "outcome", *_own_answers(joined))
     return RecordOutcomes(Outcomes(codes=codes, event=event, meanings={}, faults=(*joined.faults, *faults, *disputes)))
 
@@ -140,18 +160,23 @@ def _by_row(column: Column, meanings: Mapping[str, int], kind: type = np.int8) -
     return np.array(by_code, kind)[column.coded.codes]
 
 
-def _strays(link: Link, column: Column, by_row: np.ndarray) -> list[Fault]:
-    """A fault for the rows whose outcome is unreadable."""
+def _strays(link: Link, column: Column, by_row: np.ndarray) -> Complaint:
+    """The rows whose outcome is unreadable."""
 
     def answers(rows: np.ndarray) -> list[Answer]:
         values = folded_values(column)
         strays = dict.fromkeys(values[code] for code in np.unique(column.coded.codes[rows]))
         return stray_answers(column, list(strays), link.source.schema.meanings, link.source.schema.words)
 
-    rows = np.flatnonzero(by_row == Outcome.UNREADABLE)
-    faults = bad_cells(link.table, column, *link.pairs(rows), "is no outcome value that we know", answers=answers)
-    if column.is_numeric and len(distinct(column.coded.codes[rows])) > MOST_STRAYS:
-        return list(map(unskippable, faults))  # among amounts, 0 and 1 are amounts too
+    return Complaint(column, np.flatnonzero(by_row == Outcome.UNREADABLE), "is no outcome value that we know", answers)
+
+
+def _faults(columns: Sequence[FileColumn], bad: Mapping[Column, Complaint]) -> list[Fault]:
+    """The bad cells in these outcome columns, as faults of the whole record."""
+    faults = []
+    for link, column in columns:
+        if each := bad.get(column):
+            faults += bad_cells(link.table, column, *link.pairs(each.rows), each.text, answers=each.answers)
     return faults
 
 
@@ -177,7 +202,7 @@ def _was_it_right(joined: Join, schema: Schema) -> RecordOutcomes:
     if schema.own_outcomes:
         for link, _, by_row in rightness:
             np.copyto(by_row, truth[link.records], where=truth[link.records] < len(Outcome))
-        return _as_own(joined, rightness, "the prediction was right", {}, faults)
+        return _as_own(joined, rightness, "the prediction was right", {}, faults, bad={})
     what = "answer to whether the prediction was right (with many classes, score each classifier on its own)"
     right, disputes = per_record(joined, rightness, Outcome.UNRESOLVED, what, OWN, blank=Outcome.UNRESOLVED)
     codes = np.where(truth < len(Outcome), truth, right).astype(np.int8)

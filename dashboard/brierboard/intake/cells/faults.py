@@ -1,6 +1,7 @@
 """Faults for bad cells, whose questions name the file, line, column and value."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,16 @@ from brierboard.errors import Answer, Doubt
 from brierboard.reading.table import Column, Table
 from brierboard.reading.values.numbers import parse_numbers
 from brierboard.scoring.arrays import distinct
+
+
+@dataclass(frozen=True, eq=False)
+class Complaint:
+    """Some rows of a column, what is wrong with them, and what they might really be."""
+
+    column: Column
+    rows: np.ndarray
+    text: str | Callable[[int], str]
+    answers: Callable[[np.ndarray], Iterable[Answer]] = lambda rows: ()
 
 
 def header_offer(table: Table) -> list[Answer]:
