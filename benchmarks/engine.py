@@ -12,6 +12,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import numpy as np
 import pyarrow as pa
@@ -83,10 +85,19 @@ def on_spark(folder: Path, rows: int) -> None:
 
     from brierboard import Plan
     from brierboard.engine.analysis import analyse
+    from brierboard.engine.source import Source
     from brierboard.evaluation.sharing import as_json
 
     os.environ.setdefault("SPARK_HOME", pyspark.__path__[0])
     os.environ.setdefault("SPARK_SCALA_VERSION", "2.13")
+    returned: list[int] = []  # bytes, for each query
+    collect = Source.collect
+
+    def measured(*arguments: Any) -> pa.Table:
+        table = collect(*arguments)
+        returned.append(table.nbytes)
+        return table
+
     settings = {
         "spark.sql.shuffle.partitions": "4",
         "spark.ui.enabled": "false",
@@ -99,12 +110,12 @@ def on_spark(folder: Path, rows: int) -> None:
         for size in (rows, 4 * rows):
             frame = session.read.parquet(str(make(folder, size, 4)))
             start = time.perf_counter()
-            with analyse(frame, Plan()) as analysis:
+            returned.clear()
+            with mock.patch.object(Source, "collect", measured), analyse(frame, Plan()) as analysis:
                 scored = as_json.score_data(analysis)["records"]["scored"]
-                source = analysis.results.rows.source
             print(
-                f"Spark, {scored:,} rows: {time.perf_counter() - start:.1f} s, {source.scans} queries, "
-                f"{source.bytes_returned:,} bytes back at the driver",
+                f"Spark, {scored:,} rows: {time.perf_counter() - start:.1f} s, {len(returned)} queries, "
+                f"{sum(returned):,} bytes back at the driver",
                 flush=True,
             )
         children = psutil.Process().children(recursive=True)

@@ -131,7 +131,7 @@ def assert_every_line_is_marked(read, lines):
     assert {number: reason.split(":")[0] for number, reason in read.left_out} == left_out
     assert lines[read.header_line - 1][1] == "header"
     assert {lines[number - 1][1] for number in read.lines} == {"record"}
-    excerpt = read.excerpt()
+    excerpt = read.excerpt
     assert (excerpt[0].number, excerpt[-1].number) == (1, len(lines))
     assert [(line.text, line.mark.split(":")[0]) for line in excerpt] == [lines[line.number - 1] for line in excerpt]
 

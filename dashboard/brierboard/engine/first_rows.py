@@ -57,7 +57,8 @@ class FirstRows:
     def notes(self) -> Iterator[Doubt]:
         """What intake remarked on. Its counts are of these rows alone."""
         records = self.dataset.records
-        eligible = select(records, self.plan.where).passes & records.outcomes.is_resolved
+        passes, _ = select(records, self.plan.where)
+        eligible = passes & records.outcomes.is_resolved
         for note in (*self.dataset.notes, *open_records(records, eligible)):
             if note.code in _COUNTED_ON_ALL_ROWS:
                 continue

@@ -30,7 +30,7 @@ def pair_sums(
     names = list(dict.fromkeys(name for pair in pairs for name in pair))
     loss = {name: f"loss{at}" for at, name in enumerate(names)}
     by_record = {loss[name]: rows.weighted(square(said[name].p - Y)) for name in names}
-    sums = {key: each for name in names for key, each in _extent(loss[name]).items()}
+    sums = {f"most_{column}": nw.col(column).max() for column in loss.values()}
     rests = {f"rest_{loss[name]}": _rest(loss[name], said[name].error) for name in names}
     quotients = {}
     shifts = {}
@@ -77,7 +77,7 @@ def observed_error(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, mean: float
     """The standard error of ln(observed / expected), leaving one group out."""
     groups = rows.group_sums({"observed": Y, "expected": p})
     totals = {"observed": mass.yes_weight, "expected": mean * mass.weight}
-    sums = {**_extent("observed"), **_extent("expected")}
+    sums = {f"most_{column}": nw.col(column).max() for column in totals}
     sums["ratio"] = _log_shifts(*(_rest(column, total) for column, total in totals.items()))
     found = rows.source.sums(groups, "Measuring the calibration", sums)
     estimate = _log_ratio(rows, mass, groups, totals, found, shifts=found["ratio"])
@@ -99,10 +99,6 @@ def _of_records(rows: ScoredRows, mass: WeightTotals, a: nw.Expr, b: nw.Expr, at
 def _surprise(p: nw.Expr) -> nw.Expr:
     """1 where what happened was given an even chance, or less."""
     return as_number((p - 0.5) * (Y - 0.5) <= 0.0)
-
-
-def _extent(column: str) -> dict[str, nw.Expr]:
-    return {f"most_{column}": nw.col(column).max()}
 
 
 def _rest(column: str, total: float) -> nw.Expr:

@@ -71,8 +71,6 @@ class EngineResults(SummedResults):
 
     @_once
     def variances(self, name: str) -> Variances:
-        if self.counts.is_plain:
-            return super().variances(name)
         is_constant = name in self.lineup.baselines
         auc = 0.0 if is_constant else spreads.auc_variance(self.rows, self.mass, self.tallied()[name])
         return Variances(self._brier_variances()[name], auc)
@@ -83,8 +81,6 @@ class EngineResults(SummedResults):
 
     @_once
     def observed_error(self, name: str) -> float | None:
-        if self.counts.is_plain:
-            return super().observed_error(name)
         return pairs.observed_error(self.rows, self.mass, self._p(name), self.tally(name).mean)
 
     @_once

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.common.text import unique_names
+from brierboard.dataset.conditions import BLANK
 from brierboard.engine.expressions import all_of, as_number, count, square
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.labels import Labelling, labelling
@@ -15,8 +16,8 @@ from brierboard.engine.row_counts import question_about
 from brierboard.engine.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.errors import InputError, refuse
-from brierboard.evaluation.in_memory.slices import BLANK, UNREADABLE, label_order, unused
-from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Split
+from brierboard.evaluation.in_memory.slices import UNREADABLE, label_order, unused
+from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Split, split_columns
 from brierboard.scoring.arrays import ratio
 
 MOST_SEGMENTS = 100_000
@@ -69,10 +70,7 @@ def split(
 
 
 def _labellings(rows: ScoredRows, first: FirstRows, by: Split) -> list[Labelling]:
-    specs = [by] if isinstance(by, str) else by
-    if len(specs) > 2:
-        raise InputError(f"The records can be split by two columns at once, and not by {len(specs)}.", choices=["by"])
-    found = [labelling(rows.source, first, spec, "by", exact=spec == first.plan.group) for spec in specs]
+    found = [labelling(rows.source, first, spec, "by", exact=spec == first.plan.group) for spec in split_columns(by)]
     for fault in (each.fault for each in found):
         if fault and not first.plan.skip_invalid:
             number = rows.source.sums(rows.frame({"bad": fault.rows}), _SPLITTING, {"bad": count(nw.col("bad"))})["bad"]

@@ -46,8 +46,6 @@ class Source(ABC):
         self.named = dict(zip(self.names, map(bool, headers), strict=True))
         self._opaque = {name for name, header in zip(self.names, headers, strict=True) if header in opaque}
         self.lock = threading.RLock()  # a connection serves one thread at a time
-        self.scans = 0
-        self.bytes_returned = 0
         self._readings: dict[str, str] = {}
 
     def kind(self, name: str) -> nw.dtypes.DType:
@@ -109,10 +107,7 @@ class Source(ABC):
 
     def collect(self, frame: Frame, doing: str) -> pa.Table:
         progress.report(doing)
-        table = self._collect(frame)
-        self.scans += 1
-        self.bytes_returned += table.nbytes
-        return table
+        return self._collect(frame)
 
     def sums(self, frame: Frame, doing: str, reductions: Mapping[str, nw.Expr]) -> dict[str, Any]:
         """Several reductions to one value each, in one scan."""

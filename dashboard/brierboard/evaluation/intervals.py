@@ -14,6 +14,8 @@ from brierboard.scoring.own_intervals import (
     auc_interval,
     brier_interval,
     on_log_scale,
+    plain_observed_error,
+    plain_variances,
     rests_on_enough_events,
     t_quantile,
 )
@@ -63,7 +65,8 @@ def score_intervals(results: Results, name: str) -> tuple[Estimated, Estimated]:
     events = results.counts.events if has_classes else results.events(name)
     if events.scarcest[1] < ENOUGH_GROUPS or not has_enough_surprises(results, name):
         return Estimated(brier), Estimated(auc)
-    variances = results.variances(name)
+    is_plain = results.counts.is_plain and not has_classes
+    variances = plain_variances(results.tally(name)) if is_plain else results.variances(name)
     interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.setting.brier_range[1])
     return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc, _quantile(results, name)))
 
@@ -80,7 +83,7 @@ def calibration(results: Results, name: str) -> Calibration:
         slope = _last_coefficient(results, name, Model((fit.joint_intercept, fit.slope)))
         intercept = _last_coefficient(results, name, Model((fit.intercept,), slope_is_one=True))
     interval = None
-    if observed and (error := results.observed_error(name)) is not None:
+    if observed and (error := _observed_error(results, name)) is not None:
         interval = on_log_scale(observed, error, float(t_quantile(results.counts.effective_groups)))
     return Calibration(slope, intercept, Estimated(observed, interval))
 
@@ -124,3 +127,7 @@ def _last_coefficient(results: Results, name: str, model: Model) -> Estimated:
 def _covariance(results: Results, name: str, model: Model) -> np.ndarray | None:
     scatter = None if results.counts.is_plain else results.group_scatter(name, model)
     return covariance(model, results.tally(name), scatter)
+
+
+def _observed_error(results: Results, name: str) -> float | None:
+    return plain_observed_error(results.tally(name)) if results.counts.is_plain else results.observed_error(name)

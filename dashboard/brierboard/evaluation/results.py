@@ -12,7 +12,7 @@ from brierboard.evaluation.overview import Counts, DataSummary, Lineup
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
 from brierboard.plan import Plan
 from brierboard.scoring.calibration.curves import Model
-from brierboard.scoring.own_intervals import Variances, plain_observed_error, plain_variances
+from brierboard.scoring.own_intervals import Variances
 from brierboard.scoring.pair_sums import PairSums
 from brierboard.scoring.scored import Events, Totals
 from brierboard.scoring.tally import Tally
@@ -65,15 +65,13 @@ class Results(ABC):
         """How many groups hold a YES and a NO, in the view that `tally` gives."""
         return self.counts.events
 
+    @abstractmethod
     def variances(self, name: str) -> Variances:
-        """Asked only with enough of each outcome. The tally tells them for independent, equal records alone."""
-        assert self.counts.is_plain
-        return plain_variances(self.tally(name))
+        """Of the Brier score and the AUC. Asked only with enough of each outcome, and weights, groups or classes."""
 
+    @abstractmethod
     def observed_error(self, name: str) -> float | None:
-        """The standard error of ln(observed / expected). As for `variances`."""
-        assert self.counts.is_plain
-        return plain_observed_error(self.tally(name))
+        """The standard error of ln(observed / expected). Asked only with weights or groups."""
 
     @abstractmethod
     def group_scatter(self, name: str, model: Model) -> np.ndarray:

@@ -13,6 +13,7 @@ from brierboard.evaluation.in_memory import facts
 from brierboard.evaluation.in_memory.results import has_records, ledger_of
 from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
+from brierboard.evaluation.scores import is_uneven
 from brierboard.evaluation.slicing.horizons import offer_to_average
 from brierboard.ledger.contest import Answers, Contest, build_contest
 from brierboard.ledger.model import group_numbers
@@ -110,8 +111,7 @@ def standings_beside(results: Results) -> Standings | None:
         return None
     dataset = ledger_of(results).dataset
     dataset = dataset.as_read or dataset
-    is_uneven = any(each.records != results.counts.scored for each in results.coverage())
-    wanted = is_contest(dataset) or (is_uneven and len(dataset.forecasts) >= _FEWEST_PEOPLE)
+    wanted = is_contest(dataset) or (is_uneven(results) and len(dataset.forecasts) >= _FEWEST_PEOPLE)
     return standings(dataset, results.plan) if wanted else None
 
 

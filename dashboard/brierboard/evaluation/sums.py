@@ -6,9 +6,19 @@ from typing import Literal
 
 import numpy as np
 
+from brierboard.errors import InputError
+
 Split = str | tuple[str, ...]  # a column, `COLUMN:month` and the like, or two of those
 Kind = Literal["miss", "false alarm"]
 Agreement = Literal["all", "only"]  # all compared forecasts were wrong, or only this one was
+
+
+def split_columns(by: Split) -> tuple[str, ...]:
+    """The one or two columns of a split."""
+    columns = (by,) if isinstance(by, str) else by
+    if len(columns) > 2:
+        raise InputError(f"The records can be split by two columns at once, and not by {len(by)}.", choices=["by"])
+    return columns
 
 
 @dataclass(frozen=True)

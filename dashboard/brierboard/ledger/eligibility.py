@@ -50,9 +50,9 @@ def derived(dataset: Dataset, plan: Plan) -> Dataset:
 def filtered(dataset: Dataset, plan: Plan) -> tuple[np.ndarray, list[Fault]]:
     """The first statuses, with the filters applied, and the faults of the cells that those could not test."""
     status = marking.first_statuses(dataset)
-    selection = select(dataset.records, plan.where)
-    mark(status, Status.FILTERED, ~selection.passes)
-    return status, selection.faults
+    passes, faults = select(dataset.records, plan.where)
+    mark(status, Status.FILTERED, ~passes)
+    return status, faults
 
 
 def decide_eligibility(

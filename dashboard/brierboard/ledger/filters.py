@@ -1,7 +1,6 @@
 """Which records pass the plan's filters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,16 +9,11 @@ from brierboard.dataset.faults import Fault
 from brierboard.dataset.records import Records
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
-    """The records that pass. One whose cell can't be tested passes, and has a fault."""
+def select(records: Records, filters: Sequence[str]) -> tuple[np.ndarray, list[Fault]]:
+    """The records that pass. One whose cell can't be tested passes, and has a fault.
 
-    passes: np.ndarray
-    faults: list[Fault]
-
-
-def select(records: Records, filters: Sequence[str]) -> Selection:
-    """Several `=` on one column mean any of them; everything else must all hold."""
+    Several `=` on one column mean any of them; everything else must all hold.
+    """
     alternatives: dict[tuple[str, str], list[Condition]] = {}
     for text in filters:
         column, condition = records.condition(text, filters)
@@ -32,4 +26,4 @@ def select(records: Records, filters: Sequence[str]) -> Selection:
             own[fault.records] = True
         passes &= own
         faults += own_faults
-    return Selection(passes, faults)
+    return passes, faults

@@ -32,11 +32,7 @@ def require_yes_or_no(outcomes: Outcomes, what: str, choice: str, *answers: Answ
 def require_one_outcome(outcomes: Outcomes, what: str, choice: str) -> None:
     """Raise if each forecast has its own outcomes."""
     if outcomes.kind == "own":
-        raise InputError(
-            f"{what} needs one outcome for each record, and here each forecast has its own.",
-            Answer("Do without it", {choice: None}),
-            choices=[choice],
-        )
+        raise _not_allowed(f"{what} needs one outcome for each record, and here each forecast has its own.", choice)
 
 
 def check_rules(outcomes: Outcomes, plan: Plan) -> None:
@@ -111,17 +107,13 @@ def check_baseline_kind(name: str, choice: str, outcomes: Outcomes) -> None:
             choices=[choice, "yes"],
         )
     elif name == EQUAL and outcomes.kind != "classes":
-        raise InputError(
-            f"{EQUAL} is a baseline for classes. For YES and NO, name a probability.",
-            Answer("Do without it", {choice: None}),
-            choices=[choice],
-        )
+        raise _not_allowed(f"{EQUAL} is a baseline for classes. For YES and NO, name a probability.", choice)
 
 
 def _require_shared_classes(outcomes: Outcomes, what: str, choice: str) -> None:
     if isinstance(outcomes, ClassOutcomes) and not outcomes.are_shared:
-        raise InputError(
-            f"{what} needs classes that all the records share, and here each has its own.",
-            Answer("Do without it", {choice: None}),
-            choices=[choice],
-        )
+        raise _not_allowed(f"{what} needs classes that all the records share, and here each has its own.", choice)
+
+
+def _not_allowed(reason: str, choice: str) -> InputError:
+    return InputError(reason, Answer("Do without it", {choice: None}), choices=[choice])

@@ -21,7 +21,6 @@ from brierboard.plan import Plan
 from brierboard.scoring.arrays import repeated, take
 from brierboard.scoring.calibration.recalibration import Recalibration
 from brierboard.scoring.groups import Sample
-from brierboard.scoring.pair_sums import PairSums, pair_sums
 from brierboard.scoring.scored import Scored
 
 
@@ -116,9 +115,6 @@ class Ledger:
         if self.records.outcomes.kind != "own":
             return self.scored(a), self.scored(b)
         return self.scored(a, b), self.scored(b, a)
-
-    def pair(self, a: str, b: str) -> PairSums:
-        return pair_sums(*self.both(a, b), self.sample)
 
     @memo()
     def outcomes_of(self, name: str | None) -> Outcomes:

@@ -10,7 +10,7 @@ from brierboard.common import limits
 from brierboard.errors import Answer, InputError
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class SourceFile:
     """A file that the user gave.
 

@@ -170,7 +170,7 @@ class Table:
     archive: str | None = None
     header_line: int | None = None  # None for a file that has no lines, such as Parquet
     remarks: tuple[Doubt, ...] = ()  # what reading did that the user should know
-    marked_lines: tuple[MarkedLine, ...] = field(default=(), repr=False)
+    excerpt: tuple[MarkedLine, ...] = field(default=(), repr=False)  # its first and last lines, each with its label
     parts: tuple["Table", ...] = field(default=(), repr=False)  # the tables that were stacked to make this one
     part_column: str | None = None  # the column that stacking added, which names each row's file
 
@@ -182,10 +182,6 @@ class Table:
     def with_remarks(self, code: str, texts: Iterable[str]) -> "Table":
         notes = (Doubt(code, "note", text, file=self.name) for text in texts)
         return replace(self, remarks=(*self.remarks, *notes))
-
-    def excerpt(self) -> list[MarkedLine]:
-        """The file's first and last lines, each with what we made of it. Empty for a file that has no lines."""
-        return list(self.marked_lines)
 
     @property
     def rows(self) -> int:

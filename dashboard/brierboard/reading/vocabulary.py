@@ -1,6 +1,7 @@
 """What headers say about their columns, in English and Spanish."""
 
 import re
+from collections.abc import Callable
 
 from brierboard.common.text import words
 
@@ -17,15 +18,11 @@ _OUTCOME_PHRASES = {"y true", "y test", "resolved to", "true label", "true class
 _OUTCOME_FILLER = _set("ground final true real label class value binary event the flag yes no y n of 0 1")
 _LABEL = {"label", "y", "class", "etiqueta"}
 _PREDICTED = _set("pred predict predicted prediction predictions preds yhat hat guess prediccion")
-_NEVER_OUTCOME = _PREDICTED | _set("resolved settled closed correct hit")
 _PROBABILITY = _set(
     "p pr prob probs proba probability probabilities chance risk likelihood confidence conf certainty forecast pop "
     "probabilidad riesgo prevision pronostico confianza"
 )
-_MAYBE_PROBABILITY = _PREDICTED | _set("price score estimate model precio")
 _NOT_PROBABILITY = _set("horizon lead day days hour hours count rank date time year number n factor factors group")
-_PERCENT = _set("% pct percent percentage porcentaje")
-_ERROR = _set("error errors err loss logloss brier residual resid mse sqerr perdida")
 _WEIGHT = _set("weight weights wt wgt peso")
 _ID = _set("id uuid guid key identifier identificador")
 _MODEL = _set("model forecaster method version classifier predictor algorithm system modelo metodo pronosticador")
@@ -69,6 +66,26 @@ _CLOCK = _set("time hora clock hour")
 _TIME_PHRASES = {"as of": "time", "as of date": "time", "resolve by": "deadline", "outcome date": "resolved"}
 
 
+def _has_any(vocabulary: frozenset[str]) -> Callable[[str], bool]:
+    """A test of whether a header has one of these words."""
+    return lambda header: not vocabulary.isdisjoint(words(header))
+
+
+says_status = _has_any(_set("status"))
+says_predicted = _has_any(_PREDICTED)
+never_outcome = _has_any(_PREDICTED | _set("resolved settled closed correct hit"))  # none is what happened
+may_say_probability = _has_any(_PREDICTED | _set("price score estimate model precio"))
+says_percent = _has_any(_set("% pct percent percentage porcentaje"))
+says_error = _has_any(_set("error errors err loss logloss brier residual resid mse sqerr perdida"))
+says_id = _has_any(_ID)
+says_measure = _has_any(_MEASURE)  # an age, a count or the like, which often runs from 0 to 100 and is no forecast
+says_period = _has_any(_set("month week mes semana"))
+says_planned = _has_any(_PLANNED | _TIME_ROLES["deadline"])  # a date that was set in advance
+says_clock = _has_any(_CLOCK)
+says_date = _has_any(_DATE)  # unlike `time`, which may be a length of time
+says_moment = _has_any(_MOMENT)
+
+
 def says_outcome(header: str) -> bool:
     named = words(header)
     rest = [word for word in named if word not in _OUTCOME and not word.isdigit()]
@@ -84,10 +101,6 @@ def says_label(header: str) -> bool:
     return " ".join(words(header)) in _LABEL
 
 
-def says_status(header: str) -> bool:
-    return "status" in words(header)
-
-
 def open_marks(header: str) -> frozenset[str]:
     """The values by which a column with this header would call a record open."""
     named = set(words(header)) - _set("is has was question market")
@@ -101,38 +114,13 @@ def says_repeat(header: str) -> bool:
     return bool(_REPEAT.intersection(words(header))) or says_measure(header) or says_moment(header)
 
 
-def says_predicted(header: str) -> bool:
-    return bool(_PREDICTED.intersection(words(header)))
-
-
-def never_outcome(header: str) -> bool:
-    """Whether a question resolved, or a prediction was right, is not what happened."""
-    return bool(_NEVER_OUTCOME.intersection(words(header)))
-
-
 def says_probability(header: str) -> bool:
     named = set(words(header))
     return bool(named & _PROBABILITY) and not named & _NOT_PROBABILITY
 
 
-def may_say_probability(header: str) -> bool:
-    return bool(_MAYBE_PROBABILITY.intersection(words(header)))
-
-
-def says_percent(header: str) -> bool:
-    return bool(_PERCENT.intersection(words(header)))
-
-
-def says_error(header: str) -> bool:
-    return bool(_ERROR.intersection(words(header)))
-
-
 def says_weight(header: str) -> bool:
     return bool(_WEIGHT.intersection(words(header))) or words(header) == ["w"]
-
-
-def says_id(header: str) -> bool:
-    return bool(_ID.intersection(words(header)))
 
 
 def says_row_number(header: str) -> bool:
@@ -172,19 +160,10 @@ def says_person(header: str) -> bool:
     return bool(named) and named <= _PEOPLE
 
 
-def says_measure(header: str) -> bool:
-    """An age, a count or the like, which often runs from 0 to 100 and is no forecast."""
-    return bool(_MEASURE.intersection(words(header)))
-
-
 def says_event(header: str) -> bool:
     """`race`, `event id` or `event group`, but not `age group`."""
     named = [word for word in words(header) if word not in ("name", "id", "slug")]
     return bool(named) and _EVENT.issuperset(named)
-
-
-def says_period(header: str) -> bool:
-    return bool(_set("month week mes semana").intersection(words(header)))
 
 
 def time_role(header: str) -> str | None:
@@ -217,15 +196,6 @@ def suggests_time(header: str, role: str) -> bool:
     return bool(named & (_TIME_ROLES[role] | _LEANINGS[role])) and not named & (_PLANNED - {"predicted"})
 
 
-def says_planned(header: str) -> bool:
-    """`scheduled close` or `due`: a date that was set in advance."""
-    return bool((_PLANNED | _TIME_ROLES["deadline"]).intersection(words(header)))
-
-
-def says_clock(header: str) -> bool:
-    return bool(_CLOCK.intersection(words(header)))
-
-
 def moment_subject(header: str) -> str:
     """A header less its words for dates and times, and the number that a repeated name gets."""
     named = words(re.sub(r" \(\d+\)$", "", header))
@@ -235,15 +205,6 @@ def moment_subject(header: str) -> str:
 def zone_words(header: str) -> frozenset[str]:
     """The time zone that a header names. UTC is the same as none."""
     return _ZONE.intersection(words(header)) - _set("utc gmt z")
-
-
-def says_date(header: str) -> bool:
-    """Unlike `time`, which may be a length of time."""
-    return bool(_DATE.intersection(words(header)))
-
-
-def says_moment(header: str) -> bool:
-    return bool(_MOMENT.intersection(words(header)))
 
 
 def only_says_moment(header: str) -> bool:

@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from brierboard.scoring.arrays import by_block
 from brierboard.scoring.calibration.isotonic import fit_curve
 from brierboard.scoring.groups import Sample
+from brierboard.scoring.own_intervals import t_quantile
 from brierboard.scoring.scored import Binary
 from brierboard.scoring.tally import Tally
 
 _FEWEST_EXPECTED = 5  # disagreements; with fewer, seeing none is no surprise
 _LEVEL = 0.02
-_SMALL_TABLE = 10_000
 _ROUNDING = 1e-30
 
 
@@ -33,17 +32,8 @@ def outcomes_agree(group: np.ndarray, outcome: np.ndarray) -> bool:
 def _cross_table(group: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each pair of a group and an outcome that occurs, and how often."""
     kinds = int(outcome.max()) + 1
-    size = (int(group.max()) + 1) * kinds
-
-    def cells_of(block: slice) -> np.ndarray:
-        return group[block].astype(np.int64) * kinds + outcome[block]
-
-    if size > _SMALL_TABLE:
-        cells, counts = np.unique(cells_of(slice(None)), return_counts=True)
-        return *np.divmod(cells, kinds), counts
-    table = np.sum(by_block(lambda block: np.bincount(cells_of(block), minlength=size), len(group)), axis=0)
-    cells = np.flatnonzero(table)
-    return *np.divmod(cells, kinds), table[cells]
+    cells, counts = np.unique(group.astype(np.int64) * kinds + outcome, return_counts=True)
+    return *np.divmod(cells, kinds), counts
 
 
 def forecasts_agree(group: np.ndarray, p: np.ndarray, outcome: np.ndarray) -> bool:
@@ -84,5 +74,4 @@ def moves_together(group: np.ndarray, gaps: np.ndarray, sample: Sample) -> bool:
 def half_width(group: np.ndarray, gaps: np.ndarray, sample: Sample) -> float:
     """Half of the 95% interval for the mean gap, with these groups."""
     grouped = replace(sample, group=group)
-    t = scipy.special.stdtrit(max(grouped.effective_groups - 1, 1), 0.975)
-    return float(t) * math.sqrt(grouped.variance(grouped.group_sums(gaps)) or 0)
+    return float(t_quantile(grouped.effective_groups)) * math.sqrt(grouped.variance(grouped.group_sums(gaps)) or 0)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from brierboard.scoring.arrays import dot, is_repeated, repeated, sum_of_squares
+from brierboard.scoring.arrays import dot, repeated, sum_of_squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +75,9 @@ class Sample:
 
     def variance(self, sums: np.ndarray) -> float | None:
         """The leave-one-group-out variance of a weighted mean, from its `group_sums`."""
-        if self.groups < 2:
-            return None
-        if not is_repeated(self.shares) and self.shares.max() >= 1:
+        if self.groups < 2 or self.shares.max() >= 1:
             return None
         total = sums.sum()
-        if is_repeated(self.shares):  # the same figure, in fewer steps
-            mean = total / self.groups
-            return sum_of_squares(lambda own: own - mean, sums) / (self.groups * (self.groups - 1))
 
         def shift(own: np.ndarray, share: np.ndarray) -> np.ndarray:
             return (own - share * total) / (self.weight * (1 - share))

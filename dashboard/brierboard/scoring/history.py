@@ -22,7 +22,7 @@ def known_before(
         span = len(settled) + 1
         keys = np.sort((settled_in[by_time].astype(np.int64) * span + np.arange(len(settled))) * 2 + y)
         running = _running(keys & 1)
-        order = ask_order[np.argsort(_narrow(asked_in)[ask_order], kind="stable")]
+        order = ask_order[np.argsort(asked_in[ask_order], kind="stable")]
         end = np.empty(len(asked), np.int64)
         end[order] = np.searchsorted(keys, (asked_in[order].astype(np.int64) * span + known[order]) * 2)
         start = np.searchsorted(keys, np.arange(asked_in.max(initial=0) + 1, dtype=np.int64) * span * 2)[asked_in]
@@ -41,8 +41,3 @@ def shrunk_rate(yes: np.ndarray, known: np.ndarray, pooled: np.ndarray, shrinkag
 
 def _running(y: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(y, dtype=np.int64))
-
-
-def _narrow(codes: np.ndarray) -> np.ndarray:
-    """NumPy sorts 16-bit numbers in linear time."""
-    return codes.astype(np.uint16) if codes.max(initial=0) < 1 << 16 else codes

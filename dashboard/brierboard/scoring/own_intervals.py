@@ -115,7 +115,7 @@ def plain_observed_error(tally: Tally) -> float | None:
         return None
     shift_of_no = -np.log1p(-tally.p / expected)
     shift_of_yes = shift_of_no + math.log1p(-1 / tally.yes_count.sum())
-    squares = _squares(tally.yes_count, shift_of_yes) + _squares(tally.no_count, shift_of_no)
+    squares = dot(tally.yes_count, shift_of_yes**2) + dot(tally.no_count, shift_of_no**2)
     return math.sqrt(squares * (1 - 1 / counts.sum()))
 
 
@@ -123,7 +123,3 @@ def observed_error(forecast: Binary, sample: Sample) -> float | None:
     """The same, leaving one group out."""
     estimate = log_ratio(sample.group_sums(forecast.y.astype(float)), sample.group_sums(forecast.p))
     return estimate.error if estimate else None
-
-
-def _squares(counts: np.ndarray, values: np.ndarray) -> float:
-    return weighted_sum(counts, np.square, values)

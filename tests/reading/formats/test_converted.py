@@ -139,7 +139,7 @@ def everything(text):
         table = read(text)
     except InputError as error:
         return str(error)
-    said = [table.lines.tolist(), table.left_out, table.remarks, table.marked_lines]
+    said = [table.lines.tolist(), table.left_out, table.remarks, table.excerpt]
     for name, column in table.columns.items():
         numbers = column.numbers
         said += [name, str(numbers.values.tolist()), numbers.unreadable.tolist(), numbers.percent.tolist()]

@@ -126,7 +126,7 @@ def test_a_long_cell_needs_no_change_to_the_csv_module():
 
 def test_the_excerpt_of_a_long_file_has_both_ends():
     rows = "".join(f"r{n},1,0.5\n" for n in range(1000))
-    excerpt = read(f"Title\n\nid,outcome,p\n{rows}Mean,,0.5\n").excerpt()
+    excerpt = read(f"Title\n\nid,outcome,p\n{rows}Mean,,0.5\n").excerpt
     assert [line.number for line in excerpt] == [*range(1, 11), *range(1000, 1005)]
     assert [line.mark for line in excerpt[:4]] == ["title or note", "blank", "header", "record"]
     assert (excerpt[-1].text, excerpt[-1].mark) == ("Mean,,0.5", "summary: mean")

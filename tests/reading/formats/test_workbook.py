@@ -150,7 +150,7 @@ def test_rows_keep_their_numbers_whatever_line_breaks_they_hold():
     for layout in ({}, {"header_line": 2}):
         read = table(data, **layout)
         assert (read.header_line, list(read.lines)) == (2, [3, 4])
-        assert [line.mark for line in read.excerpt()] == ["title or note", "header", "record", "record"]
+        assert [line.mark for line in read.excerpt] == ["title or note", "header", "record", "record"]
         assert cells(data, **layout)["text"] == ['two\n"lines"', ""]
 
 

@@ -43,7 +43,7 @@ def test_the_header_line_can_be_given(titles):
     table = read("\n".join([*titles, "day,rained,Ana", *WEEK]), header_line=len(titles) + 1)
     assert (list(table.columns), table.rows) == (["day", "rained", "Ana"], 3)
     assert table.skipped == tuple(range(1, len(titles) + 1))
-    assert [line.text for line in table.excerpt() if line.mark == "header"] == ["day,rained,Ana"]
+    assert [line.text for line in table.excerpt if line.mark == "header"] == ["day,rained,Ana"]
 
 
 @pytest.mark.parametrize("line", [2, 9, 10**30])

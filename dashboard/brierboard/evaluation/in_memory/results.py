@@ -10,7 +10,7 @@ from brierboard.dataset.labels import PERIODS, split_period
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
 from brierboard.evaluation.results import Results
-from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls
+from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls, split_columns
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.recalibrate import recalibrate
@@ -20,7 +20,7 @@ from brierboard.scoring.calibration.curves import Model, group_scatter
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.own_intervals import Variances, auc_variance, observed_error
-from brierboard.scoring.pair_sums import PairSums
+from brierboard.scoring.pair_sums import PairSums, pair_sums
 from brierboard.scoring.scored import Binary, Events, Scored, Totals
 from brierboard.scoring.tally import Tally
 
@@ -72,8 +72,6 @@ class LedgerResults(Results):
 
     def variances(self, name: str) -> Variances:
         forecast = self.ledger.scored(name)
-        if self.counts.is_plain and isinstance(forecast, Binary):
-            return super().variances(name)
         sample = self.ledger.sample
         brier = sample.variance(sample.group_sums(forecast.squared_error))
         return Variances(
@@ -81,8 +79,6 @@ class LedgerResults(Results):
         )
 
     def observed_error(self, name: str) -> float | None:
-        if self.counts.is_plain:
-            return super().observed_error(name)
         return observed_error(self.ledger.scored(name).binary(), self.ledger.sample)
 
     def group_scatter(self, name: str, model: Model) -> np.ndarray:
@@ -90,7 +86,7 @@ class LedgerResults(Results):
 
     @memo(4096)
     def pair(self, a: str, b: str) -> PairSums:
-        return self.ledger.pair(a, b)
+        return pair_sums(*self.ledger.both(a, b), self.ledger.sample)
 
     def bin_sizes(self, name: str, edges: np.ndarray) -> np.ndarray:
         return effective_sizes(self.ledger.scored(name).binary(), self.ledger.sample, edges)
@@ -104,7 +100,7 @@ class LedgerResults(Results):
         return LedgerResults.of(slices.ledger_within(self._ledger_for(part.by), part))
 
     def _ledger_for(self, by: Split) -> Ledger:
-        by_period = any(split_period(spec)[1] in PERIODS for spec in ([by] if isinstance(by, str) else by))
+        by_period = any(split_period(spec)[1] in PERIODS for spec in split_columns(by))
         return self.ledger.across_time if by_period else self.ledger
 
     @memo()

@@ -8,17 +8,16 @@ import pyarrow.compute as pc
 
 from brierboard.common.caching import in_parallel, memo
 from brierboard.common.text import unique_names
+from brierboard.dataset.conditions import BLANK
 from brierboard.dataset.faults import refuse_faults
 from brierboard.dataset.status import Status
-from brierboard.errors import InputError
-from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
+from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split, split_columns
 from brierboard.ledger.model import Ledger
 from brierboard.reading.values.numbers import parse_numbers
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.scored import Scored
 from brierboard.scoring.segment_spread import SegmentedSample
 
-BLANK = "(blank)"
 UNREADABLE = "(unreadable)"
 
 
@@ -37,9 +36,7 @@ class ScoredLabels:
 def scored_labels(ledger: Ledger, by: Split) -> ScoredLabels:
     if isinstance(by, str):
         return _of_one_column(ledger, by)
-    if len(by) > 2:
-        raise InputError(f"The records can be split by two columns at once, and not by {len(by)}.", choices=["by"])
-    return _crossed(*(scored_labels(ledger, each) for each in by))
+    return _crossed(*(scored_labels(ledger, each) for each in split_columns(by)))
 
 
 def shown_order(labels: ScoredLabels) -> tuple[np.ndarray, bool]:

@@ -24,7 +24,7 @@ from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.segments import Segments
 from brierboard.evaluation.summed import SummedResults, unnamed
-from brierboard.evaluation.sums import SegmentSums, Split
+from brierboard.evaluation.sums import SegmentSums, Split, split_columns
 from brierboard.plan import Plan
 from brierboard.reading.vocabulary import says_id, says_person
 from brierboard.scoring.arrays import run_starts
@@ -79,10 +79,10 @@ class Disclosure:
 
     def offers(self, by: Split) -> bool:
         """Whether a split may be handed on though nobody named it."""
-        return not any(self.hides(split_period(spec)[0]) for spec in _specs(by))
+        return not any(self.hides(split_period(spec)[0]) for spec in split_columns(by))
 
     def check_named(self, by: Split) -> None:
-        for spec in _specs(by):
+        for spec in split_columns(by):
             if self.is_ignored(spec) or self.is_ignored(split_period(spec)[0]):
                 raise InputError(
                     f"A report or a summary never holds an ignored column, so it can't be split by "
@@ -128,7 +128,7 @@ class Disclosure:
             return table
         sizes = segment_sizes(results, by)
         columns = list(zip(*table.parts, strict=True)) if table.parts else [table.names]
-        labels = [_shown_labels(column, sizes, spec) for column, spec in zip(columns, _specs(by), strict=True)]
+        labels = [_shown_labels(column, sizes, spec) for column, spec in zip(columns, split_columns(by), strict=True)]
         if not table.parts:
             return replace(table, names=labels[0])
         parts = list(zip(labels[0], labels[1], strict=True))
@@ -174,10 +174,6 @@ def segment_sizes(results: Results, by: Split) -> np.ndarray:
     labels = scored_labels(results.ledger, by)
     of_questions = labels.codes[run_starts(results.ledger.of_scored(life.question))]
     return np.bincount(of_questions, minlength=len(labels.names))[shown_order(labels)[0]]
-
-
-def _specs(by: Split) -> tuple[str, ...]:
-    return (by,) if isinstance(by, str) else by
 
 
 def _shown_labels(labels: Sequence[str], sizes: np.ndarray, spec: str) -> list[str]:

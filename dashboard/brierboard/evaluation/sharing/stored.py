@@ -49,13 +49,9 @@ class StoredResults(SummedResults):
         return self.tallies[name]
 
     def variances(self, name: str) -> Variances:
-        if self.counts.is_plain:
-            return super().variances(name)
         return self._kept(self.own_variances, name, lambda source: source.variances(name), "that interval")
 
     def observed_error(self, name: str) -> float | None:
-        if self.counts.is_plain:
-            return super().observed_error(name)
         return self._kept(self.observed_errors, name, lambda source: source.observed_error(name), "that interval")
 
     def group_scatter(self, name: str, model: Model) -> np.ndarray:

@@ -241,15 +241,14 @@ def worst_questions(results: Results, name: str, count: int) -> dict[str, int]:
         records = records[starts]
         questions = life.question[records]
     worst = largest(cost, count)
-    ids = (ledger.records.of_questions or ledger.records).ids(questions[worst])
+    ids = ledger.records.questions.ids(questions[worst])
     return dict(zip(ids.to_pylist(), records[worst].tolist(), strict=True))
 
 
 def find_question(results: Results, name: str) -> int | None:
     """The record with this id or, over each question's life, that question's first moment."""
     records = ledger_of(results).records
-    questions = records.of_questions or records
-    position = pc.index(questions.ids(np.arange(questions.count)), name.strip()).as_py()
+    position = pc.index(records.questions.ids(np.arange(records.questions.count)), name.strip()).as_py()
     if position < 0:
         return None
     return int(records.life.starts[position]) if records.life else position

@@ -33,13 +33,12 @@ def is_frame(given: object) -> bool:
 class FrameFile(SourceFile):
     """A table as it was when it was given. Its bytes, which are Parquet, are made only when they are asked for."""
 
-    values: pa.Table
-
     def __init__(self, name: str, frame: Any) -> None:
-        vars(self).update(name=name, values=_snapshot(name, frame))  # SourceFile is frozen, and wants bytes
+        self.name = name
+        self.values = _snapshot(name, frame)
 
     @cached_property
-    def content(self) -> bytes:
+    def content(self) -> bytes:  # type: ignore[override]
         import pyarrow.parquet
 
         stream = io.BytesIO()

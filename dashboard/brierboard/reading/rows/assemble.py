@@ -41,7 +41,7 @@ def assemble(name: str, account: LineLabels, line_texts: LineTexts) -> Table:
         place=head.place,
         left_out=account.left_out(),
         header_line=account.line_of(head.header.row),
-        marked_lines=_excerpt(account, line_texts),
+        excerpt=_excerpt(account, line_texts),
     ).with_remarks("as-read", _remarks(name, account, dittos))
 
 

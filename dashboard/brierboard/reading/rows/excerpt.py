@@ -21,9 +21,9 @@ class MarkedLine:
     mark: str
 
 
-def first_lines(data: bytes, count: int = _LINES_TO_PICK_FROM) -> list[MarkedLine]:
+def first_lines(data: bytes) -> list[MarkedLine]:
     """The start of a text that could not be read as a table, so that the user can pick its header line."""
-    texts = itertools.islice(lines_from_start(data), count)
+    texts = itertools.islice(lines_from_start(data), _LINES_TO_PICK_FROM)
     return [MarkedLine(number, text, "not read" if text.strip() else "blank") for number, text in enumerate(texts, 1)]
 
 

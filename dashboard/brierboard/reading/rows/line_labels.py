@@ -207,7 +207,7 @@ def _foot(body: Body, is_record: np.ndarray) -> tuple[list[int], list[int]]:
     """The notes that end the table, and the rows among them with a summary's label. The first row is neither."""
     notes = []
     labelled = []
-    for row in _last_rows(is_record, _FOOT_ROWS + 1)[:0:-1].tolist():
+    for row in np.flatnonzero(is_record)[-_FOOT_ROWS - 1 :][:0:-1].tolist():
         cells = body.row(row)
         if _is_note(cells, after_gap=not is_record[row - 1]):
             notes.append(row)
@@ -216,12 +216,6 @@ def _foot(body: Body, is_record: np.ndarray) -> tuple[list[int], list[int]]:
         else:
             break
     return notes, labelled
-
-
-def _last_rows(flags: np.ndarray, count: int) -> np.ndarray:
-    """The last `count` flagged rows. Mostly they are the last rows of all, and the rest need no look."""
-    start = max(len(flags) - count, 0)
-    return np.arange(start, len(flags)) if flags[start:].all() else np.flatnonzero(flags)[-count:]
 
 
 def _is_note(row: Row, after_gap: bool) -> bool:

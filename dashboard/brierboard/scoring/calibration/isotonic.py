@@ -69,7 +69,7 @@ def fit_curve(tally: Tally) -> Curve:
     )
 
 
-def consistency_band(tally: Tally, seed: int = 0) -> Band:
+def consistency_band(tally: Tally) -> Band:
     """Draw outcomes as if the forecast were calibrated, and see where their curves lie."""
     counts = tally.counts
     before = np.cumsum(counts) - counts
@@ -77,7 +77,7 @@ def consistency_band(tally: Tally, seed: int = 0) -> Band:
     size = np.add.reduceat(counts, starts)
     p = np.clip(np.add.reduceat(counts * tally.p, starts) / size, 0, 1)
     draws = _DRAWS if 2 * len(p) <= _CELLS else _DRAWS // 2
-    drawn = np.random.default_rng(seed).binomial(size.astype(np.int64), p, (draws, len(p)))
+    drawn = np.random.default_rng(0).binomial(size.astype(np.int64), p, (draws, len(p)))
     rates = np.vstack([np.add.reduceat(tally.yes_count, starts), drawn]) / size
     curves = np.array([scipy.optimize.isotonic_regression(rate, weights=size).x for rate in rates])
     miscalibration = ((squared_error(p, rates) - squared_error(curves, rates)) * size).sum(axis=1) / size.sum()

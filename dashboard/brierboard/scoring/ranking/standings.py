@@ -1,6 +1,6 @@
 """Ranking people who answered different questions: allow for each question's difficulty, and then for luck."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
@@ -27,14 +27,7 @@ class Entries:
     group: np.ndarray  # for each record
 
     def subset(self, kept: np.ndarray) -> "Entries":
-        return Entries(
-            who=self.who[kept],
-            record=self.record[kept],
-            loss=self.loss[kept],
-            people=self.people,
-            weight=self.weight,
-            group=self.group,
-        )
+        return replace(self, who=self.who[kept], record=self.record[kept], loss=self.loss[kept])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

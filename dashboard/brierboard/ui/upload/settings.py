@@ -175,7 +175,7 @@ def _lines_and_cells(reading: Reading, _: Plan) -> None:
             format_func=_DATE_ORDERS.get,
             width=CELL,
         )
-    if lines := table.excerpt():
+    if lines := list(table.excerpt):
         file_lines.listing(name, lines, table.place)
 
 
