@@ -8,7 +8,7 @@ from brierboard.common.text import counted, fold
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.question_mistakes import worst_on_each_question
 from brierboard.evaluation.comparisons import head_to_head
-from brierboard.evaluation.findings import said_once
+from brierboard.evaluation.findings import merge_findings
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
@@ -117,7 +117,7 @@ def everyone(found: Standings) -> None:
     table_controls(found)
     table(found, rows, search)
     show.quiet("\n".join(words.notes(found)))
-    findings.listing(said_once(found.notes), "standings")
+    findings.listing(merge_findings(found.notes), "standings")
     questions(found)
 
 

@@ -14,7 +14,7 @@ from brierboard.evaluation.by_record.changes import Release, changed_records
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
-from brierboard.evaluation.findings import findings, said_once
+from brierboard.evaluation.findings import findings, merge_findings
 from brierboard.evaluation.intervals import has_intervals
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
@@ -151,7 +151,7 @@ def standings_blocks(found: Standings, top: int) -> Iterator[Block]:
     for title, questions in ((HARDEST, found.hardest), (CROWD_MISSES, found.crowd_misses)):
         if questions:
             yield title, question_table(found, questions[:_MOST_QUESTIONS])
-    yield from map(_finding, said_once(found.notes))
+    yield from map(_finding, merge_findings(found.notes))
 
 
 def check_blocks(analysis: Analysis) -> Iterator[Block]:

@@ -35,7 +35,7 @@ def memo(keep: int = 1024) -> Callable[[F], F]:
     return decorate
 
 
-class kept(Generic[R]):
+class lazy_property(Generic[R]):
     """Like `cached_property`, which before Python 3.12 lets only one object at a time work its value out."""
 
     def __init__(self, compute: Callable[[Any], R]) -> None:

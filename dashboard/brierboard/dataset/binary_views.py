@@ -30,7 +30,7 @@ def against_the_rest(dataset: Dataset, yes: Sequence[str]) -> Dataset:
 
     forecasts = {name: summed(forecast) for name, forecast in dataset.forecasts.items()}
     records = _with_yes(dataset.records, is_chosen)
-    return replace(dataset, records=records, forecasts=forecasts, carried=_without_reference(dataset))
+    return replace(dataset, records=records, forecasts=forecasts, imported=_without_reference(dataset))
 
 
 def training_against_the_rest(training: Training, yes: Sequence[str]) -> Training:
@@ -55,7 +55,7 @@ def top_choice(dataset: Dataset) -> Dataset:
     )
     forecasts = {name: confidence(forecast) for name, forecast in dataset.forecasts.items()}
     records = replace(dataset.records, outcomes=own)
-    return replace(dataset, records=records, forecasts=forecasts, carried=_without_reference(dataset))
+    return replace(dataset, records=records, forecasts=forecasts, imported=_without_reference(dataset))
 
 
 def view_answers(names: Sequence[str]) -> list[Answer]:
@@ -103,7 +103,7 @@ def _unscored_meanings(outcomes: Outcomes) -> dict[str, Outcome]:
 
 def _without_reference(dataset: Dataset) -> ImportedLedger | None:
     """An uploaded ledger's baseline is one of classes, and does not carry over. A forecast as its reference does."""
-    carried = dataset.carried
-    if carried is None or carried.reference in dataset.forecasts:
-        return carried
-    return replace(carried, reference=None, reference_values=None)
+    imported = dataset.imported
+    if imported is None or imported.reference in dataset.forecasts:
+        return imported
+    return replace(imported, reference=None, reference_values=None)

@@ -76,7 +76,7 @@ def with_corrections(dataset: Dataset, corrections: Corrections) -> CorrectedDat
         records=replace(dataset.records, outcomes=outcomes),
         forecasts=_voided(dataset.forecasts.values(), codes) if before.kind == "own" else dataset.forecasts,
         faults=tuple(mended.get(fault, fault) for fault in dataset.faults),
-        carried=_reopened(dataset.carried, corrections.record) if dataset.carried else None,
+        imported=_reopened(dataset.imported, corrections.record) if dataset.imported else None,
     )
     return CorrectedDataset(**vars(changed), corrections=corrections)
 
@@ -111,8 +111,8 @@ def _voided(forecasts: Iterable[Forecast], codes: np.ndarray) -> dict[str, Forec
     return voided
 
 
-def _reopened(carried: ImportedLedger, records: np.ndarray) -> ImportedLedger:
+def _reopened(imported: ImportedLedger, records: np.ndarray) -> ImportedLedger:
     """An uploaded ledger's statuses, less those that went by an outcome which is now corrected."""
-    status = carried.status.copy()
+    status = imported.status.copy()
     status[records[np.isin(status[records], _WITHOUT_OUTCOME)]] = Status.SCORED
-    return replace(carried, status=status)
+    return replace(imported, status=status)

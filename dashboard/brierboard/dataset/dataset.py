@@ -36,7 +36,7 @@ class Dataset:
     forecasts: Mapping[str, Forecast]
     faults: tuple[Fault, ...] = ()  # those that matter whichever forecasts are compared
     notes: tuple[Doubt, ...] = ()
-    carried: ImportedLedger | None = None
+    imported: ImportedLedger | None = None
     crowds: tuple[str, ...] = ()  # the forecasts that were made from the others
     as_read: "Dataset | None" = None  # before any moments or crowds were made
 
@@ -46,9 +46,9 @@ class Dataset:
 
     def own_entries(self, forecast: Forecast) -> Forecast:
         """In an uploaded ledger, some of a forecast's entries are the reference's, standing in."""
-        if self.carried is None or forecast.name in self.crowds:
+        if self.imported is None or forecast.name in self.crowds:
             return forecast
-        return forecast.subset(~self.carried.filled[forecast.row])
+        return forecast.subset(~self.imported.filled[forecast.row])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

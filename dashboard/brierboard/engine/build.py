@@ -13,10 +13,10 @@ from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.row_counts import (
     RowCounts,
     RowRules,
+    count_rows,
     refuse_bad_cells,
     refuse_late_surprises,
     refuse_repeated_ids,
-    take_census,
 )
 from brierboard.engine.scored import ScoredRows, weigh
 from brierboard.engine.source import Source
@@ -24,7 +24,7 @@ from brierboard.errors import Answer, Doubt, InputError, NothingToScore
 from brierboard.evaluation.in_memory.facts import setting_of
 from brierboard.evaluation.overview import BaselineFacts, Lineup
 from brierboard.ledger.baselines import by_shown_name, make_baselines
-from brierboard.ledger.compared import ComparedForecasts, choose_cast, empty_note
+from brierboard.ledger.compared import ComparedForecasts, choose_forecasts, empty_note
 from brierboard.plan import Plan
 
 
@@ -33,92 +33,94 @@ def build_results(source: Source, choices: Plan) -> EngineResults:
     first = read_first_rows(source, choices)
     dataset = first.dataset
     # Which forecasts are empty is for all the rows to tell, so none of these is said to pass the filters.
-    cast = choose_cast(dataset, first.plan, None, unfiltered=np.zeros(dataset.records.count, bool))
-    compared = [forecast.name for forecast in cast.compared]
-    rules = RowRules(source, first, compared)
-    census = take_census(rules)
-    if empty := [name for name in census.empty if name != cast.reference_forecast]:
-        rules = RowRules(source, first, _without(source, compared, empty))
-        census = take_census(rules)
-    refuse_late_surprises(rules, census, choices)
-    refuse_bad_cells(rules, census)
-    _require_something_to_score(rules, census)
+    compared = choose_forecasts(dataset, first.plan, None, unfiltered=np.zeros(dataset.records.count, bool))
+    names = [forecast.name for forecast in compared.forecasts]
+    rules = RowRules(source, first, names)
+    row_counts = count_rows(rules)
+    if empty := [name for name in row_counts.empty if name != compared.reference_forecast]:
+        rules = RowRules(source, first, _without(source, names, empty))
+        row_counts = count_rows(rules)
+    refuse_late_surprises(rules, row_counts, choices)
+    refuse_bad_cells(rules, row_counts)
+    _require_something_to_score(rules, row_counts)
     refuse_repeated_ids(rules)
-    rows = _scored_rows(rules, census)
-    mass = weigh(rows)
-    if not mass.weight:
+    rows = _scored_rows(rules, row_counts)
+    weights = weigh(rows)
+    if not weights.weight:
         raise InputError(
             f"{source.name}: every scored record has weight zero in {quoted(str(first.plan.weight))}, so every score "
             "is undefined. Give at least one record some weight."
         )
+    eligible = replace(rows, keep=(rules.is_eligible(row_counts),))
     wordiest = dataset.records.wordiest_column() or next(iter(dataset.records.own_columns), None)
     notes: list[Doubt] = []  # some rest on the tallies, which the results keep
     results = EngineResults(
         notes=notes,
         plan=first.plan,
-        counts=counts_of(rows, mass, census.by_status, census.lost),
-        lineup=with_hindsight(_lineup(first, cast, list(rules.forecasts)), mass),
+        counts=counts_of(rows, weights, row_counts.by_status, row_counts.lost),
+        lineup=with_hindsight(_lineup(first, compared, list(rules.forecasts)), weights),
         setting=replace(setting_of(dataset, []), rows=first.total),
         own_columns=dataset.records.own,
         wordiest=wordiest.name if wordiest else None,
         rules=rules,
         rows=rows,
-        mass=mass,
-        eligible=None if census.eligible == mass.records else replace(rows, keep=(rules.is_eligible(census),)),
+        weights=weights,
+        eligible=None if row_counts.eligible == weights.records else eligible,
     )
-    notes += [*findings.notes(results, census), *map(empty_note, empty)]
+    notes += [*findings.notes(results, row_counts), *map(empty_note, empty)]
     return results
 
 
-def _without(source: Source, compared: Sequence[str], empty: Sequence[str]) -> list[str]:
-    if len(empty) == len(compared):
+def _without(source: Source, names: Sequence[str], empty: Sequence[str]) -> list[str]:
+    if len(empty) == len(names):
         raise NothingToScore(
             f"Nothing to score in {source.name}: {quoted_list(empty)} has no value on any record that counts."
         )
-    return [name for name in compared if name not in empty]
+    return [name for name in names if name not in empty]
 
 
-def _require_something_to_score(rules: RowRules, census: RowCounts) -> None:
-    if Status.SCORED in census.by_status:
+def _require_something_to_score(rules: RowRules, row_counts: RowCounts) -> None:
+    if Status.SCORED in row_counts.by_status:
         return
-    reasons = listed([f"{count:,} {status.title}" for status, count in census.by_status.items()])
+    reasons = listed([f"{count:,} {status.title}" for status, count in row_counts.by_status.items()])
     remedy = "The forecasts share no record: compare fewer."
-    if not census.lost:
+    if not row_counts.lost:
         remedy = "A record needs a YES or NO outcome and a forecast."
     answers = [Answer("Drop the filters", {"where": None})] if rules.first.plan.where else []
     total = counted(rules.first.total, "record")
     raise NothingToScore(
         f"Nothing to score in {rules.source.name}: of {total}, {reasons}. {remedy}",
         *answers,
-        choices=["only"] if census.lost else [],
+        choices=["only"] if row_counts.lost else [],
     )
 
 
-def _scored_rows(rules: RowRules, census: RowCounts) -> ScoredRows:
-    """Without the tests that the census showed to be idle, which every later scan would pay for."""
+def _scored_rows(rules: RowRules, row_counts: RowCounts) -> ScoredRows:
+    """Without the tests that the row counts showed to be idle, which every later scan would pay for."""
     return ScoredRows(
         source=rules.source,
-        keep=() if list(census.by_status) == [Status.SCORED] else (rules.is_scored(census),),
+        keep=() if list(row_counts.by_status) == [Status.SCORED] else (rules.is_scored(row_counts),),
         is_yes=rules.is_yes,
-        weight=rules.weight if census.is_weighted else None,
+        weight=rules.weight if row_counts.is_weighted else None,
         group=rules.group.key if rules.group else None,
-        has_blank_groups=census.has_blank_groups,
+        has_blank_groups=row_counts.has_blank_groups,
         forecasts={
-            name: each.p.clip(0.0, 1.0) if census.snapped[name] else each.p for name, each in rules.forecasts.items()
+            name: each.p.clip(0.0, 1.0) if row_counts.snapped[name] else each.p
+            for name, each in rules.forecasts.items()
         },
     )
 
 
-def _lineup(first: FirstRows, cast: ComparedForecasts, compared: Sequence[str]) -> Lineup:
+def _lineup(first: FirstRows, compared: ComparedForecasts, names: Sequence[str]) -> Lineup:
     dataset = first.dataset
-    made = make_baselines(dataset.records.outcomes, first.plan, cast.named_baselines, None, None)
+    made = make_baselines(dataset.records.outcomes, first.plan, compared.named_baselines, None, None)
     baselines = by_shown_name(made, dataset.forecasts)
     return Lineup(
         read=tuple(dataset.forecasts),
-        forecasts=tuple(compared),
+        forecasts=tuple(names),
         baselines={
             name: BaselineFacts(each.name, each.kind, None if each.constant is None else float(each.constant))
             for name, each in baselines.items()
         },
-        reference=cast.reference_among(baselines),
+        reference=compared.reference_among(baselines),
     )

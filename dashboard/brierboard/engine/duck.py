@@ -294,19 +294,19 @@ def plain_errors(name: str, remedy: str = "Check the input, or export it again."
     except (duckdb.BinderException, duckdb.ParserException, duckdb.InternalException):
         raise  # our own fault, and not the input's
     except duckdb.Error as error:
-        said = " ".join(str(error).split("\n\n")[0].splitlines()[:3])[:400].rstrip(".")
+        message = " ".join(str(error).split("\n\n")[0].splitlines()[:3])[:400].rstrip(".")
         if any(sign in str(error) for sign in _SIGNS_OF_A_FULL_DISK):
-            raise _no_room(said) from None
+            raise _no_room(message) from None
         if isinstance(error, duckdb.OutOfMemoryException):
             raise InputError(
                 f"DuckDB ran out of memory on {name}. In Python, give `summarise` a relation from a connection with "
                 "a higher memory_limit."
             ) from None
-        raise InputError(f"DuckDB can't read {name}: {said}. {remedy}") from None
+        raise InputError(f"DuckDB can't read {name}: {message}. {remedy}") from None
 
 
-def _no_room(said: str) -> InputError:
+def _no_room(message: str) -> InputError:
     return InputError(
-        f"The disk for temporary files is full, or can't be written to ({said}). "
+        f"The disk for temporary files is full, or can't be written to ({message}). "
         "Free some room, or name a folder on another disk in the environment variable TMPDIR."
     )

@@ -19,14 +19,14 @@ from brierboard.intake.checks.remarks import snapped_note
 from brierboard.scoring.rounded_tally import RoundedTally
 
 
-def notes(results: EngineResults, census: RowCounts) -> Iterator[Doubt]:
+def notes(results: EngineResults, row_counts: RowCounts) -> Iterator[Doubt]:
     first = results.rules.first
     yield from first.notes()
-    yield from (snapped_note(name, count) for name, count in census.snapped.items() if count)
+    yield from (snapped_note(name, count) for name, count in row_counts.snapped.items() if count)
     yield from filter_findings(first.dataset.records, first.plan.where, results.rules.filters.idle)
-    if census.late_columns:
+    if row_counts.late_columns:
         summary = (
-            f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, so no role was guessed "
+            f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, so no role was guessed "
             "there, though later rows have values. To score such a column, name all the forecasts."
         )
         yield Doubt("ignored-column", "note", summary, choices=("forecast",))
@@ -37,7 +37,7 @@ def notes(results: EngineResults, census: RowCounts) -> Iterator[Doubt]:
 
 
 def _dominant_record(results: EngineResults, name: str) -> Iterator[Doubt]:
-    if not could_be_dominated(results, name, results.mass.heaviest):
+    if not could_be_dominated(results, name, results.weights.heaviest):
         return
     rows = results.rows
     error = rows.weighted(square(rows.p(name) - Y))

@@ -25,23 +25,23 @@ class ForecastExpr:
 
 
 def pair_sums(
-    rows: ScoredRows, mass: WeightTotals, said: Mapping[str, ForecastExpr], pairs: Sequence[tuple[str, str]]
+    rows: ScoredRows, weights: WeightTotals, forecasts: Mapping[str, ForecastExpr], pairs: Sequence[tuple[str, str]]
 ) -> dict[tuple[str, str], PairSums]:
     names = list(dict.fromkeys(name for pair in pairs for name in pair))
     loss = {name: f"loss{at}" for at, name in enumerate(names)}
-    by_record = {loss[name]: rows.weighted(square(said[name].p - Y)) for name in names}
+    by_record = {loss[name]: rows.weighted(square(forecasts[name].p - Y)) for name in names}
     sums = {f"most_{column}": nw.col(column).max() for column in loss.values()}
-    rests = {f"rest_{loss[name]}": _rest(loss[name], said[name].error) for name in names}
+    rests = {f"rest_{loss[name]}": _rest(loss[name], forecasts[name].error) for name in names}
     quotients = {}
     shifts = {}
     for at, (a, b) in enumerate(pairs):
-        by_record |= _of_records(rows, mass, said[a].p, said[b].p, at)
+        by_record |= _of_records(rows, weights, forecasts[a].p, forecasts[b].p, at)
         gap = nw.col(loss[a]) - nw.col(loss[b])
-        difference = (said[a].error - said[b].error) / mass.weight
+        difference = (forecasts[a].error - forecasts[b].error) / weights.weight
         sums[f"gap{at}"] = gap.sum()
         quotients[f"ratio{at}"] = nw.col(f"rest_{loss[a]}") / nw.col(f"rest_{loss[b]}")
         shifts[f"ratio{at}"] = nw.col(f"ratio{at}").log()
-        shifts[f"shifts{at}"] = shift_of_mean(gap, difference, mass.weight)
+        shifts[f"shifts{at}"] = shift_of_mean(gap, difference, weights.weight)
         sums[f"floor{at}"] = nw.col(f"floor{at}").sum()
         sums[f"surprises{at}"] = count(nw.col(f"surprises{at}") > 0.0)
         sums[f"differs{at}"] = nw.col(f"differs{at}").max()
@@ -55,38 +55,38 @@ def pair_sums(
 
     def of_pair(at: int, a: str, b: str) -> PairSums:
         surprises = int(found[f"surprises{at}"])
-        totals = {loss[a]: said[a].error, loss[b]: said[b].error}
+        totals = {loss[a]: forecasts[a].error, loss[b]: forecasts[b].error}
         group_floor = found.get(f"group_floor{at}", found[f"floor{at}"])
         return PairSums(
-            difference=found[f"gap{at}"] / mass.weight,
-            variance=mass.jackknife(found[f"shifts{at}"]) if mass.has_spread else None,
+            difference=found[f"gap{at}"] / weights.weight,
+            variance=weights.jackknife(found[f"shifts{at}"]) if weights.has_spread else None,
             floor=found[f"floor{at}"],
             group_floor=group_floor if surprises < ENOUGH_GROUPS else None,
-            log_ratio=_log_ratio(rows, mass, groups, totals, found, shifts=found[f"ratio{at}"]),
+            log_ratio=_log_ratio(rows, weights, groups, totals, found, shifts=found[f"ratio{at}"]),
             identical=not found[f"differs{at}"],
-            groups=mass.groups,
-            effective_groups=mass.effective_groups,
-            events=Events(yes=mass.groups_with_yes, no=mass.groups_with_no),
+            groups=weights.groups,
+            effective_groups=weights.effective_groups,
+            events=Events(yes=weights.groups_with_yes, no=weights.groups_with_no),
             surprises=surprises,
         )
 
     return {pair: of_pair(at, *pair) for at, pair in enumerate(pairs)}
 
 
-def observed_error(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, mean: float) -> float | None:
+def observed_error(rows: ScoredRows, weights: WeightTotals, p: nw.Expr, mean: float) -> float | None:
     """The standard error of ln(observed / expected), leaving one group out."""
     groups = rows.group_sums({"observed": Y, "expected": p})
-    totals = {"observed": mass.yes_weight, "expected": mean * mass.weight}
+    totals = {"observed": weights.yes_weight, "expected": mean * weights.weight}
     sums = {f"most_{column}": nw.col(column).max() for column in totals}
     sums["ratio"] = _log_shifts(*(_rest(column, total) for column, total in totals.items()))
     found = rows.source.sums(groups, "Measuring the calibration", sums)
-    estimate = _log_ratio(rows, mass, groups, totals, found, shifts=found["ratio"])
+    estimate = _log_ratio(rows, weights, groups, totals, found, shifts=found["ratio"])
     return estimate.error if estimate else None
 
 
-def _of_records(rows: ScoredRows, mass: WeightTotals, a: nw.Expr, b: nw.Expr, at: int) -> dict[str, nw.Expr]:
+def _of_records(rows: ScoredRows, weights: WeightTotals, a: nw.Expr, b: nw.Expr, at: int) -> dict[str, nw.Expr]:
     both = a + b
-    weight = 1.0 / mass.weight if rows.weight is None else WEIGHT / mass.weight
+    weight = 1.0 / weights.weight if rows.weight is None else WEIGHT / weights.weight
     floor = both * (2.0 - both) * square((a - b) * weight)
     columns = {
         f"floor{at}": floor,
@@ -112,7 +112,7 @@ def _log_shifts(rest_a: nw.Expr, rest_b: nw.Expr) -> nw.Expr:
 
 def _log_ratio(
     rows: ScoredRows,
-    mass: WeightTotals,
+    weights: WeightTotals,
     groups: Frame,
     totals: Mapping[str, float],
     found: Mapping[str, Any],
@@ -134,5 +134,5 @@ def _log_ratio(
             for column, total in totals.items()
         ]
         shifts = rows.source.sums(groups, "Comparing the forecasts", {"ratio": _log_shifts(*rests)})["ratio"]
-    error = math.sqrt(mass.jackknife(shifts))
+    error = math.sqrt(weights.jackknife(shifts))
     return Estimate(math.log(first) - math.log(second), error) if math.isfinite(error) else None

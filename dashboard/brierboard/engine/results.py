@@ -55,37 +55,37 @@ class EngineResults(SummedResults):
 
     rules: RowRules
     rows: ScoredRows
-    mass: WeightTotals
+    weights: WeightTotals
     eligible: ScoredRows | None  # the rows that some forecasts cover, where those are more than the scored ones
     _pairs: dict[tuple[str, str], PairSums] = field(default_factory=dict, init=False)
 
     @_once
     def tallied(self) -> Mapping[str, tallies.Tallied]:
-        return tallies.tally_all(self.rows, self.mass)
+        return tallies.tally_all(self.rows, self.weights)
 
     @_once
     def tally(self, name: str) -> Tally:
         if name in self.lineup.baselines:
-            return tallies.constant_tally(self._constant(name), self.mass)
+            return tallies.constant_tally(self._constant(name), self.weights)
         return self.tallied()[name].tally
 
     @_once
     def variances(self, name: str) -> Variances:
         is_constant = name in self.lineup.baselines
-        auc = 0.0 if is_constant else spreads.auc_variance(self.rows, self.mass, self.tallied()[name])
+        auc = 0.0 if is_constant else spreads.auc_variance(self.rows, self.weights, self.tallied()[name])
         return Variances(self._brier_variances()[name], auc)
 
     @_once
     def _brier_variances(self) -> Mapping[str, float | None]:
-        return spreads.brier_variances(self.rows, self.mass, self._said())
+        return spreads.brier_variances(self.rows, self.weights, self._expressions())
 
     @_once
     def observed_error(self, name: str) -> float | None:
-        return pairs.observed_error(self.rows, self.mass, self._p(name), self.tally(name).mean)
+        return pairs.observed_error(self.rows, self.weights, self._p(name), self.tally(name).mean)
 
     @_once
     def group_scatter(self, name: str, model: Model) -> np.ndarray:
-        return spreads.group_scatter(self.rows, self.mass, self._p(name), model)
+        return spreads.group_scatter(self.rows, self.weights, self._p(name), model)
 
     def pair(self, a: str, b: str) -> PairSums:
         with self.rows.source.lock:
@@ -98,7 +98,7 @@ class EngineResults(SummedResults):
             new = [pair for pair in dict.fromkeys(wanted) if pair not in self._pairs]
             for start in range(0, len(new), _PAIRS_A_SCAN):
                 batch = new[start : start + _PAIRS_A_SCAN]
-                self._pairs.update(pairs.pair_sums(self.rows, self.mass, self._said(), batch))
+                self._pairs.update(pairs.pair_sums(self.rows, self.weights, self._expressions(), batch))
 
     def _usual_pairs(self) -> list[tuple[str, str]]:
         """Those of the leader and those of the reference, each in the order in which it is asked for."""
@@ -111,7 +111,7 @@ class EngineResults(SummedResults):
 
     def bin_sizes(self, name: str, edges: np.ndarray) -> np.ndarray:
         with self.rows.source.lock:
-            return spreads.bin_sizes(self.rows, self.mass, self._p(name), edges)
+            return spreads.bin_sizes(self.rows, self.weights, self._p(name), edges)
 
     def segment_sums(self, by: Split) -> SegmentSums:
         return self._segmented(by).sums
@@ -119,8 +119,8 @@ class EngineResults(SummedResults):
     @_once
     def _segmented(self, by: Split) -> segments.Segmented:
         reference = self.lineup.reference
-        said = {name: self._p(name) for name in [*self.lineup.forecasts, *filter(None, [reference])]}
-        return segments.split(self.rows, self.rules.first, by, said, reference)
+        forecasts = {name: self._p(name) for name in [*self.lineup.forecasts, *filter(None, [reference])]}
+        return segments.split(self.rows, self.rules.first, by, forecasts, reference)
 
     @_once
     def splits(self) -> list[Split]:
@@ -137,11 +137,11 @@ class EngineResults(SummedResults):
     @_once
     def within(self, part: Slice) -> "EngineResults":
         rows = self.rows.narrowed(self._segmented(part.by).is_inside(part.label))
-        mass = weigh(rows)
-        by_status = {Status.FILTERED: self.counts.total - mass.records, Status.SCORED: mass.records}
-        counts = counts_of(rows, mass, {status: count for status, count in by_status.items() if count})
-        lineup = with_hindsight(self.lineup, mass)
-        return replace(self, rows=rows, mass=mass, counts=counts, lineup=lineup, eligible=None)
+        weights = weigh(rows)
+        by_status = {Status.FILTERED: self.counts.total - weights.records, Status.SCORED: weights.records}
+        counts = counts_of(rows, weights, {status: count for status, count in by_status.items() if count})
+        lineup = with_hindsight(self.lineup, weights)
+        return replace(self, rows=rows, weights=weights, counts=counts, lineup=lineup, eligible=None)
 
     @_once
     def coverage(self) -> list[Coverage]:
@@ -169,27 +169,27 @@ class EngineResults(SummedResults):
     def _p(self, name: str) -> nw.Expr:
         return nw.lit(self._constant(name)) if name in self.lineup.baselines else self.rows.p(name)
 
-    def _said(self) -> dict[str, pairs.ForecastExpr]:
+    def _expressions(self) -> dict[str, pairs.ForecastExpr]:
         return {name: pairs.ForecastExpr(self._p(name), self.tally(name).error) for name in self.lineup.names}
 
 
-def counts_of(rows: ScoredRows, mass: WeightTotals, by_status: Mapping[Status, int], lost: int = 0) -> Counts:
+def counts_of(rows: ScoredRows, weights: WeightTotals, by_status: Mapping[Status, int], lost: int = 0) -> Counts:
     return Counts(
         by_status=by_status,
-        yes=mass.yes,
-        yes_with_weight=mass.yes_with_weight,
-        rate=mass.rate,
-        groups=mass.groups,
-        effective_groups=mass.effective_groups,
-        events=Events(yes=mass.groups_with_yes, no=mass.groups_with_no),
+        yes=weights.yes,
+        yes_with_weight=weights.yes_with_weight,
+        rate=weights.rate,
+        groups=weights.groups,
+        effective_groups=weights.effective_groups,
+        events=Events(yes=weights.groups_with_yes, no=weights.groups_with_no),
         lost=lost,
         is_weighted=rows.weight is not None,
         is_grouped=rows.group is not None,
-        is_plain=rows.group is None and mass.lightest == mass.heaviest,
+        is_plain=rows.group is None and weights.lightest == weights.heaviest,
     )
 
 
-def with_hindsight(lineup: Lineup, mass: WeightTotals) -> Lineup:
+def with_hindsight(lineup: Lineup, weights: WeightTotals) -> Lineup:
     """With the hindsight rate of these records."""
     name = str(lineup.hindsight)
-    return replace(lineup, baselines={**lineup.baselines, name: replace(lineup.baselines[name], constant=mass.rate)})
+    return replace(lineup, baselines={**lineup.baselines, name: replace(lineup.baselines[name], constant=weights.rate)})

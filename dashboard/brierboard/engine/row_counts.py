@@ -54,13 +54,13 @@ class RowRules:
     def faults(self) -> list[BadCells]:
         return [*self.record_faults, *(fault for each in self.forecasts.values() for fault in each.faults)]
 
-    def is_eligible(self, census: "RowCounts") -> nw.Expr:
+    def is_eligible(self, row_counts: "RowCounts") -> nw.Expr:
         """It would be scored if every compared forecast covered it. Faults that no row has are not tested again."""
-        found = [fault.rows for fault, number in zip(self.record_faults, census.bad, strict=False) if number]
+        found = [fault.rows for fault, number in zip(self.record_faults, row_counts.bad, strict=False) if number]
         return self.filters.passes & self.is_resolved & ~any_of(found)
 
-    def is_scored(self, census: "RowCounts") -> nw.Expr:
-        return self.is_eligible(census) & all_of(each.present for each in self.forecasts.values())
+    def is_scored(self, row_counts: "RowCounts") -> nw.Expr:
+        return self.is_eligible(row_counts) & all_of(each.present for each in self.forecasts.values())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +79,7 @@ class RowCounts:
     late_columns: Sequence[str]  # blank in the first rows, but not later
 
 
-def take_census(rules: RowRules) -> RowCounts:
+def count_rows(rules: RowRules) -> RowCounts:
     source = rules.source
     unseen = _blank_at_first(rules.first)
     flags = {
@@ -149,18 +149,18 @@ def _blank_at_first(first: FirstRows) -> list[str]:
     return [column.name for column in first.file.free() if column.named and not len(column.sample)]
 
 
-def refuse_late_surprises(rules: RowRules, census: RowCounts, choices: Plan) -> None:
+def refuse_late_surprises(rules: RowRules, row_counts: RowCounts, choices: Plan) -> None:
     """Ask about what the first rows could not show, and intake would have asked about or scored."""
     first = rules.first
-    if census.late_columns and not first.hints.forecast:
+    if row_counts.late_columns and not first.hints.forecast:
         known = [column.name for column in first.file.get("forecast")]
         raise InputError(
-            f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(census.late_columns)}, but "
+            f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, but "
             "later rows have values, so it may be a forecast that started late. Is it?",
-            Answer("It is a forecast too", {"forecast": [*known, *census.late_columns]}),
-            Answer("It is not", {"ignore": [*choices.ignore, *census.late_columns]}),
+            Answer("It is a forecast too", {"forecast": [*known, *row_counts.late_columns]}),
+            Answer("It is not", {"ignore": [*choices.ignore, *row_counts.late_columns]}),
         )
-    for name, number in census.like_percent.items():
+    for name, number in row_counts.like_percent.items():
         if first.total > FIRST_ROWS and number > _MOST_STRAYS * first.total and first.hints.percent is None:
             raise InputError(
                 f"{rules.source.name}: {quoted(name)} starts with probabilities, but {counted(number, 'later value')} "
@@ -169,13 +169,13 @@ def refuse_late_surprises(rules: RowRules, census: RowCounts, choices: Plan) -> 
             )
 
 
-def refuse_bad_cells(rules: RowRules, census: RowCounts) -> None:
+def refuse_bad_cells(rules: RowRules, row_counts: RowCounts) -> None:
     if not rules.first.plan.skip_invalid:
-        refuse(_questions(rules, census))
+        refuse(_questions(rules, row_counts))
 
 
-def _questions(rules: RowRules, census: RowCounts) -> Iterator[Doubt]:
-    for fault, number in zip(rules.faults, census.bad, strict=True):
+def _questions(rules: RowRules, row_counts: RowCounts) -> Iterator[Doubt]:
+    for fault, number in zip(rules.faults, row_counts.bad, strict=True):
         if number:
             yield question_about(rules.source, fault, number, rules.filters.passes)
 

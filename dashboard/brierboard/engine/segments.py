@@ -39,14 +39,14 @@ class Segmented:
 
 
 def split(
-    rows: ScoredRows, first: FirstRows, by: Split, said: Mapping[str, nw.Expr], reference: str | None
+    rows: ScoredRows, first: FirstRows, by: Split, forecasts: Mapping[str, nw.Expr], reference: str | None
 ) -> Segmented:
-    """`said` has the probabilities of each forecast, and of the reference."""
+    """`forecasts` has the probabilities of each forecast, and of the reference."""
     labellings = _labellings(rows, first, by)
     keys = {f"key{at}": _as_key(each) for at, each in enumerate(labellings)}
-    loss = {name: f"loss{at}" for at, name in enumerate(said)}
+    loss = {name: f"loss{at}" for at, name in enumerate(forecasts)}
     by_record = {"records": nw.lit(1.0), "yes": Y, "yes_weight": WEIGHT * Y, "no_weight": WEIGHT * (1.0 - Y)}
-    by_record |= {loss[name]: rows.weighted(square(p - Y)) for name, p in said.items()}
+    by_record |= {loss[name]: rows.weighted(square(p - Y)) for name, p in forecasts.items()}
     names = _names(rows, labellings, keys)
     cells = rows.by_group(rows.frame(keys), by_record, list(keys))
     table = rows.source.collect(_totals(cells, list(keys), loss, reference), _SPLITTING)
@@ -64,7 +64,7 @@ def split(
         yes=columns["yes"].astype(np.int64),
         weight=columns["w"],
         effective_groups=ratio(columns["w"] ** 2, columns["squares"]),
-        figures={name: _figures(columns, loss[name], loss.get(reference or "")) for name in said},
+        figures={name: _figures(columns, loss[name], loss.get(reference or "")) for name in forecasts},
     )
     return Segmented(sums, list(keys.values()), {name: found[at] for name, at in zip(shown, order, strict=True)})
 

@@ -17,20 +17,22 @@ _MEASURING = "Measuring the uncertainty"
 _EDGE_DECIMALS = 12  # as in `scoring.bins.place`
 
 
-def brier_variances(rows: ScoredRows, mass: WeightTotals, said: Mapping[str, ForecastExpr]) -> dict[str, float | None]:
+def brier_variances(
+    rows: ScoredRows, weights: WeightTotals, forecasts: Mapping[str, ForecastExpr]
+) -> dict[str, float | None]:
     """Of all these at once, as `Sample.variance` has it."""
-    if not mass.has_spread:
-        return dict.fromkeys(said)
-    groups = rows.group_sums({f"loss{at}": square(each.p - Y) for at, each in enumerate(said.values())})
+    if not weights.has_spread:
+        return dict.fromkeys(forecasts)
+    groups = rows.group_sums({f"loss{at}": square(each.p - Y) for at, each in enumerate(forecasts.values())})
     sums = {
-        f"loss{at}": square(shift_of_mean(nw.col(f"loss{at}"), each.error / mass.weight, mass.weight)).sum()
-        for at, each in enumerate(said.values())
+        f"loss{at}": square(shift_of_mean(nw.col(f"loss{at}"), each.error / weights.weight, weights.weight)).sum()
+        for at, each in enumerate(forecasts.values())
     }
     found = rows.source.sums(groups, _MEASURING, sums)
-    return {name: mass.jackknife(found[f"loss{at}"]) for at, name in enumerate(said)}
+    return {name: weights.jackknife(found[f"loss{at}"]) for at, name in enumerate(forecasts)}
 
 
-def auc_variance(rows: ScoredRows, mass: WeightTotals, tallied: Tallied) -> float:
+def auc_variance(rows: ScoredRows, weights: WeightTotals, tallied: Tallied) -> float:
     """As `scoring.own_intervals.auc_variance`. The engine joins each row to its cell's place in the tally."""
     if len(tallied.tally.p) == 1:
         return 0.0
@@ -43,10 +45,10 @@ def auc_variance(rows: ScoredRows, mass: WeightTotals, tallied: Tallied) -> floa
 
     places = cells.select(
         at=nw.col("cell"),
-        of_yes=share_below("no", mass.no_weight) - auc,
-        of_no=1.0 - auc - share_below("yes", mass.yes_weight),
+        of_yes=share_below("no", weights.no_weight) - auc,
+        of_no=1.0 - auc - share_below("yes", weights.yes_weight),
     )
-    pulls = {"yes": nw.col("of_yes") * Y / mass.yes_weight, "no": nw.col("of_no") * (1.0 - Y) / mass.no_weight}
+    pulls = {"yes": nw.col("of_yes") * Y / weights.yes_weight, "no": nw.col("of_no") * (1.0 - Y) / weights.no_weight}
     groups = rows.group_sums(pulls, frame.join(places, left_on="cell", right_on="at"))
     yes = nw.col("yes")
     no = nw.col("no")
@@ -57,11 +59,11 @@ def auc_variance(rows: ScoredRows, mass: WeightTotals, tallied: Tallied) -> floa
     def corrected(key: str, groups: int) -> float:
         return float(groups / (groups - 1) * found[key])
 
-    own = corrected("a", mass.groups_with_yes) + corrected("b", mass.groups_with_no)
-    return max(0.0, own + 2 * corrected("ab", mass.groups))
+    own = corrected("a", weights.groups_with_yes) + corrected("b", weights.groups_with_no)
+    return max(0.0, own + 2 * corrected("ab", weights.groups))
 
 
-def group_scatter(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, model: Model) -> np.ndarray:
+def group_scatter(rows: ScoredRows, weights: WeightTotals, p: nw.Expr, model: Model) -> np.ndarray:
     """As `scoring.calibration_curves.group_scatter`."""
     inside = p.clip(EDGE, 1 - EDGE)
     x = nw.col("x")
@@ -76,7 +78,7 @@ def group_scatter(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, model: Model
     groups = rows.group_sums({name: nw.col("residual") * nw.col(name) for name in names}, frame)
     products = {a + b: (nw.col(a) * nw.col(b)).sum() for a, b in itertools.combinations_with_replacement(names, 2)}
     found = rows.source.sums(groups, _MEASURING, products)
-    correction = mass.groups / (mass.groups - 1) * (mass.with_weight - 1) / (mass.with_weight - len(names))
+    correction = weights.groups / (weights.groups - 1) * (weights.with_weight - 1) / (weights.with_weight - len(names))
     return correction * np.array([[found[min(a, b) + max(a, b)] for a in names] for b in names])
 
 
@@ -89,10 +91,10 @@ def _bend(model: Model, x: nw.Expr, knot: float) -> nw.Expr:
 
 
 @np.errstate(invalid="ignore", divide="ignore", over="ignore")
-def bin_sizes(rows: ScoredRows, mass: WeightTotals, p: nw.Expr, edges: np.ndarray) -> np.ndarray:
+def bin_sizes(rows: ScoredRows, weights: WeightTotals, p: nw.Expr, edges: np.ndarray) -> np.ndarray:
     """As `scoring.bins.effective_sizes`."""
     inner = np.rint(edges[1:-1] * 10.0**_EDGE_DECIMALS).tolist()
-    frame = rows.frame().with_columns(whole=scaled_to_whole(p, _EDGE_DECIMALS), w=WEIGHT / mass.heaviest)
+    frame = rows.frame().with_columns(whole=scaled_to_whole(p, _EDGE_DECIMALS), w=WEIGHT / weights.heaviest)
     frame = frame.with_columns(bin=_place(nw.col("whole"), inner, 0))
     cells = rows.by_group(frame, {"yes": WEIGHT * Y, "squares": square(WEIGHT)}, ["bin"])
     totals = cells.group_by("bin").agg(

@@ -26,25 +26,25 @@ class Tallied:
     cell: nw.Expr
 
 
-def tally_all(rows: ScoredRows, mass: WeightTotals) -> dict[str, Tallied]:
-    found = {name: _tallied(rows, mass, name) for name in rows.forecasts}
+def tally_all(rows: ScoredRows, weights: WeightTotals) -> dict[str, Tallied]:
+    found = {name: _tallied(rows, weights, name) for name in rows.forecasts}
     inexact = [name for name, (_, is_exact) in found.items() if not is_exact]
     tallies = {name: tallied for name, (tallied, _) in found.items()}
-    for name, sums in _exact_sums(rows, mass, inexact).items():
+    for name, sums in _exact_sums(rows, weights, inexact).items():
         tally = RoundedTally(**vars(tallies[name].tally), exact=sums, decimals=DECIMALS)
         tallies[name] = Tallied(tally, tallies[name].cell)
     return tallies
 
 
-def constant_tally(p: float, mass: WeightTotals) -> Tally:
-    figures = (p, mass.yes_weight, mass.no_weight, mass.yes, mass.records - mass.yes)
+def constant_tally(p: float, weights: WeightTotals) -> Tally:
+    figures = (p, weights.yes_weight, weights.no_weight, weights.yes, weights.records - weights.yes)
     return Tally(*(np.array([float(each)]) for each in figures))
 
 
-def _tallied(rows: ScoredRows, mass: WeightTotals, name: str) -> tuple[Tallied, bool]:
+def _tallied(rows: ScoredRows, weights: WeightTotals, name: str) -> tuple[Tallied, bool]:
     """A tally, and whether it is exact. A long table is first tallied by whole numbers, which is far quicker."""
     p = rows.p(name)
-    if mass.records <= MOST_DISTINCT:
+    if weights.records <= MOST_DISTINCT:
         return Tallied(Tally(*_arrays(_cells(rows, p, MOST_DISTINCT), 1.0)), p), True
     cell = _half_steps(p)
     cells = _cells(rows, cell, _HALF_STEPS + 1)
@@ -86,7 +86,7 @@ def _arrays(cells: pa.Table, scale: float) -> list[np.ndarray]:
     return [np.abs(found["cell"]) / scale, found.get("yes", yes_count), found.get("no", no_count), yes_count, no_count]
 
 
-def _exact_sums(rows: ScoredRows, mass: WeightTotals, names: Sequence[str]) -> dict[str, ExactSums]:
+def _exact_sums(rows: ScoredRows, weights: WeightTotals, names: Sequence[str]) -> dict[str, ExactSums]:
     """What rounding must not move, for all these forecasts in one scan."""
     if not names:
         return {}
@@ -103,8 +103,8 @@ def _exact_sums(rows: ScoredRows, mass: WeightTotals, names: Sequence[str]) -> d
         name: ExactSums(
             error_yes=found[f"yes{at}"],
             error_no=found[f"no{at}"],
-            mean=found[f"p{at}"] / mass.weight,
-            log_loss=abs(found[f"log{at}"]) / mass.weight,
+            mean=found[f"p{at}"] / weights.weight,
+            log_loss=abs(found[f"log{at}"]) / weights.weight,
         )
         for at, name in enumerate(names)
     }

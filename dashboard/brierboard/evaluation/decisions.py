@@ -141,8 +141,8 @@ def advised_decisions(analysis: Analysis) -> list[Decision]:
 def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:
     """The positions of the scored records in one of the `CELLS`."""
     flagged, happened = CELLS[cell]
-    said = ledger_of(analysis.results).scored(name).binary()
-    return np.flatnonzero(((said.p >= analysis.plan.threshold) == flagged) & (said.y == happened))
+    forecast = ledger_of(analysis.results).scored(name).binary()
+    return np.flatnonzero(((forecast.p >= analysis.plan.threshold) == flagged) & (forecast.y == happened))
 
 
 @memo(256)

@@ -156,7 +156,7 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
 
 def _stored_moments(dataset: Dataset) -> list[Doubt]:
     """A ledger that was written with `--every` has a record for each moment, and no longer tells its questions."""
-    if dataset.carried is None or " @ " not in dataset.records.ids(np.array([0]))[0].as_py():
+    if dataset.imported is None or " @ " not in dataset.records.ids(np.array([0]))[0].as_py():
         return []
     summary = (
         "This ledger's records are moments in the lives of questions, and each is counted here as a question. "
@@ -166,16 +166,16 @@ def _stored_moments(dataset: Dataset) -> list[Doubt]:
 
 
 def _entries(contest: Contest) -> Entries:
-    field = contest.eligibility
+    eligibility = contest.eligibility
     people = contest.people
-    count = len(field.status)
+    count = len(eligibility.status)
     return Entries(
         who=np.repeat(np.arange(len(people), dtype=np.int32), [len(each.records) for each in people]),
         record=np.concatenate([each.records for each in people]),
         loss=np.concatenate([each.scored.loss for each in people]),
         people=len(people),
-        weight=np.ones(count) if field.weight is None else field.weight,
-        group=np.arange(count) if field.groups is None else group_numbers(field.groups),
+        weight=np.ones(count) if eligibility.weight is None else eligibility.weight,
+        group=np.arange(count) if eligibility.groups is None else group_numbers(eligibility.groups),
     )
 
 

@@ -68,27 +68,27 @@ class SummedResults(Results):
             raise NeedsRecords("That filter needs every record, and only the worst are here. Clear it.")
         total = self._count_wrong(name, threshold, narrowing)
         listed = self.worst(name, threshold, narrowing.kind, top or total)
-        said = Binary(listed.p, listed.y)
-        kept = np.flatnonzero(_is_wanted(said, threshold, narrowing))
+        forecast = Binary(listed.p, listed.y)
+        kept = np.flatnonzero(_is_wanted(forecast, threshold, narrowing))
         kept = kept[np.argsort(listed.record[kept])]
-        chosen = kept[largest(said.wrongness()[kept], top)]
-        said = said.subset(chosen)
+        chosen = kept[largest(forecast.wrongness()[kept], top)]
+        forecast = forecast.subset(chosen)
         return WrongCalls(
             total=total,
             record=listed.record[chosen],
-            probability=said.p,
-            outcome=said.y,
-            wrongness=said.wrongness(),
-            squared_error=said.squared_error,
-            weighted_error=listed.w[chosen] * said.squared_error,
+            probability=forecast.p,
+            outcome=forecast.y,
+            wrongness=forecast.wrongness(),
+            squared_error=forecast.squared_error,
+            weighted_error=listed.w[chosen] * forecast.squared_error,
         )
 
     def _count_wrong(self, name: str, threshold: float, narrowing: Narrowing) -> int:
         tally = self.tally(name)
         total = 0
         for happened, counts in ((True, tally.yes_count), (False, tally.no_count)):
-            said = Binary(tally.p, np.full(len(tally.p), happened))
-            total += int(counts[_is_wanted(said, threshold, narrowing)].sum())
+            forecast = Binary(tally.p, np.full(len(tally.p), happened))
+            total += int(counts[_is_wanted(forecast, threshold, narrowing)].sum())
         return total
 
     def ids(self, records: np.ndarray) -> pa.Array:
@@ -122,9 +122,9 @@ def unnamed(number: int) -> str:
     return f"(unnamed {number})"
 
 
-def _is_wanted(said: Binary, threshold: float, narrowing: Narrowing) -> np.ndarray:
-    wanted = said.is_wrong(threshold) & (said.confidence_in_the_wrong_outcome() >= narrowing.confidence)
-    return wanted & (said.y == (narrowing.kind == "miss")) if narrowing.kind else wanted
+def _is_wanted(forecast: Binary, threshold: float, narrowing: Narrowing) -> np.ndarray:
+    wanted = forecast.is_wrong(threshold) & (forecast.confidence_in_the_wrong_outcome() >= narrowing.confidence)
+    return wanted & (forecast.y == (narrowing.kind == "miss")) if narrowing.kind else wanted
 
 
 def rounded_note(name: str, decimals: int) -> Doubt:

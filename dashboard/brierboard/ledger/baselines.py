@@ -27,7 +27,7 @@ from brierboard.ledger.timing import require_times
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import is_absent
 
-Kind = Literal["constant", "equal", "training", "history", "hindsight", "carried"]
+Kind = Literal["constant", "equal", "training", "history", "hindsight", "imported"]
 
 
 @dataclass(frozen=True, eq=False)

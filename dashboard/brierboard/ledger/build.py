@@ -11,7 +11,7 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Answer, InputError, NothingToScore
 from brierboard.ledger import marking
 from brierboard.ledger.baselines import Baseline, by_shown_name, make_baselines, require_history
-from brierboard.ledger.compared import ComparedForecasts, choose_cast
+from brierboard.ledger.compared import ComparedForecasts, choose_forecasts
 from brierboard.ledger.eligibility import decide_eligibility, derived, filtered
 from brierboard.ledger.grouping import with_guessed_groups
 from brierboard.ledger.history import History, build_history
@@ -31,23 +31,23 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
     records = dataset.records
     check_rules(records.outcomes, plan)
     status, faults = filtered(dataset, plan)
-    cast = choose_cast(dataset, plan, training, unfiltered=status > Status.FILTERED)
+    compared = choose_forecasts(dataset, plan, training, unfiltered=status > Status.FILTERED)
     if plan.category:
         records.labels(plan.category, "category")
         require_history(records, training, BY_CATEGORY, "category")
     cutoff = training_cutoff(records, plan)
-    clock = set_clock(records, plan, cast.compared)
-    is_population = not (dataset.carried or plan.follow_up or plan.prevalence)  # history counts outcomes as they come
+    clock = set_clock(records, plan, compared.forecasts)
+    is_population = not (dataset.imported or plan.follow_up or plan.prevalence)  # history counts outcomes as they come
     history = build_history(dataset, plan, clock, training) if is_population else None
     faults += history.faults if history else ()
-    eligibility = decide_eligibility(dataset, plan, cast.compared, clock, status=status, faults=faults)
+    eligibility = decide_eligibility(dataset, plan, compared.forecasts, clock, status=status, faults=faults)
 
-    picks = {each.name: clock.pick(dataset.own_entries(each), records.count) for each in cast.compared}
-    baselines = _baselines(dataset, plan, cast, training, history)
-    reference = cast.reference_among(baselines)
+    picks = {each.name: clock.pick(dataset.own_entries(each), records.count) for each in compared.forecasts}
+    baselines = _baselines(dataset, plan, compared, training, history)
+    reference = compared.reference_among(baselines)
     _mark_lacking(status, plan, picks, reference, baselines)
-    if dataset.carried:
-        mark(status, Status.LATE, (status == Status.NO_FORECAST) & (dataset.carried.status == Status.LATE))
+    if dataset.imported:
+        mark(status, Status.LATE, (status == Status.NO_FORECAST) & (dataset.imported.status == Status.LATE))
 
     is_scored = status == Status.SCORED
     ledger = Ledger(
@@ -66,19 +66,19 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         training=training,
         cutoff=cutoff,
         filled=_gaps(picks, is_scored) if plan.missing == "reference" else {},
-        notes=cast.notes,
+        notes=compared.notes,
     )
     _require_something_to_score(ledger)
     return with_guessed_groups(at_prevalence(ledger))
 
 
 def _baselines(
-    dataset: Dataset, plan: Plan, cast: ComparedForecasts, training: Training | None, history: History | None
+    dataset: Dataset, plan: Plan, compared: ComparedForecasts, training: Training | None, history: History | None
 ) -> Mapping[str, Baseline]:
-    baselines = make_baselines(dataset.records.outcomes, plan, cast.named_baselines, training, history)
-    carried = dataset.carried
-    if carried and carried.reference and carried.reference_values is not None:
-        baselines.append(Baseline(carried.reference, "carried", by_record=carried.reference_values))
+    baselines = make_baselines(dataset.records.outcomes, plan, compared.named_baselines, training, history)
+    imported = dataset.imported
+    if imported and imported.reference and imported.reference_values is not None:
+        baselines.append(Baseline(imported.reference, "imported", by_record=imported.reference_values))
     return by_shown_name(baselines, dataset.forecasts)
 
 

@@ -20,7 +20,7 @@ from brierboard.plan import Plan
 class ComparedForecasts:
     """The forecasts to compare, and what they are measured against. At most one kind of reference is set."""
 
-    compared: list[Forecast]
+    forecasts: list[Forecast]
     reference_forecast: str | None
     reference_baseline: str | None
     named_baselines: list[str]
@@ -32,7 +32,9 @@ class ComparedForecasts:
         return self.reference_forecast or next(shown, None)
 
 
-def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfiltered: np.ndarray) -> ComparedForecasts:
+def choose_forecasts(
+    dataset: Dataset, plan: Plan, training: Training | None, unfiltered: np.ndarray
+) -> ComparedForecasts:
     """Raises for a name that stands for nothing."""
     wanted = plan.reference or _default_reference(dataset, plan, training)
     reference_forecast = _forecast(wanted, dataset, plan) if wanted else None
@@ -55,7 +57,7 @@ def choose_cast(dataset: Dataset, plan: Plan, training: Training | None, unfilte
     cells = int(dataset.records.outcomes.sizes.sum())  # a class's probability counts as a cell
     limits.check_compared(len(chosen) - len(empty), cells, [file.name for file in dataset.records.files])
     return ComparedForecasts(
-        compared=[each for each in chosen if each.name not in empty],
+        forecasts=[each for each in chosen if each.name not in empty],
         reference_forecast=reference_forecast,
         reference_baseline=reference_baseline,
         named_baselines=[*rivals, *filter(None, [reference_baseline])],
@@ -87,7 +89,7 @@ def head_to_head_choices(dataset: Dataset, plan: Plan, names: Sequence[str]) -> 
 def _default_reference(dataset: Dataset, plan: Plan, training: Training | None) -> str | None:
     if training or plan.train_rate is not None:
         return TRAINING
-    return dataset.carried.reference if dataset.carried else None
+    return dataset.imported.reference if dataset.imported else None
 
 
 def _forecast(wanted: str, dataset: Dataset, plan: Plan) -> str | None:
@@ -99,9 +101,9 @@ def _forecast(wanted: str, dataset: Dataset, plan: Plan) -> str | None:
 def _baseline(wanted: str, choice: str, dataset: Dataset, plan: Plan, training: Training | None) -> str:
     """The baseline that a name stands for. `choice` is the plan's field that holds the name."""
     name = baseline_name(wanted)
-    carried = dataset.carried
-    if carried and carried.reference_values is not None and carried.reference in (wanted, name):
-        return str(carried.reference)
+    imported = dataset.imported
+    if imported and imported.reference_values is not None and imported.reference in (wanted, name):
+        return str(imported.reference)
     if name is None:
         raise unknown_name(wanted, choice, dataset.forecasts)
     check_baseline(name, choice, dataset.records, plan, training)
@@ -121,7 +123,7 @@ def _chosen(dataset: Dataset, plan: Plan, reference: str | None) -> list[Forecas
 
 def _is_empty(forecast: Forecast, dataset: Dataset, unfiltered: np.ndarray) -> bool:
     """Whether it has no cell on any record that passes the filters. In a ledger it was late throughout, and stays."""
-    if dataset.carried or not unfiltered.any():
+    if dataset.imported or not unfiltered.any():
         return False
     touched = (forecast.record, *(fault.records for fault in forecast.faults))
     is_filtered = not unfiltered.all()

@@ -83,7 +83,7 @@ def build_contest(dataset: Dataset, plan: Plan) -> Contest:
         eligibility=eligibility,
         skipped=sum(map(dataset.records.count_questions, skipped)),
         doubts=()
-        if dataset.carried
+        if dataset.imported
         else (
             *time_questions(dataset.records, plan, clock, picks, eligibility.eligible),
             *open_records(dataset.records, eligibility.eligible),
@@ -129,7 +129,7 @@ def _guessed_groups(
 
 def _without_stored_crowds(dataset: Dataset) -> Dataset:
     """An uploaded ledger holds its crowds as forecasts like any other, but they are no contestants."""
-    if dataset.carried is None:
+    if dataset.imported is None:
         return dataset
     people = {name: forecast for name, forecast in dataset.forecasts.items() if not is_crowd_name(name)}
     return replace(dataset, forecasts=people) if 0 < len(people) < len(dataset.forecasts) else dataset

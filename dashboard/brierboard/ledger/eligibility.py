@@ -68,7 +68,7 @@ def decide_eligibility(
     records = dataset.records
     weights = records.column(plan.weight, "weight").weights if plan.weight else None
     groups = _groups(records, plan)
-    sources = (dataset, weights, clock, groups, dataset.carried)
+    sources = (dataset, weights, clock, groups, dataset.imported)
     faults = [*faults, *(fault for source in sources if source for fault in source.faults)]
     blanks = [*(weights.blanks if weights else ()), *blank_times(records, clock, forecasts)]
 

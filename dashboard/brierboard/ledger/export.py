@@ -91,7 +91,7 @@ def _reference_beside(ledger: Ledger, reference: str, name: str) -> np.ndarray:
 
 def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: ClassOutcomes) -> Iterator[pa.Table]:
     """A row for each record and class, some records at a time."""
-    said = ledger.probabilities(name)
+    own = ledger.probabilities(name)
     blank = np.broadcast_to(np.nan, (ledger.records.count, outcomes.width))
     reference = ledger.probabilities(ledger.reference) if ledger.reference else blank
     names = pa.array(outcomes.names, pa.string())
@@ -111,7 +111,7 @@ def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: Clas
             "outcome_kind": pa.repeat(kind, len(records)),
         }
         is_scored = ledger.status[records] == Status.SCORED
-        for prefix, p in (("", said), ("reference_", reference)):
+        for prefix, p in (("", own), ("reference_", reference)):
             given = p[records, places]
             columns[f"{prefix}probability"] = _numbers(given)
             columns[f"{prefix}squared_error"] = _numbers(np.where(is_scored, squared_error(given, happened), np.nan))

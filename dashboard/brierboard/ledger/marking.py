@@ -28,9 +28,9 @@ def first_statuses(dataset: Dataset) -> np.ndarray:
 
     Whether a record lacks a forecast depends on which are compared, so that is worked out again.
     """
-    if dataset.carried is None:
+    if dataset.imported is None:
         return np.full(dataset.records.count, Status.SCORED, np.int8)
-    status = dataset.carried.status.copy()
+    status = dataset.imported.status.copy()
     status[np.isin(status, [Status.LATE, Status.NO_FORECAST])] = Status.SCORED
     return status
 

@@ -52,7 +52,7 @@ def _require_possible(dataset: Dataset, plan: Plan) -> None:
             _DROP,
             choices=["every"],
         )
-    if dataset.carried:
+    if dataset.imported:
         raise InputError(
             "A ledger holds one forecast for each record, so it can't be scored over time.", _DROP, choices=["every"]
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.common.caching import kept, memo
+from brierboard.common.caching import lazy_property, memo
 from brierboard.common.text import find_name, fold_value, listed, quoted
 from brierboard.errors import Doubt
 from brierboard.reading.formats.converted import Converted
@@ -103,7 +103,7 @@ class Column:
         self.held = pa.chunked_array([same_cells])
         pa.default_memory_pool().release_unused()
 
-    @kept
+    @lazy_property
     def numbers(self) -> Numbers:
         held = self.held
         return Numbers.of(held.values) if isinstance(held, Converted) else parse_numbers(self.cells, self.decimal)

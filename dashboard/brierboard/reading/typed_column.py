@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.common.caching import kept, memo
+from brierboard.common.caching import lazy_property, memo
 from brierboard.reading.table import Coded, Column
 from brierboard.reading.values.dates import MOMENT, Times
 from brierboard.reading.values.nfc import nfc_cells
@@ -47,7 +47,7 @@ class TypedColumn(Column):
         encoded = pc.dictionary_encode(self.held.combine_chunks(), null_encoding="encode")
         return Coded(encoded.indices.to_numpy(), as_text(pa.chunked_array([encoded.dictionary])).combine_chunks())
 
-    @kept
+    @lazy_property
     def numbers(self) -> Numbers:
         if not (pa.types.is_integer(self.held.type) or pa.types.is_float64(self.held.type)):
             return parse_numbers(as_text(self.held))  # a float32's 0.1 means 0.1, not 0.10000000149

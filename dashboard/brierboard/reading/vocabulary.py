@@ -190,8 +190,8 @@ def is_bare_time(header: str) -> bool:
 
 def suggests_time(header: str, role: str) -> bool:
     """Whether a header says or hints that it is the making of a forecast (`time`), or an end (`resolved`)."""
-    if said := time_role(header):
-        return said == role
+    if stated := time_role(header):
+        return stated == role
     named = set(words(header))
     return bool(named & (_TIME_ROLES[role] | _LEANINGS[role])) and not named & (_PLANNED - {"predicted"})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from brierboard.common.caching import in_parallel, kept
+from brierboard.common.caching import in_parallel, lazy_property
 from brierboard.scoring.arrays import is_repeated, repeated
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.ragged import column_major, column_numbers, row_sums
@@ -42,7 +42,7 @@ class Classes(Scored):
         """From 0 to 2: the sum of the classes' own squared errors."""
         return self._squared_error.copy()
 
-    @kept
+    @lazy_property
     def _squared_error(self) -> np.ndarray:
         return self._per_record(lambda block: row_sums(block.by_class()))
 
@@ -70,12 +70,12 @@ class Classes(Scored):
         )
         return np.sum(sums, axis=0) / sample.weight
 
-    @kept
+    @lazy_property
     def given(self) -> np.ndarray:
         """The probability that each record's true class was given."""
         return self.p[np.arange(len(self.p)), self.happened]
 
-    @kept
+    @lazy_property
     def predicted(self) -> np.ndarray:
         return self._per_record(lambda block: top_class(block.p))
 
@@ -128,7 +128,7 @@ class Classes(Scored):
     def confidence_in_the_wrong_outcome(self) -> np.ndarray:
         return self._confidence.round(15)
 
-    @kept
+    @lazy_property
     def _confidence(self) -> np.ndarray:
         if self._is_constant:
             return repeated(self.p[0].max(), len(self.p))
@@ -149,9 +149,9 @@ class Classes(Scored):
 
     def _loss_if(self) -> np.ndarray:
         """What each record's loss would be if each class happened."""
-        said = self.p.cumsum(axis=1) if self.ordered else self.p
-        if_not = squared_error(said, 0)
-        change = squared_error(said, 1) - if_not
+        p = self.p.cumsum(axis=1) if self.ordered else self.p
+        if_not = squared_error(p, 0)
+        change = squared_error(p, 1) - if_not
         if not self.ordered:
             return row_sums(if_not)[:, np.newaxis] + change
         from_there_on = change[:, ::-1].cumsum(axis=1)[:, ::-1]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brierboard.common.caching import kept
+from brierboard.common.caching import lazy_property
 from brierboard.scoring.arrays import blocks_of, dot, each_of, is_repeated, run_edges, sort_in_place, weighted_sum
 from brierboard.scoring.scored import Totals, squared_error
 
@@ -62,11 +62,11 @@ class Tally:
     def counts(self) -> np.ndarray:
         return self.yes_count + self.no_count
 
-    @kept
+    @lazy_property
     def yes_weight(self) -> float:
         return float(self.yes.sum())
 
-    @kept
+    @lazy_property
     def no_weight(self) -> float:
         return float(self.no.sum())
 
@@ -78,15 +78,15 @@ class Tally:
     def rate(self) -> float:
         return self.yes_weight / self.weight
 
-    @kept
+    @lazy_property
     def mean(self) -> float:
         return (dot(self.yes, self.p) + dot(self.no, self.p)) / self.weight
 
-    @kept
+    @lazy_property
     def error_yes(self) -> float:
         return self._error(self.yes, 1)
 
-    @kept
+    @lazy_property
     def error_no(self) -> float:
         return self._error(self.no, 0)
 
@@ -101,7 +101,7 @@ class Tally:
     def brier(self) -> float:
         return self.error / self.weight
 
-    @kept
+    @lazy_property
     def promised_brier(self) -> float:
         """The score to expect, if the forecast were calibrated."""
         return sum(weighted_sum(side, lambda p: p * (1 - p), self.p) for side in (self.yes, self.no)) / self.weight
@@ -118,7 +118,7 @@ class Tally:
         at_one = self.no_count[-1] if self.p[-1] == 1 and self.no[-1] else 0
         return int(at_zero + at_one)
 
-    @kept
+    @lazy_property
     def log_loss(self) -> float:
         """The mean of -ln(the probability of what happened). It is never clipped, which would hide a certain miss."""
         if self.certain_misses:
@@ -140,7 +140,7 @@ class Tally:
         errors = np.concatenate([squared_error(self.p[at_yes], 1), squared_error(self.p[at_no], 0)])
         return errors, np.concatenate([self.yes[at_yes], self.no[at_no]])
 
-    @kept
+    @lazy_property
     def auc(self) -> float | None:
         """The chance that a YES has a higher probability than a NO; ties count half."""
         if not (self.yes_weight and self.no_weight):

@@ -183,7 +183,7 @@ def _call_words(call: Call) -> str:
 
 def history_account(results: Results, record: int) -> list[str]:
     """The counts that produced one record's history baselines."""
-    account = over_time.history_account(results, record)
+    account = over_time.history_counts(results, record)
     if account is None:
         return []
     pooled = account.pooled

@@ -19,7 +19,7 @@ from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.errors import worst_shares
-from brierboard.evaluation.findings import findings, said_once
+from brierboard.evaluation.findings import findings, merge_findings
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
@@ -103,7 +103,7 @@ def standings_report(found: Standings, work: Evaluated, recipe: Recipe, disclosu
         standings=_standings_section(found, disclosure),
         standings_first=True,
         files=work.files,
-        findings=list(map(disclosure.shown_finding, said_once(found.notes))),
+        findings=list(map(disclosure.shown_finding, merge_findings(found.notes))),
         disclosure=disclosure,
         inputs=record_lists.input_sheet(work),
         recipe=recipe,

@@ -24,7 +24,7 @@ from brierboard.evaluation.findings import (
 from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.results import Results
 
-_MOST_SAID_APART = 3
+_MOST_LISTED_APART = 3
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def findings(results: Results) -> list[Doubt]:
     found = list(results.notes)
     for check in CHECKS:
         found += _run(results, check)
-    return said_once(found)
+    return merge_findings(found)
 
 
 def questions(results: Results) -> list[Doubt]:
@@ -85,21 +85,21 @@ def questions(results: Results) -> list[Doubt]:
     return [doubt for doubt in found if doubt.severity == "question"]
 
 
-def said_once(found: Iterable[Doubt]) -> list[Doubt]:
+def merge_findings(found: Iterable[Doubt]) -> list[Doubt]:
     """In order, with what applies to many forecasts said once."""
     order = list(FINDINGS)
 
     def rank(finding: Doubt) -> tuple[bool, int]:
         return finding.severity != "warning", order.index(finding.code)
 
-    said = []
+    merged = []
     for _, group in groupby(sorted(map(as_finding, found), key=rank), key=rank):
         alike = list(group)
         each = [finding for finding in alike if finding.forecast]
-        if len({finding.forecast for finding in each}) > _MOST_SAID_APART:
+        if len({finding.forecast for finding in each}) > _MOST_LISTED_APART:
             alike = [_for_all(each), *(finding for finding in alike if not finding.forecast)]
-        said += alike
-    return said
+        merged += alike
+    return merged
 
 
 def _for_all(alike: list[Doubt]) -> Doubt:

@@ -193,10 +193,10 @@ def certainties(results: Results, subject: Subject) -> Iterator[Doubt]:
         )
         yield Doubt("hard-labels", "warning", summary, forecast=name)
     if totals.certain_misses:
-        said = "gave the true class no chance" if has_classes else "said 0 or 1 and was wrong"
+        did = "gave the true class no chance" if has_classes else "said 0 or 1 and was wrong"
         where = "They are among its mistakes." if has_classes else "They head its list of mistakes."
         records = counted(totals.certain_misses, "record")
-        summary = f"{quoted(name)} {said} on {records}, so its log loss is infinite. {where}"
+        summary = f"{quoted(name)} {did} on {records}, so its log loss is infinite. {where}"
         yield Doubt("certain-and-wrong", "note", summary, forecast=name)
 
 

@@ -65,7 +65,7 @@ def repeated_forecasts(results: Results) -> Iterator[Doubt]:
 def about_the_rules(results: Results) -> Iterator[Doubt]:
     ledger = ledger_of(results)
     picks = [pick for name, pick in ledger.picks.items() if name not in ledger.dataset.crowds]
-    if not ledger.dataset.carried:  # a ledger's rules have been applied
+    if not ledger.dataset.imported:  # a ledger's rules have been applied
         yield from time_questions(ledger.records, ledger.plan, ledger.clock, picks, ledger.eligible)
         yield from open_records(ledger.records, ledger.eligible)
 

@@ -34,8 +34,8 @@ def wrong_positions(ledger: Ledger, name: str, threshold: float, narrowing: Narr
         kept &= wrong.binary().y == (narrowing.kind == "miss")
     if narrowing.between:
         low, high = narrowing.between
-        said = wrong.binary().p
-        kept &= (low <= said) & (said <= high)
+        p = wrong.binary().p
+        kept &= (low <= p) & (p <= high)
     wanted = (narrowing.true_class, narrowing.predicted_class)
     for each, names in zip(wanted, _class_names(ledger, wrong, positions), strict=False):
         if each is not None:
@@ -45,18 +45,18 @@ def wrong_positions(ledger: Ledger, name: str, threshold: float, narrowing: Narr
 
 def calls_at(ledger: Ledger, name: str, positions: np.ndarray, *, total: int) -> WrongCalls:
     """What a forecast said at these positions, which are the first of `total`."""
-    said = ledger.scored(name).subset(positions)
-    named = _class_names(ledger, said, positions)
+    forecast = ledger.scored(name).subset(positions)
+    named = _class_names(ledger, forecast, positions)
     return WrongCalls(
         total=total,
         record=ledger.scored_records[positions],
-        probability=said.given,
-        outcome=named[0] if named else said.binary().y,
-        wrongness=said.wrongness(),
-        squared_error=said.squared_error,
-        weighted_error=ledger.sample.subset(positions).weighted(said.squared_error),
+        probability=forecast.given,
+        outcome=named[0] if named else forecast.binary().y,
+        wrongness=forecast.wrongness(),
+        squared_error=forecast.squared_error,
+        weighted_error=ledger.sample.subset(positions).weighted(forecast.squared_error),
         predicted=named[1] if named else None,
-        confidence=said.binary().p if named else None,
+        confidence=forecast.binary().p if named else None,
     )
 
 

@@ -18,7 +18,7 @@ from brierboard.evaluation.by_record.changes import Release, changed_records, ch
 from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
-from brierboard.evaluation.findings import findings, said_once
+from brierboard.evaluation.findings import findings, merge_findings
 from brierboard.evaluation.intervals import calibration, smooth
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.overview import DataSummary
@@ -171,7 +171,7 @@ def standings_data(standings: Standings) -> Data:
         "crowds": [vars(row) for row in standings.crowds],
         "hardest": [asdict(question) for question in standings.hardest],
         "crowd_misses": [asdict(question) for question in standings.crowd_misses],
-        "findings": [_finding(each) for each in said_once(standings.notes)],
+        "findings": [_finding(each) for each in merge_findings(standings.notes)],
     }
 
 

@@ -48,7 +48,7 @@ class KnownThen:
 
 
 @dataclass(frozen=True)
-class HistoryAccount:
+class HistoryCounts:
     """The counts behind one record's history baselines."""
 
     at: np.datetime64
@@ -146,7 +146,7 @@ def history_lines(results: Results) -> dict[str | None, Line]:
     return lines
 
 
-def history_account(results: Results, record: int) -> HistoryAccount | None:
+def history_counts(results: Results, record: int) -> HistoryCounts | None:
     """None where the record has no history baseline."""
     history = ledger_of(results).history
     if history is None or np.isnat(history.at[record]):
@@ -156,7 +156,7 @@ def history_account(results: Results, record: int) -> HistoryAccount | None:
         return KnownThen(int(known.yes[record]), int(known.count[record]), float(known.rate[record]))
 
     in_category = then(history.by_category) if history.by_category else None
-    return HistoryAccount(history.at[record], then(history.pooled), in_category)
+    return HistoryCounts(history.at[record], then(history.pooled), in_category)
 
 
 def record_history(results: Results, record: int) -> RecordHistory:

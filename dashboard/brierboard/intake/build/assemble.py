@@ -46,7 +46,7 @@ def build(tables: Sequence[Table], schema: Schema) -> Built:
         forecasts=forecasts,
         faults=(*read.outcomes.faults, *unowned_faults),
         notes=tuple(notes),
-        carried=carried,
+        imported=carried,
     )
     return Built(dataset, joined, read, series)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.common import limits
-from brierboard.common.caching import kept
+from brierboard.common.caching import lazy_property
 from brierboard.common.text import fold, quoted, stem
 from brierboard.errors import Doubt
 from brierboard.intake.schema import presets
@@ -60,7 +60,7 @@ class StackedColumn(Column):
             end -= piece.rows
         return pa.chunked_array(chunks, pa.string())
 
-    @kept
+    @lazy_property
     def numbers(self) -> Numbers:
         each = [piece.numbers for piece in self.held]
         return Numbers(

@@ -11,17 +11,17 @@ from brierboard.reading.formats.quotes import check_quotes, with_lone_quotes_as_
 from brierboard.reading.rows.assemble import assemble
 from brierboard.reading.rows.excerpt import last_lines, lines_from_start
 from brierboard.reading.rows.head import HEAD_ROWS, Head, find_head
-from brierboard.reading.rows.line_labels import LineLabels, account_for
+from brierboard.reading.rows.line_labels import LineLabels, label_lines
 from brierboard.reading.table import Table
 from brierboard.reading.values.raw_text import count_line_feeds
 
 
 def read_delimited(name: str, data: bytes, *, header_line: int | None = None) -> Table:
     """The table in a UTF-8 text, with every line accounted for."""
-    return assemble(name, _account(name, data, header_line), partial(_line_texts, data))
+    return assemble(name, _labelled_lines(name, data, header_line), partial(_line_texts, data))
 
 
-def _account(name: str, data: bytes, header_line: int | None) -> LineLabels:
+def _labelled_lines(name: str, data: bytes, header_line: int | None) -> LineLabels:
     """The text's rows, parsed and marked. Where a lone quote may be a ditto mark, that reading is tried first."""
     head = find_head(name, data, header_line)
     _check_limits(name, data, head.width)
@@ -31,27 +31,27 @@ def _account(name: str, data: bytes, header_line: int | None) -> LineLabels:
         if b'"' in data and (repaired := with_lone_quotes_as_text(data, head.separator)):
             with contextlib.suppress(InputError):
                 new_head = find_head(name, repaired, header_line)
-                return _checked_account(name, repaired, new_head)
+                return _checked_labels(name, repaired, new_head)
         return None
 
     try:
-        account = _checked_account(name, data, head)
+        labels = _checked_labels(name, data, head)
     except InputError:
-        if repaired_account := with_ditto_quotes():
-            return repaired_account
+        if repaired_labels := with_ditto_quotes():
+            return repaired_labels
         raise
-    if account.body.multiline or account.body.ragged or account.body.padded:
-        return with_ditto_quotes() or account
-    return account
+    if labels.body.multiline or labels.body.ragged or labels.body.padded:
+        return with_ditto_quotes() or labels
+    return labels
 
 
-def _checked_account(name: str, data: bytes, head: Head) -> LineLabels:
+def _checked_labels(name: str, data: bytes, head: Head) -> LineLabels:
     body = parse_body(name, data, head)
     if body.has_quotes and (body.multiline or body.ragged):
         check_quotes(name, _from_header(data, head), head.separator)
-    account = account_for(name, head, body)
-    account.check(name, data)
-    return account
+    labels = label_lines(name, head, body)
+    labels.check(name, data)
+    return labels
 
 
 def _from_header(data: bytes, head: Head) -> bytes:

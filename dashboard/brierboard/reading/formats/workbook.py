@@ -18,7 +18,7 @@ from brierboard.reading.layout import Layout, layout_error
 from brierboard.reading.rows.assemble import assemble
 from brierboard.reading.rows.excerpt import cut_short
 from brierboard.reading.rows.head import sheet_head
-from brierboard.reading.rows.line_labels import account_for
+from brierboard.reading.rows.line_labels import label_lines
 from brierboard.reading.table import Table
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ def _as_table(name: str, rows: Rows, layout: Layout) -> Table:
 
     def read(header_line: int | None) -> Table:
         head = sheet_head(name, cells, header_line)
-        return assemble(name, account_for(name, head, sheet_body(cells, head)), row_texts)
+        return assemble(name, label_lines(name, head, sheet_body(cells, head)), row_texts)
 
     return layout.read_at_header(name, read)
 

@@ -23,12 +23,12 @@ _MOST_SHOWN = 50  # lines at either end of an excerpt
 LineTexts = Callable[[list[int], list[int]], list[str]]
 
 
-def assemble(name: str, account: LineLabels, line_texts: LineTexts) -> Table:
+def assemble(name: str, labels: LineLabels, line_texts: LineTexts) -> Table:
     """The table of the rows that are records."""
-    head = account.head
-    cells = account.body.columns
-    if not account.is_record.all():
-        cells = [replace(column, held=column.held.filter(account.is_record)) for column in cells]
+    head = labels.head
+    cells = labels.body.columns
+    if not labels.is_record.all():
+        cells = [replace(column, held=column.held.filter(labels.is_record)) for column in cells]
     if not cells[0].rows:
         raise InputError(f"{name} has a header but no records. Check that the export finished.")
     limits.check_rows(name, cells[0].rows)
@@ -37,12 +37,12 @@ def assemble(name: str, account: LineLabels, line_texts: LineTexts) -> Table:
     return Table(
         name,
         columns,
-        account.lines_of_records(),
+        labels.lines_of_records(),
         place=head.place,
-        left_out=account.left_out(),
-        header_line=account.line_of(head.header.row),
-        excerpt=_excerpt(account, line_texts),
-    ).with_remarks("as-read", _remarks(name, account, dittos))
+        left_out=labels.left_out(),
+        header_line=labels.line_of(head.header.row),
+        excerpt=_excerpt(labels, line_texts),
+    ).with_remarks("as-read", _remarks(name, labels, dittos))
 
 
 def _columns(head: Head, cells: Sequence[Column]) -> tuple[dict[str, Column], dict[str, np.ndarray]]:
@@ -64,38 +64,38 @@ def _is_blank(column: Column) -> bool:
     return not column.cell(0) and bool(pc.all(pc.equal(pc.utf8_trim_whitespace(column.cells), "")).as_py())
 
 
-def _remarks(name: str, account: LineLabels, dittos: dict[str, np.ndarray]) -> Iterator[str]:
-    place = account.head.place
+def _remarks(name: str, labels: LineLabels, dittos: dict[str, np.ndarray]) -> Iterator[str]:
+    place = labels.head.place
     for label, rows in dittos.items():
-        lines = account.lines_of_rows()[account.is_record][rows].tolist()
+        lines = labels.lines_of_rows()[labels.is_record][rows].tolist()
         yield (
             f"{name}, column {quoted(label)}: {counted(len(rows), 'ditto mark')} read as the cell above: "
             f"{place} {listed(lines)}."
         )
-    if account.lookalikes:
-        lines = account.lines_of_rows()[account.lookalikes].tolist()
+    if labels.lookalikes:
+        lines = labels.lines_of_rows()[labels.lookalikes].tolist()
         yield (
             f"{name}: {counted(len(lines), place)} labelled like a summary, but with figures that don't show it to be "
             f"one, kept among the records: {place} {listed(lines)}. Remove any that is no record."
         )
-    for row, statistic in account.possible_summaries.items():
+    for row, statistic in labels.possible_summaries.items():
         yield (
-            f"{name}, {place} {account.lines_of_rows()[row]} is kept as a record, but its figures are also the "
+            f"{name}, {place} {labels.lines_of_rows()[row]} is kept as a record, but its figures are also the "
             f"{statistic} of the rows above. Remove it if it is no record."
         )
-    if account.body.padded:
-        yield f"{name}: {counted(account.body.padded, place)} with too few cells, read as ending in blank cells."
+    if labels.body.padded:
+        yield f"{name}: {counted(labels.body.padded, place)} with too few cells, read as ending in blank cells."
 
 
-def _excerpt(account: LineLabels, line_texts: LineTexts) -> tuple[MarkedLine, ...]:
+def _excerpt(labels: LineLabels, line_texts: LineTexts) -> tuple[MarkedLine, ...]:
     """The first and last lines, and enough others to show the header and the first and last records."""
-    total = account.line_of(account.size) - 1
-    header = account.head.header
-    header_line = account.line_of(header.used[0])
-    first_end = min(total, max(FIRST_LINES, account.line_of(header.first_record) + _RECORDS_SHOWN - 1))
+    total = labels.line_of(labels.size) - 1
+    header = labels.head.header
+    header_line = labels.line_of(header.used[0])
+    first_end = min(total, max(FIRST_LINES, labels.line_of(header.first_record) + _RECORDS_SHOWN - 1))
     first = [line for line in range(1, first_end + 1) if line <= _MOST_SHOWN or line >= header_line]
-    after_records = int(np.argmax(account.is_record[::-1]))
+    after_records = int(np.argmax(labels.is_record[::-1]))
     last_count = min(total - first_end, max(LAST_LINES, after_records + 1), _MOST_SHOWN)
     last = list(range(total - last_count + 1, total + 1))
     texts = line_texts(first, last)
-    return tuple(MarkedLine(line, text, account.mark(line)) for line, text in zip(first + last, texts, strict=True))
+    return tuple(MarkedLine(line, text, labels.mark(line)) for line, text in zip(first + last, texts, strict=True))

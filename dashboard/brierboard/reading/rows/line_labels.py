@@ -110,7 +110,7 @@ class LineLabels:
             )
 
 
-def account_for(name: str, head: Head, body: Body) -> LineLabels:
+def label_lines(name: str, head: Head, body: Body) -> LineLabels:
     """Mark every row. One that fits neither the header nor any reason to leave it out is refused."""
     originals = _header_rows(head)
     suspects = _rows_starting_with(body.columns[0], ["", *(original[0] for original in originals)])
@@ -135,7 +135,7 @@ def account_for(name: str, head: Head, body: Body) -> LineLabels:
     by_position |= {position: reason for position, reason in ragged.items() if reason}
     first = head.header.first_record
     reasons = _head_reasons(head) | {first + position: reason for position, reason in by_position.items()}
-    account = LineLabels(
+    labels = LineLabels(
         head=head,
         body=body,
         is_record=is_record,
@@ -144,21 +144,21 @@ def account_for(name: str, head: Head, body: Body) -> LineLabels:
         possible_summaries=summaries.possible,
     )
     if others := [row for row in later if is_record[row]]:
-        raise _other_header_error(name, account, others[0])
+        raise _other_header_error(name, labels, others[0])
     if wrong := [position for position, reason in ragged.items() if reason is None]:
-        raise ragged_error(name, head, body.ragged[wrong[0]], [account.line_of(first + at) for at in wrong])
-    return account
+        raise ragged_error(name, head, body.ragged[wrong[0]], [labels.line_of(first + at) for at in wrong])
+    return labels
 
 
-def _other_header_error(name: str, account: LineLabels, row: int) -> InputError:
+def _other_header_error(name: str, labels: LineLabels, row: int) -> InputError:
     """The refusal of a later header that is no copy of the first."""
-    head = account.head
+    head = labels.head
     place = head.place
-    line = int(account.lines_of_rows()[row])
+    line = int(labels.lines_of_rows()[row])
     return layout_error(
         name,
-        f"{name}, {place} {line}: {quoted(', '.join(account.body.row(row)))} is another "
-        f"header, whose names or order differ from those on {place} {account.line_of(head.header.row)}. The rows under "
+        f"{name}, {place} {line}: {quoted(', '.join(labels.body.row(row)))} is another "
+        f"header, whose names or order differ from those on {place} {labels.line_of(head.header.row)}. The rows under "
         "it would be read into the wrong columns. Give every part the same columns in the same order.",
         Answer(f"Read only the table that starts on {place} {line}", {"header_line": line}),
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.common.caching import in_parallel, kept
+from brierboard.common.caching import in_parallel, lazy_property
 
 MISSING = frozenset(["", "na", "n/a", "nan", "#n/a", "<na>", "null"])
 _BLOCK = 1 << 18
@@ -39,7 +39,7 @@ class Numbers:
         infinite = np.isinf(values)
         return cls(np.where(infinite, np.nan, values), infinite, none) if infinite.any() else cls(values, none, none)
 
-    @kept
+    @lazy_property
     def has_percent_signs(self) -> bool:
         """Kept, since each of a long file's forecasters asks it of the whole column."""
         return bool(self.percent.any())

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from brierboard.common.caching import kept
+from brierboard.common.caching import lazy_property
 from brierboard.views.charts.building import as_arrow
 from brierboard.views.charts.common import Chart
 
@@ -17,7 +17,7 @@ class Template:
 
     chart: Chart
 
-    @kept
+    @lazy_property
     def spec(self) -> dict[str, Any]:
         return dict(self.chart.to_dict(validate=False))
 
