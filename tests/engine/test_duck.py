@@ -14,8 +14,9 @@ import pytest
 from both_ways import assert_spellings_are_one
 from brierboard import InputError, Plan, evaluate, summarise
 from brierboard.common import limits, progress
-from brierboard.engine import duck, source, tallies
+from brierboard.engine import duck, source
 from brierboard.engine.analysis import analyse
+from brierboard.engine.reductions import tallies
 from support import CASES, briers, codes, refusal, run, run_json, score_of, simulated
 
 TWO = CASES / "two-classifiers.csv"

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, Unpack
 from brierboard.api.evaluation import By, Evaluation, PathLike
 from brierboard.common.output import write_file
 from brierboard.engine.analysis import analyse
-from brierboard.engine.inputs import engine_inputs
+from brierboard.engine.choices import engine_inputs
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.slicing.segments import as_split
 from brierboard.loading.inputs import Inputs

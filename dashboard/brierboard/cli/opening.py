@@ -13,7 +13,7 @@ Values = dict[str, Any]
 
 def inputs_of(values: Values) -> Inputs:
     if values.get("engine"):
-        from brierboard.engine.inputs import engine_inputs
+        from brierboard.engine.choices import engine_inputs
 
         return engine_inputs(values["files"], values["plan"], typed_choices(values))
     files = [path for pattern in values["files"] for path in _matching(pattern)]

@@ -9,6 +9,7 @@ from brierboard.common.text import counted, listed, quoted, quoted_list
 from brierboard.dataset.status import Status
 from brierboard.engine import findings
 from brierboard.engine.first_rows import FirstRows, read_first_rows
+from brierboard.engine.reductions.scored import ScoredRows, weigh
 from brierboard.engine.results import EngineResults, counts_of, with_hindsight
 from brierboard.engine.row_counts import (
     RowCounts,
@@ -18,7 +19,6 @@ from brierboard.engine.row_counts import (
     refuse_late_surprises,
     refuse_repeated_ids,
 )
-from brierboard.engine.scored import ScoredRows, weigh
 from brierboard.engine.source import Source
 from brierboard.errors import Answer, Doubt, InputError, NothingToScore
 from brierboard.evaluation.in_memory.facts import setting_of

@@ -1,9 +1,16 @@
-"""Which choices an engine can follow. Any other, and so any new one, is refused by name."""
+"""An engine's inputs, and which choices it can follow. Any other, and so any new one, is refused by name."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from brierboard.common.text import quoted
-from brierboard.errors import Answer, Doubt
+from brierboard.engine.files import find_files
+from brierboard.errors import Answer, Doubt, refuse
+from brierboard.loading.inputs import Inputs, open_inputs
+from brierboard.loading.tables import SIDE_FILES
 from brierboard.plan import Plan, Source
 from brierboard.plan.values import split_scale
 
@@ -44,3 +51,12 @@ def _chosen(choices: Plan | Source) -> list[str]:
     """The fields that ask for something. A blank role only says that there is no such column."""
     stated = choices.model_dump(exclude_defaults=True)
     return [field for field, value in stated.items() if value not in ("", ()) and value != _CHANGE_NOTHING.get(field)]
+
+
+def engine_inputs(source: Any, plan: Any, choices: Mapping[str, Any]) -> Inputs:
+    """As `open_inputs`, but the records' files are only found, and not opened."""
+    refuse(unsupported(Plan(**{role: "a file" for role in SIDE_FILES if choices.get(role) is not None})))
+    inputs = open_inputs([], plan, choices)
+    given = source if isinstance(source, list | tuple) else [source]
+    paths = [Path(each) for each in given if isinstance(each, str | os.PathLike)]
+    return replace(inputs, paths=(*inputs.paths, *(find_files(paths) if paths else ())))

@@ -7,10 +7,10 @@ import narwhals as nw
 from brierboard.common.text import quoted, quoted_list
 from brierboard.engine.expressions import square
 from brierboard.engine.first_rows import FIRST_ROWS
+from brierboard.engine.reductions.scored import Y
+from brierboard.engine.reductions.worst import worst
 from brierboard.engine.results import EngineResults
 from brierboard.engine.row_counts import RowCounts
-from brierboard.engine.scored import Y
-from brierboard.engine.worst import worst
 from brierboard.errors import Doubt
 from brierboard.evaluation.findings.filters import filter_findings
 from brierboard.evaluation.findings.forecasts import could_be_dominated, dominated_by

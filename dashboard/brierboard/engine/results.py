@@ -13,10 +13,10 @@ from brierboard.common.caching import memo
 from brierboard.dataset.labels import RANGES
 from brierboard.dataset.records import Records
 from brierboard.dataset.status import Status
-from brierboard.engine import coverage, pairs, segments, spreads, tallies
+from brierboard.engine.reductions import coverage, pairs, segments, spreads, tallies
+from brierboard.engine.reductions.scored import ScoredRows, WeightTotals, Y, weigh
+from brierboard.engine.reductions.worst import worst
 from brierboard.engine.row_counts import RowRules
-from brierboard.engine.scored import ScoredRows, WeightTotals, Y, weigh
-from brierboard.engine.worst import worst
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.coverage import on_the_common_records
 from brierboard.evaluation.overview import Counts, Lineup

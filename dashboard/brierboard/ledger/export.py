@@ -6,16 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brierboard.dataset.dataset import LEDGER_COLUMNS
+from brierboard.dataset.corrections import CorrectedDataset
+from brierboard.dataset.dataset import LEDGER_COLUMNS, Dataset
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
-from brierboard.ledger.corrections import CORRECTION_COLUMNS, correction_columns
 from brierboard.ledger.model import Ledger
 from brierboard.reading.values.dates import format_times
 from brierboard.scoring.arrays import runs
 from brierboard.scoring.scored import squared_error
 
 _VERSION_2_COLUMNS = ("class", "outcome_kind")  # after those of version 1, for classes and own outcomes
+_CORRECTION_COLUMNS = ("corrected_from", "correction_reason")
 _ROWS_AT_ONCE = 1_000_000
 
 
@@ -43,7 +44,7 @@ def _record_columns(ledger: Ledger) -> dict[str, pa.Array]:
         "weight": _numbers(np.ones(count) if ledger.weight is None else ledger.weight),
         "group": groups,
         "status": pa.array([status.key for status in Status]).take(ledger.status),
-        **correction_columns(ledger.dataset),
+        **_correction_columns(ledger.dataset),
     }
 
 
@@ -121,7 +122,7 @@ def _class_tables(ledger: Ledger, name: str, by_record: pa.Table, outcomes: Clas
 def _with_columns(table: pa.Table, columns: dict[str, pa.Array]) -> pa.Table:
     """The table with these columns too, all in the order of the format."""
     whole = dict(zip(table.column_names, table.columns, strict=True)) | columns
-    order = (*LEDGER_COLUMNS, *_VERSION_2_COLUMNS, *CORRECTION_COLUMNS)
+    order = (*LEDGER_COLUMNS, *_VERSION_2_COLUMNS, *_CORRECTION_COLUMNS)
     return pa.table({name: whole[name] for name in order if name in whole})
 
 
@@ -156,3 +157,15 @@ def _on_scored(ledger: Ledger, values: np.ndarray) -> pa.Array:
 
 def _numbers(values: np.ndarray) -> pa.Array:
     return pa.array(np.ascontiguousarray(values), from_pandas=True)
+
+
+def _correction_columns(dataset: Dataset) -> dict[str, pa.Array]:
+    """For each record: what its outcome was, in words, and why that changed. Nothing without corrections."""
+    if not isinstance(dataset, CorrectedDataset):
+        return {}
+    corrections = dataset.corrections
+    positions = dataset.correction_of_each()
+    taken = pa.array(positions, mask=positions < 0)
+    was = corrections.before.in_words(corrections.record)
+    reason = pc.if_else(pc.equal(corrections.reason, ""), None, corrections.reason)
+    return dict(zip(_CORRECTION_COLUMNS, (was.take(taken), reason.take(taken)), strict=True))

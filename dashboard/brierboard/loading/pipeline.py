@@ -24,7 +24,7 @@ from brierboard.intake.side_files.corrections import corrected
 from brierboard.intake.side_files.training import read_calibration, read_training
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
-from brierboard.ledger.recalibrate import recalibrate
+from brierboard.ledger.recalibration.fitting import recalibrate
 from brierboard.ledger.samples import at_prevalence
 from brierboard.loading.shaping import Reading, read
 from brierboard.loading.tables import check_count, planned_tables, side_files

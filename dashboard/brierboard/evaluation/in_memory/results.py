@@ -13,7 +13,7 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls, split_columns
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.model import Ledger
-from brierboard.ledger.recalibrate import recalibrate
+from brierboard.ledger.recalibration.fitting import recalibrate
 from brierboard.ledger.samples import at_prevalence
 from brierboard.scoring.calibration.bins import effective_sizes
 from brierboard.scoring.calibration.curves import Model, group_scatter

@@ -15,8 +15,8 @@ from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split
 from brierboard.ledger.model import Ledger
 from brierboard.reading.values.numbers import parse_numbers
 from brierboard.scoring.classes import Classes
+from brierboard.scoring.groups import SegmentedSample
 from brierboard.scoring.scored import Scored
-from brierboard.scoring.segment_spread import SegmentedSample
 
 UNREADABLE = "(unreadable)"
 

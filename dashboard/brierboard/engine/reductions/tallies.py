@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.engine.expressions import as_number, scaled_to_whole, square
-from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, WeightTotals, Y
 from brierboard.scoring.rounded_tally import ExactSums, RoundedTally
 from brierboard.scoring.tally import Tally
 

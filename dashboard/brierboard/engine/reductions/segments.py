@@ -12,8 +12,8 @@ from brierboard.dataset.conditions import BLANK
 from brierboard.engine.expressions import all_of, as_number, count, square
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.labels import Labelling, labelling
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.row_counts import question_about
-from brierboard.engine.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.errors import InputError, refuse
 from brierboard.evaluation.in_memory.slices import UNREADABLE, label_order, unused

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from brierboard.engine.expressions import scaled_to_whole
 from brierboard.engine.first_rows import FirstRows
-from brierboard.engine.scored import ScoredRows, Y
+from brierboard.engine.reductions.scored import ScoredRows, Y
 from brierboard.engine.source import POSITION
 from brierboard.evaluation.summed import Listed, ListedRecord
 from brierboard.reading.typed_column import column_of

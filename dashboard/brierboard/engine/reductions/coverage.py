@@ -3,8 +3,8 @@
 import narwhals as nw
 
 from brierboard.engine.expressions import all_of, as_number, count, square
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, Y
 from brierboard.engine.row_counts import RowRules
-from brierboard.engine.scored import WEIGHT, ScoredRows, Y
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.sums import Coverage
 from brierboard.scoring.brier import skill

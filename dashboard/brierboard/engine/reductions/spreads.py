@@ -7,9 +7,9 @@ import narwhals as nw
 import numpy as np
 
 from brierboard.engine.expressions import as_number, scaled_to_whole, square
-from brierboard.engine.pairs import ForecastExpr
-from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
-from brierboard.engine.tallies import Tallied
+from brierboard.engine.reductions.pairs import ForecastExpr
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
+from brierboard.engine.reductions.tallies import Tallied
 from brierboard.scoring.calibration.curves import Model
 from brierboard.scoring.calibration.logistic import EDGE
 

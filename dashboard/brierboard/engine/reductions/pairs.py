@@ -8,7 +8,7 @@ from typing import Any
 import narwhals as nw
 
 from brierboard.engine.expressions import as_number, count, square
-from brierboard.engine.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, WeightTotals, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.scoring.pair_sums import ENOUGH_GROUPS, Estimate, PairSums
 from brierboard.scoring.scored import Events

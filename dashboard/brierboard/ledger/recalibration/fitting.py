@@ -9,9 +9,9 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
 from brierboard.errors import InputError
-from brierboard.ledger.calibration_file import calibration_ledger, matching_forecasts, refuse_overlap
-from brierboard.ledger.calibration_split import DROP, set_aside
 from brierboard.ledger.model import Ledger, Recalibrated
+from brierboard.ledger.recalibration.calibration_file import calibration_ledger, matching_forecasts, refuse_overlap
+from brierboard.ledger.recalibration.calibration_split import DROP, set_aside
 from brierboard.scoring.calibration.logistic import NoFit
 from brierboard.scoring.calibration.recalibration import fit_mapping
 
