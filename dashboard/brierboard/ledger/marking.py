@@ -15,6 +15,7 @@ from brierboard.ledger.pick import Pick
 from brierboard.scoring.arrays import is_absent
 
 _UNSCORED = {
+    Outcome.UNREADABLE: Status.INVALID,
     Outcome.ABSENT: Status.NO_OUTCOME,
     Outcome.VOID: Status.VOID,
     Outcome.UNRESOLVED: Status.UNRESOLVED,
@@ -27,9 +28,9 @@ def first_statuses(dataset: Dataset) -> np.ndarray:
 
     Whether a record lacks a forecast depends on which are compared, so that is worked out again.
     """
-    if dataset.carried is None:
+    if dataset.imported is None:
         return np.full(dataset.records.count, Status.SCORED, np.int8)
-    status = dataset.carried.status.copy()
+    status = dataset.imported.status.copy()
     status[np.isin(status, [Status.LATE, Status.NO_FORECAST])] = Status.SCORED
     return status
 

@@ -48,7 +48,7 @@ class KnownThen:
 
 
 @dataclass(frozen=True)
-class HistoryAccount:
+class HistoryCounts:
     """The counts behind one record's history baselines."""
 
     at: np.datetime64
@@ -146,7 +146,7 @@ def history_lines(results: Results) -> dict[str | None, Line]:
     return lines
 
 
-def history_account(results: Results, record: int) -> HistoryAccount | None:
+def history_counts(results: Results, record: int) -> HistoryCounts | None:
     """None where the record has no history baseline."""
     history = ledger_of(results).history
     if history is None or np.isnat(history.at[record]):
@@ -156,7 +156,7 @@ def history_account(results: Results, record: int) -> HistoryAccount | None:
         return KnownThen(int(known.yes[record]), int(known.count[record]), float(known.rate[record]))
 
     in_category = then(history.by_category) if history.by_category else None
-    return HistoryAccount(history.at[record], then(history.pooled), in_category)
+    return HistoryCounts(history.at[record], then(history.pooled), in_category)
 
 
 def record_history(results: Results, record: int) -> RecordHistory:
@@ -241,15 +241,14 @@ def worst_questions(results: Results, name: str, count: int) -> dict[str, int]:
         records = records[starts]
         questions = life.question[records]
     worst = largest(cost, count)
-    ids = (ledger.records.of_questions or ledger.records).ids(questions[worst])
+    ids = ledger.records.questions.ids(questions[worst])
     return dict(zip(ids.to_pylist(), records[worst].tolist(), strict=True))
 
 
 def find_question(results: Results, name: str) -> int | None:
     """The record with this id or, over each question's life, that question's first moment."""
     records = ledger_of(results).records
-    questions = records.of_questions or records
-    position = pc.index(questions.ids(np.arange(questions.count)), name.strip()).as_py()
+    position = pc.index(records.questions.ids(np.arange(records.questions.count)), name.strip()).as_py()
     if position < 0:
         return None
     return int(records.life.starts[position]) if records.life else position

@@ -8,15 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from brierboard.common.text import unique_names
+from brierboard.dataset.conditions import BLANK
 from brierboard.engine.expressions import all_of, as_number, count, square
 from brierboard.engine.first_rows import FirstRows
 from brierboard.engine.labels import Labelling, labelling
+from brierboard.engine.reductions.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.row_counts import question_about
-from brierboard.engine.scored import WEIGHT, ScoredRows, Y, shift_of_mean
 from brierboard.engine.source import Frame
 from brierboard.errors import InputError, refuse
-from brierboard.evaluation.in_memory.slices import BLANK, UNREADABLE, label_order, unused
-from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Split
+from brierboard.evaluation.in_memory.slices import UNREADABLE, label_order, unused
+from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Split, split_columns
 from brierboard.scoring.arrays import ratio
 
 MOST_SEGMENTS = 100_000
@@ -38,14 +39,14 @@ class Segmented:
 
 
 def split(
-    rows: ScoredRows, first: FirstRows, by: Split, said: Mapping[str, nw.Expr], reference: str | None
+    rows: ScoredRows, first: FirstRows, by: Split, forecasts: Mapping[str, nw.Expr], reference: str | None
 ) -> Segmented:
-    """`said` has the probabilities of each forecast, and of the reference."""
+    """`forecasts` has the probabilities of each forecast, and of the reference."""
     labellings = _labellings(rows, first, by)
     keys = {f"key{at}": _as_key(each) for at, each in enumerate(labellings)}
-    loss = {name: f"loss{at}" for at, name in enumerate(said)}
+    loss = {name: f"loss{at}" for at, name in enumerate(forecasts)}
     by_record = {"records": nw.lit(1.0), "yes": Y, "yes_weight": WEIGHT * Y, "no_weight": WEIGHT * (1.0 - Y)}
-    by_record |= {loss[name]: rows.weighted(square(p - Y)) for name, p in said.items()}
+    by_record |= {loss[name]: rows.weighted(square(p - Y)) for name, p in forecasts.items()}
     names = _names(rows, labellings, keys)
     cells = rows.by_group(rows.frame(keys), by_record, list(keys))
     table = rows.source.collect(_totals(cells, list(keys), loss, reference), _SPLITTING)
@@ -63,16 +64,13 @@ def split(
         yes=columns["yes"].astype(np.int64),
         weight=columns["w"],
         effective_groups=ratio(columns["w"] ** 2, columns["squares"]),
-        figures={name: _figures(columns, loss[name], loss.get(reference or "")) for name in said},
+        figures={name: _figures(columns, loss[name], loss.get(reference or "")) for name in forecasts},
     )
     return Segmented(sums, list(keys.values()), {name: found[at] for name, at in zip(shown, order, strict=True)})
 
 
 def _labellings(rows: ScoredRows, first: FirstRows, by: Split) -> list[Labelling]:
-    specs = [by] if isinstance(by, str) else by
-    if len(specs) > 2:
-        raise InputError(f"The records can be split by two columns at once, and not by {len(specs)}.", choices=["by"])
-    found = [labelling(rows.source, first, spec, "by", exact=spec == first.plan.group) for spec in specs]
+    found = [labelling(rows.source, first, spec, "by", exact=spec == first.plan.group) for spec in split_columns(by)]
     for fault in (each.fault for each in found):
         if fault and not first.plan.skip_invalid:
             number = rows.source.sums(rows.frame({"bad": fault.rows}), _SPLITTING, {"bad": count(nw.col("bad"))})["bad"]
