@@ -34,9 +34,11 @@ def verdict() -> None:
         with column:
             show.figure(results, figures[position], f"verdict_{position}")
     show.text(sentences.strength_of_evidence(results))
-    if has_records(results) and (shown_dataset().records.steady_columns or sentences.grouped_by(results)):
+    if not has_records(results):
+        return
+    if shown_dataset().records.steady_columns or sentences.grouped_by(results):
         rule_forms.group_picker(shown_dataset(), "page_group")
-    found = fragility(results) if has_records(results) else None
+    found = fragility(results)
     if found and (drawer := controls.drawer(f"The {record_noun(results)}s that the lead rests on", "fragile")):
         with drawer:
             drill.scored_records(

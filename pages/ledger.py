@@ -5,7 +5,7 @@ import streamlit as st
 from brierboard.common.text import counted
 from brierboard.dataset.status import Status
 from brierboard.evaluation.by_record.records import with_status
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import has_records, require_records
 from brierboard.loading.command import PLAN_FILE
 from brierboard.ui.session import address, workspace
 from brierboard.ui.shell import frame
@@ -31,7 +31,8 @@ def path_to_scored() -> None:
         sign = "=" if status == Status.SCORED else "−"
         if drawer := controls.drawer(f"**{sign} {count:,} {status.title}.** {status.meaning}", f"step_{status.key}"):
             with drawer, show.unless_only_sums():
-                drill.any_records(results, with_status(results, status), status.title.capitalize())
+                with_ledger = require_records(results)
+                drill.any_records(with_ledger, with_status(with_ledger, status), status.title.capitalize())
 
 
 def the_rules() -> None:

@@ -1,12 +1,14 @@
 """Where was it sure, and wrong?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from brierboard.common.csv_export import as_csv
 from brierboard.common.text import counted
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.by_record.mistaken_records import mistaken_records
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, analysis_has_records, has_records
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.sums import Narrowing
 from brierboard.ui.mistakes import class_errors, mistake_filters, relabelling, what_changed
@@ -52,8 +54,12 @@ def listing(found: Mistakes, narrowing: Narrowing, *, has_controls: bool) -> Non
             picking.offer_controls(SELECTED, "Filter")
         elif has_records(results) and len(results.lineup.forecasts) > 1:
             by_record = controls.view(st.toggle, f"One row per {noun}", "by_record", default=False)
-    record, forecast = each_record(narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
-    if has_records(results):
+    if not analysis_has_records(analysis):
+        each_mistake(found, narrowing, heading)
+    else:
+        record, forecast = (
+            each_record(analysis, narrowing, heading) if by_record else each_mistake(found, narrowing, heading)
+        )
         relabelling.record_with_offer(analysis, SELECTED, record, forecast)
 
 
@@ -75,7 +81,9 @@ def each_mistake(found: Mistakes, narrowing: Narrowing, heading: Container) -> t
     return int(found.record[position]), str(found.forecast[position])
 
 
-def each_record(narrowing: Narrowing, heading: Container) -> tuple[int, str]:
+def each_record(analysis: LedgerAnalysis, narrowing: Narrowing, heading: Container) -> tuple[int, str]:
+    results = analysis.results
+
     def everything() -> bytes:
         return as_csv(record_lists.mistaken_record_sheet(results, mistaken_records(analysis, narrowing, None)).table)
 
@@ -102,7 +110,7 @@ def made_and_expected() -> None:
 
 if view.get("within") is not view.get("came_for"):  # from a weak spot, whose mistakes are in the list
     view.update(came_for=view.get("within"), mistakes_tab=LIST)
-parts = {LIST: mistake_list}
+parts: dict[str, Callable[..., None]] = {LIST: mistake_list}
 if has_records(results):
     if len(results.lineup.forecasts) > 1:
         parts["What changed"] = what_changed.draw

@@ -10,7 +10,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation import errors
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.by_record import record_search
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, LedgerResults, analysis_has_records, has_records
 from brierboard.evaluation.slicing import over_time
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
@@ -47,7 +47,7 @@ def by_outcome(names: list[str]) -> None:
         show.figure(results, charts.yes_against_no(results, names), "yes_no")
 
 
-def record_by_record() -> None:
+def record_by_record(results: LedgerResults) -> None:
     """Two forecasts' errors against each other, and the records in a box that the visitor drags."""
     lineup = results.lineup
     baselines = sorted(lineup.baselines, key=lambda name: name not in (lineup.reference, lineup.hindsight))
@@ -72,7 +72,7 @@ def record_by_record() -> None:
         drill.scored_records(results, positions, "In your selection", [one, other], on_close=close)
 
 
-def one_question(names: list[str]) -> None:
+def one_question(results: LedgerResults, names: list[str]) -> None:
     """Each forecast's path on the question that the visitor picks."""
     show.section("One question through time")
     leader = next((name for name in names if name in results.lineup.forecasts), results.lineup.forecasts[0])
@@ -90,8 +90,9 @@ def one_question(names: list[str]) -> None:
         show.quiet("No forecast of this question was updated or withdrawn.")
 
 
-def every_record(names: list[str]) -> None:
+def every_record(analysis: LedgerAnalysis, names: list[str]) -> None:
     """The list, which a search narrows, and the selected record."""
+    results = analysis.results
     show.section(f"Every {noun}")
     with show.row():
         search, worst_for = search_and_order(names)
@@ -117,7 +118,7 @@ def every_record(names: list[str]) -> None:
         main=record_lists.main_record_columns(results, sheet, [leader]),
     )
     show.quiet(f"{how_many(len(listed), len(found))} Click a row to see it in full below.")
-    selected(int(listed[position]), leader)
+    selected(analysis, int(listed[position]), leader)
 
 
 def search_and_order(names: list[str]) -> tuple[str, str | None]:
@@ -136,7 +137,7 @@ def closer_look(names: list[str]) -> None:
     if results.setting.has_threshold or results.setting.has_shared_classes:
         parts["By outcome"] = lambda: by_outcome(names)
     if has_records(results):
-        parts["One forecast against another"] = record_by_record
+        parts["One forecast against another"] = partial(record_by_record, results)
     if parts:
         show.section("A closer look")
         controls.tabs("records_tab", parts)
@@ -154,9 +155,9 @@ def how_many(listed: int, found: int) -> str:
     )
 
 
-def selected(record: int, forecast: str) -> None:
+def selected(analysis: LedgerAnalysis, record: int, forecast: str) -> None:
     """A record in full or, if it was not scored, the reason."""
-    status = record_search.status_of(results, record)
+    status = record_search.status_of(analysis.results, record)
     if status == Status.SCORED:
         drill.one_record(analysis, record, forecast, with_path=False)
     else:
@@ -175,10 +176,10 @@ with top_of_page:
     show.answer(diagnosis.error_headline(results, names[0]))
     show.text(what_an_error_is())
 error_charts(names)
-if has_records(results):
-    every_record(names)
-    if over_time.has_paths(results):
-        one_question(names)
+if analysis_has_records(analysis):
+    every_record(analysis, names)
+    if over_time.has_paths(analysis.results):
+        one_question(analysis.results, names)
 else:
     show.quiet("A list would need every record, and a summary holds only the worst. See those on Mistakes.")
 closer_look(names)

@@ -5,6 +5,7 @@ from typing import NamedTuple, cast, get_args
 import streamlit as st
 
 from brierboard.evaluation import reliability
+from brierboard.evaluation.in_memory.results import require_records
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.ui.shell import frame
 from brierboard.ui.widgets import binary_view, controls, drill, keys, show, validation
@@ -61,9 +62,13 @@ def diagrams(names: list[str], drawing: Drawing) -> None:
         for name, index in clicked.items():
             if index is not None:
                 bins = drawing.bins[name]
-                with show.unless_only_sums():
-                    positions = reliability.in_bin(results, name, bins, index)
-                    drill.scored_records(results, positions, f"{name}, {tables.bin_label(bins, index)}", [name])
+                records_in_bin(name, bins, index, f"{name}, {tables.bin_label(bins, index)}")
+
+
+def records_in_bin(name: str, bins: Bins, index: int, title: str) -> None:
+    with show.unless_only_sums():
+        with_ledger = require_records(results)
+        drill.scored_records(with_ledger, reliability.in_bin(with_ledger, name, bins, index), title, [name])
 
 
 def diagram(name: str, names: list[str], drawing: Drawing) -> int | None:
@@ -87,7 +92,7 @@ def class_by_class(names: list[str]) -> None:
         show.text("Each record has its own classes here, so there is no diagram for each class.")
         return
     name = controls.one_of("Diagrams of", "class_diagrams_of", names) if len(names) > 1 else names[0]
-    show.figure(whole, class_charts.class_diagrams(whole, name), "class_diagrams")
+    show.figure(whole, class_charts.class_diagrams(require_records(whole), name), "class_diagrams")
 
 
 def need_to_recalibrate(names: list[str]) -> None:
@@ -112,8 +117,7 @@ def bin_table(names: list[str], drawing: Drawing) -> None:
     bins = drawing.bins[name]
     key = f"bin_rows_{name}_{drawing.bin_count}_{drawing.binning}{view_key}_{keys.work_key()}"
     if rows := show.selectable_table(tables.bin_table(bins), f"The bins of {name}", key):
-        positions = reliability.in_bin(results, name, bins, rows[0])
-        drill.scored_records(results, positions, f"In the bin {tables.bin_label(bins, rows[0])}", [name])
+        records_in_bin(name, bins, rows[0], f"In the bin {tables.bin_label(bins, rows[0])}")
 
 
 names = frame.drawn_forecasts(analysis)

@@ -7,7 +7,7 @@ from brierboard.dataset.labels import PERIODS, RANGES
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.by_record.records import find_record, scored_records
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.horizons import HORIZONS, has_horizons, horizon_scores, usual_horizons
 from brierboard.evaluation.slicing.segments import segments
@@ -87,14 +87,14 @@ def pick_split(offered: list[str]) -> tuple[Split, list[str]]:
     return (first, second), [mapped]
 
 
-def declining() -> None:
+def declining(results: LedgerResults) -> None:
     """A warning for each forecast that is getting worse, since its chart is far down the page."""
     if worse := over_time.declines(results, names):
         who = listed([label_of(results, name) for name in worse], 3)
         show.callout("warning", "declining", body=f"Getting worse lately: {who}. See Through time, below.")
 
 
-def search() -> None:
+def search(results: LedgerResults) -> None:
     """The slices on which one forecast clearly loses to another, each with a way to its mistakes."""
     ranked = ranked_forecasts(results)
     runner_up, _ = usual_pair(results)
@@ -117,7 +117,7 @@ def search() -> None:
                 st.switch_page(frame.page_file("mistakes"), query_params=address())
 
 
-def through_time() -> None:
+def through_time(results: LedgerResults) -> None:
     """Each forecast's running advantage over a rival."""
     if not (axes := over_time.time_axes(results)):
         show.text("This needs a column of dates, with at least two different ones.")
@@ -129,7 +129,7 @@ def through_time() -> None:
     show.figure(results, charts.advantage(results, names, rival, axis), "advantage")
 
 
-def horizons() -> None:
+def horizons(results: LedgerResults) -> None:
     """The scores at several distances from the deadline."""
     chosen = controls.view(st.multiselect, "Horizons", "horizons", usual_horizons(results), options=list(HORIZONS))
     nearest_first = tuple(sorted(chosen, key=HORIZONS.index))
@@ -139,7 +139,7 @@ def horizons() -> None:
         show.text("No record has every forecast at all of these horizons. Choose fewer, or nearer ones.")
 
 
-def history() -> None:
+def history(results: LedgerResults) -> None:
     """The history baselines over time, and the counts behind one record's."""
     show.figure(results, charts.history(results), "history")
     last = results.ids(scored_records(results)[-1:])[0].as_py()
@@ -151,7 +151,7 @@ def history() -> None:
         show.bullets(record_lists.history_account(results, record) or ["That record has no forecast time."])
 
 
-def closer_look() -> None:
+def closer_look(results: LedgerResults) -> None:
     parts = {"Weak spots": search, "Through time": through_time}
     if over_time.declines(results, names):
         parts = {"Through time": through_time, **parts}
@@ -160,13 +160,13 @@ def closer_look() -> None:
     if over_time.history_lines(results):
         parts["History"] = history
     show.section("A closer look")
-    controls.tabs("segments_tab", parts)
+    controls.tabs("segments_tab", parts, results)
 
 
 by_segment()
 if has_records(results):
     with top_of_page:
-        declining()
-    closer_look()
+        declining(results)
+    closer_look(results)
 else:
     show.quiet("Weak spots and changes through time need every record, and a summary holds only their sums.")

@@ -9,6 +9,7 @@ from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.question_mistakes import worst_on_each_question
 from brierboard.evaluation.comparisons import head_to_head
 from brierboard.evaluation.findings import merge_findings
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, require_ledger_analysis
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
@@ -132,13 +133,13 @@ def one_person(found: Standings, analysis: Analysis, opened: person.Opened) -> N
     with right:
         binned, zoom = catalogue.usual_bins(results, [opened.name])
         show.figure(results, reliability.diagram(results, opened.name, binned[opened.name], zoom), "reliability")
-    worst_mistakes(analysis, opened.name)
+    worst_mistakes(require_ledger_analysis(analysis), opened.name)
     with show.row():
         frame.link("reliability", "Reliability in full")
         frame.link("mistakes", "All the mistakes")
 
 
-def worst_mistakes(analysis: Analysis, name: str) -> None:
+def worst_mistakes(analysis: LedgerAnalysis, name: str) -> None:
     wrong = worst_on_each_question(analysis, name, MOST_MISTAKES)
     if not wrong.total:
         show.section("No mistakes")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.findings import findings as findings_of
+from brierboard.evaluation.in_memory.results import require_records
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
 from brierboard.ui.upload import class_choices, files, recent, rule_forms, sheet, welcome
@@ -68,7 +69,7 @@ def split_by_file() -> None:
 def reading_notes(attempt: Attempt) -> None:
     """How well the files' ids match, and what reading did that the visitor should know."""
     if attempt.analysis and attempt.dataset:
-        files.match(attempt.analysis.results)
+        files.match(require_records(attempt.analysis.results))
         notes = [each for each in findings_of(attempt.analysis.results) if each in attempt.dataset.notes]
         findings.listing([each for each in notes if each.code not in FIXABLE], "reading")
 

@@ -5,7 +5,6 @@ import pytest
 from pytest import approx
 
 from brierboard import evaluate
-from brierboard.evaluation.in_memory.results import ledger_of
 from brierboard.scoring.ragged import Ragged
 from support import briers, results_of
 
@@ -60,7 +59,7 @@ def test_a_quiz_against_a_loop(rng, write):
 def test_one_long_question_does_not_widen_the_others(write):
     rows = [f"q{n},a,1,0.8\nq{n},b,0,0.2\n" for n in range(99)] + [f"long,o{n},{n == 0:d},0.002\n" for n in range(500)]
     results = results_of(write("id,option,outcome,p\n" + "".join(rows)), option="option")
-    assert ledger_of(results).scored("p").p.cells.size == 99 * 2 + 500
+    assert results.ledger.scored("p").p.cells.size == 99 * 2 + 500
     assert results.totals("p").brier == approx((99 * 0.08 + 0.998) / 100)
 
 

@@ -25,6 +25,7 @@ from brierboard.evaluation.classes import by_class, confusion_matrix
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import Decision, decisions
 from brierboard.evaluation.findings import findings
+from brierboard.evaluation.in_memory.results import require_ledger_analysis, require_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.scores import Score, scores
 from brierboard.evaluation.sharing import as_json
@@ -144,7 +145,7 @@ class Evaluation:
                 "A confusion matrix needs scored records that all have the same classes. "
                 "For YES and NO, `decisions` has the hits, misses and false alarms."
             )
-        matrix = confusion_matrix(self._results, _named(forecast, ranked_forecasts(self._results)))
+        matrix = confusion_matrix(require_records(self._results), _named(forecast, ranked_forecasts(self._results)))
         true = pd.Index(matrix.names, name="outcome")
         return pd.DataFrame(matrix.counts, index=true, columns=true.rename("predicted"), copy=True)
 
@@ -164,11 +165,15 @@ class Evaluation:
         """The segments where a forecast clearly loses to another. By default, the runner-up to the leader."""
         name, rival = usual_pair(self._results, forecast and _named(forecast, ranked_forecasts(self._results)))
         rival = _named(against or rival, rivals(self._results, of=name))
-        return pd.DataFrame(as_json.weak_spot_data(self._results, name, rival), columns=as_json.WEAK_SPOT_KEYS)
+        return pd.DataFrame(
+            as_json.weak_spot_data(require_records(self._results), name, rival), columns=as_json.WEAK_SPOT_KEYS
+        )
 
     def horizons(self, horizons: Sequence[str] = ()) -> pd.DataFrame:
         """Each forecast's score at several distances from the deadline, such as "1d", on the records that all share."""
-        return pd.DataFrame(as_json.horizon_data(self._results, [horizons] if isinstance(horizons, str) else horizons))
+        return pd.DataFrame(
+            as_json.horizon_data(require_records(self._results), [horizons] if isinstance(horizons, str) else horizons)
+        )
 
     def calibrator(self, name: str | None = None) -> Calibrator:
         """The recalibration that `recalibrate=` fitted for this forecast or, by default, for the best of them."""
@@ -176,16 +181,17 @@ class Evaluation:
         if not copies:
             raise InputError("No recalibration was fitted. Evaluate with one.", choices=["recalibrate"])
         best = next(copies[each] for each in ranked_forecasts(self._results) if each in copies)
-        return Calibrator(pick_mapping(mappings_of(self._results), name or best))
+        return Calibrator(pick_mapping(mappings_of(require_records(self._results)), name or best))
 
     def changes(self, against: str) -> dict[str, int]:
         """How many records the plan's candidate fixed and broke, beside this older forecast."""
-        return asdict(changes(self._analysis, find_release(self._analysis, against)))
+        analysis = require_ledger_analysis(self._analysis)
+        return asdict(changes(analysis, find_release(analysis, against)))
 
     def changed_records(self, against: str, top: int | None = 20, *, fixed: bool = False) -> pd.DataFrame:
         """The records that the candidate broke, or fixed, with the largest change in error first. None gives all."""
-        release = find_release(self._analysis, against)
-        return pd.DataFrame(as_json.changed_columns(self._analysis, release, top, fixed=fixed))
+        analysis = require_ledger_analysis(self._analysis)
+        return pd.DataFrame(as_json.changed_columns(analysis, find_release(analysis, against), top, fixed=fixed))
 
     def calibration(self, by: By | None = None) -> pd.DataFrame:
         """Each forecast's slope, intercept and observed over expected, with intervals; `by` gives each segment's."""
@@ -214,7 +220,7 @@ class Evaluation:
 
     def ledger(self) -> pd.DataFrame:
         """A row for each record and forecast, with its status and its squared error."""
-        return pa.concat_tables(ledger_rows(self._results)).to_pandas()
+        return pa.concat_tables(ledger_rows(require_records(self._results))).to_pandas()
 
     def check(self) -> dict[str, Any]:
         """The plan's acceptance criteria, as `brierboard check --json` gives them."""

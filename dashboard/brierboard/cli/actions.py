@@ -21,6 +21,7 @@ from brierboard.evaluation.acceptance import check as check_criteria
 from brierboard.evaluation.acceptance import gate_choices
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.changes import find_release
+from brierboard.evaluation.in_memory.results import require_ledger_analysis, require_records
 from brierboard.evaluation.reliability import Binning
 from brierboard.evaluation.sharing import as_json
 from brierboard.evaluation.sharing.mappings import pick_mapping, read_mappings
@@ -65,9 +66,9 @@ def score(inputs: Inputs, *, by: tuple[str, ...], records: bool, as_data: bool, 
         results = analysis.results
         if isinstance(result, dict) and values["weak_spots"]:
             pair = usual_pair(results, find_name(analysis.plan.candidate or "", results.lineup.forecasts))
-            result["weak_spots"] = as_json.weak_spot_data(results, *pair)
+            result["weak_spots"] = as_json.weak_spot_data(require_records(results), *pair)
         if isinstance(result, dict) and values["horizons"]:
-            result["horizons"] = as_json.horizon_data(results)
+            result["horizons"] = as_json.horizon_data(require_records(results))
         write_outputs(analysis, inputs, outputs, as_split(by), with_records=records)
     printing.show(result)
 
@@ -92,11 +93,12 @@ def mistakes(
         return
     _refuse_with_engine(values, against=against)
     tell = as_json.change_data if as_data else terminal.change_blocks
-    _answer(
-        values,
-        inputs,
-        lambda analysis: tell(analysis, find_release(analysis, against), top, fixed=fixed, by=as_split(by)),
-    )
+
+    def changed(analysis: Analysis) -> Any:
+        whole = require_ledger_analysis(analysis)
+        return tell(whole, find_release(whole, against), top, fixed=fixed, by=as_split(by))
+
+    _answer(values, inputs, changed)
 
 
 def standings(inputs: Inputs, *, top: int, table: Path | None, as_data: bool, **values: Any) -> None:

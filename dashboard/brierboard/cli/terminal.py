@@ -15,6 +15,7 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, merge_findings
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.intervals import has_intervals
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
@@ -130,7 +131,9 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
     yield from _findings(results)
 
 
-def change_blocks(analysis: Analysis, release: Release, top: int, *, fixed: bool, by: Split | None) -> Iterator[Block]:
+def change_blocks(
+    analysis: LedgerAnalysis, release: Release, top: int, *, fixed: bool, by: Split | None
+) -> Iterator[Block]:
     found = changed_records(analysis, release, Narrowing(), top, fixed=fixed)
     yield f"{changes.headline(analysis, release)}\n{changes.detail(analysis, release)}"
     yield _context(analysis)

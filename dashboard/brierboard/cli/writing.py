@@ -6,6 +6,7 @@ from pathlib import Path
 from brierboard.common.output import write_file
 from brierboard.errors import Doubt, InputError, NothingToScore
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.in_memory.results import require_records
 from brierboard.evaluation.sharing import as_json
 from brierboard.evaluation.sharing.mappings import mappings_data, mappings_of
 from brierboard.evaluation.sums import Split
@@ -42,11 +43,13 @@ def write_outputs(
     if outputs.ledger:
         from brierboard.views.record_lists import ledger_csv
 
-        write_file(outputs.ledger, ledger_csv(analysis.results))
+        write_file(outputs.ledger, ledger_csv(require_records(analysis.results)))
     if outputs.saved:
         write_file(outputs.saved, [_saved(analysis, by, with_records)])
     if outputs.mapping:
-        write_file(outputs.mapping, [as_json.dumps(mappings_data(mappings_of(analysis.results))).encode()])
+        write_file(
+            outputs.mapping, [as_json.dumps(mappings_data(mappings_of(require_records(analysis.results)))).encode()]
+        )
     if outputs.plan:
         _save_plan(outputs.plan, analysis.plan, inputs)
 

@@ -26,8 +26,8 @@ def notes(results: EngineResults, row_counts: RowCounts) -> Iterator[Doubt]:
     yield from filter_findings(first.dataset.records, first.plan.where, results.rules.filters.idle)
     if row_counts.late_columns:
         summary = (
-            f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, so no role was guessed "
-            "there, though later rows have values. To score such a column, name all the forecasts."
+            f"The first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, so no role was "
+            "guessed there, though later rows have values. To score such a column, name all the forecasts."
         )
         yield Doubt("ignored-column", "note", summary, choices=("forecast",))
     for name in sorted(results.lineup.forecasts, key=lambda name: results.tally(name).brier):

@@ -155,8 +155,8 @@ def refuse_late_surprises(rules: RowRules, row_counts: RowCounts, choices: Plan)
     if row_counts.late_columns and not first.hints.forecast:
         known = [column.name for column in first.file.get("forecast")]
         raise InputError(
-            f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, but "
-            "later rows have values, so it may be a forecast that started late. Is it?",
+            f"{rules.source.name}: the first {FIRST_ROWS:,} rows are blank in {quoted_list(row_counts.late_columns)}, "
+            "but later rows have values, so it may be a forecast that started late. Is it?",
             Answer("It is a forecast too", {"forecast": [*known, *row_counts.late_columns]}),
             Answer("It is not", {"ignore": [*choices.ignore, *row_counts.late_columns]}),
         )

@@ -14,7 +14,7 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError, refuse
 from brierboard.evaluation.analysis import Analysis, paired
 from brierboard.evaluation.findings import findings
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, require_records
 from brierboard.evaluation.overview import Lineup
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
@@ -91,7 +91,7 @@ def check(analysis: Analysis) -> Check:
     for field in ("beats", "not_worse_than"):
         criteria += [_comparison(analysis, candidate, field, rival) for rival in getattr(plan, field)]
     if plan.not_getting_worse:
-        criteria.append(_steadiness(results, candidate))
+        criteria.append(_steadiness(require_records(results), candidate))
     coverage = _limit(
         "min_coverage", 1 if plan.min_coverage is None else plan.min_coverage, _coverage(results, candidate)
     )
@@ -128,11 +128,10 @@ def _coverage(results: Results, candidate: str) -> float | None:
     """The share that was scored, of the records that could have been. A stand-in is not the candidate's answer."""
     counts = results.counts
     possible = counts.scored + sum(counts.by_status.get(status, 0) for status in _UNCOVERED)
-    filled = (
-        np.isin(ledger_of(results).filled_for(candidate), ledger_of(results).scored_records).sum()
-        if counts.filled
-        else 0
-    )
+    filled = 0
+    if counts.filled:
+        ledger = require_records(results).ledger
+        filled = np.isin(ledger.filled_for(candidate), ledger.scored_records).sum()
     return (counts.scored - int(filled)) / possible if possible else None
 
 
@@ -159,14 +158,12 @@ def with_usable_criteria(analysis: Analysis) -> Analysis:
 
 def _events(results: Results, candidate: str) -> int | None:
     """How many records of positive weight were YES. A question's moments count as one."""
-    if results.counts.questions is not None:
-        ledger = ledger_of(results)
-        is_event = ledger.sample.weighted(ledger.scored(candidate).binary().y) > 0
-        return ledger.records.count_questions(ledger.scored_records[is_event])
-    if results.setting.kind != "own" or not results.counts.scored:
+    has_moments = results.counts.questions is not None
+    if not has_moments and not (results.setting.has_own_outcomes and results.counts.scored):
         return results.counts.yes_with_weight
-    ledger = ledger_of(results)
-    return int(np.count_nonzero(ledger.sample.weighted(ledger.scored(candidate).binary().y)))
+    ledger = require_records(results).ledger
+    is_event = ledger.sample.weighted(ledger.scored(candidate).binary().y) > 0
+    return ledger.records.count_questions(ledger.scored_records[is_event]) if has_moments else int(is_event.sum())
 
 
 def _require_figures(plan: Plan, results: Results) -> None:
@@ -183,9 +180,9 @@ def _require_figures(plan: Plan, results: Results) -> None:
             )
 
 
-def _steadiness(results: Results, candidate: str) -> Criterion:
+def _steadiness(results: LedgerResults, candidate: str) -> Criterion:
     """The figure is the rise in excess error. With too few records to tell, it is undefined, and fails."""
-    records = ledger_of(results).records
+    records = results.ledger.records
     if drift_axis(results) is None:
         require_times(records, "Telling whether a forecast is getting worse", {"not_getting_worse": None}, "time")
     if not (scored := results.counts.scored):

@@ -1,6 +1,9 @@
 """An Analysis, and the building blocks that many results share."""
 
 from dataclasses import dataclass
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from brierboard.common.caching import in_parallel, memo
 from brierboard.evaluation.results import Results
@@ -11,12 +14,14 @@ from brierboard.scoring.calibration.isotonic import Curve, fit_curve
 from brierboard.scoring.paired import Paired, compare
 from brierboard.scoring.scored import Totals
 
+R = TypeVar("R", bound=Results, default=Results, covariant=True)
+
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(Generic[R]):
     """Results, with the choices that come after them. A new threshold or cost reuses the same results."""
 
-    results: Results
+    results: R
     plan: Plan  # with every guess filled in
     choices: Plan  # as the user gave them
     files: tuple[SourceFile, ...]

@@ -6,7 +6,7 @@ from brierboard.common.baseline_names import EQUAL, TRAINING, baseline_name
 from brierboard.common.caching import memo
 from brierboard.dataset.binary_views import against_the_rest, top_choice, training_against_the_rest
 from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.in_memory.results import LedgerResults, ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, require_records
 from brierboard.evaluation.results import Results
 from brierboard.ledger.build import build_ledger
 from brierboard.plan import CRITERIA, Plan
@@ -23,7 +23,10 @@ def binary_view(analysis: Analysis, yes: tuple[str, ...]) -> Analysis:
         return analysis
     changes = view_choices(results, yes)
     return Analysis(
-        _view(results, yes), analysis.plan.changed(**changes), analysis.choices.changed(**changes), analysis.files
+        _view(require_records(results), yes),
+        analysis.plan.changed(**changes),
+        analysis.choices.changed(**changes),
+        analysis.files,
     )
 
 
@@ -42,8 +45,8 @@ def view_choices(results: Results, yes: tuple[str, ...]) -> dict[str, object]:
 
 
 @memo(4)
-def _view(results: Results, yes: tuple[str, ...]) -> Results:
-    ledger = ledger_of(results)
+def _view(results: LedgerResults, yes: tuple[str, ...]) -> Results:
+    ledger = results.ledger
     plan: Plan = ledger.plan.changed(**view_choices(results, yes))
     dataset = against_the_rest(ledger.dataset, yes) if yes else top_choice(ledger.dataset)
     training = training_against_the_rest(ledger.training, yes) if ledger.training and yes else None

@@ -6,7 +6,7 @@ import numpy as np
 
 from brierboard.common.caching import in_parallel, memo
 from brierboard.evaluation.analysis import paired, ranked_forecasts, ranking
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.scoring.pair_sums import fewest_to_swap
 from brierboard.scoring.paired import Paired
@@ -64,12 +64,12 @@ def between(results: Results, one: str, other: str) -> Comparison:
 
 
 @memo()
-def fragility(results: Results) -> Fragility | None:
+def fragility(results: LedgerResults) -> Fragility | None:
     """What the lead rests on. None with one forecast, or where no removal would put the second ahead."""
     forecasts = ranked_forecasts(results)
     if len(forecasts) < 2:
         return None
-    ledger = ledger_of(results)
+    ledger = results.ledger
     leader, rival = forecasts[:2]
     removed = fewest_to_swap(ledger.scored(leader), ledger.scored(rival), ledger.sample)
     if removed is None:

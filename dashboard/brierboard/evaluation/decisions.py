@@ -8,7 +8,7 @@ import numpy as np
 
 from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.reliability import is_rare, round_limit
 from brierboard.evaluation.results import Results
 from brierboard.plan import Plan
@@ -138,10 +138,10 @@ def advised_decisions(analysis: Analysis) -> list[Decision]:
     return [advised[name] for name in ranked_forecasts(analysis.results) if name in advised]
 
 
-def in_cell(analysis: Analysis, name: str, cell: str) -> np.ndarray:
+def in_cell(analysis: LedgerAnalysis, name: str, cell: str) -> np.ndarray:
     """The positions of the scored records in one of the `CELLS`."""
     flagged, happened = CELLS[cell]
-    forecast = ledger_of(analysis.results).scored(name).binary()
+    forecast = analysis.results.ledger.scored(name).binary()
     return np.flatnonzero(((forecast.p >= analysis.plan.threshold) == flagged) & (forecast.y == happened))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.common.caching import memo
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.spread import Concentration, concentration, error_histogram
@@ -49,9 +49,9 @@ def error_edges(results: Results) -> np.ndarray:
 
 
 @memo(8)
-def pair_points(results: Results, one: str, other: str) -> PairPoints:
+def pair_points(results: LedgerResults, one: str, other: str) -> PairPoints:
     """The worst records stay exact; the rest are pooled on a grid, so that none is hidden."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     first, second = (each.squared_error for each in ledger.both(one, other))
     is_yes = ledger.records.outcomes.is_yes
     y = np.zeros(len(first), bool) if is_yes is None else ledger.of_scored(is_yes)
@@ -72,18 +72,18 @@ def pair_points(results: Results, one: str, other: str) -> PairPoints:
     )
 
 
-def with_errors_between(results: Results, ranges: Iterable[tuple[str, Sequence[float]]]) -> np.ndarray:
+def with_errors_between(results: LedgerResults, ranges: Iterable[tuple[str, Sequence[float]]]) -> np.ndarray:
     """The positions where each of two forecasts' error lies in its range."""
     inside = np.ones(results.counts.scored, bool)
     (one, first_ends), (other, second_ends) = ranges
-    for forecast, ends in zip(ledger_of(results).both(one, other), (first_ends, second_ends), strict=True):
+    for forecast, ends in zip(results.ledger.both(one, other), (first_ends, second_ends), strict=True):
         inside &= (forecast.squared_error >= min(ends)) & (forecast.squared_error <= max(ends))
     return np.flatnonzero(inside)
 
 
 @memo(8)
-def wins(results: Results, one: str, other: str) -> tuple[int, int]:
+def wins(results: LedgerResults, one: str, other: str) -> tuple[int, int]:
     """On how many records each was the closer."""
-    first, second = ledger_of(results).both(one, other)
+    first, second = results.ledger.both(one, other)
     gap = first.squared_error - second.squared_error
     return int(np.count_nonzero(gap < 0)), int(np.count_nonzero(gap > 0))

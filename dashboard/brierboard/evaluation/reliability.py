@@ -8,7 +8,7 @@ import numpy as np
 from brierboard.common import limits
 from brierboard.common.caching import memo
 from brierboard.errors import InputError
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.scoring.calibration.bins import (
     Bins,
@@ -60,9 +60,9 @@ def bins(results: Results, name: str, count: int, binning: Binning) -> Bins:
     return make_bins(own, edges, sizes)
 
 
-def in_bin(results: Results, name: str, of: Bins, index: int) -> np.ndarray:
+def in_bin(results: LedgerResults, name: str, of: Bins, index: int) -> np.ndarray:
     """The positions of the scored records in one bin."""
-    return np.flatnonzero(place(ledger_of(results).scored(name).binary().p, of.edges) == index)
+    return np.flatnonzero(place(results.ledger.scored(name).binary().p, of.edges) == index)
 
 
 @memo()

@@ -10,7 +10,7 @@ from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
 from brierboard.errors import Doubt
 from brierboard.evaluation.in_memory import facts
-from brierboard.evaluation.in_memory.results import has_records, ledger_of
+from brierboard.evaluation.in_memory.results import has_records
 from brierboard.evaluation.overview import DataSummary
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
@@ -109,7 +109,7 @@ def standings_beside(results: Results) -> Standings | None:
     """The standings of the files that these results are of, where they are a contest or the crowd is in play."""
     if not has_records(results):
         return None
-    dataset = ledger_of(results).dataset
+    dataset = results.ledger.dataset
     dataset = dataset.as_read or dataset
     wanted = is_contest(dataset) or (is_uneven(results) and len(dataset.forecasts) >= _FEWEST_PEOPLE)
     return standings(dataset, results.plan) if wanted else None

@@ -43,7 +43,7 @@ class Pipeline:
         self._datasets: LRUCache[Reading, Dataset] = LRUCache(1)
         self._training: LRUCache[Hashable, Training] = LRUCache(1)
         self._calibration: LRUCache[Reading, Dataset] = LRUCache(1)
-        self._results: LRUCache[Hashable, Results] = LRUCache(2)
+        self._results: LRUCache[Hashable, LedgerResults] = LRUCache(2)
 
     def read(self, files: Sequence[SourceFile], choices: Plan) -> Reading:
         """The files' tables, and what each column is."""
@@ -115,7 +115,7 @@ class Pipeline:
         refuse(open_doubts(found.notes, choices.accept))
         return found
 
-    def _uncorrected(self, key: Hashable, reading: Reading, dataset: Dataset, plan: Plan) -> Results:
+    def _uncorrected(self, key: Hashable, reading: Reading, dataset: Dataset, plan: Plan) -> LedgerResults:
         if key not in self._results:
             self._results[key] = LedgerResults.of(self._ledger(reading, dataset, plan))
         return self._results[key]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from brierboard.common.text import counted, figure, quoted
-from brierboard.evaluation.analysis import Analysis, score_of
+from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.by_record.changes import ChangedRecords, Release, changes, changes_by_segment
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Split
 from brierboard.views import sheet
@@ -13,7 +14,7 @@ from brierboard.views.sheet import Sheet
 from brierboard.views.wording import wording
 
 
-def headline(analysis: Analysis, release: Release) -> str:
+def headline(analysis: LedgerAnalysis, release: Release) -> str:
     counts = changes(analysis, release)
     new = quoted(release.new)
     old = quoted(release.old)
@@ -24,7 +25,7 @@ def headline(analysis: Analysis, release: Release) -> str:
     return f"{new} fixed {counted(counts.fixed, 'record')} that {old} got wrong, and broke {counts.broken:,}."
 
 
-def detail(analysis: Analysis, release: Release) -> str:
+def detail(analysis: LedgerAnalysis, release: Release) -> str:
     """What right means here, and the scores, which can move the other way from the counts."""
     results = analysis.results
     if not results.counts.scored:
@@ -39,7 +40,7 @@ def detail(analysis: Analysis, release: Release) -> str:
     )
 
 
-def count_sheet(analysis: Analysis, release: Release) -> Sheet:
+def count_sheet(analysis: LedgerAnalysis, release: Release) -> Sheet:
     counts = changes(analysis, release)
     records = np.array([counts.fixed, counts.broken, counts.both_right, counts.both_wrong])
     return Sheet.of(
@@ -51,7 +52,7 @@ def count_sheet(analysis: Analysis, release: Release) -> Sheet:
     )
 
 
-def segment_sheet(analysis: Analysis, release: Release, by: Split) -> Sheet:
+def segment_sheet(analysis: LedgerAnalysis, release: Release, by: Split) -> Sheet:
     """A row for each segment, with those that lost the most records first."""
     found = changes_by_segment(analysis, release, by)
     net = found.fixed - found.broken

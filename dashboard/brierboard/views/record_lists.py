@@ -18,6 +18,7 @@ from brierboard.evaluation.by_record.records import (
     own_column_count,
     record_list,
 )
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, LedgerResults
 from brierboard.evaluation.mistakes import Mistakes, mistake_counts, wrong_top_classes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing import over_time
@@ -32,7 +33,7 @@ _MOST_MISTAKE_COLUMNS = 8
 _BEFORE_OWN_COLUMNS = 6
 
 
-def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
+def record_sheet(results: LedgerResults, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> Sheet:
     """A row for each record, scored or not: the named forecasts' figures, then the user's cells beside `owner`."""
     found = record_list(results, records, names, owner)
     words = wording(results)
@@ -46,7 +47,7 @@ def record_sheet(results: Results, records: np.ndarray, names: Sequence[str], ow
     return Sheet.of([*columns, *found.cells], undefined="")
 
 
-def main_record_columns(results: Results, records: Sheet, names: Sequence[str]) -> list[str]:
+def main_record_columns(results: LedgerResults, records: Sheet, names: Sequence[str]) -> list[str]:
     """The columns of a `record_sheet` by how much they matter: two figures of `names`, the user's own, the rest."""
     words = wording(results)
     kinds = [words.call, in_sentence(words.squared_error), in_sentence(words.probability)]
@@ -58,12 +59,12 @@ def main_record_columns(results: Results, records: Sheet, names: Sequence[str]) 
     return columns
 
 
-def main_mistaken_record_columns(results: Results, records: Sheet) -> list[str]:
+def main_mistaken_record_columns(results: LedgerResults, records: Sheet) -> list[str]:
     """The columns of a `mistaken_record_sheet` by how much they matter: a few forecasts, the user's own, the rest."""
     return _own_columns_after(records.table.column_names[:_BEFORE_OWN_COLUMNS], results, records)
 
 
-def _own_columns_after(first: Sequence[str], results: Results, records: Sheet) -> list[str]:
+def _own_columns_after(first: Sequence[str], results: LedgerResults, records: Sheet) -> list[str]:
     """The columns of a sheet that ends with the user's own, with those moved up so that they stay in view."""
     names = records.table.column_names
     own = names[len(names) - own_column_count(results) :]
@@ -71,7 +72,7 @@ def _own_columns_after(first: Sequence[str], results: Results, records: Sheet) -
     return [*first, *sorted(own, key=lambda name: name != wordiest), *names]
 
 
-def ledger_csv(results: Results) -> Iterator[bytes]:
+def ledger_csv(results: LedgerResults) -> Iterator[bytes]:
     """The ledger as CSV, in pieces of one forecast each."""
     for position, table in enumerate(ledger_rows(results)):
         yield as_csv(table, header=position == 0)
@@ -127,7 +128,7 @@ def main_mistake_columns(mistakes: Sheet) -> list[str]:
     return [*said, *names[error + 2 :], *names]
 
 
-def mistaken_record_sheet(results: Results, found: MistakenRecords) -> Sheet:
+def mistaken_record_sheet(results: LedgerResults, found: MistakenRecords) -> Sheet:
     """A row for each record, with every forecast beside it: its probability or, with classes, its top class."""
     names = ranked_forecasts(results)
     listed = record_list(results, found.record, names)
@@ -174,7 +175,7 @@ def mistake_count_sheet(analysis: Analysis) -> Sheet:
     )
 
 
-def one_record_sheet(analysis: Analysis, record: int) -> Sheet:
+def one_record_sheet(analysis: LedgerAnalysis, record: int) -> Sheet:
     """Every forecast and baseline for one scored record."""
     calls = calls_on(analysis, record)
     made = ["" if call.made is None else format_time(call.made) for call in calls]
@@ -202,7 +203,7 @@ def _call_words(call: Call) -> str:
     return "Miss" if call.happened else "False alarm"
 
 
-def history_account(results: Results, record: int) -> list[str]:
+def history_account(results: LedgerResults, record: int) -> list[str]:
     """The counts that produced one record's history baselines."""
     account = over_time.history_counts(results, record)
     if account is None:

@@ -20,7 +20,7 @@ from brierboard.evaluation.contenders import standings_come_first
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.errors import worst_shares
 from brierboard.evaluation.findings import findings, merge_findings
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records, require_records
 from brierboard.evaluation.mistakes import mistakes
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import is_uneven
@@ -190,7 +190,7 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "comparisons": tables.comparison_table(comparisons(results), words).with_short_names(all_names(results)),
         "evidence": sentences.strength_of_evidence(results),
         "reliability": _reliability_section(analysis, names),
-        "classes": _class_section(results, names) if by_class(results) else None,
+        "classes": _class_section(require_records(results), names) if by_class(results) else None,
         "error_headline": diagnosis.error_headline(results, names[0]),
         "error_charts": [chart for chart in error_charts if chart],
         "mistakes": worst.select(worst.table.column_names[:columns]),
@@ -223,7 +223,7 @@ def _reliability_section(analysis: Analysis, names: list[str]) -> dict[str, Any]
     }
 
 
-def _class_section(results: Results, names: list[str]) -> dict[str, Any]:
+def _class_section(results: LedgerResults, names: list[str]) -> dict[str, Any]:
     """Which classes carry the error, and the leader's confusions and reliability in each."""
     return {
         "headline": diagnosis.class_headline(results, names[0]),

@@ -4,7 +4,7 @@ from typing import Any
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.changes import changed_records
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import analysis_has_records
 from brierboard.evaluation.releases import planned_release
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sharing.disclosure import Disclosure
@@ -18,7 +18,7 @@ _MOST_RECORDS = 10
 def change_section(analysis: Analysis, by: Split | None, disclosure: Disclosure) -> dict[str, Any] | None:
     """None unless there is a new forecast and an old one."""
     results = analysis.results
-    if not has_records(results) or (release := planned_release(analysis)) is None:
+    if not analysis_has_records(analysis) or (release := planned_release(analysis)) is None:
         return None
     broken = changed_records(analysis, release, Narrowing(), _MOST_RECORDS)
     if by and disclosure.shown_segments(results, by, sums := results.segment_sums(by)).names != sums.names:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import costs, has_costs_or_capacity, threshold_range
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sharing.disclosure import Disclosure
 from brierboard.evaluation.slicing import over_time
@@ -66,7 +66,7 @@ def subgroup_figures(results: Results, names: list[str], by: Split | None, discl
     return [by_subgroup(results, name, by) for name in names]
 
 
-def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:
+def _weak_spots(results: LedgerResults, disclosure: Disclosure) -> Part | None:
     """Where the runner-up loses to the leader or, if there is just one forecast, where it loses to a baseline."""
     name, rival = usual_pair(results)
     search = weak_spots(results, name, rival)
@@ -82,7 +82,7 @@ def _weak_spots(results: Results, disclosure: Disclosure) -> Part | None:
     return Part("Weak spots", sentence, table=tables.weak_spot_table(spots, wording(results)) if spots else None)
 
 
-def _trend(results: Results, names: list[str]) -> Part | None:
+def _trend(results: LedgerResults, names: list[str]) -> Part | None:
     axis = next(iter(over_time.time_axes(results)), None)
     rival = _yardstick(results, beside=names[0] if len(names) == 1 else None)
     if axis is None or rival is None:
@@ -90,7 +90,7 @@ def _trend(results: Results, names: list[str]) -> Part | None:
     return Part("Through time", figures=[segment_charts.advantage(results, names, rival, axis)])
 
 
-def _horizons(results: Results, names: list[str]) -> Part | None:
+def _horizons(results: LedgerResults, names: list[str]) -> Part | None:
     horizons = tuple(usual_horizons(results)) if has_horizons(results) else ()
     if not horizons or not (found := horizon_scores(results, horizons)):
         return None

@@ -8,7 +8,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_totals, score_of
 from brierboard.evaluation.comparisons import Comparison, between, fragility
 from brierboard.evaluation.findings import findings
-from brierboard.evaluation.in_memory.results import has_records
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import scores
 from brierboard.plan import Plan
@@ -359,7 +359,7 @@ def independence(results: Results) -> str:
     return text
 
 
-def _fragility(results: Results) -> str:
+def _fragility(results: LedgerResults) -> str:
     unit = _unit(results)
     if (found := fragility(results)) is None:
         return f"No removal of {unit}s would put the second forecast ahead: it does better on none."

@@ -7,8 +7,7 @@ import numpy as np
 from brierboard.common.caching import memo
 from brierboard.common.text import find_name, quoted
 from brierboard.errors import Answer, InputError
-from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.in_memory.slices import scored_labels, shown_order
 from brierboard.evaluation.in_memory.wrong_calls import allowed_records, calls_at
 from brierboard.evaluation.mistakes import Mistakes, check_top, merged
@@ -58,7 +57,7 @@ class ChangedRecords:
     rise: np.ndarray  # in squared error; below 0 for a fixed record
 
 
-def find_release(analysis: Analysis, against: str) -> Release:
+def find_release(analysis: LedgerAnalysis, against: str) -> Release:
     """The plan's candidate against this forecast. With two forecasts, the other one is the candidate."""
     forecasts = analysis.results.lineup.forecasts
     if (old := find_name(against, forecasts)) is None:
@@ -75,7 +74,7 @@ def find_release(analysis: Analysis, against: str) -> Release:
     if new == old:
         raise InputError(f"{quoted(new)} can't be set against itself. Name another forecast.", choices=["against"])
     if not analysis.results.counts.scored:
-        choices = head_to_head_choices(ledger_of(analysis.results).dataset, analysis.plan, [new, old])
+        choices = head_to_head_choices(analysis.results.ledger.dataset, analysis.plan, [new, old])
         pair = [Answer("Compare just these two", choices)] if len(forecasts) > 2 else []
         raise InputError(
             f"No scored record is shared by every forecast, so {quoted(new)} can't be set against {quoted(old)}.", *pair
@@ -84,15 +83,15 @@ def find_release(analysis: Analysis, against: str) -> Release:
 
 
 @memo(8)
-def changes(analysis: Analysis, release: Release) -> Changes:
+def changes(analysis: LedgerAnalysis, release: Release) -> Changes:
     new_is_wrong, old_is_wrong = _wrong(analysis, release)
     both_right, fixed, broken, both_wrong = np.bincount(2 * new_is_wrong + old_is_wrong, minlength=4).tolist()
     return Changes(fixed=fixed, broken=broken, both_right=both_right, both_wrong=both_wrong)
 
 
 @memo(8)
-def changes_by_segment(analysis: Analysis, release: Release, by: Split) -> ChangesBySegment:
-    labels = scored_labels(ledger_of(analysis.results), by)
+def changes_by_segment(analysis: LedgerAnalysis, release: Release, by: Split) -> ChangesBySegment:
+    labels = scored_labels(analysis.results.ledger, by)
     order, _ = shown_order(labels)
     new_is_wrong, old_is_wrong = _wrong(analysis, release)
 
@@ -110,11 +109,11 @@ def changes_by_segment(analysis: Analysis, release: Release, by: Split) -> Chang
 
 @memo(8)
 def changed_records(
-    analysis: Analysis, release: Release, narrowing: Narrowing, top: int | None, *, fixed: bool = False
+    analysis: LedgerAnalysis, release: Release, narrowing: Narrowing, top: int | None, *, fixed: bool = False
 ) -> ChangedRecords:
     """What the new forecast broke or, with `fixed`, what it fixed."""
     check_top(top)
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     new_is_wrong, old_is_wrong = _wrong(analysis, release)
     changed = old_is_wrong & ~new_is_wrong if fixed else new_is_wrong & ~old_is_wrong
     positions = np.flatnonzero(changed & allowed_records(ledger, analysis.plan.threshold, narrowing))
@@ -126,7 +125,7 @@ def changed_records(
     return ChangedRecords(listed, old.given[chosen], rise[chosen])
 
 
-def _wrong(analysis: Analysis, release: Release) -> tuple[np.ndarray, np.ndarray]:
-    ledger = ledger_of(analysis.results)
+def _wrong(analysis: LedgerAnalysis, release: Release) -> tuple[np.ndarray, np.ndarray]:
+    ledger = analysis.results.ledger
     threshold = analysis.plan.threshold
     return ledger.scored(release.new).is_wrong(threshold), ledger.scored(release.old).is_wrong(threshold)

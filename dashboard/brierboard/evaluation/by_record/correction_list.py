@@ -12,7 +12,7 @@ from brierboard.dataset.corrections import words_to_offer
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome
 from brierboard.dataset.records import Records
 from brierboard.evaluation.by_record.corrections import corrections_of
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.results import Results
 
 
@@ -30,7 +30,7 @@ class Correction:
 @memo(1)
 def listed_corrections(results: Results) -> list[Correction]:
     """Those in use, in the file's order."""
-    if (corrections := corrections_of(results)) is None:
+    if not has_records(results) or (corrections := corrections_of(results)) is None:
         return []
     columns = (
         _questions(results).ids(corrections.record),
@@ -47,15 +47,15 @@ def as_file(corrections: Sequence[Correction]) -> bytes:
     return as_csv(pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()}))
 
 
-def question_id(results: Results, record: int) -> str:
+def question_id(results: LedgerResults, record: int) -> str:
     """The id to correct a record under. A moment has its question's outcome."""
-    life = ledger_of(results).records.life
+    life = results.ledger.records.life
     return str(_questions(results).ids(np.array([life.question[record] if life else record]))[0].as_py())
 
 
-def other_outcomes(results: Results, record: int) -> dict[str, str]:
+def other_outcomes(results: LedgerResults, record: int) -> dict[str, str]:
     """What a scored record's outcome could be corrected to: the word for the file, and the one to show."""
-    outcomes = ledger_of(results).records.outcomes
+    outcomes = results.ledger.records.outcomes
     if isinstance(outcomes, ClassOutcomes):
         columns = np.flatnonzero(np.arange(outcomes.width) != outcomes.happened[record])
         numbers = outcomes.class_numbers(np.full(len(columns), record), columns)
@@ -68,6 +68,6 @@ def other_outcomes(results: Results, record: int) -> dict[str, str]:
     return {word: side.name for side, word in words_to_offer(outcomes) if side != outcomes.codes[record]}
 
 
-def _questions(results: Results) -> Records:
-    records = ledger_of(results).records
+def _questions(results: LedgerResults) -> Records:
+    records = results.ledger.records
     return records.of_questions or records

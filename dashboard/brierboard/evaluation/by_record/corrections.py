@@ -9,7 +9,7 @@ from brierboard.dataset.corrections import CorrectedDataset, Corrections
 from brierboard.dataset.outcomes import Outcome
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import ranking
-from brierboard.evaluation.in_memory.results import LedgerResults, has_records, ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.results import Results
 
 _EVEN_ODDS = 0.5  # the scores, and so the corrections' effect on them, go by no threshold of the user's
@@ -19,9 +19,9 @@ _EVEN_ODDS = 0.5  # the scores, and so the corrections' effect on them, go by no
 class CorrectedResults(LedgerResults):
     """Results on corrected outcomes, beside those that the same plan gives without the corrections."""
 
-    before: Results | None = None  # None where the files can't be scored without them
+    before: LedgerResults | None = None  # None where the files can't be scored without them
 
-    def among(self, candidate: str) -> Results:
+    def among(self, candidate: str) -> LedgerResults:
         return CorrectedResults(**vars(super().among(candidate)), before=self.before and self.before.among(candidate))
 
 
@@ -49,11 +49,11 @@ class Effect:
 
 
 def corrections_of(results: Results) -> Corrections | None:
-    dataset = ledger_of(results).dataset if has_records(results) else None
+    dataset = results.ledger.dataset if has_records(results) else None
     return dataset.corrections if isinstance(dataset, CorrectedDataset) else None
 
 
-def uncorrected(results: Results) -> Results | None:
+def uncorrected(results: Results) -> LedgerResults | None:
     return results.before if isinstance(results, CorrectedResults) else None
 
 
@@ -73,10 +73,10 @@ def count_corrections(corrections: Corrections) -> CorrectionCounts:
 def effects(results: Results) -> list[Effect]:
     """One for each forecast that was scored before the corrections too, best first."""
     before = uncorrected(results)
-    if before is None:
+    if before is None or not has_records(results):
         return []
-    new = ledger_of(results)
-    old = ledger_of(before)
+    new = results.ledger
+    old = before.ledger
     assert isinstance(new.dataset, CorrectedDataset)
     records = np.flatnonzero((new.dataset.correction_of_each() >= 0) & (old.status == Status.SCORED))
     is_left_out = new.status[records] != Status.SCORED

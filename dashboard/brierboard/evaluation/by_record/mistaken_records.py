@@ -8,8 +8,7 @@ import numpy as np
 from brierboard.common.caching import memo
 from brierboard.dataset.corrections import CorrectedDataset
 from brierboard.dataset.status import Status
-from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.in_memory.wrong_calls import wrong_positions
 from brierboard.evaluation.sums import Narrowing
 from brierboard.ledger.model import Ledger
@@ -28,9 +27,9 @@ class MistakenRecords:
 
 
 @memo(4)
-def mistaken_records(analysis: Analysis, narrowing: Narrowing, top: int | None) -> MistakenRecords:
+def mistaken_records(analysis: LedgerAnalysis, narrowing: Narrowing, top: int | None) -> MistakenRecords:
     """The records with a mistake that passes the filters, by their mean error over all the compared forecasts."""
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     has_mistake = np.zeros(ledger.sample.count, bool)
     for name in narrowing.forecasts or ledger.forecasts:
         has_mistake[wrong_positions(ledger, name, analysis.plan.threshold, narrowing)] = True
@@ -38,9 +37,9 @@ def mistaken_records(analysis: Analysis, narrowing: Narrowing, top: int | None) 
     return _listed(analysis, positions[largest(_summed_error(ledger, positions), top)], total=len(positions))
 
 
-def to_review(analysis: Analysis, queue: Queue, passed: frozenset[str], top: int) -> MistakenRecords:
+def to_review(analysis: LedgerAnalysis, queue: Queue, passed: frozenset[str], top: int) -> MistakenRecords:
     """The records still to look at: not those that were corrected, nor those with an id in `passed`."""
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     total, positions = _queue(analysis, queue, top * (2 + len(passed) // top))
     ids = ledger.records.ids(ledger.scored_records[positions]).to_pylist()
     is_open = np.array([each not in passed for each in ids], bool)
@@ -48,9 +47,9 @@ def to_review(analysis: Analysis, queue: Queue, passed: frozenset[str], top: int
 
 
 @memo(3)
-def _queue(analysis: Analysis, queue: Queue, top: int) -> tuple[int, np.ndarray]:
+def _queue(analysis: LedgerAnalysis, queue: Queue, top: int) -> tuple[int, np.ndarray]:
     """How long a queue is, and its first positions. A question is in it once, at its worst moment."""
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     wrong = _count_wrong(analysis, np.arange(ledger.sample.count))
     least = {"all wrong": len(ledger.forecasts), "any wrong": 1, "random": 0}[queue]
     is_wanted = wrong >= least
@@ -81,12 +80,12 @@ def _summed_error(ledger: Ledger, positions: np.ndarray) -> np.ndarray:
     return sum(errors, np.zeros(len(positions))).round(12)
 
 
-def _count_wrong(analysis: Analysis, positions: np.ndarray) -> np.ndarray:
-    ledger = ledger_of(analysis.results)
+def _count_wrong(analysis: LedgerAnalysis, positions: np.ndarray) -> np.ndarray:
+    ledger = analysis.results.ledger
     wrong = (ledger.scored(name).subset(positions).is_wrong(analysis.plan.threshold) for name in ledger.forecasts)
     return sum(wrong, np.zeros(len(positions), np.int32))
 
 
-def _listed(analysis: Analysis, positions: np.ndarray, *, total: int) -> MistakenRecords:
-    records = ledger_of(analysis.results).scored_records[positions]
+def _listed(analysis: LedgerAnalysis, positions: np.ndarray, *, total: int) -> MistakenRecords:
+    records = analysis.results.ledger.scored_records[positions]
     return MistakenRecords(total, records, _count_wrong(analysis, positions))

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from brierboard.evaluation.analysis import Analysis
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.in_memory.wrong_calls import calls_at, wrong_positions
 from brierboard.evaluation.mistakes import Mistakes, merged, mistakes
 from brierboard.evaluation.sums import Narrowing
 from brierboard.scoring.arrays import largest
 
 
-def worst_on_each_question(analysis: Analysis, name: str, top: int) -> Mistakes:
+def worst_on_each_question(analysis: LedgerAnalysis, name: str, top: int) -> Mistakes:
     """The worst moment of each of the `top` worst questions. The total counts questions with a mistake."""
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     life = ledger.records.life
     if life is None:
         return mistakes(analysis, Narrowing(forecasts=(name,)), top)

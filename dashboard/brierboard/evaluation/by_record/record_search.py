@@ -8,8 +8,7 @@ import pyarrow.compute as pc
 from brierboard.common.caching import memo
 from brierboard.dataset.search import has_words
 from brierboard.dataset.status import Status
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.scoring.arrays import largest
 
 
@@ -22,9 +21,9 @@ class Matches:
 
 
 @memo(2)
-def matches(results: Results, search: str) -> Matches:
+def matches(results: LedgerResults, search: str) -> Matches:
     """The records that pass the filters and hold every word. An empty search finds the scored ones."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     if not search.strip():
         return Matches(ledger.scored_records, exact=np.array([], int))
     kept = np.flatnonzero(ledger.status != Status.FILTERED)
@@ -35,17 +34,17 @@ def matches(results: Results, search: str) -> Matches:
 
 
 @memo(4)
-def first_matches(results: Results, search: str, count: int | None, *, worst_for: str | None) -> np.ndarray:
+def first_matches(results: LedgerResults, search: str, count: int | None, *, worst_for: str | None) -> np.ndarray:
     """The first few, or all: an exact id, the worst for a forecast, then the unscored. With none, the files' order."""
     found = matches(results, search)
     ordered = found.records[:count]
     if worst_for is not None:
-        ledger = ledger_of(results)
+        ledger = results.ledger
         error = np.full(results.counts.total, -1.0)
         error[ledger.scored_records] = ledger.scored(worst_for).squared_error
         ordered = found.records[largest(error[found.records], count)]
     return np.concatenate([found.exact, ordered[~np.isin(ordered, found.exact)]])[:count]
 
 
-def status_of(results: Results, record: int) -> Status:
-    return Status(ledger_of(results).status[record])
+def status_of(results: LedgerResults, record: int) -> Status:
+    return Status(results.ledger.status[record])

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from brierboard.dataset.outcomes import ClassOutcomes
 from brierboard.dataset.status import Status
-from brierboard.evaluation.analysis import Analysis, ranking
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.analysis import ranking
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.ledger.export import ledger_tables
 from brierboard.ledger.model import Ledger
@@ -55,9 +55,11 @@ class Unmatched:
     missing_from: list[list[str]]
 
 
-def record_list(results: Results, records: np.ndarray, names: Sequence[str], owner: str | None = None) -> RecordList:
+def record_list(
+    results: LedgerResults, records: np.ndarray, names: Sequence[str], owner: str | None = None
+) -> RecordList:
     """The user's cells are those beside the entries of `owner`, or else of the first forecast that is named."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     owner = owner or next((name for name in names if name in ledger.forecasts), ledger.forecasts[0])
     outcomes = ledger.records.outcomes
     is_scored = ledger.status[records] == Status.SCORED
@@ -88,9 +90,9 @@ def _calls(ledger: Ledger, name: str, records: np.ndarray) -> pa.Array:
     return pa.array(outcomes.class_names(records, top_class(p)), pa.string(), mask=is_absent(p))
 
 
-def calls_on(analysis: Analysis, record: int) -> list[Call]:
+def calls_on(analysis: LedgerAnalysis, record: int) -> list[Call]:
     """Every forecast and baseline on one scored record, in the leaderboard's order."""
-    ledger = ledger_of(analysis.results)
+    ledger = analysis.results.ledger
     return [_call(ledger, name, record, analysis.plan.threshold) for name in ranking(analysis.results)]
 
 
@@ -110,21 +112,21 @@ def _call(ledger: Ledger, name: str, record: int, threshold: float) -> Call:
     )
 
 
-def scored_records(results: Results) -> np.ndarray:
-    return ledger_of(results).scored_records
+def scored_records(results: LedgerResults) -> np.ndarray:
+    return results.ledger.scored_records
 
 
-def own_column_count(results: Results) -> int:
-    return len(ledger_of(results).records.own)
+def own_column_count(results: LedgerResults) -> int:
+    return len(results.ledger.records.own)
 
 
-def with_status(results: Results, status: Status) -> np.ndarray:
-    return np.flatnonzero(ledger_of(results).status == status)
+def with_status(results: LedgerResults, status: Status) -> np.ndarray:
+    return np.flatnonzero(results.ledger.status == status)
 
 
-def yes_among(results: Results, positions: np.ndarray) -> int | None:
+def yes_among(results: LedgerResults, positions: np.ndarray) -> int | None:
     """How many of the scored records at these positions were YES. None with classes or own outcomes."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     return ledger.records.outcomes.count_yes(ledger.scored_records[positions])
 
 
@@ -134,16 +136,16 @@ def find_record(results: Results, name: str) -> int | None:
     return None if position < 0 else position
 
 
-def worst_first(results: Results, name: str, positions: np.ndarray, count: int | None) -> np.ndarray:
+def worst_first(results: LedgerResults, name: str, positions: np.ndarray, count: int | None) -> np.ndarray:
     """The `count` worst of the scored records at these positions, by this forecast's error."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     return ledger.scored_records[
         positions[largest(_scored(ledger, name, ledger.forecasts[0]).subset(positions).squared_error, count)]
     ]
 
 
-def unmatched(results: Results, most: int) -> Unmatched:
-    records = ledger_of(results).records.questions
+def unmatched(results: LedgerResults, most: int) -> Unmatched:
+    records = results.ledger.records.questions
     lacking = np.flatnonzero(records.files_holding < len(records.files))
     listed = lacking[:most]
     held = np.column_stack([file.first_rows()[listed] >= 0 for file in records.files])
@@ -151,6 +153,6 @@ def unmatched(results: Results, most: int) -> Unmatched:
     return Unmatched(len(lacking), records.count, records.ids(listed), [names[~row].tolist() for row in held])
 
 
-def ledger_rows(results: Results) -> Iterator[pa.Table]:
+def ledger_rows(results: LedgerResults) -> Iterator[pa.Table]:
     """The ledger as it is exported, a forecast at a time."""
-    return ledger_tables(ledger_of(results))
+    return ledger_tables(results.ledger)

@@ -33,7 +33,7 @@ class Check:
 
     run: Callable[..., Iterable[Doubt]]
     each_forecast: bool = False  # it takes a `forecasts.Subject` too
-    needs_records: bool = False  # it calls `ledger_of`, so it can't run on results that hold only sums
+    needs_records: bool = False  # it goes record by record, so it can't run on results that hold only sums
     needs_scores: bool = True  # not where the forecasts share no record
     may_ask: bool = False  # it can yield a question, so it runs before any score is shown
     kinds: tuple[OutcomeKind, ...] = get_args(OutcomeKind)

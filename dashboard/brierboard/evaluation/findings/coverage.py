@@ -10,7 +10,7 @@ from brierboard.dataset.ids import near_match_hint
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.in_memory.coverage import own_records
-from brierboard.evaluation.in_memory.results import has_records, ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records, require_records
 from brierboard.evaluation.results import Results
 from brierboard.ledger.compared import head_to_head_choices
 from brierboard.ledger.model import Ledger
@@ -23,7 +23,7 @@ _STAND_IN = Answer("Let the reference stand in", {"missing": "reference"})
 
 def uneven_coverage(results: Results) -> Iterator[Doubt]:
     if not results.counts.scored:
-        yield _nothing_in_common(results)
+        yield _nothing_in_common(require_records(results))
     elif (lost := results.counts.lost) or results.counts.filled:
         yield _uneven(results, lost)
     elif hint := id_hint(results):
@@ -31,8 +31,8 @@ def uneven_coverage(results: Results) -> Iterator[Doubt]:
         yield Doubt("uneven-coverage", "warning", summary, examples=hint)
 
 
-def participation(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def participation(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     gaps = [len(ledger.filled_for(name)) for name in ledger.picks if name != ledger.reference]
     share = sum(gaps) / (len(gaps) * results.counts.scored) if gaps else 0
     if len(gaps) > 1 and share > _MOSTLY_FILLED:
@@ -49,7 +49,7 @@ def id_hint(results: Results) -> str:
     """A sentence on ids that failed to match but differ only in spelling, if there are any."""
     if not has_records(results):
         return ""
-    records = ledger_of(results).records.questions
+    records = results.ledger.records.questions
     if records.keys is None or len(records.files) == 1:
         return ""
     in_first, *in_others = (file.first_rows() >= 0 for file in records.files[:_FILES_CHECKED])
@@ -61,9 +61,9 @@ def id_hint(results: Results) -> str:
     return ""
 
 
-def _nothing_in_common(results: Results) -> Doubt:
+def _nothing_in_common(results: LedgerResults) -> Doubt:
     coverage = results.coverage()
-    ledger = ledger_of(results)
+    ledger = results.ledger
     pair = _best_pair(ledger, max(coverage, key=lambda each: each.records).name)
     remedies = []
     if len(coverage) > len(pair):

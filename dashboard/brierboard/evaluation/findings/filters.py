@@ -6,12 +6,11 @@ from brierboard.common.text import quoted
 from brierboard.dataset.conditions import picked_by_result, scale_question
 from brierboard.dataset.records import Records
 from brierboard.errors import Doubt
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 
 
-def doubtful_filters(results: Results) -> Iterator[Doubt]:
-    records = ledger_of(results).records
+def doubtful_filters(results: LedgerResults) -> Iterator[Doubt]:
+    records = results.ledger.records
     filters = results.plan.where
     conditions = {text: records.condition(text, filters) for text in filters}
     idle = [text for text, (column, condition) in conditions.items() if column.never_holds(condition)]

@@ -10,7 +10,7 @@ from brierboard.common.caching import in_parallel, memo
 from brierboard.common.text import counted, figure, percent, quoted, stem
 from brierboard.errors import Answer, Doubt, More, Placeholder, Severity
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.in_memory.results import has_records, ledger_of, totals_of
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records, require_records, totals_of
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.drift import drift, onset
 from brierboard.ledger.model import Ledger
@@ -43,7 +43,7 @@ def subjects(results: Results) -> list[Subject]:
 def _subject(results: Results, name: str) -> Subject | None:
     lineup = results.lineup
     if results.counts.filled or results.counts.questions is not None:
-        return _from_records(ledger_of(results), name, lineup.best_constant)
+        return _from_records(require_records(results).ledger, name, lineup.best_constant)
     tally = results.tally(name)
     return Subject(
         name=name,
@@ -143,7 +143,7 @@ def _seems_confidence(results: Results, subject: Subject) -> bool:
 
 def _column_of(results: Results, name: str) -> str:
     """The name by which a forecast's column can be given a scale."""
-    forecast = ledger_of(results).dataset.forecasts.get(name) if has_records(results) else None
+    forecast = results.ledger.dataset.forecasts.get(name) if has_records(results) else None
     if not (origins := forecast.origins if forecast else ()):
         return name
     return origins[0].column if results.setting.files == 1 else f"{stem(origins[0].file.name)} {origins[0].column}"
@@ -220,7 +220,7 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Doubt]:
         yield Doubt("worse-than-constant", "warning", summary, forecast=name)
 
 
-def getting_worse(results: Results, subject: Subject) -> Iterator[Doubt]:
+def getting_worse(results: LedgerResults, subject: Subject) -> Iterator[Doubt]:
     change = drift(results, subject.name)
     if change and (since := onset(results, subject.name)) is not None:
         summary = (
@@ -232,8 +232,8 @@ def getting_worse(results: Results, subject: Subject) -> Iterator[Doubt]:
         yield Doubt("getting-worse", "warning", summary, forecast=subject.name)
 
 
-def dominant_record(results: Results, subject: Subject) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def dominant_record(results: LedgerResults, subject: Subject) -> Iterator[Doubt]:
+    ledger = results.ledger
     name = subject.name
     sample = ledger.sample
     if not could_be_dominated(results, name, 1.0 if sample.w is None else sample.w.max()):

@@ -8,7 +8,7 @@ from brierboard.common.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, con
 from brierboard.common.text import counted, figure, percent, quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import score_of
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 
 _EASY = 1.25  # times the hindsight rate's score
@@ -62,8 +62,8 @@ def unfair_reference(results: Results) -> Iterator[Doubt]:
         yield Doubt("easy-reference", "warning", summary, (remedy,))
 
 
-def thin_history(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def thin_history(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     if ledger.history is None or ledger.reference not in (HISTORY, BY_CATEGORY):
         return
     thin = int(np.count_nonzero(ledger.of_scored(ledger.history.pooled.count) < _THIN_OUTCOMES))

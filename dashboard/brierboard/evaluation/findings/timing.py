@@ -7,8 +7,7 @@ import numpy as np
 from brierboard.common.text import counted, quoted
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.slicing.horizons import offer_to_average
 from brierboard.ledger.model import Ledger
 from brierboard.ledger.questions import open_records, time_questions
@@ -16,8 +15,8 @@ from brierboard.reading.values.dates import DAY, format_time
 from brierboard.reading.vocabulary import says_id
 
 
-def times_without_id(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def times_without_id(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     if ledger.records.keys is None and _timed(ledger):
         keys = [column.name for column in ledger.records.own_columns if says_id(column.name)]
         summary = (
@@ -28,8 +27,8 @@ def times_without_id(results: Results) -> Iterator[Doubt]:
         yield Doubt("no-id", "warning", summary, remedies, choices=("id",))
 
 
-def uneven_timing(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def uneven_timing(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     leads = _median_leads(ledger)
     if not leads:
         return
@@ -58,20 +57,20 @@ def uneven_timing(results: Results) -> Iterator[Doubt]:
     )
 
 
-def repeated_forecasts(results: Results) -> Iterator[Doubt]:
-    return offer_to_average(ledger_of(results).dataset, results.plan)
+def repeated_forecasts(results: LedgerResults) -> Iterator[Doubt]:
+    return offer_to_average(results.ledger.dataset, results.plan)
 
 
-def about_the_rules(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def about_the_rules(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     picks = [pick for name, pick in ledger.picks.items() if name not in ledger.dataset.crowds]
     if not ledger.dataset.imported:  # a ledger's rules have been applied
         yield from time_questions(ledger.records, ledger.plan, ledger.clock, picks, ledger.eligible)
         yield from open_records(ledger.records, ledger.eligible)
 
 
-def early_resolution(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def early_resolution(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     clock = ledger.clock
     if clock.deadline is None or clock.resolved is None or np.isnat(last := np.fmax.reduce(clock.resolved)):
         return

@@ -9,28 +9,27 @@ from brierboard.common.caching import memo
 from brierboard.common.text import counted, quoted_list
 from brierboard.dataset.records import Records
 from brierboard.errors import Answer, Doubt
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.reading.values.dates import format_time
 
 
-def train_overlap(results: Results) -> Iterator[Doubt]:
+def train_overlap(results: LedgerResults) -> Iterator[Doubt]:
     if len(shared := overlap(results)):
         summary = (
             f"{counted(len(shared), 'scored id is', 'scored ids are')} in the training file too, so the scores may "
             "reward memory. Remove them from one of the two."
         )
-        example = f"Among them: {quoted_list(ledger_of(results).records.questions.ids(shared[:3]).to_pylist())}."
+        example = f"Among them: {quoted_list(results.ledger.records.questions.ids(shared[:3]).to_pylist())}."
         yield Doubt("train-overlap", "warning", summary, examples=example)
 
 
 @memo()
-def overlap(results: Results) -> np.ndarray:
+def overlap(results: LedgerResults) -> np.ndarray:
     """The scored records, or the questions of the scored moments, whose id is in the training file."""
     none = np.array([], int)
     if results.setting.training is None:
         return none
-    ledger = ledger_of(results)
+    ledger = results.ledger
     assert ledger.training is not None
     life = ledger.records.life
     scored = np.unique(life.question[ledger.scored_records]) if life else ledger.scored_records
@@ -48,8 +47,8 @@ def _same_cells(one: Records, other: Records) -> bool:
     return len(first) == len(second) and all(a.equals(b) for a, b in zip(first, second, strict=True))
 
 
-def before_cutoff(results: Results) -> Iterator[Doubt]:
-    ledger = ledger_of(results)
+def before_cutoff(results: LedgerResults) -> Iterator[Doubt]:
+    ledger = results.ledger
     if ledger.cutoff is None:
         return
     made = ledger.of_scored(ledger.forecast_times())
@@ -69,9 +68,9 @@ def before_cutoff(results: Results) -> Iterator[Doubt]:
         yield Doubt("before-train-cutoff", "warning", summary, tuple(remedies))
 
 
-def later_outcomes(results: Results) -> Iterator[Doubt]:
+def later_outcomes(results: LedgerResults) -> Iterator[Doubt]:
     """The training rate uses every row, also those that nobody knew when a forecast was made."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     training = ledger.training
     if training is None or not results.setting.has_forecast_times:
         return

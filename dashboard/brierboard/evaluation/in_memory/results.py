@@ -1,6 +1,7 @@
 """Results whose records are at hand, in a Ledger."""
 
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow as pa
 from brierboard.common.caching import memo
 from brierboard.dataset.labels import PERIODS, split_period
 from brierboard.errors import InputError
+from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.in_memory import cells, coverage, facts, slices, wrong_calls
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Coverage, Narrowing, SegmentSums, Slice, Split, WrongCalls, split_columns
@@ -42,7 +44,7 @@ class LedgerResults(Results):
             notes=(*ledger.dataset.notes, *ledger.notes),
         )
 
-    def among(self, candidate: str) -> Results:
+    def among(self, candidate: str) -> "LedgerResults":
         ledger = self.ledger
         narrowed = build_ledger(ledger.dataset, ledger.plan.changed(only=[candidate]), ledger.training)
         return LedgerResults.of(at_prevalence(recalibrate(narrowed, ledger.calibration)))
@@ -96,7 +98,7 @@ class LedgerResults(Results):
         return slices.segment_sums(self._ledger_for(by), by)
 
     @memo(32)
-    def within(self, part: Slice) -> Results:
+    def within(self, part: Slice) -> "LedgerResults":
         return LedgerResults.of(slices.ledger_within(self._ledger_for(part.by), part))
 
     def _ledger_for(self, by: Split) -> Ledger:
@@ -141,12 +143,25 @@ class NeedsRecords(InputError):
         super().__init__(text)
 
 
-def has_records(results: Results) -> bool:
+LedgerAnalysis = Analysis[LedgerResults]
+
+
+def has_records(results: Results) -> TypeGuard[LedgerResults]:
     return isinstance(results, LedgerResults)
 
 
-def ledger_of(results: Results) -> Ledger:
-    """The ledger, for the few results that go record by record."""
-    if not isinstance(results, LedgerResults):
+def analysis_has_records(analysis: Analysis) -> TypeGuard[LedgerAnalysis]:
+    return has_records(analysis.results)
+
+
+def require_records(results: Results) -> LedgerResults:
+    """For where a user asks for something record by record: the results, or the reason that they won't do."""
+    if not has_records(results):
         raise NeedsRecords
-    return results.ledger
+    return results
+
+
+def require_ledger_analysis(analysis: Analysis) -> LedgerAnalysis:
+    if not analysis_has_records(analysis):
+        raise NeedsRecords
+    return analysis

@@ -19,6 +19,7 @@ from brierboard.evaluation.classes import by_class
 from brierboard.evaluation.comparisons import Comparison, comparisons
 from brierboard.evaluation.decisions import decisions, has_costs_or_capacity
 from brierboard.evaluation.findings import findings, merge_findings
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, LedgerResults
 from brierboard.evaluation.intervals import calibration, smooth
 from brierboard.evaluation.mistakes import Mistakes, mistakes
 from brierboard.evaluation.overview import DataSummary
@@ -130,7 +131,7 @@ def _finding(finding: Doubt) -> Data:
     return data | {"forecasts": list(finding.forecasts)} if finding.forecasts else data
 
 
-def weak_spot_data(results: Results, name: str, rival: str) -> list[Data]:
+def weak_spot_data(results: LedgerResults, name: str, rival: str) -> list[Data]:
     def row(spot: WeakSpot) -> Data:
         low, high = spot.result.interval or (None, None)
         where = (name, rival, spot.slice.by, spot.slice.label, spot.records, spot.yes)
@@ -140,7 +141,7 @@ def weak_spot_data(results: Results, name: str, rival: str) -> list[Data]:
     return [row(spot) for spot in weak_spots(results, name, rival).found] if results.counts.scored else []
 
 
-def horizon_data(results: Results, horizons: Sequence[str] = ()) -> list[Data]:
+def horizon_data(results: LedgerResults, horizons: Sequence[str] = ()) -> list[Data]:
     """At these horizons, or else at the usual ones."""
     if not has_horizons(results):
         raise InputError(
@@ -269,12 +270,14 @@ def mistake_data(analysis: Analysis, top: int | None) -> Data:
     return {**_context(analysis.results), "total": found.total, "mistakes": _rows(call_columns(analysis, found))}
 
 
-def changed_columns(analysis: Analysis, release: Release, top: int | None, *, fixed: bool) -> Data:
+def changed_columns(analysis: LedgerAnalysis, release: Release, top: int | None, *, fixed: bool) -> Data:
     found = changed_records(analysis, release, Narrowing(), top, fixed=fixed)
     return call_columns(analysis, found.calls) | {"against_probability": found.old_probability, "rise": found.rise}
 
 
-def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed: bool, by: Split | None = None) -> Data:
+def change_data(
+    analysis: LedgerAnalysis, release: Release, top: int | None, *, fixed: bool, by: Split | None = None
+) -> Data:
     counts = changes(analysis, release)
     return {
         **_context(analysis.results),
@@ -287,7 +290,7 @@ def change_data(analysis: Analysis, release: Release, top: int | None, *, fixed:
     }
 
 
-def _changes_by_segment(analysis: Analysis, release: Release, by: Split) -> list[Data]:
+def _changes_by_segment(analysis: LedgerAnalysis, release: Release, by: Split) -> list[Data]:
     found = changes_by_segment(analysis, release, by)
     return _rows({"name": found.names, "records": found.records, "fixed": found.fixed, "broken": found.broken})
 

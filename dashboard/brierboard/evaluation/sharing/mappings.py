@@ -12,8 +12,7 @@ from brierboard.common import limits
 from brierboard.common.text import find_name, quoted, quoted_list
 from brierboard.dataset.outcomes import ClassOutcomes, Outcome
 from brierboard.errors import InputError
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.plan.values import SCALES
 from brierboard.reading.source_file import SourceFile
 from brierboard.scoring.calibration.recalibration import Isotonic, Platt, Recalibration
@@ -75,8 +74,8 @@ class _Entry(BaseModel):
         raise ValueError(f"the numbers of its {self.method} mapping are missing, or out of order")
 
 
-def mappings_of(results: Results) -> list[StoredMapping]:
-    ledger = ledger_of(results)
+def mappings_of(results: LedgerResults) -> list[StoredMapping]:
+    ledger = results.ledger
     outcomes = ledger.records.outcomes
     shared = outcomes.names if isinstance(outcomes, ClassOutcomes) and outcomes.are_shared else ()
     found = []

@@ -4,8 +4,7 @@ import numpy as np
 
 from brierboard.common.caching import memo
 from brierboard.dataset.columns import UserColumn
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.ledger.model import Ledger
 from brierboard.reading.vocabulary import only_says_moment
 from brierboard.scoring.drift import Drift, estimate_onset, measure_drift
@@ -14,23 +13,23 @@ from brierboard.scoring.scored import Scored
 
 
 @memo()
-def drift(results: Results, name: str) -> Drift | None:
+def drift(results: LedgerResults, name: str) -> Drift | None:
     """On the forecast's own entries that have a time. None with no times, or too few on either side."""
-    dated = _dated(ledger_of(results).across_time, name)
+    dated = _dated(results.ledger.across_time, name)
     return measure_drift(*dated) if dated else None
 
 
 @memo()
-def onset(results: Results, name: str) -> np.datetime64 | None:
+def onset(results: LedgerResults, name: str) -> np.datetime64 | None:
     """About when a forecast began to get worse. None if it has not."""
     change = drift(results, name)
-    dated = _dated(ledger_of(results).across_time, name) if change and change.is_getting_worse else None
+    dated = _dated(results.ledger.across_time, name) if change and change.is_getting_worse else None
     return estimate_onset(*dated) if dated else None
 
 
-def drift_axis(results: Results) -> str | None:
+def drift_axis(results: LedgerResults) -> str | None:
     """The column of dates by which a decline is judged."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     for role in ("time", "resolved", "deadline"):
         if names := ledger.records.role_names(role):
             return min(names)
@@ -46,9 +45,9 @@ def bare_date_column(ledger: Ledger) -> UserColumn | None:
     return next((each for each in headed if each.contents.is_dates and not (each.varies or each.moments.doubts)), None)
 
 
-def undated(results: Results, name: str) -> int:
+def undated(results: LedgerResults, name: str) -> int:
     """How many scored records `drift` can't place in time."""
-    times = _times(ledger_of(results), name)
+    times = _times(results.ledger, name)
     return results.counts.scored if times is None else int(np.count_nonzero(np.isnat(times)))
 
 

@@ -9,8 +9,7 @@ from brierboard.common.caching import memo
 from brierboard.dataset.dataset import Dataset
 from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError
-from brierboard.evaluation.in_memory.results import ledger_of
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.ledger.build import build_ledger
 from brierboard.ledger.over_life import usual_step
 from brierboard.plan import Plan, horizon_seconds
@@ -28,9 +27,9 @@ class HorizonScores:
     brier: dict[str, list[float | None]]  # with ordered classes, ranked probability scores
 
 
-def has_horizons(results: Results) -> bool:
+def has_horizons(results: LedgerResults) -> bool:
     """Whether the files have deadlines, and forecasts that change as they near."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     forecasts = [pick.forecast for pick in ledger.picks.values()]
     all_timed = all(forecast.time is not None for forecast in forecasts)
     return ledger.clock.deadline is not None and all_timed and forecasts[0].has_repeats
@@ -62,9 +61,9 @@ def offer_to_average(dataset: Dataset, plan: Plan) -> Iterator[Doubt]:
 
 
 @memo()
-def usual_horizons(results: Results) -> list[str]:
+def usual_horizons(results: LedgerResults) -> list[str]:
     """Those at which the first forecast covers at least half as many records as at its best."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     forecast = next(iter(ledger.picks.values())).forecast
     counts = {}
     for horizon in HORIZONS:
@@ -77,9 +76,9 @@ def usual_horizons(results: Results) -> list[str]:
 
 
 @memo(4)
-def horizon_scores(results: Results, horizons: tuple[str, ...]) -> HorizonScores | None:
+def horizon_scores(results: LedgerResults, horizons: tuple[str, ...]) -> HorizonScores | None:
     """Each horizon is scored by the plan's own rules. None where they share no record."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     rules = ledger.plan.changed(pick=None, missing=None, every=None)
     dataset = ledger.dataset.as_read or ledger.dataset
     try:

@@ -10,7 +10,7 @@ from brierboard.common.caching import memo
 from brierboard.dataset.forecast import Forecast
 from brierboard.dataset.outcomes import Outcomes
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.drift import bare_date_column, drift_axis, onset
 from brierboard.ledger.history import Known
@@ -57,9 +57,9 @@ class HistoryCounts:
 
 
 @memo()
-def time_axes(results: Results) -> dict[str, np.ndarray]:
+def time_axes(results: LedgerResults) -> dict[str, np.ndarray]:
     """The date columns that spread the scored records over time, the most telling first. A blank date is NaT."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     records = ledger.records
     axes: dict[str, np.ndarray] = {}
     for role, moments in (("resolved", ledger.clock.resolved), ("deadline", ledger.clock.deadline)):
@@ -79,20 +79,20 @@ def time_axes(results: Results) -> dict[str, np.ndarray]:
     return {name: scored[name] for name in usable}
 
 
-def undated(results: Results, axis: str) -> int:
+def undated(results: LedgerResults, axis: str) -> int:
     """How many scored records have no date in one of the `time_axes`."""
     return int(np.count_nonzero(np.isnat(time_axes(results)[axis])))
 
 
-def declines(results: Results, names: Sequence[str]) -> dict[str, np.datetime64]:
+def declines(results: LedgerResults, names: Sequence[str]) -> dict[str, np.datetime64]:
     """Those of these forecasts that are getting worse, each with about when that began."""
     onsets = {name: onset(results, name) for name in names if name in results.lineup.forecasts}
     return {name: since for name, since in onsets.items() if since is not None}
 
 
-def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | None:
+def forecast_period(results: LedgerResults) -> tuple[np.datetime64, np.datetime64] | None:
     """The first and the last day on which a counted forecast was made."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     made = ledger.of_scored(ledger.forecast_times())
     if np.isnat(made).all():
         return None
@@ -100,9 +100,9 @@ def forecast_period(results: Results) -> tuple[np.datetime64, np.datetime64] | N
 
 
 @memo(64)
-def advantage(results: Results, name: str, rival: str, axis: str) -> Line:
+def advantage(results: LedgerResults, name: str, rival: str, axis: str) -> Line:
     """The running sum of w·(the rival's error - the forecast's), over the records that have a date."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     moments, step = _steps(results, axis)
     own, theirs = ledger.both(name, rival)
     gains = ledger.sample.weighted(theirs.loss - own.loss)
@@ -110,7 +110,7 @@ def advantage(results: Results, name: str, rival: str, axis: str) -> Line:
 
 
 @memo(4)
-def _steps(results: Results, axis: str) -> tuple[np.ndarray, np.ndarray]:
+def _steps(results: LedgerResults, axis: str) -> tuple[np.ndarray, np.ndarray]:
     """A few hundred moments, and for each record the first of them that is not before it; past the last, if undated."""
     is_dated = ~np.isnat(time_axes(results)[axis])
     times = time_axes(results)[axis].view(np.int64)
@@ -121,9 +121,9 @@ def _steps(results: Results, axis: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 @memo()
-def history_lines(results: Results) -> dict[str | None, Line]:
+def history_lines(results: LedgerResults) -> dict[str | None, Line]:
     """What the history baselines said over time: pooled, under None, and for the largest categories."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     history = ledger.history
     if history is None:
         return {}
@@ -146,9 +146,9 @@ def history_lines(results: Results) -> dict[str | None, Line]:
     return lines
 
 
-def history_counts(results: Results, record: int) -> HistoryCounts | None:
+def history_counts(results: LedgerResults, record: int) -> HistoryCounts | None:
     """None where the record has no history baseline."""
-    history = ledger_of(results).history
+    history = results.ledger.history
     if history is None or np.isnat(history.at[record]):
         return None
 
@@ -159,9 +159,9 @@ def history_counts(results: Results, record: int) -> HistoryCounts | None:
     return HistoryCounts(history.at[record], then(history.pooled), in_category)
 
 
-def record_history(results: Results, record: int) -> RecordHistory:
+def record_history(results: LedgerResults, record: int) -> RecordHistory:
     """Each compared forecast's path on one record or, for a moment, on its whole question."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     life = ledger.records.life
     question = int(life.question[record]) if life else record
     read = ledger.dataset.as_read or ledger.dataset
@@ -228,9 +228,9 @@ def has_paths(results: Results) -> bool:
 
 
 @memo(4)
-def worst_questions(results: Results, name: str, count: int) -> dict[str, int]:
+def worst_questions(results: LedgerResults, name: str, count: int) -> dict[str, int]:
     """The ids of the scored questions that cost a forecast the most, worst first, each with one of its records."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     records = ledger.scored_records
     cost = ledger.sample.weighted(ledger.scored(name).loss)
     life = ledger.records.life
@@ -245,9 +245,9 @@ def worst_questions(results: Results, name: str, count: int) -> dict[str, int]:
     return dict(zip(ids.to_pylist(), records[worst].tolist(), strict=True))
 
 
-def find_question(results: Results, name: str) -> int | None:
+def find_question(results: LedgerResults, name: str) -> int | None:
     """The record with this id or, over each question's life, that question's first moment."""
-    records = ledger_of(results).records
+    records = results.ledger.records
     position = pc.index(records.questions.ids(np.arange(records.questions.count)), name.strip()).as_py()
     if position < 0:
         return None

@@ -3,17 +3,16 @@
 import numpy as np
 
 from brierboard.common.caching import memo
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.in_memory.slices import scored_labels, shown_order
-from brierboard.evaluation.results import Results
 from brierboard.evaluation.sums import Split
 from brierboard.scoring.arrays import ratio
 
 
 @memo(16)
-def yes_rates(results: Results, by: Split, name: str) -> np.ndarray:
+def yes_rates(results: LedgerResults, by: Split, name: str) -> np.ndarray:
     """Weighted, and in the order of `segments`."""
-    ledger = ledger_of(results)
+    ledger = results.ledger
     labels = scored_labels(ledger, by)
     order, _ = shown_order(labels)
     is_yes = ledger.sample.weighted(ledger.scored(name).binary().y.astype(float))

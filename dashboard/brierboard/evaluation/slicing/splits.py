@@ -7,7 +7,7 @@ from brierboard.common.caching import memo
 from brierboard.dataset.columns import UserColumn
 from brierboard.dataset.labels import RANGES
 from brierboard.errors import InputError
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults, require_records
 from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.summed import SummedResults
@@ -25,7 +25,7 @@ def usable_splits(results: Results) -> list[str]:
     """The natural split of each column that has one value a record: a few categories first, then the rest."""
     if isinstance(results, SummedResults):
         return [split for split in results.splits() if isinstance(split, str)]
-    ledger = ledger_of(results)
+    ledger = require_records(results).ledger
     sizes = {}
     for split in filter(None, map(natural_split, ledger.records.steady_columns)):
         try:
@@ -39,9 +39,9 @@ def usable_splits(results: Results) -> list[str]:
     return sorted((split for split, size in sizes.items() if size > 1), key=rank)
 
 
-def slice_positions(results: Results, part: Slice) -> np.ndarray:
+def slice_positions(results: LedgerResults, part: Slice) -> np.ndarray:
     """Where a slice's records are among the scored ones."""
-    return np.flatnonzero(in_slice(ledger_of(results), part))
+    return np.flatnonzero(in_slice(results.ledger, part))
 
 
 def natural_split(column: UserColumn) -> str | None:

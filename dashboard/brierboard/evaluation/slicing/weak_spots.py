@@ -7,7 +7,7 @@ import scipy
 
 from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.evaluation.in_memory.results import ledger_of
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.splits import usable_splits
@@ -53,8 +53,8 @@ class _Candidate:
 
 
 @memo(16)
-def weak_spots(results: Results, name: str, rival: str) -> Search:
-    ledger = ledger_of(results).across_time
+def weak_spots(results: LedgerResults, name: str, rival: str) -> Search:
+    ledger = results.ledger.across_time
     splits = usable_splits(results)
     candidates = _candidates(ledger, name, rival, splits)
     # No interval is narrower than the floor allows, so a slice within it needs no exact comparison.

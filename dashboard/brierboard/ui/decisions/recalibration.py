@@ -7,8 +7,13 @@ from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, brier_of
 from brierboard.evaluation.binary_view import binary_view as view_of
 from brierboard.evaluation.comparisons import head_to_head
-from brierboard.evaluation.in_memory.results import NeedsRecords, has_records
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import (
+    LedgerAnalysis,
+    LedgerResults,
+    NeedsRecords,
+    analysis_has_records,
+    require_ledger_analysis,
+)
 from brierboard.evaluation.sharing import as_json
 from brierboard.evaluation.sharing.mappings import StoredMapping, mappings_data, mappings_of, pick_mapping
 from brierboard.loading.applying import apply_mappings
@@ -34,14 +39,14 @@ def draw(analysis: Analysis) -> None:
         "Recalibrating maps each probability to how often it came true. The mapping is fitted on records that are "
         "then scored for no forecast, and the result joins the comparison as one more forecast."
     )
-    if not has_records(analysis.results):
+    if not analysis_has_records(analysis):
         raise NeedsRecords
     if binary_view.is_only_on_show():
         show.text(
             "Temperature scaling takes all the classes, and keeps every top class. The other methods take one "
             "probability for each record, so while one is chosen every page scores the view above."
         )
-        analysis = workspace().shown.analysis or analysis
+        analysis = require_ledger_analysis(workspace().shown.analysis or analysis)
     _form()
     if analysis.results.lineup.recalibrated:
         _before_and_after(analysis)
@@ -104,7 +109,7 @@ def _remove_file_button(file_name: str) -> None:
     )
 
 
-def _before_and_after(analysis: Analysis) -> None:
+def _before_and_after(analysis: LedgerAnalysis) -> None:
     """One forecast beside its recalibrated copy. The candidate is offered first, then those that gained most."""
     results = analysis.results
     copy_of = {original: copy for copy, original in results.lineup.recalibrated.items()}
@@ -121,7 +126,7 @@ def _before_and_after(analysis: Analysis) -> None:
         _what_changed(results, before, after)
 
 
-def _what_changed(results: Results, before: str, after: str) -> None:
+def _what_changed(results: LedgerResults, before: str, after: str) -> None:
     mappings = mappings_of(results)
     fitted_on = pick_mapping(mappings, before).fitted_on
     show.heading(sentences.verdict(results, head_to_head(results, before, after)))

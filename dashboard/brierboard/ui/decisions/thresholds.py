@@ -7,6 +7,7 @@ import streamlit as st
 from brierboard.common.text import listed, percent
 from brierboard.evaluation import decisions
 from brierboard.evaluation.analysis import Analysis
+from brierboard.evaluation.in_memory.results import require_ledger_analysis
 from brierboard.evaluation.reliability import is_rare
 from brierboard.plan import Plan
 from brierboard.ui.session import workspace
@@ -161,9 +162,8 @@ def _confusion(analysis: Analysis) -> None:
             _cell_button(decision, "rejections", "Not flagged, and NO")
     if opened := workspace().view.get("cell"):
         with show.unless_only_sums():
-            drill.scored_records(
-                analysis.results, decisions.in_cell(analysis, name, opened), _CELL_WORDS[opened], [name]
-            )
+            whole = require_ledger_analysis(analysis)
+            drill.scored_records(whole.results, decisions.in_cell(whole, name, opened), _CELL_WORDS[opened], [name])
 
 
 def _cell_button(decision: decisions.Decision, cell: str, meaning: str) -> None:

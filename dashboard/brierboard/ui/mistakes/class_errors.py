@@ -7,6 +7,7 @@ import streamlit as st
 from brierboard.common.text import quoted
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.classes import in_confusion_cell
+from brierboard.evaluation.in_memory.results import LedgerResults, has_records
 from brierboard.evaluation.results import Results
 from brierboard.ui.widgets import controls, drill, keys, show
 from brierboard.views import diagnosis, tables
@@ -18,7 +19,7 @@ NOT_SHARED = "Each record has its own classes here, so there are no results by c
 
 def draw(results: Results) -> None:
     """The error by class beside a confusion matrix, with the records of a clicked cell under them."""
-    if not results.setting.has_classes:
+    if not results.setting.has_classes or not has_records(results):
         return
     show.section("Which classes carry the error?")
     if not results.setting.shares_classes:
@@ -40,7 +41,7 @@ def draw(results: Results) -> None:
 
 def confusion(results: Results) -> None:
     """The confusion matrix alone, with the records of a clicked cell."""
-    if not results.setting.has_classes:
+    if not results.setting.has_classes or not has_records(results):
         return
     show.section("Which classes are taken for each other?")
     if not results.setting.shares_classes:
@@ -51,7 +52,7 @@ def confusion(results: Results) -> None:
     _records_in(results, name, cell)
 
 
-def _matrix(results: Results) -> tuple[str, tuple[int, int] | None]:
+def _matrix(results: LedgerResults) -> tuple[str, tuple[int, int] | None]:
     """Draw one forecast's matrix. Returns its name, and the true and the top class of the clicked cell, if any."""
     names = ranked_forecasts(results)
     place = st.container()
@@ -68,7 +69,7 @@ def _chart_of(name: str) -> str:
     return f"confusion_{keys.digest(name)}"
 
 
-def _records_in(results: Results, name: str, cell: tuple[int, int] | None) -> None:
+def _records_in(results: LedgerResults, name: str, cell: tuple[int, int] | None) -> None:
     if cell is None:
         show.quiet("Click a cell of the matrix to list its records.")
         return

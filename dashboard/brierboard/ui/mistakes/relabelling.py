@@ -14,6 +14,7 @@ from brierboard.evaluation.by_record.correction_list import (
     question_id,
 )
 from brierboard.evaluation.by_record.mistaken_records import Queue, to_review
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.ui.session import workspace
 from brierboard.ui.streamlit_internals import Container
 from brierboard.ui.widgets import controls, drill, keys, picking, show, uploads
@@ -32,7 +33,7 @@ setTimeout(() => document.querySelectorAll('.st-key-callout_good_verdict').forEa
 </script>"""
 
 
-def draw(analysis: Analysis, top_of_page: Container) -> None:
+def draw(analysis: LedgerAnalysis, top_of_page: Container) -> None:
     """The tab: the queue, the selected record with what can be done about it, and what was done so far."""
     results = analysis.results
     space = workspace()
@@ -60,7 +61,7 @@ def draw(analysis: Analysis, top_of_page: Container) -> None:
     _so_far(analysis)
 
 
-def record_with_offer(analysis: Analysis, list_name: str, record: int, forecast: str) -> None:
+def record_with_offer(analysis: LedgerAnalysis, list_name: str, record: int, forecast: str) -> None:
     """The selected record of a list on another tab, with its outcome open to correction."""
     if confirmation(list_name, has_next=True):
         return
@@ -91,7 +92,7 @@ def confirmation(list_name: str, *, has_next: bool) -> bool:
     return True
 
 
-def _verdicts(analysis: Analysis, list_name: str, record: int, *, following: picking.Row | None) -> None:
+def _verdicts(analysis: LedgerAnalysis, list_name: str, record: int, *, following: picking.Row | None) -> None:
     """A reason, and a button for each thing that the outcome could have been."""
     space = workspace()
     results = analysis.results

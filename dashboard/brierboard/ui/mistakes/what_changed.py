@@ -6,6 +6,7 @@ from functools import partial
 from brierboard.common.csv_export import as_csv
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.changes import Release, changed_records
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.releases import likely_release
 from brierboard.evaluation.slicing.splits import usable_splits
 from brierboard.evaluation.sums import Narrowing, Slice
@@ -18,7 +19,7 @@ from brierboard.views.charts import mistakes as charts
 _SELECTED = "changed_record"
 
 
-def draw(analysis: Analysis, top_of_page: Container) -> None:
+def draw(analysis: LedgerAnalysis, top_of_page: Container) -> None:
     splits = usable_splits(analysis.results)
     with show.row():
         release = _choose_release(analysis)
@@ -45,7 +46,7 @@ def _choose_release(analysis: Analysis) -> Release:
     return Release(new, old)
 
 
-def _chart(analysis: Analysis, release: Release, by: str | None, chart: str) -> tuple[str, Slice | None] | None:
+def _chart(analysis: LedgerAnalysis, release: Release, by: str | None, chart: str) -> tuple[str, Slice | None] | None:
     """Draw the bars. Returns the one that was clicked, if any: "Fixed" or "Broken", and its segment."""
     figure = charts.fixed_and_broken(analysis, release, by)
     points = show.figure(analysis.results, figure, drill.chart_key(chart), pick=charts.PICKED_SEGMENT, explain=False)
@@ -57,7 +58,7 @@ def _chart(analysis: Analysis, release: Release, by: str | None, chart: str) -> 
 
 
 def _listing(
-    analysis: Analysis,
+    analysis: LedgerAnalysis,
     release: Release,
     within: Slice | None,
     *,

@@ -7,7 +7,7 @@ import streamlit as st
 from brierboard.common.text import counted, short_names
 from brierboard.evaluation.by_record.records import unmatched
 from brierboard.evaluation.findings.coverage import id_hint
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.loading.tables import SIDE_FILES
 from brierboard.ui.session import workspace
 from brierboard.ui.widgets import controls, show
@@ -52,7 +52,7 @@ def place_question() -> None:
         st.button("Don't add it", on_click=space.offer(replace(space.work, waiting=())), type="tertiary")
 
 
-def match(results: Results) -> None:
+def match(results: LedgerResults) -> None:
     """How many ids are in every file, and a drawer with those that are not."""
     file_count = results.setting.files
     if file_count == 1:

@@ -7,9 +7,8 @@ import streamlit as st
 
 from brierboard.common.csv_export import as_csv
 from brierboard.common.text import counted
-from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.records import worst_first, yes_among
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerAnalysis, LedgerResults
 from brierboard.ui.widgets import keys, picking, show
 from brierboard.views import record_lists
 from brierboard.views.charts.catalogue import leading
@@ -43,7 +42,7 @@ def list_heading(title: str, on_close: Callable[[], None] | None) -> None:
 
 
 def scored_records(
-    results: Results,
+    results: LedgerResults,
     positions: np.ndarray,
     title: str,
     names: Sequence[str] = (),
@@ -61,7 +60,7 @@ def scored_records(
         _download(results, lambda: worst_first(results, shown[0], positions, None), title)
 
 
-def any_records(results: Results, records: np.ndarray, title: str) -> None:
+def any_records(results: LedgerResults, records: np.ndarray, title: str) -> None:
     """Some records, scored or not, in the order given."""
     show.heading(f"{title}: {counted(len(records), record_noun(results))}")
     shown = leading(results) or results.lineup.forecasts[:8]
@@ -70,12 +69,12 @@ def any_records(results: Results, records: np.ndarray, title: str) -> None:
     _download(results, lambda: records, title)
 
 
-def records_csv(results: Results, records: np.ndarray) -> bytes:
+def records_csv(results: LedgerResults, records: np.ndarray) -> bytes:
     """Some records with every forecast, to download."""
     return as_csv(record_lists.record_sheet(results, records, results.lineup.forecasts).table)
 
 
-def _table(results: Results, sheet: Sheet, title: str, names: Sequence[str], *, total: int, which: str) -> None:
+def _table(results: LedgerResults, sheet: Sheet, title: str, names: Sequence[str], *, total: int, which: str) -> None:
     """The `which` rows of `total`, with the figures of `names` first."""
     main = record_lists.main_record_columns(results, sheet, names)
     if total <= ROWS:
@@ -85,12 +84,12 @@ def _table(results: Results, sheet: Sheet, title: str, names: Sequence[str], *, 
     show.quiet(f"The {which} {ROWS} are listed. The download has them all.")
 
 
-def _download(results: Results, records: Callable[[], np.ndarray], title: str) -> None:
+def _download(results: LedgerResults, records: Callable[[], np.ndarray], title: str) -> None:
     label = f"These {record_noun(results)}s"
     show.download(label, "records.csv", lambda: records_csv(results, records()), key=f"records_{title}")
 
 
-def one_record(analysis: Analysis, record: int, forecast: str, *, with_path: bool = True) -> None:
+def one_record(analysis: LedgerAnalysis, record: int, forecast: str, *, with_path: bool = True) -> None:
     """Every forecast for one scored record, with the user's own cells and how its baselines came about.
 
     Where files share a column name, the cell shown is that of the file which `forecast` came from.

@@ -8,6 +8,7 @@ from brierboard.errors import InputError
 from brierboard.evaluation import reliability as bins
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, skill_of
 from brierboard.evaluation.binary_view import binary_view
+from brierboard.evaluation.in_memory.results import LedgerResults, require_records
 from brierboard.evaluation.results import Results
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sentences
@@ -92,10 +93,10 @@ def _of_top_choice(make: Callable[..., Figure]) -> Maker:
     return figure
 
 
-def _with_shared_classes(analysis: Analysis) -> Results:
+def _with_shared_classes(analysis: Analysis) -> LedgerResults:
     if not analysis.results.setting.has_shared_classes:
         raise InputError("That chart needs classes that all the records share, and these records have none.")
-    return analysis.results
+    return require_records(analysis.results)
 
 
 def _by_class(analysis: Analysis) -> Figure:

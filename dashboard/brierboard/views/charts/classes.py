@@ -9,6 +9,7 @@ import pandas as pd
 from brierboard.common.caching import memo
 from brierboard.evaluation import classes
 from brierboard.evaluation.classes import ByClass, ConfusionMatrix
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.calibration.bins import Bins
@@ -68,7 +69,7 @@ def by_class(results: Results, names: Sequence[str]) -> Figure:
 
 
 @memo(8)
-def confusion(results: Results, name: str) -> Figure:
+def confusion(results: LedgerResults, name: str) -> Figure:
     """A cell for each true class and top class. A click selects its `true` and `predicted`, as class numbers."""
     matrix = classes.confusion_matrix(results, name)
     shown = _most_confused(matrix)
@@ -154,7 +155,7 @@ def _cell_sheet(matrix: ConfusionMatrix) -> Sheet:
 
 
 @memo(8)
-def class_diagrams(results: Results, name: str) -> Figure:
+def class_diagrams(results: LedgerResults, name: str) -> Figure:
     """A small reliability diagram for each class against the rest."""
     found = _by_class(results)
     shown = np.sort(largest(found.brier[name], MOST_CLASSES))

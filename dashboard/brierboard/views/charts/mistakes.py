@@ -9,6 +9,7 @@ import pandas as pd
 from brierboard.common.text import percent
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.by_record.changes import Release, changes, changes_by_segment
+from brierboard.evaluation.in_memory.results import LedgerAnalysis
 from brierboard.evaluation.mistakes import pooled_calls
 from brierboard.evaluation.sums import Split
 from brierboard.views import changes as change_views
@@ -96,7 +97,7 @@ def _dots(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     )
 
 
-def fixed_and_broken(analysis: Analysis, release: Release, by: Split | None) -> Figure:
+def fixed_and_broken(analysis: LedgerAnalysis, release: Release, by: Split | None) -> Figure:
     """Broken records to the left and fixed to the right. `place` is a segment's position in `segment_sheet`."""
     if by:
         numbers = change_views.segment_sheet(analysis, release, by)

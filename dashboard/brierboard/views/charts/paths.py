@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from brierboard.common.text import shorten
-from brierboard.evaluation.results import Results
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.over_time import RecordHistory
 from brierboard.views.charts.axes import PERCENT, Axis, tooltips
@@ -20,7 +20,7 @@ from brierboard.views.wording import wording
 _WHEN = Axis("Time (UTC)", kind="utc")
 
 
-def record_history(results: Results, record: int, names: Sequence[str] = ()) -> Figure | None:
+def record_history(results: LedgerResults, record: int, names: Sequence[str] = ()) -> Figure | None:
     """The paths of `names`, or of the first few forecasts. None where nothing changed with time."""
     found = over_time.record_history(results, record)
     timed = [name for name, (times, _) in found.lines.items() if len(times)]

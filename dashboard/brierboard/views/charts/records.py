@@ -11,6 +11,7 @@ import pandas as pd
 from brierboard.common.caching import in_parallel
 from brierboard.common.text import counted, figure, percent, short_names
 from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.views import sheet
@@ -103,7 +104,7 @@ def yes_against_no(results: Results, names: Sequence[str]) -> Figure:
     )
 
 
-def record_by_record(results: Results, one: str, other: str) -> Figure:
+def record_by_record(results: LedgerResults, one: str, other: str) -> Figure:
     """A dot for each record, or pool of records: one forecast's squared error against another's."""
     points = pair_points(results, one, other)
     noun = record_noun(results)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from brierboard.common.baseline_names import HISTORY
 from brierboard.common.text import counted, listed, quoted, shorten
+from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.drift import drift_axis
@@ -149,7 +150,7 @@ def _with_notes(labels: Sequence[str], notes: Sequence[str]) -> list[str]:
     return [f"({note}) {label}" if note else label for label, note in zip(labels, notes, strict=True)]
 
 
-def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> Figure:
+def advantage(results: LedgerResults, names: Sequence[str], rival: str, axis: str) -> Figure:
     """The error that each forecast has saved on a rival, summed along the date column `axis`."""
     series = {name: over_time.advantage(results, name, rival, axis) for name in names if name != rival}
     legend = styles(results, series)
@@ -173,7 +174,7 @@ def advantage(results: Results, names: Sequence[str], rival: str, axis: str) -> 
     )
 
 
-def _decline_reading(results: Results, names: Sequence[str], *, is_marked: bool) -> str:
+def _decline_reading(results: LedgerResults, names: Sequence[str], *, is_marked: bool) -> str:
     who = listed([label_of(results, name) for name in names], 3)
     subject = f"{who} {'has' if len(names) == 1 else 'have'} been getting worse"
     if is_marked:
@@ -181,7 +182,7 @@ def _decline_reading(results: Results, names: Sequence[str], *, is_marked: bool)
     return f" {subject}. That is marked on the chart through {quoted(str(drift_axis(results)))}."
 
 
-def _decline_marks(results: Results, declines: Mapping[str, np.datetime64], axis: str) -> list[Chart]:
+def _decline_marks(results: LedgerResults, declines: Mapping[str, np.datetime64], axis: str) -> list[Chart]:
     """A shaded stretch from the first onset on, with the names of the forecasts that got worse there."""
     last = _milliseconds(np.fmax.reduce(over_time.time_axes(results)[axis]))
     first = min(map(_milliseconds, declines.values()))
@@ -202,7 +203,7 @@ def _milliseconds(moment: np.datetime64) -> float:
     return float(moment.astype("datetime64[ms]").astype(np.int64))
 
 
-def history(results: Results) -> Figure:
+def history(results: LedgerResults) -> Figure:
     """What the history baselines said over time: pooled, and in the largest categories."""
     found = over_time.history_lines(results)
     series = {HISTORY if name is None else f"In {name}": line for name, line in found.items()}

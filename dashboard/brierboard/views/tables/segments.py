@@ -6,6 +6,7 @@ import numpy as np
 
 from brierboard.dataset.labels import split_period
 from brierboard.evaluation.analysis import ranked_forecasts
+from brierboard.evaluation.in_memory.results import require_records
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.segment_rates import yes_rates
 from brierboard.evaluation.slicing.segments import Ends, Segments
@@ -43,7 +44,9 @@ def segment_table(results: Results, table: Segments, names: Sequence[str] | None
         columns.append((f"{labels[name]}: {words.short_score}", sheet.scores(table.score[name])))
         columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if results.lineup.reference else None))
         if results.setting.has_own_outcomes:
-            columns.append((f"{labels[name]}: {words.rate}", sheet.percents(yes_rates(results, table.by, name))))
+            columns.append(
+                (f"{labels[name]}: {words.rate}", sheet.percents(yes_rates(require_records(results), table.by, name)))
+            )
     return Sheet.of(columns)
 
 
@@ -73,7 +76,9 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
     scores = sheet.scores(in_rows([table.score[name] for name in names]))
     columns |= with_interval(words.score, "score", scores, [score_interval(results, table, name) for name in names])
     if results.setting.has_own_outcomes:
-        columns[words.rate] = sheet.percents(in_rows([yes_rates(results, table.by, name) for name in names]))
+        columns[words.rate] = sheet.percents(
+            in_rows([yes_rates(require_records(results), table.by, name) for name in names])
+        )
     columns["Records"] = sheet.counts(table.records[segment])
     columns["YES"] = None if table.yes is None else sheet.counts(table.yes[segment])
     columns["Note"] = notes if any(notes) else None
