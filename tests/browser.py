@@ -53,7 +53,7 @@ class Visitor:
     def __init__(self, browser, address, width=1366, height=900, scheme="light", **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.runs = self.received = 0
         self.outside, self.script_errors = [], []
         self.page.on("websocket", lambda each: each.on("framereceived", self._frame))
@@ -102,7 +102,9 @@ class Visitor:
 
     def select(self, label, option):
         with self.running():
-            self.page.get_by_role("combobox", name=re.compile(label)).first.click()
+            box = self.page.get_by_role("combobox", name=re.compile(label)).first
+            box.click()
+            box.press_sequentially(option)  # a long list holds only the options in view
             self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
 

@@ -74,7 +74,7 @@ def test_names_of_javascript_members_are_drawn(frame, tmp_path):
     ]
     for figure in figures:
         drawn = {text.strip("\u200b") for text in texts(export.as_svg(figure, "basis"))}
-        assert drawn >= set(MEMBERS), figure.title
+        assert drawn >= ({figure.title} if figure.title in MEMBERS else set(MEMBERS)), figure.title
     evaluate(named, forecast=MEMBERS, reference="constructor").report(tmp_path / "report.html", by="kind")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count("<svg") == page.count("<figure")

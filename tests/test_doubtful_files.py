@@ -48,7 +48,7 @@ def test_asked_about(content, choices, part, write):
 def test_flagged(content, choices, code, write):
     if code in QUESTIONS:
         assert f"--accept {code}" in refusal(write(content), **choices)
-    assert code in codes(evaluate(write(content), **choices, accept=code))
+    assert code in codes(evaluate(write(content), **choices, accept=[code] if code in QUESTIONS else []))
 
 
 def test_converting_a_probability_of_yes_is_asked_about(write):

@@ -95,7 +95,7 @@ def test_every_command(folder, kind, rules):
     ("kind", "rules", "expected"),
     [
         ("classes", "weights-and-groups", ["2 is the worst", "Confusion matrix of sharp", "class by class", "--yes"]),
-        ("ordered", "baseline", ["K - 1 = 2", "Difference in RPS", "Which classes carry the error", "--top-choice"]),
+        ("ordered", "baseline", ["K - 1 = 2", "Difference in RPS", "Which classes carry the error", "--yes"]),
         ("per-record", "one-forecast", ["each with its own classes", "an equal chance", "This shows the top choice"]),
         (
             "own",

@@ -31,7 +31,10 @@ CHOICES = [
     ({}, None),
     ({"weight": "weight", "reference": "hindsight"}, "kind"),
     ({"group": "site", "reference": "b", "threshold": 0.3}, "age:range"),
-    ({"weight": "weight", "group": "site", "train_rate": 0.2, **CRITERIA}, ("kind", "seen:quarter")),
+    (
+        {"weight": "weight", "group": "site", "train_rate": 0.2, "only": ["a", "b"], **CRITERIA},
+        ("kind", "seen:quarter"),
+    ),
     ({"group": "seen:week", "constant": ["10%"], "reference": "10%", "only": ["a", "b"]}, "seen:month"),
     ({"where": ["kind = x", "kind = Y", "age >= 30", "seen <= 2025-04-01", "site != s3", "kind != q"]}, "site"),
     ({"where": ["a > 0.2"], "cost_miss": 5, "cost_false_alarm": 1, "capacity": "20%"}, "age"),

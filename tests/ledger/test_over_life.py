@@ -167,7 +167,13 @@ def test_the_ledger_and_a_saved_evaluation_give_the_same_scores(tmp_path, has_cl
 @pytest.mark.parametrize("has_classes", [False, True])
 @pytest.mark.parametrize(
     "command",
-    ["score --by topic", "reliability", "mistakes", "check --candidate ana --max-brier 2", "report -o r.html"],
+    [
+        "score --by topic",
+        "reliability",
+        "mistakes",
+        "check --candidate ana --max-brier 2 --min-coverage 0.1",
+        "report -o r.html",
+    ],
 )
 @pytest.mark.slow
 def test_commands_work_on_moments_and_crowds(tmp_path, command, has_classes):

@@ -78,7 +78,7 @@ def test_criteria_about_classes_can_be_had_back_after_scoring_a_view(write):
     space.view["decisions_tab"] = "Acceptance"
     next(each for each in app.run().button if each.label.startswith("Score the view")).click().run()
     assert (space.choices.top_choice, space.choices.max_brier) == (True, None)
-    app.button(key="offer_Undo").click().run()
+    next(each for each in app.sidebar.button if each.label.startswith("Undo")).click().run()
     assert (space.choices.top_choice, space.choices.max_brier) == (False, 1.2)
 
 
@@ -93,4 +93,11 @@ def test_mistakes_say_what_was_predicted_and_narrow_by_class(write):
 
 def test_the_references_on_offer_are_those_that_classes_allow(write):
     app, _ = on_page("compare", classifiers(LEVELS, count=30), write)
-    assert app.selectbox(key="reference").options == ["None", "Equal chances", "Hindsight rate", "new", "old"]
+    assert app.selectbox(key="reference").options == [
+        "None",
+        "Equal chances",
+        "Hindsight rate",
+        "Crowd (mean)",
+        "new",
+        "old",
+    ]

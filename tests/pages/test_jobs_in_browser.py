@@ -64,11 +64,10 @@ def test_a_hub_s_file_for_each_round_and_model(visitor, write):
     visitor.sees("0.2398")
 
 
-def test_a_wrong_proposal_is_changed_in_its_row(visitor):
-    visitor.upload(real("solar_flares_C1.csv"))
-    visitor.select("Role of rlz.C1", "Outcome")
-    visitor.click("Score it")
-    visitor.sees("Outcome: rlz.C1")
+def test_a_wrong_proposal_is_changed_in_its_row(visitor, write):
+    visitor.upload(write("p,first,second\n0.9,1,0\n0.2,0,0\n0.7,1,1\n0.4,0,1\n", "two.csv"))
+    visitor.select("Role of second", "Outcome")
+    visitor.sees("Brier score of 0.3250")  # (0.81 + 0.04 + 0.09 + 0.36) / 4
 
 
 def test_folds_with_one_name_beside_their_labels(visitor, write):

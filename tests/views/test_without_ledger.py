@@ -69,6 +69,12 @@ class HandMade(Results):
     def bin_sizes(self, name, edges):
         pytest.fail("There are no weights or groups.")
 
+    def variances(self, name):
+        pytest.fail("There are no weights or groups.")
+
+    def observed_error(self, name):
+        pytest.fail("There are no weights or groups.")
+
     def group_scatter(self, name, model):
         pytest.fail("There are no weights or groups.")
 

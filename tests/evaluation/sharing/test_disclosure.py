@@ -26,7 +26,7 @@ FILTERS = ["id != zqid7", "name != zqname9", "town != zqtown1", "name != zqtypo1
 
 
 def patients():
-    """`new` fails in the north, except among the best paid. So `old` leads, and has weak spots."""
+    """`new` fails in the north, except among the best paid. So `old` leads, and `new` has weak spots."""
     rng = np.random.default_rng(0)
     number = np.arange(COUNT)
     outcome = rng.integers(0, 2, COUNT)
@@ -83,7 +83,7 @@ def test_a_report(folder):
     page = reported(result, folder / "report.html", by="town")
     assert canaries(page) == set()
     kept = ["region != west", "salary > 0", "id is not (left out)", "[[sources]]", "Bigton", "(unnamed 1)"]
-    kept += ["region: south", "salary: ", "False alarm", "A filter matches nothing", "Through time"]
+    kept += ["region: north", "salary: ", "False alarm", "A filter matches nothing", "Through time"]
     assert [part for part in kept if part not in page] == []
     whole = canaries(reported(result, folder / "report.html", records=True))
     assert whole >= {"id", "name", "town", "typo"}

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 import pytest
 
 from brierboard.errors import InputError
-from brierboard.plan import Plan
 from brierboard.ui.shell.server import serve
 from browser import ROOT, Visitor, serving
 
@@ -66,7 +65,7 @@ def test_the_users_settings_files_change_nothing(tmp_path, chromium):
 def test_the_printed_address_follows_the_environment_and_ctrl_c_is_quiet(chromium, tmp_path):
     variables = {"STREAMLIT_SERVER_BASE_URL_PATH": "/tools/brier", "STREAMLIT_SERVER_ALLOWED_HOSTS": "board.invalid"}
     with serving(variables=variables, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as (address, process):
-        assert address.endswith("/tools/brier/")
+        assert "/tools/brier/?key=" in address
         assert status(address, "_stcore/stream", **HANDSHAKE, Host="board.invalid") == 101
         visitor = Visitor(chromium, address)
         visitor.click("Two classifiers")
@@ -86,7 +85,7 @@ def hear_ctrl_c():
 def test_a_port_that_is_no_number_is_refused(monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_PORT", "eighty")
     with pytest.raises(InputError, match='STREAMLIT_SERVER_PORT is "eighty"'):
-        serve([], Plan(), port=None, open_browser=False)
+        serve(port=None, when_ready=print)
 
 
 def test_a_variable_that_streamlit_cannot_read_is_named(monkeypatch):

@@ -98,7 +98,7 @@ def test_yes_is_swapped_in_one_change_and_listed_where_there_are_more_values(pag
     page.drop("may.csv", csv(outcome=OUTCOMES, p=OF_NO))
     page.open_sheet().selectbox("yes_is_may.csv").set_value("0").run()
     assert page.briers == approx({"p": BRIER})
-    page.click("Start again")
+    page.click("New evaluation")
     case(page, "loan-status.csv")
     page.app.multiselect("yes_loan-status.csv").select("Charged Off").run()
     page.app.multiselect("void").select("Current").run()
@@ -163,7 +163,9 @@ def test_many_like_files_share_one_section_and_its_roles(page):
 
 def test_what_like_files_each_raise_is_asked_once(page):
     page.drop("labels.csv", csv(outcome=OUTCOMES))
-    page.space.add([SourceFile(f"{name}.csv", csv(p=FRACTIONS, q=[0.5] * 4).encode()) for name in "abcde"])
+    page.space.add(
+        [SourceFile(f"{name}.csv", csv(prob=FRACTIONS, other=[0.5, 0.4, 0.3, 0.2]).encode()) for name in "abcde"]
+    )
     assert len(page.app.run().radio) == 1
     page.pick("they are forecasts too")
     page.score()

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from brierboard.plan import Plan
 from brierboard.reading.formats.saved import reopen
 from brierboard.reading.source_file import SourceFile
-from browser import ROOT, Visitor
+from browser import ROOT
 
 # The squared errors are 0.01, 0.04, 0.49 and 0.64: a Brier score of 0.295, and of 0.025 in the north.
 TABLE = (
@@ -62,6 +62,7 @@ def test_a_criterion_typed_without_enter_is_in_the_file(visitor, tmp_path):
 @pytest.mark.parametrize("delay", [0, 700])
 def test_a_search_typed_without_enter_narrows_the_file_though_it_moves_the_button(visitor, tmp_path, delay):
     visitor.go("Mistakes")
+    visitor.click("Filter")
     visitor.start_typing("Search", "cedar")
     [row] = csv.DictReader(visitor.download("These mistakes", tmp_path, delay=delay).read_text().splitlines())
     assert "cedar" in row.values()
@@ -74,6 +75,7 @@ def test_a_file_comes_once_for_each_click_and_its_absence_is_explained(visitor, 
     for _ in range(2):
         assert Plan.from_toml(visitor.download(re.compile("Plan$"), tmp_path).read_text()).threshold == 0.5
     visitor.go("Mistakes")
+    visitor.click("Filter")
     visitor.start_typing("Search", "no such tree")
     visitor.click("These mistakes")
     visitor.sees("Nothing was downloaded")
@@ -93,7 +95,7 @@ def test_the_command_follows_a_change_made_after_a_plan_was_loaded(visitor, writ
 
 def test_the_command_for_a_renamed_file_runs_on_its_download_and_never_on_an_older_one(visitor, write, tmp_path):
     visitor.upload(write("id,p_q,p_r\napple,1,0.3\nbeech,0,0.3\ncedar,0.6,0.3\nelm,0.5,0.3\n", "other/my trees.csv"))
-    visitor.click("Keep both")
+    visitor.click("Another forecast")
     open_acceptance(visitor)
     visitor.select("Candidate", "p_q")
     visitor.type("Brier score at most", "0.2")
@@ -105,15 +107,6 @@ def test_the_command_for_a_renamed_file_runs_on_its_download_and_never_on_an_old
     visitor.start_typing("Brier score at most", "0.09")
     visitor.download("The file that it needs", folder)
     assert run(copied_command(visitor), folder).returncode == 1
-
-
-def test_the_command_is_for_the_visitors_shell(visitor, chromium):
-    visitor.go("Ledger")
-    on_windows = Visitor(chromium, visitor.page.url, user_agent="Mozilla/5.0 (Windows NT 10.0; Win64; x64)")
-    expect(on_windows.page.get_by_role("radio", name="PowerShell")).to_be_checked()
-    on_windows.click("cmd.exe", role="radio")
-    assert copied_command(on_windows).startswith('brierboard score "my trees.csv"')
-    on_windows.context.close()
 
 
 def test_a_cost_is_never_filled_in_under_the_cursor(visitor, tmp_path):

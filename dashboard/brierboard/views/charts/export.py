@@ -10,6 +10,7 @@ import altair as alt
 from brierboard.common.caching import memo
 from brierboard.views.charts import renderer
 from brierboard.views.charts.common import Chart, Figure
+from brierboard.views.charts.labels import vega_key
 
 PICTURE_FORMATS = {"svg": "Vector, to edit", "pdf": "Vector, for LaTeX", "png": f"{renderer.DPI} dpi"}
 _WIDTH = 520
@@ -88,7 +89,7 @@ def _panel_specs(figure: Figure) -> list[dict[str, Any]]:
 def titled(figure: Figure, basis: str) -> Chart:
     """The chart with its own title, and under that what it rests on."""
     subtitle = textwrap.wrap(figure.basis or basis, 55 if figure.side else 100)
-    return _sized(figure).properties(title=alt.Title(figure.title, subtitle=subtitle))
+    return _sized(figure).properties(title=alt.Title(vega_key(figure.title), subtitle=subtitle))
 
 
 def as_altair(figure: Figure, basis: str) -> Chart:

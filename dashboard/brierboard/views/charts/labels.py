@@ -37,8 +37,10 @@ def compact_count(count: int) -> str:
 
 
 def chart_labels(names: Iterable[str], length: int) -> dict[str, str]:
-    """Distinct labels that Vega can use as keys. A zero-width space sets apart those that it can't."""
-    return {
-        name: f"{label}\u200b" if _JAVASCRIPT_MEMBER.fullmatch(label) else label
-        for name, label in short_names(names, length).items()
-    }
+    """Distinct labels that Vega can use as keys."""
+    return {name: vega_key(label) for name, label in short_names(names, length).items()}
+
+
+def vega_key(label: str) -> str:
+    """A label or a title as Vega can look it up. A zero-width space sets apart those that it can't."""
+    return f"{label}\u200b" if _JAVASCRIPT_MEMBER.fullmatch(label) else label
