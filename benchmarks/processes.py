@@ -104,7 +104,7 @@ def make_files_apart(make: Callable[[], object]) -> None:
 def against_a_script(script: str, make_file: Callable[[], Path], figures: int) -> None:
     make_files_apart(make_file)
     rival = [sys.executable, "-Wignore", Path(__file__).with_name(script), make_file()]
-    runs = measure({"score": score(make_file()), "script": rival}, rounds=5)
+    runs = measure({"score": score(make_file()), "script": rival}, rounds=15)
     check_agreement(runs["score"], runs["script"], figures)
     print_ratios(runs, ("script", "score"))
 

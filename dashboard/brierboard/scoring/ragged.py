@@ -126,7 +126,7 @@ def column_numbers(rows: np.ndarray | Ragged) -> Any:
 
 def column_major(rows: np.ndarray | Ragged) -> Any:
     """The rows with each column contiguous. NumPy then reduces short rows many times as fast."""
-    return rows if isinstance(rows, Ragged) else np.asfortranarray(rows)
+    return rows if isinstance(rows, Ragged) or rows.strides[0] == rows.itemsize else np.asfortranarray(rows)
 
 
 def row_sums(rows: np.ndarray | Ragged) -> np.ndarray:
