@@ -81,7 +81,7 @@ class RecordColumn(SharedColumn, UserColumn):
         merged = Coded.of(spelled if exact else pc.utf8_lower(spelled))
         label_of = np.where(pc.equal(spelled, "").to_numpy(zero_copy_only=False), -1, merged.codes).astype(np.int32)
         starts = dict(zip(coded, np.cumsum([0, *(len(each.values) for each in coded.values())]), strict=False))
-        codes, faults = self.read(lambda _, column: label_of[starts[column] + coded[column].codes], -1)
+        codes, faults = self.read(lambda _, column: label_of[starts[column] :][coded[column].codes], -1)
         first_spelling = np.empty(len(merged.values), np.int64)
         first_spelling[merged.codes[::-1]] = np.arange(len(spelled))[::-1]
         return Labels(codes, spelled.take(first_spelling), faults)
