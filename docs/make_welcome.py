@@ -5,7 +5,7 @@ from typing import Any
 from brierboard.ui.upload.welcome import PICTURES
 from brierboard.views.charts import renderer
 from brierboard.views.charts.catalogue import CHARTS
-from brierboard.views.charts.common import Figure
+from brierboard.views.charts.parts.common import Figure
 from brierboard.workspace.places import examples
 from brierboard.workspace.workspace import Workspace
 

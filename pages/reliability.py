@@ -12,7 +12,7 @@ from brierboard.ui.widgets import binary_view, controls, drill, keys, show, vali
 from brierboard.views import diagnosis, tables
 from brierboard.views.charts import classes as class_charts
 from brierboard.views.charts import reliability as charts
-from brierboard.views.charts.palette import styles
+from brierboard.views.charts.parts.palette import styles
 from brierboard.views.wording import record_noun
 
 analysis = frame.begin()

@@ -35,8 +35,8 @@ from brierboard.views import standings as standings_words
 from brierboard.views.charts import classes, compare, records, reliability
 from brierboard.views.charts import segments as segment_charts
 from brierboard.views.charts.catalogue import leading, usual_bins, verdict_charts
-from brierboard.views.charts.common import Figure, legend_labels
 from brierboard.views.charts.export import as_svg
+from brierboard.views.charts.parts.common import Figure, legend_labels
 from brierboard.views.charts.standings import standings_chart
 from brierboard.views.glossary import terms
 from brierboard.views.names import all_names

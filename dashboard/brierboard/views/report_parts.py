@@ -14,8 +14,8 @@ from brierboard.evaluation.slicing.weak_spots import usual_pair, weak_spots
 from brierboard.evaluation.sums import Slice, Split
 from brierboard.views import decision_sentences, diagnosis, tables
 from brierboard.views.charts import segments as segment_charts
-from brierboard.views.charts.common import Figure
 from brierboard.views.charts.decisions import across_thresholds
+from brierboard.views.charts.parts.common import Figure
 from brierboard.views.charts.subgroups import MOST_PANELS, by_subgroup
 from brierboard.views.names import all_names
 from brierboard.views.sheet import Sheet

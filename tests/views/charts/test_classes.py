@@ -6,7 +6,7 @@ from pytest import approx
 
 from brierboard import InputError
 from brierboard.views.charts import catalogue, classes, compare, export, records
-from brierboard.views.charts.named_dots import _apart
+from brierboard.views.charts.parts.named_dots import _apart
 from class_files import FIVE_RECORDS, OWN, answerers, classifiers
 from support import CASES, analysis_of, results_of
 

@@ -1,7 +1,7 @@
 """The running advantage, with a decline marked on it."""
 
 from brierboard.views.charts import export
-from brierboard.views.charts.palette import COLOURS
+from brierboard.views.charts.parts.palette import COLOURS
 from brierboard.views.charts.segments import advantage
 from support import results_of
 

@@ -10,7 +10,7 @@ from brierboard.intake.cells.outcomes import classes, holds_known_values
 from brierboard.intake.cells.possible_scales import fits, likely_scales
 from brierboard.intake.cells.probabilities import headed_as_percent
 from brierboard.intake.cells.scales import PLAIN, TITLES
-from brierboard.intake.detect.class_samples import may_be_class_column
+from brierboard.intake.detect.classes.class_samples import may_be_class_column
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.class_headers import plain, sets_spelling
 from brierboard.intake.schema.class_words import says_feature, scale_said

@@ -6,7 +6,7 @@ from dataclasses import replace
 from brierboard.common.text import listed, quoted, quoted_list
 from brierboard.dataset.columns import no_such_column
 from brierboard.errors import Answer, Doubt, InputError
-from brierboard.intake.detect.class_sets import given_classes
+from brierboard.intake.detect.classes.class_sets import given_classes
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.exports.ledger_kind import ledger_kind, shared_classes
 from brierboard.intake.schema import presets

@@ -11,8 +11,8 @@ from brierboard.errors import Answer, Doubt, Placeholder, Severity
 from brierboard.intake.cells.faults import header_offer
 from brierboard.intake.cells.outcomes import classes, folded_values, holds_known_values, known_meanings
 from brierboard.intake.cells.probabilities import sample_rows
+from brierboard.intake.detect.classes.outcome_sets import columns_spelling
 from brierboard.intake.detect.draft import Draft, Proposal, distinct_names
-from brierboard.intake.detect.outcome_sets import columns_spelling
 from brierboard.intake.schema.class_headers import plain, sets_spelling
 from brierboard.intake.schema.class_words import says_answerer
 from brierboard.reading import vocabulary

@@ -12,7 +12,7 @@ from brierboard.errors import Answer, Doubt, InputError, More, Placeholder
 from brierboard.intake.cells.possible_scales import fits, holds_fractional_odds, likely_scale_of_rows, likely_scales
 from brierboard.intake.cells.probabilities import NOISE, headed_as_percent, numbers_of
 from brierboard.intake.cells.scales import PLAIN, TITLES
-from brierboard.intake.detect.class_samples import is_probabilities, sample_of
+from brierboard.intake.detect.classes.class_samples import is_probabilities, sample_of
 from brierboard.intake.detect.draft import Draft, Proposal, distinct_names
 from brierboard.intake.records.join import forecaster_rows
 from brierboard.intake.schema.class_headers import ClassSet

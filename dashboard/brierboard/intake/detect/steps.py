@@ -6,25 +6,22 @@ from functools import cached_property
 
 from brierboard.errors import Doubt, InputError, open_doubts
 from brierboard.intake.detect import (
-    class_sets,
     follow_up,
     forecasts,
     given,
     keys,
     meanings,
-    options,
     outcome,
-    outcome_sets,
     pairs,
     parts,
     predicted,
     repeats,
     scales,
     submissions,
-    sums,
     time_columns,
     unused,
 )
+from brierboard.intake.detect.classes import class_sets, options, outcome_sets, sums
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.detect.finish import schema_of
 from brierboard.intake.schema.binding import BoundFile, bind

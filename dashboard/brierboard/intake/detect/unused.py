@@ -10,9 +10,9 @@ from brierboard.common.text import counted, listed, quoted, quoted_list
 from brierboard.dataset.conditions import parse_condition, picked_by_result
 from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.cells.probabilities import WRAPPED_NUMBER, headed_as_percent, numbers_of
+from brierboard.intake.detect.classes.sums import summing_sets
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.detect.forecasts import like_forecasts, named_otherwise
-from brierboard.intake.detect.sums import summing_sets
 from brierboard.intake.schema import presets
 from brierboard.reading import vocabulary
 from brierboard.reading.table import Column, Table

@@ -12,7 +12,7 @@ from brierboard.ui.session import workspace
 from brierboard.ui.shell import sidebar, unapplied
 from brierboard.ui.widgets import controls, downloads, keys, person, show
 from brierboard.views import sentences, standings
-from brierboard.views.charts.common import MOST_SHOWN
+from brierboard.views.charts.parts.common import MOST_SHOWN
 from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.library import KEEPING_NOTHING
 from brierboard.workspace.places import examples

@@ -19,7 +19,7 @@ from brierboard.ui.widgets.downloads import button as download
 from brierboard.ui.widgets.keys import digest, work_key
 from brierboard.views import sentences
 from brierboard.views.charts import export
-from brierboard.views.charts.common import Figure, Style, legend_labels
+from brierboard.views.charts.parts.common import Figure, Style, legend_labels
 from brierboard.views.glossary import TERMS, terms
 from brierboard.views.sheet import WORDED, Sheet
 

@@ -13,7 +13,7 @@ from brierboard.evaluation.results import Results
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sentences
 from brierboard.views.charts import classes, compare, decisions, records, reliability
-from brierboard.views.charts.common import MOST_SHOWN, Figure
+from brierboard.views.charts.parts.common import MOST_SHOWN, Figure
 
 Maker = Callable[..., Figure | None]
 _OF_ONE_FORECAST = ("reliability", "confusion", "class-reliability")

@@ -14,11 +14,11 @@ from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import largest
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sheet, tables
-from brierboard.views.charts.axes import PERCENT, Axis, column_ticks, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart, Figure, legend_labels
-from brierboard.views.charts.labels import chart_labels, compact_count, row_labels
-from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
+from brierboard.views.charts.parts.axes import PERCENT, Axis, column_ticks, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart, Figure, legend_labels
+from brierboard.views.charts.parts.labels import chart_labels, compact_count, row_labels
+from brierboard.views.charts.parts.palette import GREY, NO_COLOUR, YES_COLOUR, colour_channel, fixed_colour, styles
 from brierboard.views.names import label_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.sheet import Sheet

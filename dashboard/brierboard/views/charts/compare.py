@@ -13,14 +13,14 @@ from brierboard.evaluation.reliability import round_limit
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.scores import Score, constant_scores, scores
 from brierboard.views import sentences, sheet, tables
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style
-from brierboard.views.charts.intervals import Estimate, intervals
-from brierboard.views.charts.labels import forecast_rows
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.named_dots import MOST_NAMED, named_dots
-from brierboard.views.charts.palette import (
+from brierboard.views.charts.parts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import MOST_SHOWN, Chart, Figure, Style
+from brierboard.views.charts.parts.intervals import Estimate, intervals
+from brierboard.views.charts.parts.labels import forecast_rows
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.named_dots import MOST_NAMED, named_dots
+from brierboard.views.charts.parts.palette import (
     FAINT,
     GREY,
     colour_of,

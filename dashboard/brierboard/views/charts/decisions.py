@@ -7,11 +7,11 @@ import numpy as np
 
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import FLAG_ALL, FLAG_NONE, costs, has_blankets, threshold_curve
-from brierboard.views.charts.axes import PERCENT, Axis
-from brierboard.views.charts.common import Figure, Style
-from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import FAINT, GREY, styles
+from brierboard.views.charts.parts.axes import PERCENT, Axis
+from brierboard.views.charts.parts.common import Figure, Style
+from brierboard.views.charts.parts.guides import rule_at
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.palette import FAINT, GREY, styles
 
 _BLANKETS = {FLAG_ALL: Style(GREY, (6, 3)), FLAG_NONE: Style(FAINT)}
 

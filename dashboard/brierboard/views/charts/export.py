@@ -9,8 +9,8 @@ import altair as alt
 
 from brierboard.common.caching import memo
 from brierboard.views.charts import renderer
-from brierboard.views.charts.common import Chart, Figure
-from brierboard.views.charts.labels import vega_key
+from brierboard.views.charts.parts.common import Chart, Figure
+from brierboard.views.charts.parts.labels import vega_key
 
 PICTURE_FORMATS = {"svg": "Vector, to edit", "pdf": "Vector, for LaTeX", "png": f"{renderer.DPI} dpi"}
 _WIDTH = 520

@@ -11,11 +11,11 @@ from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.segments import Segments, segments
 from brierboard.scoring.arrays import defined
 from brierboard.views import sentences, sheet, tables
-from brierboard.views.charts.axes import column_ticks, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart, Figure
-from brierboard.views.charts.labels import chart_labels
-from brierboard.views.charts.palette import GREY, NO_COLOUR, YES_COLOUR, fixed_colour
+from brierboard.views.charts.parts.axes import column_ticks, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart, Figure
+from brierboard.views.charts.parts.labels import chart_labels
+from brierboard.views.charts.parts.palette import GREY, NO_COLOUR, YES_COLOUR, fixed_colour
 from brierboard.views.charts.segments import PICKED_SEGMENT, records_held
 from brierboard.views.names import label_of
 from brierboard.views.tables.segments import score_interval, segment_rows

@@ -14,11 +14,11 @@ from brierboard.evaluation.mistakes import pooled_calls
 from brierboard.evaluation.sums import Split
 from brierboard.views import changes as change_views
 from brierboard.views import sheet
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Figure, Style
-from brierboard.views.charts.labels import forecast_rows, row_labels
-from brierboard.views.charts.palette import COLOURS, GREY, colour_channel
+from brierboard.views.charts.parts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Figure, Style
+from brierboard.views.charts.parts.labels import forecast_rows, row_labels
+from brierboard.views.charts.parts.palette import COLOURS, GREY, colour_channel
 from brierboard.views.sheet import Sheet
 from brierboard.views.tables import split_label
 from brierboard.views.wording import wording

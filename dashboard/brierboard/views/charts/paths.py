@@ -10,11 +10,11 @@ from brierboard.common.text import shorten
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.slicing import over_time
 from brierboard.evaluation.slicing.over_time import RecordHistory
-from brierboard.views.charts.axes import PERCENT, Axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import GREY, colour_channel, styles
+from brierboard.views.charts.parts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import MOST_SHOWN, Chart, Figure, Style, legend_labels
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.palette import GREY, colour_channel, styles
 from brierboard.views.wording import wording
 
 _WHEN = Axis("Time (UTC)", kind="utc")

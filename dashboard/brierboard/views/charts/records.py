@@ -15,13 +15,13 @@ from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.reliability import Zoom
 from brierboard.evaluation.results import Results
 from brierboard.views import sheet
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import SQUARE, Chart, Figure, Style, legend_labels
-from brierboard.views.charts.guides import diagonal
-from brierboard.views.charts.labels import forecast_rows
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import (
+from brierboard.views.charts.parts.axes import PERCENT, Axis, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import SQUARE, Chart, Figure, Style, legend_labels
+from brierboard.views.charts.parts.guides import diagonal
+from brierboard.views.charts.parts.labels import forecast_rows
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.palette import (
     COLOURS,
     NO_COLOUR,
     YES_COLOUR,

@@ -19,14 +19,14 @@ from brierboard.evaluation.results import Results
 from brierboard.scoring.arrays import thinned
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import tables
-from brierboard.views.charts.axes import PERCENT, Axis, tooltips
-from brierboard.views.charts.building import layered
-from brierboard.views.charts.common import PANEL, SQUARE, Chart, Figure
-from brierboard.views.charts.guides import diagonal
-from brierboard.views.charts.labels import compact_count
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import GREY, styles
-from brierboard.views.charts.template import Filled, Template
+from brierboard.views.charts.parts.axes import PERCENT, Axis, tooltips
+from brierboard.views.charts.parts.building import layered
+from brierboard.views.charts.parts.common import PANEL, SQUARE, Chart, Figure
+from brierboard.views.charts.parts.guides import diagonal
+from brierboard.views.charts.parts.labels import compact_count
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.palette import GREY, styles
+from brierboard.views.charts.parts.template import Filled, Template
 from brierboard.views.names import label_of, labels_of
 from brierboard.views.sentences import NO_BAR
 from brierboard.views.wording import record_noun

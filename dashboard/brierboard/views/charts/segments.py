@@ -17,13 +17,13 @@ from brierboard.evaluation.slicing.segments import Segments
 from brierboard.plan import horizon_seconds
 from brierboard.scoring.arrays import defined, largest
 from brierboard.views import sentences, tables
-from brierboard.views.charts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart, Figure, Style, legend_labels
-from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.labels import row_labels
-from brierboard.views.charts.lines import lines
-from brierboard.views.charts.palette import (
+from brierboard.views.charts.parts.axes import PERCENT, Axis, row_axis, score_axis_title, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart, Figure, Style, legend_labels
+from brierboard.views.charts.parts.guides import rule_at
+from brierboard.views.charts.parts.labels import row_labels
+from brierboard.views.charts.parts.lines import lines
+from brierboard.views.charts.parts.palette import (
     COLOURS,
     GREY,
     YES_COLOUR,

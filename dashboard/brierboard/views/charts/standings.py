@@ -8,11 +8,11 @@ import pandas as pd
 from brierboard.common.text import figure
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.views import standings as sentences
-from brierboard.views.charts.axes import Axis, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart, Figure
-from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.palette import COLOURS, GREY, fixed_colour
+from brierboard.views.charts.parts.axes import Axis, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart, Figure
+from brierboard.views.charts.parts.guides import rule_at
+from brierboard.views.charts.parts.palette import COLOURS, GREY, fixed_colour
 from brierboard.views.names import forecast_labels
 from brierboard.views.tables.standings import standings_table
 from brierboard.views.wording import wording

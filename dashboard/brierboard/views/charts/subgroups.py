@@ -12,11 +12,11 @@ from brierboard.evaluation.slicing.segments import subgroups
 from brierboard.evaluation.sums import Split
 from brierboard.scoring.calibration.bins import Bins
 from brierboard.views import sheet, tables
-from brierboard.views.charts.axes import PERCENT, Axis
-from brierboard.views.charts.common import Chart, Figure
-from brierboard.views.charts.guides import diagonal
-from brierboard.views.charts.labels import chart_labels
-from brierboard.views.charts.palette import styles
+from brierboard.views.charts.parts.axes import PERCENT, Axis
+from brierboard.views.charts.parts.common import Chart, Figure
+from brierboard.views.charts.parts.guides import diagonal
+from brierboard.views.charts.parts.labels import chart_labels
+from brierboard.views.charts.parts.palette import styles
 from brierboard.views.names import label_of
 from brierboard.views.sheet import Sheet
 

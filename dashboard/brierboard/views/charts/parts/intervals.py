@@ -9,12 +9,12 @@ import pandas as pd
 from brierboard.common.text import figure
 from brierboard.evaluation.results import Results
 from brierboard.views import sentences
-from brierboard.views.charts.axes import Axis, row_axis, tooltips
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart
-from brierboard.views.charts.guides import rule_at
-from brierboard.views.charts.labels import forecast_rows
-from brierboard.views.charts.palette import GREY, colour_of, fixed_colour
+from brierboard.views.charts.parts.axes import Axis, row_axis, tooltips
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart
+from brierboard.views.charts.parts.guides import rule_at
+from brierboard.views.charts.parts.labels import forecast_rows
+from brierboard.views.charts.parts.palette import GREY, colour_of, fixed_colour
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,9 +12,9 @@ from brierboard.errors import Answer, Doubt, InputError, More, Placeholder
 from brierboard.intake.cells.outcomes import holds_known_values, stated_meanings
 from brierboard.intake.cells.possible_scales import likely_scale_of_rows
 from brierboard.intake.cells.scales import ODDS, PLAIN
-from brierboard.intake.detect.class_samples import adds_up, is_probabilities, may_be_class_column, sample_of
+from brierboard.intake.detect.classes.class_samples import adds_up, is_probabilities, may_be_class_column, sample_of
+from brierboard.intake.detect.classes.unspelled import ask_about_unspelled
 from brierboard.intake.detect.draft import Draft, Proposal
-from brierboard.intake.detect.unspelled import ask_about_unspelled
 from brierboard.intake.schema import class_words
 from brierboard.intake.schema.class_headers import ClassName, ClassSet, by_name, plain, sets_spelling
 from brierboard.intake.schema.model import Words

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from brierboard.common.text import listed, quoted, quoted_list
 from brierboard.errors import Answer, Placeholder
-from brierboard.intake.detect.class_samples import may_be_class_column
+from brierboard.intake.detect.classes.class_samples import may_be_class_column
 from brierboard.intake.detect.draft import Proposal
 from brierboard.intake.schema.class_headers import by_name, set_of, stem_groups
 from brierboard.intake.schema.class_words import says_feature

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from brierboard.views.charts.common import Chart
+from brierboard.views.charts.parts.common import Chart
 
 
 def chart_of(frame: pd.DataFrame) -> Chart:

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 
 from brierboard.evaluation.reliability import Zoom
-from brierboard.views.charts.building import as_arrow, chart_of
-from brierboard.views.charts.common import Chart
-from brierboard.views.charts.palette import GREY
+from brierboard.views.charts.parts.building import as_arrow, chart_of
+from brierboard.views.charts.parts.common import Chart
+from brierboard.views.charts.parts.palette import GREY
 
 
 def rule_at(value: float, direction: str = "x") -> Chart:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from brierboard.evaluation.analysis import ranked_forecasts
-from brierboard.views.charts.palette import COLOURS, GREY, colours, styles
+from brierboard.views.charts.parts.palette import COLOURS, GREY, colours, styles
 from support import results_of, simulated
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.

@@ -7,8 +7,8 @@ import altair as alt
 from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.results import Results
-from brierboard.views.charts.common import MOST_SHOWN, Style, legend_labels
-from brierboard.views.charts.labels import LEGEND_LENGTH
+from brierboard.views.charts.parts.common import MOST_SHOWN, Style, legend_labels
+from brierboard.views.charts.parts.labels import LEGEND_LENGTH
 from brierboard.views.names import labels_of
 
 # Far apart, and from the grey, with each kind of colour-blindness, the first four most of all. Each reads on white and

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
 
-from brierboard.views.charts.axes import Axis
-from brierboard.views.charts.building import as_arrow, chart_of, layered
-from brierboard.views.charts.common import Chart
-from brierboard.views.charts.palette import GREY, fixed_colour
+from brierboard.views.charts.parts.axes import Axis
+from brierboard.views.charts.parts.building import as_arrow, chart_of, layered
+from brierboard.views.charts.parts.common import Chart
+from brierboard.views.charts.parts.palette import GREY, fixed_colour
 
 MOST_NAMED = 20
 _HEIGHT = 400  # pixels

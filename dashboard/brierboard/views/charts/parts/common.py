@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from brierboard.views.charts.labels import LEGEND_LENGTH, chart_labels
+from brierboard.views.charts.parts.labels import LEGEND_LENGTH, chart_labels
 from brierboard.views.sheet import Sheet
 
 MOST_SHOWN = 8  # forecasts that get a colour of their own

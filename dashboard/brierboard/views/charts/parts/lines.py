@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from brierboard.reading.values.dates import format_times
-from brierboard.views.charts.axes import Axis
-from brierboard.views.charts.building import chart_of, layered
-from brierboard.views.charts.common import Chart, Style, legend_labels
-from brierboard.views.charts.palette import colour_channel
+from brierboard.views.charts.parts.axes import Axis
+from brierboard.views.charts.parts.building import chart_of, layered
+from brierboard.views.charts.parts.common import Chart, Style, legend_labels
+from brierboard.views.charts.parts.palette import colour_channel
 from brierboard.views.sheet import PROBABILITY, Sheet
 
 Series = Mapping[str, tuple[Any, Any]]  # each name's x and y values

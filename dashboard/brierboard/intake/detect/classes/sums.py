@@ -8,8 +8,8 @@ import numpy as np
 from brierboard.common.text import fold_value, quoted, quoted_list, words
 from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.cells.outcomes import PAIRS, classes
+from brierboard.intake.detect.classes.unspelled import SPELL_THEM
 from brierboard.intake.detect.draft import Draft, Proposal
-from brierboard.intake.detect.unspelled import SPELL_THEM
 from brierboard.intake.schema.class_headers import stem_groups
 from brierboard.plan import Plan
 from brierboard.reading.table import Column

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from brierboard.common.caching import lazy_property
-from brierboard.views.charts.building import as_arrow
-from brierboard.views.charts.common import Chart
+from brierboard.views.charts.parts.building import as_arrow
+from brierboard.views.charts.parts.common import Chart
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from brierboard.common.text import fold_value, quoted, quoted_list, words
 from brierboard.errors import Answer, Doubt
 from brierboard.intake.cells.outcomes import classes, holds_known_values, known_meanings
 from brierboard.intake.cells.probabilities import sample_rows
-from brierboard.intake.detect.class_samples import adds_up, may_be_class_column, sample_of
+from brierboard.intake.detect.classes.class_samples import adds_up, may_be_class_column, sample_of
 from brierboard.intake.detect.draft import Draft, Proposal
 from brierboard.intake.schema.class_headers import ClassSet, plain, set_of, sets_spelling
 from brierboard.reading import vocabulary

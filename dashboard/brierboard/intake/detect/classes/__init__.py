@@ -1,0 +1,1 @@
+"""Noticing forecasts and outcomes of several classes. Start at `class_sets.py`."""
