@@ -1,1 +1,4 @@
-"""Results that DuckDB or Spark works out where the records lie. The reductions are written once, in narwhals."""
+"""Results that DuckDB or Spark works out where the records lie. The reductions are written once, in narwhals.
+
+Start at `analysis.py`.
+"""

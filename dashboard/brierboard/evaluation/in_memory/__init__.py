@@ -1,1 +1,1 @@
-"""The sums that results are made from, taken from a Ledger."""
+"""The sums that results are made from, taken from a Ledger. Start at `results.py`."""
