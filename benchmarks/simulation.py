@@ -175,8 +175,8 @@ def false_winners(forecasts: Mapping[str, Scored], sample: Sample) -> list[bool]
     ]
 
 
-def one_run(setting: DataSummary, rng: np.random.Generator) -> list[float]:
-    forecasts, sample = setting.draw(rng)
+def one_run(data: DataSummary, rng: np.random.Generator) -> list[float]:
+    forecasts, sample = data.draw(rng)
     truth = forecasts["true"]
     noisy = forecasts["noisy 0"]
     real = compare(pair_sums(truth, noisy, sample))
@@ -188,19 +188,19 @@ def one_run(setting: DataSummary, rng: np.random.Generator) -> list[float]:
 
 
 def row(numbered: tuple[int, DataSummary]) -> str:
-    seed, setting = numbered
+    seed, data = numbered
     rng = np.random.default_rng(seed)
-    rates = np.mean([one_run(setting, rng) for _ in range(RUNS)], axis=0)
-    return table_row([setting.event, *setting.cells()], [max(rates[:4]), max(rates[4:7]), *rates[7:]])
+    rates = np.mean([one_run(data, rng) for _ in range(RUNS)], axis=0)
+    return table_row([data.event, *data.cells()], [max(rates[:4]), max(rates[4:7]), *rates[7:]])
 
 
-def intervals_held(setting: DataSummary, rng: np.random.Generator) -> list[float]:
+def intervals_held(data: DataSummary, rng: np.random.Generator) -> list[float]:
     """Whether the difference's interval holds, and the skill's, and what share of the bins'. NaN if withheld."""
-    forecasts, sample = setting.draw(rng)
+    forecasts, sample = data.draw(rng)
     truth = forecasts["true"]
     noisy = forecasts["noisy 0"]
     real = compare(pair_sums(truth, noisy, sample))
-    difference, skill = setting.true_gap
+    difference, skill = data.true_gap
     tally = Tally.of(truth.p, truth.y, sample.w)
     groups = sample.effective_groups
     reference = sample.mean(noisy.loss) or 0
@@ -209,7 +209,7 @@ def intervals_held(setting: DataSummary, rng: np.random.Generator) -> list[float
     )
     edges = equal_count_edges(tally, 10)
     sizes = None if sample.is_plain else effective_sizes(truth, sample, edges)
-    if sizes is not None and setting.groups:
+    if sizes is not None and data.groups:
         sizes = cautious_sizes(tally, edges, sizes, groups)
     return [
         holds(real.trusted_interval, difference),
@@ -229,10 +229,10 @@ def bins_held(bins: Bins) -> float:
 
 
 def held_row(numbered: tuple[int, DataSummary]) -> str:
-    seed, setting = numbered
+    seed, data = numbered
     rng = np.random.default_rng(seed)
-    runs = np.array([intervals_held(setting, rng) for _ in range(RUNS)])
-    return table_row([setting.event, *setting.cells(), *map(held_cell, runs.T)], [])
+    runs = np.array([intervals_held(data, rng) for _ in range(RUNS)])
+    return table_row([data.event, *data.cells(), *map(held_cell, runs.T)], [])
 
 
 def held_cell(runs: np.ndarray) -> str:
@@ -244,10 +244,10 @@ def held_cell(runs: np.ndarray) -> str:
 
 
 def false_winner_row(numbered: tuple[int, ClassSetting | OwnSetting]) -> str:
-    seed, setting = numbered
+    seed, data = numbered
     rng = np.random.default_rng(seed)
-    rates = np.mean([false_winners(*setting.draw(rng)) for _ in range(RUNS)], axis=0)
-    return table_row([setting.title, *setting.cells()], [max(rates[:4]), max(rates[4:])])
+    rates = np.mean([false_winners(*data.draw(rng)) for _ in range(RUNS)], axis=0)
+    return table_row([data.title, *data.cells()], [max(rates[:4]), max(rates[4:])])
 
 
 def table_row(cells: list[str], rates: list[float]) -> str:

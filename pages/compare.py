@@ -48,7 +48,7 @@ def verdict() -> None:
 
 def accuracy_and_calibration() -> None:
     """With own outcomes: who is right most often, who knows when it is, and the records that this rests on."""
-    if not results.setting.has_own_outcomes or len(results.lineup.forecasts) < 2:
+    if not results.data.has_own_outcomes or len(results.lineup.forecasts) < 2:
         return
     show.section("Accurate, or well calibrated?")
     left, right = st.columns([2, 1], gap="medium")
@@ -91,10 +91,10 @@ def names_in_full() -> None:
 def constants() -> None:
     """Each forecast against every constant probability."""
     view = binary_view.pick(analysis)
-    if has_records(results) and results.setting.has_threshold:
+    if has_records(results) and results.data.has_threshold:
         rule_forms.constants_picker()
-    if view.results.setting.has_own_outcomes:
-        way_out = " Choose one class against the rest, above." if results.setting.shares_classes else ""
+    if view.results.data.has_own_outcomes:
+        way_out = " Choose one class against the rest, above." if results.data.shares_classes else ""
         show.text(f"Each forecast has its own outcomes here, so a constant has another score beside each.{way_out}")
         return
     zoomed = is_rare(view.results) and controls.view(
@@ -150,7 +150,7 @@ def own_records() -> None:
 def closer_look() -> None:
     show.section("A closer look")
     parts = {"Every constant": constants, "Why": why, "Head to head": pairs, "At the threshold": threshold_figures}
-    if not results.setting.has_one_rate:
+    if not results.data.has_one_rate:
         parts["Every constant"] = parts.pop("Every constant")  # last, as it starts with nothing to draw
     controls.tabs("compare_tab", parts)
 

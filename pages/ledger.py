@@ -22,7 +22,7 @@ words = wording(results)
 
 def path_to_scored() -> None:
     """How the rows that were read became the scored records, with a drawer for each status."""
-    rows = results.setting.rows
+    rows = results.data.rows
     made = counted(results.counts.total, "record")
     if (questions := results.counts.all_questions) is not None:
         made = f"{counted(questions, 'question')} with {counted(results.counts.total, 'moment')}, each of them a record"

@@ -41,7 +41,7 @@ def error_charts(names: list[str]) -> None:
 
 
 def by_outcome(names: list[str]) -> None:
-    if results.setting.has_classes:
+    if results.data.has_classes:
         show.figure(results, class_charts.by_class(results, names), "by_class")
     else:
         show.figure(results, charts.yes_against_no(results, names), "yes_no")
@@ -134,7 +134,7 @@ def search_and_order(names: list[str]) -> tuple[str, str | None]:
 
 def closer_look(names: list[str]) -> None:
     parts: dict[str, Callable[[], None]] = {}
-    if results.setting.has_threshold or results.setting.has_shared_classes:
+    if results.data.has_threshold or results.data.has_shared_classes:
         parts["By outcome"] = lambda: by_outcome(names)
     if has_records(results):
         parts["One forecast against another"] = partial(record_by_record, results)

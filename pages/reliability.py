@@ -20,7 +20,7 @@ top_of_page = st.container()
 view = binary_view.pick(analysis)
 results = view.results
 # Part of each key, so that a selection does not outlive its view.
-view_key = "" if view is analysis else keys.digest(results.setting.event)
+view_key = "" if view is analysis else keys.digest(results.data.event)
 
 
 class Drawing(NamedTuple):
@@ -85,10 +85,10 @@ def diagram(name: str, names: list[str], drawing: Drawing) -> int | None:
 def class_by_class(names: list[str]) -> None:
     """One forecast's small diagrams, where the records share their classes."""
     whole = analysis.results
-    if not whole.setting.has_classes:
+    if not whole.data.has_classes:
         return
     show.section("Class by class")
-    if not whole.setting.shares_classes:
+    if not whole.data.shares_classes:
         show.text("Each record has its own classes here, so there is no diagram for each class.")
         return
     name = controls.one_of("Diagrams of", "class_diagrams_of", names) if len(names) > 1 else names[0]

@@ -69,7 +69,7 @@ def test_recalibrating_scores_the_view_and_one_click_returns_to_the_classes(yes,
     text_of(app.selectbox(key="binary_view").set_value(("low",)).run())
     assert (space.attempt.error, space.choices.yes, space.choices.top_choice) == (None, ("low",), False)
     text_of(next(each for each in app.sidebar.button if each.label == "Score all the classes").click().run())
-    assert (space.attempt.error, space.shown.analysis.results.setting.kind) == (None, "classes")
+    assert (space.attempt.error, space.shown.analysis.results.data.kind) == (None, "classes")
     assert space.shown.analysis.results.lineup.reference == "Equal chances"
 
 

@@ -104,7 +104,7 @@ def analysis():
             forecasts=("flat", "sharp"),
             baselines={"Hindsight rate": BaselineFacts("Hindsight rate", "hindsight", 0.5)},
         ),
-        setting=DataSummary(event="it rained", meanings={"dry": Outcome.NO}, has_forecast_times=True),
+        data=DataSummary(event="it rained", meanings={"dry": Outcome.NO}, has_forecast_times=True),
     )
     return Analysis(results, plan, plan, (SourceFile("cases.csv", b""),))
 

@@ -61,7 +61,7 @@ def test_a_plan_or_a_saved_evaluation_can_be_dropped_and_reaches_no_server_path(
     space = holding(plan, "two-classifiers.csv")
     assert "Add that file" in str(space.attempt.error)
     space.add([case("train.csv")])
-    assert (space.attempt.analysis.results.lineup.reference, space.attempt.analysis.results.setting.training.rate) == (
+    assert (space.attempt.analysis.results.lineup.reference, space.attempt.analysis.results.data.training.rate) == (
         "bold",
         0.3,
     )
@@ -100,4 +100,4 @@ def test_a_filter_reads_nothing_again_and_a_threshold_builds_no_ledger():
 def test_a_file_of_other_outcomes_can_become_the_training_file():
     space = holding("two-classifiers.csv", SourceFile("earlier.csv", b"id,outcome\nx,1\ny,0\nz,0\nw,0\n"))
     place(space, "Earlier outcomes")
-    assert space.attempt.analysis.results.setting.training.rate == 0.25
+    assert space.attempt.analysis.results.data.training.rate == 0.25

@@ -116,7 +116,7 @@ class Evaluation:
     @property
     def decisions(self) -> pd.DataFrame:
         """Each forecast at the chosen threshold, and at those that the costs and the capacity imply."""
-        if self._results.setting.kind == "classes":
+        if self._results.data.kind == "classes":
             raise InputError(needs_yes_or_no("A threshold"), choices=["yes", "top_choice"])
         return frame_of(Decision, decisions(self._analysis))
 

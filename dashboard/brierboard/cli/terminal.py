@@ -41,11 +41,11 @@ def score_blocks(analysis: Analysis, by: Split | None) -> Iterator[Block]:
     words = wording(results)
     yield f"{sentences.headline(analysis)}\n{sentences.standing(analysis)}"
     yield _context(analysis)
-    if results.setting.kind == "own":
+    if results.data.kind == "own":
         yield from filter(None, [diagnosis.accuracy_and_calibration(analysis), sentences.shared_records(results)])
     if results.counts.scored:
         yield f"Probability scores (reference: {sentences.reference_label(results)})", tables.leaderboard(analysis)
-        yield from _class_blocks(results) if results.setting.kind == "classes" else _threshold_blocks(analysis)
+        yield from _class_blocks(results) if results.data.kind == "classes" else _threshold_blocks(analysis)
     if corrected := corrections.before_and_after(results):
         yield corrections.TITLE, corrected
     if pairs := comparisons(results):
@@ -124,7 +124,7 @@ def mistake_blocks(analysis: Analysis, top: int) -> Iterator[Block]:
         yield f"The {wording(results).worst} {len(found.record):,} of {counted(found.total, 'mistake')}", kept
     elif not results.counts.scored:
         yield "No record is scored, so there are no mistakes to list. Choose forecasts that share some (--only)."
-    elif results.setting.kind == "classes":
+    elif results.data.kind == "classes":
         yield f"{wording(results).no_mistake}."
     else:
         yield f"No forecast was on the wrong side of the threshold, {analysis.plan.threshold:g}."

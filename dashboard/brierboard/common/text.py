@@ -134,7 +134,7 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def figure(value: float | None) -> str:
+def score_text(value: float | None) -> str:
     """A score with four decimals, or three significant digits where that takes more."""
     if value is None:
         return "undefined"

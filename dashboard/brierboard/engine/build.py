@@ -21,7 +21,7 @@ from brierboard.engine.row_counts import (
 )
 from brierboard.engine.source import Source
 from brierboard.errors import Answer, Doubt, InputError, NothingToScore
-from brierboard.evaluation.in_memory.facts import setting_of
+from brierboard.evaluation.in_memory.facts import data_summary_of
 from brierboard.evaluation.overview import BaselineFacts, Lineup
 from brierboard.ledger.baselines import by_shown_name, make_baselines
 from brierboard.ledger.compared import ComparedForecasts, choose_forecasts, empty_note
@@ -59,7 +59,7 @@ def build_results(source: Source, choices: Plan) -> EngineResults:
         plan=first.plan,
         counts=counts_of(rows, weights, row_counts.by_status, row_counts.lost),
         lineup=with_hindsight(_lineup(first, compared, list(rules.forecasts)), weights),
-        setting=replace(setting_of(dataset, []), rows=first.total),
+        data=replace(data_summary_of(dataset, []), rows=first.total),
         own_columns=dataset.records.own,
         wordiest=wordiest.name if wordiest else None,
         rules=rules,

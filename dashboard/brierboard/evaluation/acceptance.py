@@ -159,7 +159,7 @@ def with_usable_criteria(analysis: Analysis) -> Analysis:
 def _events(results: Results, candidate: str) -> int | None:
     """How many records of positive weight were YES. A question's moments count as one."""
     has_moments = results.counts.questions is not None
-    if not has_moments and not (results.setting.has_own_outcomes and results.counts.scored):
+    if not has_moments and not (results.data.has_own_outcomes and results.counts.scored):
         return results.counts.yes_with_weight
     ledger = require_records(results).ledger
     is_event = ledger.sample.weighted(ledger.scored(candidate).binary().y) > 0
@@ -168,13 +168,13 @@ def _events(results: Results, candidate: str) -> int | None:
 
 def _require_figures(plan: Plan, results: Results) -> None:
     """Raise for a criterion that classes have no figure for."""
-    setting = results.setting
+    data = results.data
     for field in ("min_events", "min_precision", "min_recall", "max_flagged"):
-        if setting.kind == "classes" and getattr(plan, field) is not None:
+        if data.kind == "classes" and getattr(plan, field) is not None:
             raise InputError(
                 "That criterion needs a YES or NO outcome, and these records have classes. "
                 "Check one class against the rest, or drop it.",
-                *view_answers(setting.classes if setting.shares_classes else ()),
+                *view_answers(data.classes if data.shares_classes else ()),
                 Answer("Drop this criterion", {field: None}),
                 choices=[field, "yes"],
             )

@@ -30,7 +30,7 @@ class Analysis(Generic[R]):
     @property
     def event(self) -> str:
         """What YES means."""
-        return self.plan.event or self.results.setting.event
+        return self.plan.event or self.results.data.event
 
 
 def brier_of(results: Results, name: str) -> float:

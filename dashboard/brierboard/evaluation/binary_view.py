@@ -19,7 +19,7 @@ def binary_view(analysis: Analysis, yes: tuple[str, ...]) -> Analysis:
     An analysis that has no classes is its own view. The criteria are about the classes, and are left behind.
     """
     results = analysis.results
-    if results.setting.kind != "classes":
+    if results.data.kind != "classes":
         return analysis
     changes = view_choices(results, yes)
     return Analysis(
@@ -37,9 +37,9 @@ def view_choices(results: Results, yes: tuple[str, ...]) -> dict[str, object]:
     reference = results.lineup.reference
     if reference in results.lineup.baselines:
         kept = baseline_name(str(reference))
-        if kept == EQUAL and results.setting.shares_classes:
-            changes["reference"] = f"{max(len(yes), 1) / len(results.setting.classes):.12g}"
-        elif kept == EQUAL or (kept == TRAINING and not (yes and results.setting.training)):
+        if kept == EQUAL and results.data.shares_classes:
+            changes["reference"] = f"{max(len(yes), 1) / len(results.data.classes):.12g}"
+        elif kept == EQUAL or (kept == TRAINING and not (yes and results.data.training)):
             changes |= {"reference": None, "missing": None}
     return changes
 

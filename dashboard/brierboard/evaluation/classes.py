@@ -33,20 +33,20 @@ class ConfusionMatrix:
 @memo()
 def by_class(results: Results) -> ByClass | None:
     """None unless the scored records share their classes."""
-    setting = results.setting
+    data = results.data
     forecasts = ranked_forecasts(results)
-    if not has_records(results) or not setting.has_shared_classes or not forecasts:
+    if not has_records(results) or not data.has_shared_classes or not forecasts:
         return None
     sample = results.ledger.sample
     brier = {name: _classes(results, name).brier_by_class(sample) for name in forecasts}
-    records = np.bincount(_classes(results, forecasts[0]).happened, minlength=len(setting.classes))
-    return ByClass(setting.classes, records, brier)
+    records = np.bincount(_classes(results, forecasts[0]).happened, minlength=len(data.classes))
+    return ByClass(data.classes, records, brier)
 
 
 @memo(16)
 def confusion_matrix(results: LedgerResults, name: str) -> ConfusionMatrix:
     forecast = _classes(results, name)
-    names = results.setting.classes
+    names = results.data.classes
     cells = forecast.happened.astype(np.int64) * len(names) + forecast.predicted
     return ConfusionMatrix(names, np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), -1))
 

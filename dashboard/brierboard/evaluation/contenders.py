@@ -25,7 +25,7 @@ def standings_come_first(found: Standings, results: Results) -> bool:
     """Whether everyone is side by side, on so few of the records that the standings are the better answer."""
     if results.plan.only or not found.ranked:
         return False
-    if results.setting.kind == "own" and results.counts.scored:  # accuracy beside calibration is the answer there
+    if results.data.kind == "own" and results.counts.scored:  # accuracy beside calibration is the answer there
         return False
     shared = results.counts.scored - results.counts.filled
     return shared < _LEAST_SHARED * found.counts[Status.SCORED]

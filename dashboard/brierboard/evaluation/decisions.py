@@ -62,7 +62,7 @@ def decisions(analysis: Analysis) -> list[Decision]:
     Classes have no threshold: take a binary view of them first.
     """
     found: list[Decision] = []
-    if analysis.results.setting.kind == "classes":
+    if analysis.results.data.kind == "classes":
         return found
     for name in ranked_forecasts(analysis.results):
         tally = analysis.results.tally(name)
@@ -78,7 +78,7 @@ def chosen_decisions(analysis: Analysis) -> list[Decision]:
 def has_blankets(results: Results) -> bool:
     """Whether flagging all records, or none, has one cost for all the forecasts."""
     lineup = results.lineup
-    return results.setting.kind == "binary" or len(lineup.forecasts) - len(lineup.recalibrated) == 1
+    return results.data.kind == "binary" or len(lineup.forecasts) - len(lineup.recalibrated) == 1
 
 
 def blanket_decisions(analysis: Analysis) -> list[Decision]:

@@ -45,7 +45,7 @@ def error_spread(results: Results, name: str) -> np.ndarray:
 
 def error_edges(results: Results) -> np.ndarray:
     """Twice as far apart with classes, whose errors run to 2."""
-    return ERROR_EDGES * results.setting.brier_range[1]
+    return ERROR_EDGES * results.data.brier_range[1]
 
 
 @memo(8)
@@ -55,7 +55,7 @@ def pair_points(results: LedgerResults, one: str, other: str) -> PairPoints:
     first, second = (each.squared_error for each in ledger.both(one, other))
     is_yes = ledger.records.outcomes.is_yes
     y = np.zeros(len(first), bool) if is_yes is None else ledger.of_scored(is_yes)
-    per_unit = _GRID / results.setting.brier_range[1]
+    per_unit = _GRID / results.data.brier_range[1]
     exact = largest(np.maximum(first, second), _EXACT_POINTS)
     # Each square of the grid has a cell for NO and one for YES. Cell 0 takes the exact points out of the pooling.
     square = (first * per_unit).astype(np.int32) * (_GRID + 2) + (second * per_unit).astype(np.int32)

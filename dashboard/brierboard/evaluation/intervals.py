@@ -60,14 +60,14 @@ class Calibration:
 def score_intervals(results: Results, name: str) -> tuple[Estimated, Estimated]:
     """The Brier score and the AUC. Classes have no AUC."""
     brier = results.totals(name).brier
-    has_classes = results.setting.kind == "classes"
+    has_classes = results.data.kind == "classes"
     auc = None if has_classes else results.tally(name).auc
     events = results.counts.events if has_classes else results.events(name)
     if events.scarcest[1] < ENOUGH_GROUPS or not has_enough_surprises(results, name):
         return Estimated(brier), Estimated(auc)
     is_plain = results.counts.is_plain and not has_classes
     variances = plain_variances(results.tally(name)) if is_plain else results.variances(name)
-    interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.setting.brier_range[1])
+    interval = brier_interval(brier, variances.brier, results.counts.effective_groups, results.data.brier_range[1])
     return Estimated(brier, interval), Estimated(auc, auc_interval(auc, variances.auc, _quantile(results, name)))
 
 

@@ -80,7 +80,7 @@ def merged(results: Results, calls: Mapping[str, WrongCalls], order: np.ndarray)
     def joined(field: str, kind: type) -> np.ndarray:
         return np.concatenate([np.array([], kind), *(getattr(each, field) for each in calls.values())])[order]
 
-    has_classes = results.setting.has_classes
+    has_classes = results.data.has_classes
     owner = np.repeat(np.arange(len(calls)), [len(each.record) for each in calls.values()])[order]
     whole_error = np.array([results.totals(name).error for name in calls])[owner]
     return Mistakes(
@@ -105,7 +105,7 @@ def mistake_counts(analysis: Analysis) -> list[MistakeCount]:
 def pooled_calls(analysis: Analysis, name: str) -> PooledCalls:
     """About a hundred pools at most, however many records there are. Those where it happened come first."""
     tally = analysis.results.tally(name)
-    is_called = (tally.p >= analysis.plan.threshold) | analysis.results.setting.has_classes
+    is_called = (tally.p >= analysis.plan.threshold) | analysis.results.data.has_classes
     pool = 2 * np.rint(tally.p * _POOLS).astype(np.int32) + is_called
     size = 2 * (_POOLS + 1)
     sides = (tally.yes_count, tally.no_count)

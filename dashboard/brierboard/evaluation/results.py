@@ -29,7 +29,7 @@ class Results(ABC):
     plan: Plan  # the reading choices and rules; thresholds and criteria come later, in an Analysis
     counts: Counts
     lineup: Lineup
-    setting: DataSummary
+    data: DataSummary
     notes: Sequence[Doubt] = field(default_factory=tuple)  # from reading the files
 
     @property

@@ -82,7 +82,7 @@ def _score(analysis: Analysis, name: str) -> Score:
         auc_high=auc.high,
         brier_uncorrected=brier_uncorrected(results, name),
     )
-    return score if results.setting.kind == "classes" else _with_binary_figures(score, analysis)
+    return score if results.data.kind == "classes" else _with_binary_figures(score, analysis)
 
 
 def _with_binary_figures(score: Score, analysis: Analysis) -> Score:
@@ -103,7 +103,7 @@ def _with_binary_figures(score: Score, analysis: Analysis) -> Score:
         miscalibration=parts.miscalibration,
         discrimination=parts.discrimination,
         uncertainty=parts.uncertainty,
-        yes_rate=tally.rate if results.setting.kind == "own" else None,
+        yes_rate=tally.rate if results.data.kind == "own" else None,
     )
 
 
@@ -111,7 +111,7 @@ def _skill_interval(results: Results, name: str) -> tuple[float, float] | None:
     reference = results.lineup.reference
     if reference is None or name == reference or not has_enough_surprises(results, name):
         return None
-    of_reference = (reference_brier(results, name) or 0.0) / results.setting.brier_range[1]
+    of_reference = (reference_brier(results, name) or 0.0) / results.data.brier_range[1]
     if not are_enough_events(results.counts.effective_groups, expected=of_reference, observed=of_reference):
         return None
     return paired(results, name, reference, 1).skill_interval

@@ -79,7 +79,7 @@ class Standings:
     questions: int  # of the scored records
     skipped: int  # answers left out for a bad cell
     too_few: int  # forecasters who are unranked for having under `min_records`
-    setting: DataSummary
+    data: DataSummary
     plan: Plan
     notes: tuple[Doubt, ...]
 
@@ -125,10 +125,10 @@ def standings(dataset: Dataset, plan: Plan) -> Standings:
 def _remembered(dataset: Dataset, plan: Plan) -> Standings:
     contest = build_contest(dataset, plan)
     records = contest.dataset.records
-    setting = facts.setting_of(contest.dataset, list(dataset.people()))
+    data = facts.data_summary_of(contest.dataset, list(dataset.people()))
     entries = _entries(contest)
     fit = fit_standings(entries)
-    raw = [_raw(each, contest, ordered=setting.ordered) for each in contest.people]
+    raw = [_raw(each, contest, ordered=data.ordered) for each in contest.people]
     has_enough = np.array([row.questions >= (plan.min_records or 0) for row in raw])
     is_fitted = ~np.isnan(fit.unshrunk)
     scored = np.flatnonzero(contest.eligibility.status == Status.SCORED)
@@ -136,14 +136,14 @@ def _remembered(dataset: Dataset, plan: Plan) -> Standings:
     return Standings(
         rows=_ranked(raw, fit, is_fitted & has_enough),
         differ=fit.differ,
-        crowds=[_placed(each, contest, entries, fit, ordered=setting.ordered) for each in contest.crowds],
+        crowds=[_placed(each, contest, entries, fit, ordered=data.ordered) for each in contest.crowds],
         hardest=questions.worst_by(questions.difficulty),
         crowd_misses=questions.worst_by(questions.crowd_score),
         counts=contest.counts,
         questions=records.count_questions(scored),
         skipped=contest.skipped,
         too_few=int(np.count_nonzero(is_fitted & ~has_enough)),
-        setting=setting,
+        data=data,
         plan=plan,
         notes=(
             *contest.dataset.notes,

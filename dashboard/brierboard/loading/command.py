@@ -49,7 +49,7 @@ def standings_page(
 
     inputs = _Inputs(found.plan, choices, tuple(files))
     disclosure = Disclosure(
-        plan=found.plan, setting=found.setting, scored=found.questions, records=records, with_records=with_records
+        plan=found.plan, data=found.data, scored=found.questions, records=records, with_records=with_records
     )
     return standings_report(found, inputs, recipe(inputs, disclosure), disclosure)
 

@@ -17,7 +17,7 @@ from brierboard.errors import InputError
 from brierboard.reading.formats.delimited import read_delimited
 from brierboard.reading.formats.frames import FrameFile
 from brierboard.reading.formats.json_records import read_json
-from brierboard.reading.formats.members import member_names, read_members
+from brierboard.reading.formats.members import SAVE_AS_TABLE, member_names, read_members
 from brierboard.reading.formats.npy import NPY, read_npy
 from brierboard.reading.formats.typed import read_parquet
 from brierboard.reading.formats.workbook import read_workbook
@@ -28,6 +28,7 @@ from brierboard.reading.table import Table
 ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
 _WORKBOOK_PART = "xl/workbook.xml"
+_READERS = {b"PAR1": read_parquet, NPY: read_npy}
 _NOT_TABLES = {
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "a picture",
@@ -36,7 +37,6 @@ _NOT_TABLES = {
     rb"\x80[\x02-\x05]": "a Python pickle",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "an archive other than .zip or .gz",
 }
-_REMEDY = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
 
 
 def read_tables(file: SourceFile, layout: Layout | None = None) -> list[Table]:
@@ -94,13 +94,12 @@ def _read_one(name: str, data: bytes, layout: Layout) -> Table:
                 return read_workbook(name, data, archive, layout)
     if data.startswith((ZIP, _GZIP)):
         raise InputError(f"{name} is an archive inside an archive. Unpack it first.")
-    if data.startswith(b"PAR1"):
-        return read_parquet(name, data)
-    if data.startswith(NPY):
-        return read_npy(name, data)
+    for first_bytes, read in _READERS.items():
+        if data.startswith(first_bytes):
+            return read(name, data)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, data, re.DOTALL):
-            raise InputError(f"{name} is {kind}, not a table. {_REMEDY}")
+            raise InputError(f"{name} is {kind}, not a table. {SAVE_AS_TABLE}")
     text = as_utf8(name, data)
     if re.match(rb'\s*(\{\s*"|\[\s*[{\]])', text):
         return read_json(name, text)

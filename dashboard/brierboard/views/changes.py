@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from brierboard.common.text import counted, figure, quoted
+from brierboard.common.text import counted, quoted, score_text
 from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.by_record.changes import ChangedRecords, Release, changes, changes_by_segment
 from brierboard.evaluation.in_memory.results import LedgerAnalysis
@@ -32,11 +32,11 @@ def detail(analysis: LedgerAnalysis, release: Release) -> str:
         return ""
     counts = changes(analysis, release)
     right = wording(results).right.format(threshold=analysis.plan.threshold)
-    score = "ranked probability score" if results.setting.ordered else "Brier score"
+    score = "ranked probability score" if results.data.ordered else "Brier score"
     return (
         f"Both were right on {counted(counts.both_right, 'record')}, and both wrong on {counts.both_wrong:,}. "
-        f"Right means {right}. The {score} went from {figure(score_of(results, release.old))} "
-        f"to {figure(score_of(results, release.new))}; lower is better."
+        f"Right means {right}. The {score} went from {score_text(score_of(results, release.old))} "
+        f"to {score_text(score_of(results, release.new))}; lower is better."
     )
 
 
@@ -97,7 +97,7 @@ def record_sheet(
     columns: list[tuple[str, object]] = [("Record", results.ids(calls.record) if with_text else None)]
     if calls.predicted is None:
         columns.append(("Outcome", outcome_words(calls.outcome)))
-    elif with_text or results.setting.shares_classes:
+    elif with_text or results.data.shares_classes:
         columns += [("True class", calls.outcome), ("Now predicted", calls.predicted)]
     of_what = "" if calls.predicted is None else ", for the true class"
     columns += [

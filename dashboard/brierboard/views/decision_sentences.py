@@ -1,6 +1,6 @@
 """What a threshold costs, in plain words."""
 
-from brierboard.common.text import figure, percent
+from brierboard.common.text import percent, score_text
 from brierboard.evaluation.analysis import Analysis
 from brierboard.evaluation.decisions import (
     FLAG_ALL,
@@ -43,7 +43,7 @@ def best_advised(analysis: Analysis) -> Decision | None:
 
 def _at_chosen_threshold(analysis: Analysis) -> str:
     """Which forecast costs least at the chosen threshold or, with no costs, what the candidate flags."""
-    if analysis.results.setting.has_classes:
+    if analysis.results.data.has_classes:
         return needs_yes_or_no("A threshold")
     plan = analysis.plan
     capacity = plan.capacity or 1
@@ -66,14 +66,14 @@ def _against_blankets(analysis: Analysis, best: Decision, at: str) -> str:
     lineup = analysis.results.lineup
     blankets = [each for each in blanket_decisions(analysis) if each.flagged <= (analysis.plan.capacity or 1)]
     verb = "costs least:" if len(lineup.forecasts) > 1 else "costs"
-    least = f"{label_of(analysis.results, best.name)} {verb} {figure(best.cost)} a record"
+    least = f"{label_of(analysis.results, best.name)} {verb} {score_text(best.cost)} a record"
     if not blankets:
         return f"{at}, {least}, on its own outcomes."
     blanket = min(blankets, key=_cost)
     rule = "flagging all" if blanket.name == FLAG_ALL else "flagging none"
     if _cost(best) >= _cost(blanket):
-        return f"{at}, no forecast costs less than {rule}: {figure(blanket.cost)} a record."
-    return f"{at}, {least}, against {figure(blanket.cost)} for {rule}."
+        return f"{at}, no forecast costs less than {rule}: {score_text(blanket.cost)} a record."
+    return f"{at}, {least}, against {score_text(blanket.cost)} for {rule}."
 
 
 def _cost(decision: Decision) -> float:

@@ -8,11 +8,11 @@ import numpy as np
 from brierboard.common.caching import in_parallel
 from brierboard.common.text import (
     counted,
-    figure,
     listed,
     percent,
     quoted,
     quoted_list,
+    score_text,
     short_name,
     short_names,
     shorten,
@@ -49,7 +49,7 @@ def advice(results: Results, name: str) -> str:
         return f"{shown}: with only one outcome, calibration and information can't be told apart."
     if scarce := _too_few(results, name):
         return f"{shown}: with {scarce}, there is too little evidence to say whether it needs recalibrating."
-    part = f"{figure(fit.miscalibration)} of its {figure(brier)}"
+    part = f"{score_text(fit.miscalibration)} of its {score_text(brier)}"
     evidence = _evidence(results, name)
     if evidence == "none":
         return f"{shown}: {_no_sign(results, name, part)}"
@@ -90,7 +90,7 @@ def _too_few(results: Results, name: str) -> str | None:
         outcome = words.yes if side == "yes" else words.no
         return (
             f"only {counted(count, 'group')} with {outcome}"
-            if results.plan.group or results.setting.guessed_group
+            if results.plan.group or results.data.guessed_group
             else f"only {count} {outcome}"
         )
     return None if has_intervals(results, name) or _evidence(results, name) == "clear" else TOO_FEW_EVENTS
@@ -187,7 +187,7 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
     """Which forecast is right most often, and which is best calibrated. Empty unless their outcomes can differ."""
     results = analysis.results
     names = ranked_forecasts(results)
-    if results.setting.has_one_rate or len(names) < 2:
+    if results.data.has_one_rate or len(names) < 2:
         return ""
     words = wording(results)
     labels = labels_of(results)
@@ -197,7 +197,7 @@ def accuracy_and_calibration(analysis: Analysis) -> str:
     accurate = [labels[name] for name in names if percent(rates[name]) == percent(max(rates.values()))]
     calibrated = [labels[name] for name in names if f"{gaps[name]:z.4f}" == f"{min(gaps.values()):z.4f}"]
     rate = f"({in_sentence(words.rate)} {percent(max(rates.values()))})"
-    gap = f"(miscalibration {figure(round(min(gaps.values()), 12))})"
+    gap = f"(miscalibration {score_text(round(min(gaps.values()), 12))})"
     if accurate == calibrated:
         return f"On these records, {_are(accurate)} both the most accurate {rate} and the best calibrated {gap}."
     most_accurate = f"{_are(accurate)} the most accurate {rate}"
@@ -240,7 +240,7 @@ def error_headline(results: Results, name: str) -> str:
     if results.counts.scored >= 20:
         held = percent(float(spread.error[spread.weight == 0.1][0]))
         return f"{label} makes {held} of its error on the worst tenth of the {noun}s."
-    if results.setting.has_classes:
+    if results.data.has_classes:
         held = percent(float(np.interp(0.5, spread.weight, spread.error)))
         return f"{label} makes {held} of its error on the worse half of the {noun}s."
     own = results.tally(name)

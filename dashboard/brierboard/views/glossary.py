@@ -77,12 +77,12 @@ _OF_ORDERED_CLASSES = {
 
 def terms(results: Results) -> dict[str, str]:
     """The terms that these results use, explained for their kind of outcome. `TERMS` are those of YES and NO."""
-    setting = results.setting
-    if setting.has_one_rate:
+    data = results.data
+    if data.has_one_rate:
         return TERMS
-    if setting.has_own_outcomes:
+    if data.has_own_outcomes:
         return _without("Accuracy") | _OF_OWN_OUTCOMES
-    own = _OF_CLASSES | (_OF_ORDERED_CLASSES if setting.ordered else _OF_UNORDERED_CLASSES)
+    own = _OF_CLASSES | (_OF_ORDERED_CLASSES if data.ordered else _OF_UNORDERED_CLASSES)
     return own | _without(*_OF_YES_AND_NO, *own)
 
 

@@ -54,7 +54,7 @@ def main_record_columns(results: LedgerResults, records: Sheet, names: Sequence[
     figures = [f"{name}: {kind}" for kind in kinds for name in names]
     first = [each for each in figures if each in records.table.column_names][:2]
     columns = _own_columns_after(["Record", "Outcome", *first], results, records)
-    if results.setting.has_own_outcomes:
+    if results.data.has_own_outcomes:
         return [each for each in columns if each != "Outcome"]  # each forecast has a column for its own
     return columns
 
@@ -90,7 +90,7 @@ def mistake_sheet(results: Results, found: Mistakes, *, with_text: bool = True, 
         [
             ("Record", results.ids(found.record) if with_text else None),
             ("Forecast", found.forecast),
-            *_said_and_happened(found, with_classes=with_text or results.setting.shares_classes),
+            *_said_and_happened(found, with_classes=with_text or results.data.shares_classes),
             *((name, cells) for name, cells in own if name == wordiest),
             ("Mistake", np.where(found.outcome, "Miss", "False alarm") if found.predicted is None else None),
             (wording(results).squared_error, sheet.scores(found.squared_error)),
@@ -132,16 +132,16 @@ def mistaken_record_sheet(results: LedgerResults, found: MistakenRecords) -> She
     """A row for each record, with every forecast beside it: its probability or, with classes, its top class."""
     names = ranked_forecasts(results)
     listed = record_list(results, found.record, names)
-    setting = results.setting
+    data = results.data
     columns: list[tuple[str, object]] = [
         ("Record", listed.ids),
-        ("Outcome", None if setting.has_own_outcomes else listed.outcomes),
+        ("Outcome", None if data.has_own_outcomes else listed.outcomes),
         ("Wrong", sheet.worded(f"{count} of {len(names)}" for count in found.wrong) if len(names) > 1 else None),
     ]
     for name in names:
         said = sheet.probabilities(listed.probabilities[name])
-        columns.append((name, listed.calls[name] if setting.has_classes else said))
-        if setting.has_own_outcomes:
+        columns.append((name, listed.calls[name] if data.has_classes else said))
+        if data.has_own_outcomes:
             columns.append((f"{name}: outcome", listed.calls[name]))
     wordiest = results.wordiest_column()
     return Sheet.of([*columns, *sorted(listed.cells, key=lambda each: each[0] != wordiest)], undefined="")
@@ -161,7 +161,7 @@ def _wrong_class_sheet(results: Results) -> Sheet:
 
 def mistake_count_sheet(analysis: Analysis) -> Sheet:
     """Each forecast's misses and false alarms, or wrong top classes, beside those that it would make if calibrated."""
-    if analysis.results.setting.has_classes:
+    if analysis.results.data.has_classes:
         return _wrong_class_sheet(analysis.results)
     rows = mistake_counts(analysis)
     return Sheet.of(
@@ -180,14 +180,14 @@ def one_record_sheet(analysis: LedgerAnalysis, record: int) -> Sheet:
     calls = calls_on(analysis, record)
     made = ["" if call.made is None else format_time(call.made) for call in calls]
     words = wording(analysis.results)
-    setting = analysis.results.setting
+    data = analysis.results.data
     return Sheet.of(
         {
             "Forecast": [call.name for call in calls],
-            "Predicted": [call.predicted for call in calls] if setting.has_classes else None,
-            "Confidence": sheet.probabilities(call.confidence for call in calls) if setting.has_classes else None,
+            "Predicted": [call.predicted for call in calls] if data.has_classes else None,
+            "Confidence": sheet.probabilities(call.confidence for call in calls) if data.has_classes else None,
             words.probability: sheet.probabilities(call.probability for call in calls),
-            "Outcome": ["YES" if call.happened else "NO" for call in calls] if setting.has_own_outcomes else None,
+            "Outcome": ["YES" if call.happened else "NO" for call in calls] if data.has_own_outcomes else None,
             words.squared_error: sheet.scores(call.loss for call in calls),
             "Call": [_call_words(call) for call in calls],
             "Made": made if any(made) else None,

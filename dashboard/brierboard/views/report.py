@@ -67,20 +67,20 @@ def report(
     results = analysis.results
     disclosure = Disclosure.of(results, with_records=with_records)
     disclosure.check_named(by or ())
-    worded = replace(results, plan=disclosure.shown_plan(results.plan), setting=disclosure.shown_setting())
+    worded = replace(results, plan=disclosure.shown_plan(results.plan), data=disclosure.shown_data())
     standings = _standings_of(results)
     return _template().render(
         side_by_side=True,
         standings=_standings_section(standings, disclosure) if standings else None,
         standings_first=standings is not None and standings_come_first(standings, results),
         event=analysis.event,
-        setting=results.setting,
+        data=results.data,
         words=wording(results),
         files=analysis.files,
         headline=sentences.headline(analysis),
         standing=sentences.standing(analysis),
         count=sentences.record_count(results),
-        shared=sentences.shared_records(results) if results.setting.has_own_outcomes else "",
+        shared=sentences.shared_records(results) if results.data.has_own_outcomes else "",
         basis=sentences.basis(worded),
         findings=list(map(disclosure.shown_finding, findings(results))),
         cautions=sentences.cautions(results),
@@ -179,8 +179,8 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
     found = mistakes(analysis, Narrowing(), _MOST_MISTAKES)
     worst = record_lists.mistake_sheet(narrowed, found, with_text=disclosure.shows_ids)
     splits = [by] if by else _usual_splits(narrowed, disclosure.with_records)
-    has_own_rivals = results.setting.has_own_outcomes and len(names) > 1
-    columns = _MOST_CLASS_MISTAKE_COLUMNS if results.setting.has_classes else _MOST_MISTAKE_COLUMNS
+    has_own_rivals = results.data.has_own_outcomes and len(names) > 1
+    columns = _MOST_CLASS_MISTAKE_COLUMNS if results.data.has_classes else _MOST_MISTAKE_COLUMNS
     error_charts = [records.spread(results, names), records.concentration(results, names)]
     return {
         "chart": compare.leaderboard(analysis),
@@ -201,7 +201,7 @@ def _scored_sections(analysis: Analysis, by: Split | None, disclosure: Disclosur
         "subgroups": subgroup_figures(results, names[:3], by, disclosure),
         "decision_curve": decision_curve(analysis, names),
         "costs": cost_part(analysis, names),
-        "thresholds": _threshold_section(analysis) if results.setting.has_threshold else None,
+        "thresholds": _threshold_section(analysis) if results.data.has_threshold else None,
         "no_threshold": needs_yes_or_no("A threshold"),
     }
 

@@ -42,7 +42,7 @@ def closer_looks(results: Results, names: list[str], disclosure: Disclosure) -> 
 
 def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
     plan = analysis.plan
-    if not analysis.results.setting.has_threshold or not has_costs_or_capacity(plan):
+    if not analysis.results.data.has_threshold or not has_costs_or_capacity(plan):
         return None
     curve = "Expected cost" if costs(plan) else "Workload"
     figure = across_thresholds(analysis, curve, names, threshold_range(analysis.results))
@@ -50,7 +50,7 @@ def cost_part(analysis: Analysis, names: list[str]) -> Part | None:
 
 
 def decision_curve(analysis: Analysis, names: list[str]) -> Part | None:
-    if not analysis.results.setting.has_threshold:
+    if not analysis.results.data.has_threshold:
         return None
     figure = across_thresholds(analysis, "Net benefit", names, threshold_range(analysis.results))
     return Part("Decision curve", figures=[figure])
@@ -58,7 +58,7 @@ def decision_curve(analysis: Analysis, names: list[str]) -> Part | None:
 
 def subgroup_figures(results: Results, names: list[str], by: Split | None, disclosure: Disclosure) -> list[Figure]:
     """Each forecast's calibration by the subgroups that the user asked for, if every one of them can be named."""
-    if not by or not has_records(results) or not results.setting.has_threshold:
+    if not by or not has_records(results) or not results.data.has_threshold:
         return []
     sums = results.segment_sums(by)
     if len(sums.names) > MOST_PANELS or disclosure.shown_segments(results, by, sums).names != sums.names:

@@ -35,25 +35,25 @@ def rules(analysis: Analysis) -> list[str]:
 
 def _scoring(analysis: Analysis) -> Iterator[str]:
     """How probabilities become scores and calls."""
-    setting = analysis.results.setting
-    if setting.has_threshold:
+    data = analysis.results.data
+    if data.has_threshold:
         yield f"A record is flagged as YES at a probability of {analysis.plan.threshold:g} or above."
         return
     yield "The Brier score adds up the squared errors of a record's classes, so it runs from 0 to 2."
-    if setting.ordered:
+    if data.ordered:
         yield (
             "The ranking, skill and comparisons go by the ranked probability score. It is divided by "
-            f"K - 1 = {len(setting.classes) - 1}, so it runs from 0 to 1. Some tools don't divide."
+            f"K - 1 = {len(data.classes) - 1}, so it runs from 0 to 1. Some tools don't divide."
         )
     yield "A mistake is a record whose top class did not happen. Of tied classes, the first is the top one."
 
 
 def meaning(analysis: Analysis) -> str:
     """What YES means or what the classes are, and which values stand for the other outcomes."""
-    setting = analysis.results.setting
-    text = _classes(analysis) if setting.has_classes else _yes(analysis)
+    data = analysis.results.data
+    text = _classes(analysis) if data.has_classes else _yes(analysis)
     for outcome, word in _OTHER_OUTCOMES.items():
-        values = [value for value, each in setting.meanings.items() if each == outcome]
+        values = [value for value, each in data.meanings.items() if each == outcome]
         if values:
             shown = [quoted(value) if value else "a blank" for value in values]
             text += f" {word} is {listed(shown, 4, 'or')}."
@@ -63,18 +63,18 @@ def meaning(analysis: Analysis) -> str:
 
 
 def _yes(analysis: Analysis) -> str:
-    setting = analysis.results.setting
-    stated = f"{analysis.plan.event} ({setting.event})" if analysis.plan.event else f"that {setting.event}"
+    data = analysis.results.data
+    stated = f"{analysis.plan.event} ({data.event})" if analysis.plan.event else f"that {data.event}"
     return f"YES means {stated}{wording(analysis.results).scope_of_yes}."
 
 
 def _classes(analysis: Analysis) -> str:
-    setting = analysis.results.setting
+    data = analysis.results.data
     subject = f"The outcome ({analysis.event})"
-    if not setting.shares_classes:
+    if not data.shares_classes:
         return f"{subject} is one of each record's own classes."
-    order = ", in that order" if setting.ordered else ""
-    return f"{subject} is one of {quoted_list(setting.classes, _MOST_CLASSES_NAMED, 'or')}{order}."
+    order = ", in that order" if data.ordered else ""
+    return f"{subject} is one of {quoted_list(data.classes, _MOST_CLASSES_NAMED, 'or')}{order}."
 
 
 def timing(results: Results) -> str:
@@ -84,7 +84,7 @@ def timing(results: Results) -> str:
         return f"Each question is scored every {plan.every} of its life, on the forecast that stood at that moment."
     if plan.horizon:
         return f"The forecast that counts is the last one made at least {plan.horizon} before the deadline."
-    if results.setting.has_repeats:
+    if results.data.has_repeats:
         return f"Of a record's repeated forecasts, the {plan.pick} counts."
     return ""
 
@@ -147,32 +147,32 @@ def _weighing(results: Results) -> str:
 
 
 def _what_a_record_is(results: Results) -> str:
-    setting = results.setting
+    data = results.data
     noun = "question" if results.plan.every else "record"
-    if not setting.id_columns:
+    if not data.id_columns:
         return f"There is no id, so each row is a {noun}."
-    ids = quoted_list(setting.id_columns)
-    if setting.files > 1:
+    ids = quoted_list(data.id_columns)
+    if data.files > 1:
         return f"A {noun} is one value of {ids}, and the files are joined on it."
     return f"A {noun} is one value of {ids}."
 
 
 def _times(results: Results) -> Iterator[str]:
-    setting = results.setting
-    if setting.has_withdrawals:
+    data = results.data
+    if data.has_withdrawals:
         yield _withdrawals(results)
-    if not setting.has_forecast_times:
+    if not data.has_forecast_times:
         return
     yield timing(results) or "Each record was forecast once."
-    if setting.has_resolution_times:
+    if data.has_resolution_times:
         yield "A forecast made at or after the resolution is never used."
     else:
         yield "No column says when outcomes became known, so a forecast made afterwards can't be ruled out."
     if has_records(results) and (period := forecast_period(results)):
         start, end = map(format_time, period)
         text = f"The test period, by when the counted forecasts were made, runs from {start} to {end}."
-        if setting.cutoff is not None:
-            text += f" The training cutoff is {format_time(setting.cutoff)}."
+        if data.cutoff is not None:
+            text += f" The training cutoff is {format_time(data.cutoff)}."
         yield text
 
 
@@ -196,15 +196,15 @@ def _baselines(results: Results) -> Iterator[str]:
         yield "There is no reference, so no skill."
     if not results.lineup.ranks_baselines:
         yield "A baseline is scored on each forecast's own outcomes, so it gives skill and has no row of its own."
-    if results.setting.has_classes:
+    if results.data.has_classes:
         yield "History baselines need one class against the rest."
-    if training := results.setting.training:
+    if training := results.data.training:
         rows = f"the {counted(training.records, 'resolved row')} of {training.name}"
         if training.yes is None:
             text = f"The training rate is how often each class happened among {rows}."
         else:
             text = f"The training rate is {percent(training.rate)}: {training.yes:,} YES among {rows}."
-        if not (training.has_ids and results.setting.id_columns):
+        if not (training.has_ids and results.data.id_columns):
             text += " Without ids in both, overlap with the scored records can't be checked."
         yield text
     elif results.plan.train_rate is not None:
@@ -213,9 +213,9 @@ def _baselines(results: Results) -> Iterator[str]:
 
 def _history(results: Results) -> Iterator[str]:
     plan = results.plan
-    if not results.setting.has_history:
+    if not results.data.has_history:
         return
-    included = ", training rows included" if results.setting.training else ""
+    included = ", training rows included" if results.data.training else ""
     yield (
         f"History is (YES + 1) / (known + 2) over the outcomes known before each record's forecast{included}. "
         "Filters don't change what was known."

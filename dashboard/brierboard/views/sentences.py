@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from brierboard.codes import FINDINGS
-from brierboard.common.text import counted, figure, listed, percent, short_names, shorten
+from brierboard.common.text import counted, listed, percent, score_text, short_names, shorten
 from brierboard.dataset.status import Status
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts, reference_totals, score_of
 from brierboard.evaluation.comparisons import Comparison, between, fragility
@@ -42,12 +42,12 @@ def headline(analysis: Analysis) -> str:
     rival = others[0] if others else results.lineup.reference
     if rival is None or rival == leader:
         name = label_of(results, leader)
-        return f"{name} has a {in_sentence(wording(results).score_in_full)} of {figure(score_of(results, leader))}."
+        return f"{name} has a {in_sentence(wording(results).score_in_full)} of {score_text(score_of(results, leader))}."
     return _naming_group(results, verdict(results, between(results, leader, rival)))
 
 
 def _naming_group(results: Results, sentence: str) -> str:
-    by = results.setting.guessed_group
+    by = results.data.guessed_group
     return f"{sentence.removesuffix('.')} (grouped by {by})." if by else sentence
 
 
@@ -106,7 +106,7 @@ def shortage(results: Results, result: Paired) -> str:
         how_many = f"only {counted(count, unit)}" if count else f"no {unit}"
         return f"{how_many} had any outcome but the commonest"
     outcome = what.upper()
-    if not results.setting.has_own_outcomes:
+    if not results.data.has_own_outcomes:
         return _scarce_outcome(results, outcome, count)
     held = f"has {_scarce_outcome(results, outcome, count)}" if count else f"never has a {outcome}"
     return f"one of them {held}, and it takes {ENOUGH_GROUPS} to judge its probabilities"
@@ -122,7 +122,7 @@ def _scarce_outcome(results: Results, outcome: str, count: int) -> str:
 
 def grouped_by(results: Results) -> str | None:
     """The group that was named or guessed."""
-    return results.plan.group or results.setting.guessed_group
+    return results.plan.group or results.data.guessed_group
 
 
 def _unit(results: Results) -> str:
@@ -152,20 +152,20 @@ def standing(analysis: Analysis) -> str:
 def _with_score(analysis: Analysis, name: str) -> str:
     """A forecast's name and score, and its YES rate where that is its own."""
     own = scores(analysis)[name]
-    text = f"{label_of(analysis.results, name)} {figure(own.score)}"
+    text = f"{label_of(analysis.results, name)} {score_text(own.score)}"
     return text if own.yes_rate is None else f"{text} (YES rate {percent(own.yes_rate)})"
 
 
 def _best_constant(results: Results, leader: str) -> str:
     """What saying the same for every record would score, at best."""
     lineup = results.lineup
-    score = figure(results.totals(lineup.best_constant, leader).score)
+    score = score_text(results.totals(lineup.best_constant, leader).score)
     saying = wording(results).hindsight
     if lineup.hindsight is None:
         return f"Giving each of a record's classes an equal chance would score {score}."
-    if results.setting.has_classes:
+    if results.data.has_classes:
         return f"{saying} would in hindsight score {score}."
-    if results.setting.has_own_outcomes:
+    if results.data.has_own_outcomes:
         rate = percent(results.tally(leader).rate)
         return f"{saying}, {rate}, {label_of(results, leader)} would in hindsight score {score}."
     return f"{saying}, {percent(results.counts.rate)}, would in hindsight score {score}."
@@ -175,7 +175,7 @@ def _against_reference(analysis: Analysis, name: str, reference: str) -> str:
     results = analysis.results
     own = scores(analysis)[name]
     totals = reference_totals(results, name)
-    text = f"The reference, {reference_label(results)}, scores {figure(totals.score if totals else None)}"
+    text = f"The reference, {reference_label(results)}, scores {score_text(totals.score if totals else None)}"
     if reference not in results.lineup.names:
         text += f" on the outcomes of {label_of(results, name)}"
     if own.skill is None:
@@ -194,7 +194,7 @@ def difference(comparison: Comparison, among: Sequence[str] = (), words: Wording
     """The size of a lead. `among` holds the names that the leader's must be told from."""
     leader = forecast_labels(among, others=[comparison.a, comparison.b])[comparison.a]
     result = comparison.result
-    text = f"{leader} is ahead by {figure(abs(result.difference))} in {words.score}"
+    text = f"{leader} is ahead by {score_text(abs(result.difference))} in {words.score}"
     if result.trusted_interval is None or result.p is None:
         return f"{text}, with {TOO_FEW_EVENTS} for an interval."
     low, high = result.trusted_interval
@@ -210,7 +210,7 @@ def interval(low: float | None, high: float | None, style: str | None = None) ->
 
 def _end(value: float, style: str | None) -> str:
     if style is None:
-        return figure(value)
+        return score_text(value)
     return "under -10" if value < -10 else format(value, style)
 
 
@@ -253,7 +253,7 @@ def _some_of(some: int, total: int, noun: str) -> str:
 
 def _holding(results: Results) -> str:
     phrase = outcomes_phrase(results)
-    return f"in {phrase}" if results.setting.has_shared_classes else phrase
+    return f"in {phrase}" if results.data.has_shared_classes else phrase
 
 
 def shared_records(results: Results) -> str:
@@ -305,8 +305,8 @@ def conditions(results: Results) -> str:
     parts = []
     if results.counts.questions is not None:
         parts.append(f"{counted(results.counts.questions, 'question')}, every {plan.every}")
-    if results.setting.is_binary_view:
-        parts.append(f"YES means {shorten(results.setting.event)}")
+    if results.data.is_binary_view:
+        parts.append(f"YES means {shorten(results.data.event)}")
     if plan.follow_up:
         parts.append(f"by {plan.within:g} in {shorten(plan.follow_up)}")
     parts.append(f"reference: {reference_label(results)}" if results.lineup.reference else "no reference")

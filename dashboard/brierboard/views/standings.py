@@ -1,6 +1,6 @@
 """Standings in words: who leads, how sure that is, and who is left out."""
 
-from brierboard.common.text import counted, figure, listed, quoted
+from brierboard.common.text import counted, listed, quoted, score_text
 from brierboard.dataset.status import Status
 from brierboard.evaluation.contenders import close_to_leader
 from brierboard.evaluation.standings import Standing, Standings
@@ -49,17 +49,17 @@ def lead(found: Standings) -> str:
     first = found.ranked[0]
     score = wording(found).score
     if not found.differ and len(found.ranked) > 1:
-        span = f"{figure(first.adjusted)} to {figure(found.ranked[-1].adjusted)}"
+        span = f"{score_text(first.adjusted)} to {score_text(found.ranked[-1].adjusted)}"
         return f"Adjusted {score}: from {span}. Luck alone could spread equally good people that far."
     return f"The leader's adjusted {score} is {_adjusted(first)}, from {counted(first.questions, 'question')}."
 
 
 def _adjusted(row: Standing) -> str:
-    return figure(row.adjusted) if row.low is None else f"{figure(row.adjusted)} (likely range {interval(row)})"
+    return score_text(row.adjusted) if row.low is None else f"{score_text(row.adjusted)} (likely range {interval(row)})"
 
 
 def interval(row: Standing) -> str:
-    return "" if row.low is None else f"{figure(row.low)} to {figure(row.high)}"
+    return "" if row.low is None else f"{score_text(row.low)} to {score_text(row.high)}"
 
 
 def basis(found: Standings) -> str:
@@ -96,7 +96,7 @@ def why_unranked(found: Standings) -> str:
 
 def crowd_place(found: Standings) -> str:
     """Each crowd's score, to set beside the adjusted ones. Empty where there is no crowd."""
-    scores = [f"{row.name} scores {figure(row.unshrunk)}" for row in found.crowds if row.unshrunk is not None]
+    scores = [f"{row.name} scores {score_text(row.unshrunk)}" for row in found.crowds if row.unshrunk is not None]
     if not scores:
         return ""
     return f"{'; '.join(scores)} on the questions that two or more people answered. A crowd takes no rank."
@@ -112,13 +112,13 @@ def rules(found: Standings) -> str:
     """What YES means, which forecasts count, and how many records were left out."""
     plan = found.plan
     sentences = []
-    if not found.setting.has_classes:
-        sentences.append(f"YES means: {plan.event or found.setting.event}.")
+    if not found.data.has_classes:
+        sentences.append(f"YES means: {plan.event or found.data.event}.")
     if plan.every:
         sentences.append("Each score is an average over the question's life.")
     elif plan.horizon:
         sentences.append(f"Each person's last forecast at least {plan.horizon} before the deadline counts.")
-    elif found.setting.has_repeats:
+    elif found.data.has_repeats:
         sentences.append(f"Of a person's repeated forecasts, the {plan.pick} counts.")
     left_out = [f"{count:,} {status.title}" for status, count in found.counts.items() if status != Status.SCORED]
     if left_out:
@@ -137,7 +137,7 @@ def place(found: Standings, row: Standing) -> str:
 
 def own_figures(found: Standings, row: Standing) -> str:
     """One person's raw score and, where it sets them apart, the adjusted one."""
-    raw = f"Raw {wording(found).score}: {figure(raw_score(row))}, from {counted(row.questions, 'question')}."
+    raw = f"Raw {wording(found).score}: {score_text(raw_score(row))}, from {counted(row.questions, 'question')}."
     if row.rank is None:
         return raw
     if not found.differ:

@@ -129,14 +129,14 @@ class HasDataSummary(Protocol):
     """Results, or standings."""
 
     @property
-    def setting(self) -> DataSummary: ...
+    def data(self) -> DataSummary: ...
 
 
 def wording(results: HasDataSummary) -> Wording:
     """The words for these results' kind of outcome."""
-    if results.setting.ordered and results.setting.has_classes:
+    if results.data.ordered and results.data.has_classes:
         return ORDERED
-    return {"binary": BINARY, "own": OWN, "classes": CLASSES}[results.setting.kind]
+    return {"binary": BINARY, "own": OWN, "classes": CLASSES}[results.data.kind]
 
 
 def records_phrase(results: Results, records: int, yes: int | None) -> str:
@@ -152,13 +152,13 @@ def record_noun(results: Results) -> str:
 
 def outcomes_phrase(results: Results) -> str:
     """What the records hold, where there is no one count of YES."""
-    setting = results.setting
-    if setting.has_own_outcomes:
+    data = results.data
+    if data.has_own_outcomes:
         return "each forecast with its own outcomes"
-    if not setting.shares_classes:
+    if not data.shares_classes:
         return "each with its own classes"
-    noun = "ordered classes" if setting.ordered else "classes"
-    return f"{len(setting.classes):,} {noun}"
+    noun = "ordered classes" if data.ordered else "classes"
+    return f"{len(data.classes):,} {noun}"
 
 
 def needs_yes_or_no(what: str) -> str:

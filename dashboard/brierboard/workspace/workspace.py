@@ -292,7 +292,7 @@ class Workspace:
                     refusals.append(error.text)
         if tables and role:
             analysis = self.shown.analysis
-            has_classes = analysis is not None and analysis.results.setting.kind == "classes"
+            has_classes = analysis is not None and analysis.results.data.kind == "classes"
             self._take(adding.add_side_file(self.work, tables[0], role, has_classes=has_classes))
         elif tables:
             self._take(adding.add_tables(self.attempt, tables, plan, self._opened.pipeline))

@@ -24,14 +24,14 @@ def test_one_click_orders_the_classes_and_one_takes_it_back(page):
     assert scores(analysis)["p"].rps == approx(RPS)
     assert command(analysis) == "brierboard score levels.csv --class high --class mid --class low --ordered"
     page.app.radio("class_order").set_value("No order").run()
-    assert not page.space.attempt.analysis.results.setting.ordered
+    assert not page.space.attempt.analysis.results.data.ordered
 
 
 def test_four_classes_are_ordered_from_a_list(page):
     chances = {f"p_{name}": [0.25] * 4 for name in "wxyz"}
     page.drop("four.csv", csv(outcome=list("wxyz"), **chances))
     page.app.selectbox("class_order").set_value("w, y, x, z").run()
-    assert page.space.attempt.analysis.results.setting.classes == ("w", "y", "x", "z")
+    assert page.space.attempt.analysis.results.data.classes == ("w", "y", "x", "z")
 
 
 def test_a_binary_file_has_no_order_and_inherits_none(page):

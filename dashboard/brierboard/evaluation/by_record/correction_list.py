@@ -63,7 +63,7 @@ def other_outcomes(results: LedgerResults, record: int) -> dict[str, str]:
     if outcomes.of_classes:  # a view of classes, where it is still the class that is corrected
         now = Outcome(outcomes.codes[record])
         return {name: name for name in outcomes.of_classes if outcomes.meanings.get(name) != now}
-    if results.setting.has_own_outcomes:
+    if results.data.has_own_outcomes:
         return {}
     return {word: side.name for side, word in words_to_offer(outcomes) if side != outcomes.codes[record]}
 

@@ -72,7 +72,7 @@ def record_list(
         ids=results.ids(records),
         outcomes=outcomes.in_words(records),
         probabilities={name: outcomes.shown(ledger.probabilities(name)[records], records) for name in names},
-        calls={name: _calls(ledger, name, records) for name in names if not results.setting.has_one_rate},
+        calls={name: _calls(ledger, name, records) for name in names if not results.data.has_one_rate},
         losses=losses,
         cells=results.own_cells(records, np.broadcast_to(np.array(owner, object), len(records))),
     )

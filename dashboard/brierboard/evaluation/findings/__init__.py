@@ -113,7 +113,7 @@ def _for_all(alike: list[Doubt]) -> Doubt:
 def _run(results: Results, check: Check) -> list[Doubt]:
     if (check.needs_records and not has_records(results)) or (check.needs_scores and not results.counts.scored):
         return []
-    if results.setting.kind not in check.kinds:
+    if results.data.kind not in check.kinds:
         return []
     if not check.each_forecast:
         return list(check.run(results))

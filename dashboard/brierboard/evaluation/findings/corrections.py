@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from brierboard.common.text import counted, figure, listed, quoted, quoted_list
+from brierboard.common.text import counted, listed, quoted, quoted_list, score_text
 from brierboard.dataset.corrections import Corrections
 from brierboard.errors import Doubt
 from brierboard.evaluation.by_record.corrections import (
@@ -50,8 +50,8 @@ def _what_changed(corrections: Corrections) -> str:
 
 def _effect(results: Results, effect: Effect) -> str:
     unit = "record" if results.counts.questions is None else "moment"
-    before = figure(brier_uncorrected(results, effect.name))
-    after = figure(results.totals(effect.name).brier)
+    before = score_text(brier_uncorrected(results, effect.name))
+    after = score_text(results.totals(effect.name).brier)
     return (
         f"The Brier score of {quoted(effect.name)} goes from {before} to {after}; it had been wrong on "
         f"{effect.on_mistakes:,} of the {counted(effect.records, f'corrected {unit}')}."

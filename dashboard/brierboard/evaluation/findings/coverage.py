@@ -69,7 +69,7 @@ def _nothing_in_common(results: LedgerResults) -> Doubt:
     if len(coverage) > len(pair):
         choices = head_to_head_choices(ledger.dataset, results.plan, pair)
         remedies.append(Answer(f"Compare just {quoted_list(pair)}", choices))
-    if results.lineup.reference and results.setting.kind != "own":
+    if results.lineup.reference and results.data.kind != "own":
         remedies.append(_STAND_IN)
     summary = (
         f"The {len(coverage):,} forecasts share no record, so there is no ranking. Each is scored on its own records, "
@@ -116,6 +116,6 @@ def _left_out(results: Results, lost: int) -> tuple[str, list[Answer]]:
         if 1 < len(rest) <= _MOST_TO_NAME and costliest.name != lineup.reference:
             remedies.append(Answer(f"Leave out {quoted(costliest.name)}", {"only": rest}))
     sentences.append("Row choice can flip a result: see each forecast on its own records.")
-    if lineup.reference and results.setting.kind != "own" and has_records(results):
+    if lineup.reference and results.data.kind != "own" and has_records(results):
         remedies.append(_STAND_IN)
     return " ".join(sentences), remedies

@@ -15,7 +15,7 @@ _SHIFT_FACTOR = 1.25
 def scarce_outcome(results: Results) -> Iterator[Doubt]:
     counts = results.counts
     side, fewest = counts.events.scarcest
-    if results.setting.kind != "binary":
+    if results.data.kind != "binary":
         yield from _scarce_in_other_kinds(results)
         return
     scarce, other = ("YES", "NO") if side == "yes" else ("NO", "YES")
@@ -59,7 +59,7 @@ def own_outcomes(results: Results) -> Iterator[Doubt]:
 
 
 def rate_shift(results: Results) -> Iterator[Doubt]:
-    training = results.setting.training
+    training = results.data.training
     before = training.rate if training else results.plan.train_rate
     now = results.counts.rate
     if before is None or now is None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brierboard.common.caching import in_parallel, memo
-from brierboard.common.text import counted, figure, percent, quoted, stem
+from brierboard.common.text import counted, percent, quoted, score_text, stem
 from brierboard.errors import Answer, Doubt, More, Placeholder, Severity
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.in_memory.results import LedgerResults, has_records, require_records, totals_of
@@ -83,8 +83,8 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Doubt]:
     if _is_inverted(results, subject):
         summary = (
             f"{quoted(name)} gives higher probabilities to NO than to YES (AUC {tally.auc:.2f}). It scores "
-            f"{figure(tally.brier)}; 1 - p would score {figure(tally.flipped_brier)}. Is it the probability of NO? "
-            "If not, check which value means YES."
+            f"{score_text(tally.brier)}; 1 - p would score {score_text(tally.flipped_brier)}. "
+            "Is it the probability of NO? If not, check which value means YES."
         )
         alike = [
             each.name
@@ -93,7 +93,7 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Doubt]:
         ]
         key = _column_of(results, name)
         answers = (Answer("It is the probability of NO", {"scale": More([f"{key}=of-no"])}),)
-        can_turn = not (results.setting.from_labels or results.setting.classes or name in results.lineup.crowds)
+        can_turn = not (results.data.from_labels or results.data.classes or name in results.lineup.crowds)
         yield Doubt(
             "inverted",
             _severity(results, name, alike),
@@ -104,7 +104,7 @@ def doubtful_ranking(results: Results, subject: Subject) -> Iterator[Doubt]:
         )
     elif abs(_above_chance(tally.auc, yes, no)) <= 2 and len(tally.p) > 1 and min(yes, no) >= _ENOUGH:
         advice = "Check that its ids, or its rows, line up with the outcomes."
-        if results.setting.kind == "own":
+        if results.data.kind == "own":
             advice = "Its confidence says little about whether it is right."
         summary = f"{quoted(name)} tells YES from NO no better than chance (AUC {tally.auc:.2f}). {advice}"
         yield Doubt("no-signal", "warning", summary, forecast=name)
@@ -134,9 +134,9 @@ def _is_inverted(results: Results, subject: Subject) -> bool:
 
 def _seems_confidence(results: Results, subject: Subject) -> bool:
     """Whether a plain probability of YES varies, but is never under 0.5, and far above the YES rate."""
-    setting = results.setting
+    data = results.data
     tally = subject.tally
-    if setting.kind != "binary" or setting.from_labels or setting.classes or len(tally.p) < 2:
+    if data.kind != "binary" or data.from_labels or data.classes or len(tally.p) < 2:
         return False
     return sum(_independent(results, subject)) >= _ENOUGH and tally.p[0] >= 0.5 and tally.mean > tally.rate + 0.2
 
@@ -146,7 +146,7 @@ def _column_of(results: Results, name: str) -> str:
     forecast = results.ledger.dataset.forecasts.get(name) if has_records(results) else None
     if not (origins := forecast.origins if forecast else ()):
         return name
-    return origins[0].column if results.setting.files == 1 else f"{stem(origins[0].file.name)} {origins[0].column}"
+    return origins[0].column if results.data.files == 1 else f"{stem(origins[0].file.name)} {origins[0].column}"
 
 
 def _severity(results: Results, name: str, alike: list[str]) -> Severity:
@@ -185,10 +185,10 @@ def certainties(results: Results, subject: Subject) -> Iterator[Doubt]:
     name = subject.name
     tally = subject.tally
     totals = subject.totals
-    has_classes = results.setting.kind == "classes"
+    has_classes = results.data.kind == "classes"
     if len(tally.p) <= 2 and np.isin(tally.p, [0, 1]).all():
         summary = (
-            f"{quoted(name)} holds only 0 and 1, so its Brier score, {figure(totals.brier)}, is just "
+            f"{quoted(name)} holds only 0 and 1, so its Brier score, {score_text(totals.brier)}, is just "
             f"{'twice its' if has_classes else 'its'} error rate. Export its probabilities if it has any."
         )
         yield Doubt("hard-labels", "warning", summary, forecast=name)
@@ -206,7 +206,7 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Doubt]:
     constant = subject.constant.score
     if score <= constant * (1 + 1e-9):
         return
-    if results.setting.kind == "classes":
+    if results.data.kind == "classes":
         fewest = min(results.counts.events.scarcest[1], subject.yes + subject.no)
         rival = "always giving each class its overall rate" if results.lineup.hindsight else "equal chances"
     else:
@@ -214,7 +214,7 @@ def worse_than_constant(results: Results, subject: Subject) -> Iterator[Doubt]:
         rival = f"always saying {percent(subject.tally.rate)}"
     if fewest >= 10:
         summary = (
-            f"{quoted(name)} scores {figure(score)}, worse than the {figure(constant)} of {rival}. "
+            f"{quoted(name)} scores {score_text(score)}, worse than the {score_text(constant)} of {rival}. "
             "Look at its confident mistakes."
         )
         yield Doubt("worse-than-constant", "warning", summary, forecast=name)
@@ -226,8 +226,8 @@ def getting_worse(results: LedgerResults, subject: Subject) -> Iterator[Doubt]:
         summary = (
             f"{quoted(subject.name)} has been getting worse since around {format_time(since.astype('datetime64[D]'))}. "
             f"On the latest {counted(change.records, 'record')}, its squared error beyond what its own probabilities "
-            f"promise is {figure(change.rise)} a record higher than on the rest. That is more than chance, and harder "
-            "records don't explain it. Look at what changed around then."
+            f"promise is {score_text(change.rise)} a record higher than on the rest. That is more than chance, "
+            "and harder records don't explain it. Look at what changed around then."
         )
         yield Doubt("getting-worse", "warning", summary, forecast=subject.name)
 
@@ -245,7 +245,7 @@ def dominant_record(results: LedgerResults, subject: Subject) -> Iterator[Doubt]
 
 def could_be_dominated(results: Results, name: str, heaviest: float) -> bool:
     """Whether a record of the heaviest weight could hold a quarter of the error."""
-    most_of_one = heaviest * results.setting.brier_range[1]
+    most_of_one = heaviest * results.data.brier_range[1]
     return results.counts.scored >= 20 and 0 < results.totals(name).error < 4 * most_of_one
 
 

@@ -9,7 +9,7 @@ INDEPENDENT = Answer("The records are independent", {"group": ""})
 
 
 def guessed_group(results: Results) -> Iterator[Doubt]:
-    if by := results.setting.guessed_group:
+    if by := results.data.guessed_group:
         text = (
             f"The {results.counts.scored:,} records seem to hang together, so they are grouped by {by}, and the "
             f"intervals rest on {results.counts.groups:,} groups. That can decide the verdict, but changes no score."

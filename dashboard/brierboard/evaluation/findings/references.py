@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from brierboard.common.baseline_names import BY_CATEGORY, HISTORY, KEYWORDS, constant_name
-from brierboard.common.text import counted, figure, percent, quoted
+from brierboard.common.text import counted, percent, quoted, score_text
 from brierboard.errors import Answer, Doubt
 from brierboard.evaluation.analysis import score_of
 from brierboard.evaluation.in_memory.results import LedgerResults
@@ -30,13 +30,13 @@ def no_reference(results: Results) -> Iterator[Doubt]:
             f"{choose}: equal chances, a training file or another forecast."
         ),
         "own": f"What counts as a good score depends on each forecast's YES rate. {choose}: a rate or a forecast.",
-    }[results.setting.kind]
+    }[results.data.kind]
     yield Doubt("no-reference", "note", summary, tuple(_offered_references(results)))
 
 
 def unfair_reference(results: Results) -> Iterator[Doubt]:
     lineup = results.lineup
-    is_binary = results.setting.kind == "binary"
+    is_binary = results.data.kind == "binary"
     rate = percent(results.counts.rate)
     if lineup.reference_is_hindsight:
         subject = f"The hindsight rate, {rate}," if is_binary else "The hindsight rate"
@@ -55,8 +55,8 @@ def unfair_reference(results: Results) -> Iterator[Doubt]:
     if lineup.hindsight in lineup.names and score > _EASY * (best := score_of(results, str(lineup.hindsight))) > 0:
         saying = f"always saying {rate}" if is_binary else "always giving each class its overall rate"
         summary = (
-            f"{name} scores {figure(score)}, but {saying} would score {figure(best)}. Skill against it flatters "
-            f"every forecast: choose a reference nearer {'the YES rate' if is_binary else 'those rates'}."
+            f"{name} scores {score_text(score)}, but {saying} would score {score_text(best)}. Skill against it "
+            f"flatters every forecast: choose a reference nearer {'the YES rate' if is_binary else 'those rates'}."
         )
         remedy = Answer("Use the hindsight rate", {"reference": "hindsight"})
         yield Doubt("easy-reference", "warning", summary, (remedy,))
@@ -82,5 +82,5 @@ def _offered_references(results: Results) -> Iterator[Answer]:
         if name in results.lineup.baselines:
             label = f"{name} (uses the answers)" if name == results.lineup.hindsight else name
             yield Answer(label, {"reference": keyword})
-    for p in () if results.setting.kind == "classes" else (*results.plan.constant[:3], 0.5):
+    for p in () if results.data.kind == "classes" else (*results.plan.constant[:3], 0.5):
         yield Answer(constant_name(p), {"reference": constant_name(p).removeprefix("Always ")})

@@ -27,7 +27,7 @@ def train_overlap(results: LedgerResults) -> Iterator[Doubt]:
 def overlap(results: LedgerResults) -> np.ndarray:
     """The scored records, or the questions of the scored moments, whose id is in the training file."""
     none = np.array([], int)
-    if results.setting.training is None:
+    if results.data.training is None:
         return none
     ledger = results.ledger
     assert ledger.training is not None
@@ -72,7 +72,7 @@ def later_outcomes(results: LedgerResults) -> Iterator[Doubt]:
     """The training rate uses every row, also those that nobody knew when a forecast was made."""
     ledger = results.ledger
     training = ledger.training
-    if training is None or not results.setting.has_forecast_times:
+    if training is None or not results.data.has_forecast_times:
         return
     if training.time_questions:
         summary = (

@@ -19,7 +19,7 @@ def coverage(ledger: Ledger, results: Results) -> list[Coverage]:
     for name in ledger.picks:
         covering[own_records(ledger, name)] += 1
     lacks_one = np.isin(ledger.status, [Status.LATE, Status.NO_FORECAST]) & (covering == len(ledger.picks) - 1)
-    return [_on_its_own_records(ledger, name, lacks_one, ordered=results.setting.ordered) for name in ledger.forecasts]
+    return [_on_its_own_records(ledger, name, lacks_one, ordered=results.data.ordered) for name in ledger.forecasts]
 
 
 def own_records(ledger: Ledger, name: str) -> np.ndarray:
@@ -36,7 +36,7 @@ def on_the_common_records(results: Results, name: str) -> Coverage:
     return Coverage(
         name=name,
         records=results.counts.scored,
-        yes=int(results.tally(name).yes_count.sum()) if results.setting.kind == "own" else results.counts.yes,
+        yes=int(results.tally(name).yes_count.sum()) if results.data.kind == "own" else results.counts.yes,
         brier=own.brier,
         reference_brier=reference.brier if reference else None,
         skill=skill_of(results, name),

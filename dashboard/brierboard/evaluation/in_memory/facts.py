@@ -1,4 +1,4 @@
-"""A Ledger's counts, lineup and setting, as plain values."""
+"""A Ledger's counts, lineup and data summary, as plain values."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -70,9 +70,9 @@ def lineup(ledger: Ledger) -> Lineup:
     )
 
 
-def setting(ledger: Ledger) -> DataSummary:
+def data_summary(ledger: Ledger) -> DataSummary:
     return replace(
-        setting_of(ledger.dataset, [pick.forecast for pick in ledger.picks.values()]),
+        data_summary_of(ledger.dataset, [pick.forecast for pick in ledger.picks.values()]),
         has_resolution_times=ledger.clock.resolved is not None,
         has_history=ledger.history is not None,
         cutoff=ledger.cutoff,
@@ -81,7 +81,7 @@ def setting(ledger: Ledger) -> DataSummary:
     )
 
 
-def setting_of(dataset: Dataset, forecasts: Sequence[Forecast]) -> DataSummary:
+def data_summary_of(dataset: Dataset, forecasts: Sequence[Forecast]) -> DataSummary:
     """What the files alone tell, for these forecasts."""
     records = dataset.records
     classes = records.outcomes if isinstance(records.outcomes, ClassOutcomes) else None

@@ -40,7 +40,7 @@ class LedgerResults(Results):
             plan=ledger.plan,
             counts=facts.counts(ledger),
             lineup=facts.lineup(ledger),
-            setting=facts.setting(ledger),
+            data=facts.data_summary(ledger),
             notes=(*ledger.dataset.notes, *ledger.notes),
         )
 
@@ -56,19 +56,19 @@ class LedgerResults(Results):
 
     @memo()
     def totals(self, name: str, beside: str | None = None) -> Totals:
-        if name in self.lineup.names and self.setting.kind != "classes":
+        if name in self.lineup.names and self.data.kind != "classes":
             return self.tally(name).totals
         return totals_of(self.ledger.scored(name, beside), self.ledger.sample)
 
     def errors(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        if self.setting.kind != "classes":
+        if self.data.kind != "classes":
             return super().errors(name)
         sample = self.ledger.sample
         return self.ledger.scored(name).squared_error, sample.weighted(np.ones(sample.count))
 
     @memo()
     def events(self, name: str) -> Events:
-        if self.setting.kind == "binary":
+        if self.data.kind == "binary":
             return self.counts.events
         return self.ledger.scored(name).binary().events(self.ledger.sample)
 

@@ -61,7 +61,7 @@ def score_data(analysis: Analysis, by: Split | None = None) -> Data:
         "format": FORMAT,
         "plan": plan.model_dump(mode="json"),
         "records": record_counts(results),
-        **_outcome_data(results.setting),
+        **_outcome_data(results.data),
         "reference": {"name": reference, "brier": reference_brier(results)} if reference else None,
         "scores": [asdict(score) for score in scores(analysis).values()],
         "coverage": [asdict(each) for each in results.coverage()],
@@ -73,11 +73,11 @@ def score_data(analysis: Analysis, by: Split | None = None) -> Data:
     }
 
 
-def _outcome_data(setting: DataSummary) -> Data:
+def _outcome_data(data: DataSummary) -> Data:
     return {
-        "classes": list(setting.classes) if setting.kind == "classes" else None,
-        "brier_range": list(setting.brier_range),
-        "ranked_by": setting.ranked_by,
+        "classes": list(data.classes) if data.kind == "classes" else None,
+        "brier_range": list(data.brier_range),
+        "ranked_by": data.ranked_by,
     }
 
 
@@ -166,7 +166,7 @@ def standings_data(standings: Standings) -> Data:
             "questions": standings.questions,
             "excluded": {status.key: count for status, count in counts.items() if status != Status.SCORED},
         },
-        **_outcome_data(standings.setting),
+        **_outcome_data(standings.data),
         "differ": standings.differ,
         "standings": [vars(row) for row in standings.rows],
         "crowds": [vars(row) for row in standings.crowds],
@@ -197,7 +197,7 @@ def _segment_scores(results: Results, table: Segments, name: str) -> Data:
     figures = {"brier": table.brier[name], "skill": table.skill[name]}
     figures["brier_low"], figures["brier_high"] = table.brier_interval[name]
     figures["skill_low"], figures["skill_high"] = table.skill_interval[name]
-    return figures | {"rps": table.score[name]} if results.setting.ordered else figures
+    return figures | {"rps": table.score[name]} if results.data.ordered else figures
 
 
 def reliability_data(analysis: Analysis, count: int, binning: reliability.Binning, by: Split | None = None) -> Data:
@@ -208,7 +208,7 @@ def reliability_data(analysis: Analysis, count: int, binning: reliability.Binnin
 
     parts = subgroups(results, by) if by else {}
     by_segment = [{"name": name, "records": of.counts.scored, "forecasts": forecasts(of)} for name, of in parts.items()]
-    view = {"view": "top-choice"} if results.setting.kind == "classes" else {}
+    view = {"view": "top-choice"} if results.data.kind == "classes" else {}
     return {**_context(results), **view, "forecasts": forecasts(results), "segments": by_segment}
 
 
@@ -308,7 +308,7 @@ def check_data(analysis: Analysis) -> Data:
 
 def _context(results: Results) -> Data:
     counts = record_counts(results)
-    return {"format": FORMAT, "records": counts, **_outcome_data(results.setting), "findings": finding_data(results)}
+    return {"format": FORMAT, "records": counts, **_outcome_data(results.data), "findings": finding_data(results)}
 
 
 def _rows(columns: Data) -> list[Data]:

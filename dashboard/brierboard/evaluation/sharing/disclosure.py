@@ -41,7 +41,7 @@ class Disclosure:
     """The rule for one evaluation. Its methods give each part in the form that may be handed on."""
 
     plan: Plan
-    setting: DataSummary
+    data: DataSummary
     scored: int  # records or, where those are moments, questions
     records: Records | None  # all, or an engine's first; a saved summary has none
     with_records: bool
@@ -52,7 +52,7 @@ class Disclosure:
         first = results.first_records() if isinstance(results, SummedResults) else None
         return cls(
             plan=results.plan,
-            setting=results.setting,
+            data=results.data,
             scored=counts.scored if counts.questions is None else counts.questions,
             records=results.ledger.records if isinstance(results, LedgerResults) else first,
             with_records=with_records,
@@ -60,7 +60,7 @@ class Disclosure:
 
     @property
     def shows_ids(self) -> bool:
-        return self.with_records and not any(map(self.is_ignored, self.setting.id_columns))
+        return self.with_records and not any(map(self.is_ignored, self.data.id_columns))
 
     def is_ignored(self, column: str) -> bool:
         return find_name(column, self.plan.ignore) is not None
@@ -73,8 +73,8 @@ class Disclosure:
             return False
         found = self.records.find(column) if self.records else None
         is_key = find_name(
-            column, [*self.setting.id_columns, self.plan.group or ""]
-        ) is not None or self.setting.guessed_group == quoted(column)
+            column, [*self.data.id_columns, self.plan.group or ""]
+        ) is not None or self.data.guessed_group == quoted(column)
         return (is_key or says_id(column) or says_person(column)) and not (found and found.contents.is_dates)
 
     def offers(self, by: Split) -> bool:
@@ -106,13 +106,13 @@ class Disclosure:
         where, rows = ([self._shown_filter(text) for text in texts] for texts in (plan.where, plan.rows))
         return plan.changed(where=where, rows=rows)
 
-    def shown_setting(self) -> DataSummary:
+    def shown_data(self) -> DataSummary:
         """Where the outcome may have any number of values, only those that the user named as YES or void."""
-        if self.with_records or not (self.plan.others or self.setting.classes):
-            return self.setting
+        if self.with_records or not (self.plan.others or self.data.classes):
+            return self.data
         named = {"", *map(fold_value, (*self.plan.yes, *self.plan.void))}
-        meanings = {value: meaning for value, meaning in self.setting.meanings.items() if fold_value(value) in named}
-        return replace(self.setting, meanings=meanings)
+        meanings = {value: meaning for value, meaning in self.data.meanings.items() if fold_value(value) in named}
+        return replace(self.data, meanings=meanings)
 
     def shown_finding(self, finding: Doubt) -> Doubt:
         summary = finding.text

@@ -112,7 +112,7 @@ def stored(results: SummedResults, splits: Iterable[Split], disclosure: Disclosu
         plan=disclosure.shown_plan(results.plan),
         counts=results.counts,
         lineup=lineup,
-        setting=disclosure.shown_setting(),
+        data=disclosure.shown_data(),
         notes=list(map(disclosure.shown_finding, notes)),
         own_columns=tuple(columns),
         wordiest=results.wordiest if results.wordiest in columns else None,

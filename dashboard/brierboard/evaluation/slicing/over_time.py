@@ -223,8 +223,8 @@ def _outcome_shown(outcomes: Outcomes, record: int) -> float | None:
 
 def has_paths(results: Results) -> bool:
     """Whether a record's forecasts have a story in time: they were updated, withdrawn or scored more than once."""
-    setting = results.setting
-    return setting.has_forecast_times and bool(results.plan.every or setting.has_repeats or setting.has_withdrawals)
+    data = results.data
+    return data.has_forecast_times and bool(results.plan.every or data.has_repeats or data.has_withdrawals)
 
 
 @memo(4)

@@ -54,7 +54,7 @@ def segments(results: Results, by: Split) -> Segments:
     sums = results.segment_sums(by)
     undefined = np.full(len(sums.names), np.nan)
     reference = sums.figures.get(results.lineup.reference or "")
-    top = results.setting.brier_range[1]
+    top = results.data.brier_range[1]
     names = ranked_forecasts(results)
     quantiles = {name: _quantiles(results, name, sums) for name in names}
 
@@ -98,7 +98,7 @@ def _loss_ratio(own: SegmentFigures) -> np.ndarray:
 def _quantiles(results: Results, name: str, sums: SegmentSums) -> np.ndarray:
     """Student's t for each segment; NaN where it has too few independent events for an interval."""
     own = sums.figures[name]
-    top = results.setting.brier_range[1]
+    top = results.data.brier_range[1]
     expected = results.totals(name).brier / top
     enough = are_enough_events(sums.effective_groups, expected=expected, observed=ratio(own.error, sums.weight) / top)
     enough &= own.events >= ENOUGH_GROUPS

@@ -12,8 +12,9 @@ from brierboard.common.text import fold, listed
 from brierboard.errors import Doubt, InputError
 from brierboard.reading.table import Table
 
+SAVE_AS_TABLE = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
 # A member with one of these is meant as a table, so a fault in it stops the evaluation.
-_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".npy", ".xlsx"}
 # A member with one of these may as well hold settings or notes.
 _POSSIBLE_SUFFIXES = {"", ".json", ".dat", ".data", ".tab", ".psv", ".pq", ".xlsm", ".xls", ".zip"}
 _SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._|~\$|\.~lock\.|(\.DS_Store|Thumbs\.db|desktop\.ini)$)|/$", re.IGNORECASE)
@@ -54,8 +55,7 @@ def read_members(name: str, archive: zipfile.ZipFile, read: Callable[[str, bytes
     if others := [member for member in _contents(archive) if member not in names]:
         notes.append(Doubt("unused-file", "note", f"Left out of {name}, as not named like a table: {listed(others)}."))
     if not kept:
-        remedy = "Save the table as CSV, .xlsx, Parquet or JSON Lines."
-        raise InputError(" ".join([f"{name} holds no table.", *(note.message for note in notes[:3]), remedy]))
+        raise InputError(" ".join([f"{name} holds no table.", *(note.message for note in notes[:3]), SAVE_AS_TABLE]))
     return [dataclasses.replace(kept[0], remarks=(*kept[0].remarks, *notes)), *kept[1:]]
 
 

@@ -84,7 +84,7 @@ def _rivals_form(results: Results) -> None:
 
 def _limits_form(results: Results) -> None:
     """A box for each limit. With classes, one that they can't have shows only while it is set."""
-    has_threshold = results.setting.has_threshold
+    has_threshold = results.data.has_threshold
     choices = workspace().choices
     others = [field for field in _YES_OR_NO_LIMITS if has_threshold or getattr(choices, field) is not None]
     for fields in filter(None, (_LIMITS, others)):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from brierboard.common.text import counted, figure, short_name, stem
+from brierboard.common.text import counted, score_text, short_name, stem
 from brierboard.errors import InputError
 from brierboard.evaluation.analysis import Analysis, brier_of
 from brierboard.evaluation.binary_view import binary_view as view_of
@@ -131,7 +131,7 @@ def _what_changed(results: LedgerResults, before: str, after: str) -> None:
     fitted_on = pick_mapping(mappings, before).fitted_on
     show.heading(sentences.verdict(results, head_to_head(results, before, after)))
     show.text(
-        f"The Brier score goes from {figure(brier_of(results, before))} to {figure(brier_of(results, after))}. "
+        f"The Brier score goes from {score_text(brier_of(results, before))} to {score_text(brier_of(results, after))}. "
         f"The mapping was fitted on {counted(fitted_on, 'other record')}."
     )
     show.download("Mapping", "mapping.json", lambda: as_json.dumps(mappings_data(mappings)))

@@ -19,10 +19,10 @@ NOT_SHARED = "Each record has its own classes here, so there are no results by c
 
 def draw(results: Results) -> None:
     """The error by class beside a confusion matrix, with the records of a clicked cell under them."""
-    if not results.setting.has_classes or not has_records(results):
+    if not results.data.has_classes or not has_records(results):
         return
     show.section("Which classes carry the error?")
-    if not results.setting.shares_classes:
+    if not results.data.shares_classes:
         show.text(NOT_SHARED)
         return
     show.text(diagnosis.class_headline(results, leading(results)[0]))
@@ -41,10 +41,10 @@ def draw(results: Results) -> None:
 
 def confusion(results: Results) -> None:
     """The confusion matrix alone, with the records of a clicked cell."""
-    if not results.setting.has_classes or not has_records(results):
+    if not results.data.has_classes or not has_records(results):
         return
     show.section("Which classes are taken for each other?")
-    if not results.setting.shares_classes:
+    if not results.data.shares_classes:
         show.text(NOT_SHARED)
         return
     with st.container(width=680):
@@ -73,7 +73,7 @@ def _records_in(results: LedgerResults, name: str, cell: tuple[int, int] | None)
     if cell is None:
         show.quiet("Click a cell of the matrix to list its records.")
         return
-    true, predicted = (quoted(results.setting.classes[number]) for number in cell)
+    true, predicted = (quoted(results.data.classes[number]) for number in cell)
     positions = in_confusion_cell(results, name, *cell)
     close = partial(drill.clear_chart, _chart_of(name))
     drill.scored_records(results, positions, f"True class {true}, predicted {predicted}", [name], on_close=close)

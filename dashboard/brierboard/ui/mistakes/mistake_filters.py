@@ -65,7 +65,7 @@ def choose(analysis: Analysis) -> Narrowing:
     names = ranked_forecasts(results)
     with show.row():
         chosen = _choose_forecasts(names) if len(names) > 1 else []
-        kind = _KINDS[controls.switch("Kind", "kind", list(_KINDS))] if results.setting.has_threshold else None
+        kind = _KINDS[controls.switch("Kind", "kind", list(_KINDS))] if results.data.has_threshold else None
         true_class = _choose_class(results, "True class", "true_class")
         predicted_class = _choose_class(results, "Predicted", "predicted_class")
         if not has_records(results):
@@ -118,9 +118,9 @@ def _choose_forecasts(names: list[str]) -> list[str]:
 
 
 def _choose_class(results: Results, label: str, key: str) -> str | None:
-    if not results.setting.has_classes:
+    if not results.data.has_classes:
         return None
-    offered = ["", *results.setting.classes]
+    offered = ["", *results.data.classes]
     return controls.one_of(label, key, offered, format_func=lambda name: name or "Any", width=150) or None
 
 

@@ -130,7 +130,7 @@ def _verdicts(analysis: LedgerAnalysis, list_name: str, record: int, *, followin
         st.form_submit_button("Void it", help="Leave it out of every score.", on_click=correct, args=("void",))
         if list_name == _IN_REVIEW:
             st.form_submit_button("The label is right", on_click=keep)
-    if results.setting.has_own_outcomes and not others:
+    if results.data.has_own_outcomes and not others:
         show.quiet("Each forecast has its own outcome here, so a record can be made void, but not corrected.")
 
 

@@ -123,20 +123,20 @@ def _reference(results: Results) -> None:
         write=write,
         options=_possible_references(results),
         format_func=lambda name: name or "None",
-        accept_new_options=results.setting.has_threshold,
+        accept_new_options=results.data.has_threshold,
         help=_reference_help(results),
     )
 
 
 def _reference_help(results: Results) -> str:
     """What a reference is, and the other ways to one that this kind of outcome allows."""
-    setting = results.setting
+    data = results.data
     parts = [TERMS["Reference"]]
-    if setting.has_threshold:
+    if data.has_threshold:
         parts.append("You can also type a rate, such as 2%.")
-    if setting.has_one_rate or setting.has_shared_classes:
+    if data.has_one_rate or data.has_shared_classes:
         parts.append("Add a training file on the Upload page.")
-    if setting.has_classes:
+    if data.has_classes:
         parts.append("Constants and history need one class against the rest.")
     return " ".join(parts)
 
@@ -145,11 +145,11 @@ def _possible_references(results: Results) -> list[str]:
     """Every baseline and forecast. A blank, for no reference, is offered only where none applies by default."""
     lineup = results.lineup
     is_implied = lineup.reference is not None and workspace().choices.reference is None
-    has_training_rate = results.setting.training is not None or results.plan.train_rate is not None
+    has_training_rate = results.data.training is not None or results.plan.train_rate is not None
     no_reference = [] if is_implied or has_training_rate else [""]
-    has_history = results.setting.has_history and results.setting.has_one_rate
+    has_history = results.data.has_history and results.data.has_one_rate
     history = [HISTORY, BY_CATEGORY] if has_history else []
-    crowd = [_CROWD] if len(lineup.read) > 1 and not results.setting.has_own_outcomes else []
+    crowd = [_CROWD] if len(lineup.read) > 1 and not results.data.has_own_outcomes else []
     return list(dict.fromkeys([*no_reference, *lineup.baselines, *history, *crowd, *lineup.read, *lineup.recalibrated]))
 
 

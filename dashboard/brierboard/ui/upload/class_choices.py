@@ -13,7 +13,7 @@ from brierboard.ui.widgets import controls
 
 def draw(analysis: Analysis) -> None:
     """For data with classes: their order, and whether to score them all or a yes-or-no view of them."""
-    if analysis.results.setting.classes:
+    if analysis.results.data.classes:
         with st.container(horizontal=True, gap="medium"):
             _view_picker(analysis)
             class_order.picker(analysis)
@@ -21,8 +21,8 @@ def draw(analysis: Analysis) -> None:
 
 def _view_picker(analysis: Analysis) -> None:
     space = workspace()
-    setting = analysis.results.setting
-    labels = short_names(setting.classes, 30)
+    data = analysis.results.data
+    labels = short_names(data.classes, 30)
     views: dict[str, dict[str, Any]] = {"All the classes": {}, "The top choice": {"top_choice": True}}
     views |= {f"{label} against the rest": {"yes": (name,)} for name, label in labels.items()}
     shown = "The top choice" if analysis.plan.top_choice else "All the classes"

@@ -20,14 +20,14 @@ _MOST_PERMUTED = 5
 
 def picker(analysis: Analysis) -> None:
     """A choice of the classes' order, which sets `classes` and `ordered` together. Other outcomes get nothing."""
-    setting = analysis.results.setting
-    if not setting.has_shared_classes:
+    data = analysis.results.data
+    if not data.has_shared_classes:
         return
-    names = setting.classes
+    names = data.classes
     labels = short_names(names, 24)
     orders = {_as_line(labels[name] for name in order): order for order in _orders(names)}
     options = [_NO_ORDER, *orders]
-    shown = options[1] if setting.ordered else _NO_ORDER
+    shown = options[1] if data.ordered else _NO_ORDER
 
     def write(text: str | None) -> None:
         if not text or text == _NO_ORDER:
@@ -64,7 +64,7 @@ def _orders(names: tuple[str, ...]) -> list[tuple[str, ...]]:
 def _choose(analysis: Analysis, order: Sequence[str]) -> None:
     """Put the classes in this order. Each keeps the spelling that was given for its headers."""
     space = workspace()
-    names = analysis.results.setting.classes
+    names = analysis.results.data.classes
     if sorted(map(fold_value, order)) != sorted(map(fold_value, names)):
         space.refuse(
             "An order names each class once, with commas between them, and quotes around a name that holds a comma. "

@@ -54,7 +54,7 @@ def place_question() -> None:
 
 def match(results: LedgerResults) -> None:
     """How many ids are in every file, and a drawer with those that are not."""
-    file_count = results.setting.files
+    file_count = results.data.files
     if file_count == 1:
         return
     lacking = unmatched(results, _MOST_UNMATCHED)

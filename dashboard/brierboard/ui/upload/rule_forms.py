@@ -52,7 +52,7 @@ def group_picker(dataset: Dataset | None, key: str = "group") -> None:
     chosen = in_force if space.choices.group is None else space.choices.group
     guess = "Guess it"
     if analysis and chosen is None:
-        guess = f"Guessed: {analysis.results.setting.guessed_group or 'no groups'}"
+        guess = f"Guessed: {analysis.results.data.guessed_group or 'no groups'}"
     controls.bound(
         st.selectbox,
         "Group",

@@ -21,22 +21,22 @@ _HELP = "These figures take one probability for each record. Choose which."
 
 def pick(analysis: Analysis) -> Analysis:
     """Draw the control, and return the view that it shows. An analysis with no classes is its own view."""
-    setting = analysis.results.setting
-    if not setting.classes:
+    data = analysis.results.data
+    if not data.classes:
         return analysis
-    names = setting.classes if setting.has_shared_classes or setting.is_binary_view else ()
+    names = data.classes if data.has_shared_classes or data.is_binary_view else ()
     offered: list[Classes] = [(), *((name,) for name in names)]
-    labels = short_names(setting.classes, 40)
+    labels = short_names(data.classes, 40)
     options: dict[str, Any] = {"format_func": lambda yes: _describe(yes, labels), "help": _HELP, "width": 300}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        if setting.has_classes:
+        if data.has_classes:
             yes = controls.view(st.selectbox, _LABEL, _KEY, (), options=offered, **options)
         else:
             yes = () if analysis.plan.top_choice else analysis.plan.yes
             offered = list(dict.fromkeys([*offered, yes]))
             controls.bound(st.selectbox, _LABEL, _KEY, yes, _score_view, options=offered, **options)
         view = binary_view(analysis, yes)
-        show.quiet(f"Here YES means that {view.results.setting.event}.")
+        show.quiet(f"Here YES means that {view.results.data.event}.")
     return view
 
 
@@ -54,7 +54,7 @@ def _score_view(yes: Classes) -> None:
 
 def headline(view: Analysis, sentence: str) -> str:
     """A page's answer, with the view that it is about, if there is one."""
-    classes = view.results.setting.classes
+    classes = view.results.data.classes
     if not classes:
         return sentence
     yes = () if view.plan.top_choice else view.plan.yes
@@ -64,7 +64,7 @@ def headline(view: Analysis, sentence: str) -> str:
 def is_only_on_show() -> bool:
     """Whether the plan scores classes, so that a view of them is only something to look at."""
     analysis = workspace().shown.analysis
-    return analysis is not None and analysis.results.setting.has_classes
+    return analysis is not None and analysis.results.data.has_classes
 
 
 def score_everywhere(**more: object) -> None:
@@ -80,14 +80,14 @@ def score_everywhere(**more: object) -> None:
 
 def way_back(analysis: Analysis) -> None:
     """While the plan holds a view of classes, a button that scores them all again."""
-    setting = analysis.results.setting
-    if not setting.is_binary_view:
+    data = analysis.results.data
+    if not data.is_binary_view:
         return
     changes: dict[str, Any] = dict.fromkeys(
         ["yes", "top_choice", "recalibrate", "calibration", "constant", "train_rate", "category"]
     )
     changes |= _reference_for_classes(analysis.results.lineup)
-    show.quiet(f"The classes are scored as YES or NO, where YES means that {setting.event}.")
+    show.quiet(f"The classes are scored as YES or NO, where YES means that {data.event}.")
     st.button(
         "Score all the classes",
         on_click=workspace().choose,

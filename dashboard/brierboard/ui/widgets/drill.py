@@ -101,7 +101,7 @@ def one_record(analysis: LedgerAnalysis, record: int, forecast: str, *, with_pat
     noun = record_noun(results).capitalize()
     with st.container(border=True):
         show.heading(f"{noun} {name}: {wording(results).outcome_was.format(outcome=outcome)}")
-        left, right = st.columns([3, 2] if results.setting.has_one_rate else [5, 2])  # for a wider table
+        left, right = st.columns([3, 2] if results.data.has_one_rate else [5, 2])  # for a wider table
         with right:
             show.bullets(f"{column}: {cell[:_LONGEST_CELL]}" for column, cell in named_cells[:_MOST_CELLS] if cell)
             for line in record_lists.history_account(results, record):

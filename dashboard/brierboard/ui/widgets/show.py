@@ -172,7 +172,7 @@ def _open_column(key: str, on_open: Callable[[int], None]) -> Any:
 def _meaning(heading: str) -> str | None:
     """A column's help. The terms of YES and NO stay on offer with classes, for the tables of a binary view."""
     analysis = workspace().shown.analysis
-    if analysis is None or (analysis.results.setting.has_classes and heading in _ONLY_IN_A_VIEW):
+    if analysis is None or (analysis.results.data.has_classes and heading in _ONLY_IN_A_VIEW):
         return TERMS.get(heading)
     return terms(analysis.results).get(heading) or TERMS.get(heading)
 

@@ -49,7 +49,7 @@ def _differences(analysis: Analysis) -> Figure | None:
 
 
 def _constants(analysis: Analysis) -> Figure:
-    if not analysis.results.setting.has_one_rate:
+    if not analysis.results.data.has_one_rate:
         raise InputError(
             "The chart of constants needs one YES or NO outcome for each record. "
             "With classes, score one against the rest.",
@@ -94,7 +94,7 @@ def _of_top_choice(make: Callable[..., Figure]) -> Maker:
 
 
 def _with_shared_classes(analysis: Analysis) -> LedgerResults:
-    if not analysis.results.setting.has_shared_classes:
+    if not analysis.results.data.has_shared_classes:
         raise InputError("That chart needs classes that all the records share, and these records have none.")
     return require_records(analysis.results)
 
@@ -115,7 +115,7 @@ def _class_reliability(analysis: Analysis, name: str | None = None) -> Figure:
 
 
 def _accuracy(analysis: Analysis) -> Figure:
-    if not analysis.results.setting.has_own_outcomes:
+    if not analysis.results.data.has_own_outcomes:
         raise InputError(
             "That chart needs classes, or forecasts that each have their own outcomes.", choices=["own_outcomes"]
         )

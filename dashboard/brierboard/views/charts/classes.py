@@ -35,7 +35,7 @@ def by_class(results: Results, names: Sequence[str]) -> Figure:
     """Bars for each class's part of each forecast's Brier score. The first forecast picks and orders the classes."""
     found = _by_class(results)
     shown = largest(found.brier[names[0]], MOST_CLASSES)
-    if results.setting.ordered:
+    if results.data.ordered:
         shown = np.sort(shown)
     legend = styles(results, names)
     class_names = [found.names[number] for number in shown]
@@ -235,5 +235,5 @@ def _by_class(results: Results) -> ByClass:
 
 def _shown_of(results: Results, shown: int, which: str) -> str:
     """A sentence to end a caption with, where some classes are left off."""
-    total = len(results.setting.classes)
+    total = len(results.data.classes)
     return f" Of the {total:,} classes, the {shown} {which} are drawn." if shown < total else ""

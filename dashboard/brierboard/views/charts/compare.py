@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.common.text import figure, percent
+from brierboard.common.text import percent, score_text
 from brierboard.evaluation.analysis import Analysis, ranked_forecasts
 from brierboard.evaluation.comparisons import Comparison, between
 from brierboard.evaluation.reliability import round_limit
@@ -52,7 +52,7 @@ def leaderboard(analysis: Analysis) -> Figure:
     if worst > top:
         reading += " A bar marked ▸ is cut short."
     return Figure(
-        title="Ranked probability scores" if results.setting.ordered else "Brier scores",
+        title="Ranked probability scores" if results.data.ordered else "Brier scores",
         chart=_bars(results, rows, top),
         reading=reading + _shown_of(results, len(best)),
         numbers=tables.leaderboard(analysis),
@@ -74,7 +74,7 @@ def _bars(results: Results, rows: Sequence[Score], top: float) -> Chart:
             "name": [s.name for s in rows],
             "row": forecast_rows(results, (s.name for s in rows)),
             "value": [min(s.score, top) for s in rows],
-            "label": [f"{figure(s.score)} ▸" if s.score > top else figure(s.score) for s in rows],
+            "label": [f"{score_text(s.score)} ▸" if s.score > top else score_text(s.score) for s in rows],
             "colour": [colour_of(results, s.name) for s in rows],
         }
     )
@@ -193,7 +193,7 @@ def _baseline_dots(analysis: Analysis, top: float) -> Chart:
     for name, baseline in results.lineup.baselines.items():
         p = results.counts.rate if baseline.kind == "hindsight" else baseline.constant
         if p is not None:
-            rows.append((p, table[name].brier, name, figure(table[name].brier)))
+            rows.append((p, table[name].brier, name, score_text(table[name].brier)))
     frame = pd.DataFrame(rows, columns=["x", "y", "name", "shown"])
     dots = chart_of(frame[frame["x"] <= top]).mark_circle(size=80, color=GREY, opacity=1)
     return dots.encode(alt.X("x:Q"), alt.Y("y:Q"), tooltip=tooltips(name="Baseline", shown="Brier score"))
@@ -216,7 +216,7 @@ def decomposition(analysis: Analysis) -> Figure:
     reading = (
         "Top left is best; numbers are ranks. Recalibrating moves a forecast left, and better information moves it up."
     )
-    if results.setting.has_one_rate:
+    if results.data.has_one_rate:
         chart = layered(chart, _equal_score_lines(x_span, y_span))
         reading += " Forecasts on one slanted line have the same Brier score."
     else:
@@ -242,7 +242,7 @@ def accuracy_against_calibration(analysis: Analysis) -> Figure:
             "x": [s.miscalibration for s in rows],
             "y": [s.yes_rate for s in rows],
             "said": [results.tally(s.name).mean for s in rows],
-            "brier": [figure(s.brier) for s in rows],
+            "brier": [score_text(s.brier) for s in rows],
             "colour": [colour_of(results, s.name) for s in rows],
         }
     )
@@ -280,7 +280,7 @@ def _decomposition_points(results: Results, rows: Sequence[Score]) -> pd.DataFra
             "name": [s.name for s in rows],
             "x": [s.miscalibration for s in rows],
             "y": [s.discrimination for s in rows],
-            "brier": [figure(s.brier) for s in rows],
+            "brier": [score_text(s.brier) for s in rows],
             "rank": [str(rank) if rank <= numbered else "" for rank in range(1, len(rows) + 1)],
             "colour": [colour_of(results, s.name) for s in rows],
             "size": [130 if s.name in colours(results) else 50 for s in rows],

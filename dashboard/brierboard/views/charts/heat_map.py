@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from brierboard.common.text import figure, shorten
+from brierboard.common.text import score_text, shorten
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.segments import Segments, segments
 from brierboard.scoring.arrays import defined
@@ -73,7 +73,7 @@ def _cells(results: Results, table: Segments, name: str, *, as_skill: bool) -> p
         segment=range(len(values)),
         label=table.names,
         held=[records_held(table, at) for at in range(len(values))],
-        shown=[figure(defined(value)) for value in values],
+        shown=[score_text(defined(value)) for value in values],
         interval=[sentences.interval(defined(start), defined(end)) for start, end in zip(low, high, strict=True)],
         text=[f"({text})" if thin and text else text for text, thin in zip(texts, is_thin, strict=True)],
         is_thin=is_thin,

@@ -54,7 +54,7 @@ def confidence_and_outcome(
     )
     layers = [dots.add_params(brush)]
     reading = "A larger dot holds more records. The further right a red dot, the surer the mistake."
-    if analysis.results.setting.has_threshold:
+    if analysis.results.data.has_threshold:
         threshold = chart_of(pd.DataFrame({"x": [analysis.plan.threshold]})).mark_rule(color=GREY, strokeDash=[4, 3])
         layers.append(threshold.encode(x.channel(alt.X, "x")))
         reading = "A larger dot holds more records. The further a red dot is from the threshold, the surer the mistake."

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from brierboard.common.caching import in_parallel
-from brierboard.common.text import counted, figure, percent, short_names
+from brierboard.common.text import counted, percent, score_text, short_names
 from brierboard.evaluation.errors import PairPoints, error_edges, error_spread, pair_points, worst_shares
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.evaluation.reliability import Zoom
@@ -142,7 +142,9 @@ def _pair_rows(points: PairPoints, noun: str) -> pd.DataFrame:
             "y": points.second,
             "size": 28 + 22 * np.log10(points.records),
             "record": exact + pooled,
-            "errors": [f"{figure(a)} and {figure(b)}" for a, b in zip(points.first, points.second, strict=True)],
+            "errors": [
+                f"{score_text(a)} and {score_text(b)}" for a, b in zip(points.first, points.second, strict=True)
+            ],
         }
     )
     return frame if points.y is None else frame.assign(outcome=np.where(points.y, "YES", "NO"))
@@ -150,7 +152,7 @@ def _pair_rows(points: PairPoints, noun: str) -> pd.DataFrame:
 
 def _pair_dots(results: Results, frame: pd.DataFrame, one_label: str, other_label: str) -> Chart:
     error = wording(results).squared_error
-    ends = results.setting.brier_range
+    ends = results.data.brier_range
     x = Axis(f"{error} of {one_label}", domain=ends)
     y = Axis(f"{error} of {other_label}", domain=ends)
     dots = chart_of(frame[::-1]).mark_circle(opacity=0.6, aria=False)  # reversed, so that the exact records are on top

@@ -136,7 +136,7 @@ def _segment_reading(results: Results, table: Segments, shown: int, frame: pd.Da
         reading = wording(results).raw_scores
     if frame["low"].notna().any():
         reading += " Each bar is a 95% interval."
-    if frame["low"].isna().any() and (as_skill or not results.setting.ordered):
+    if frame["low"].isna().any() and (as_skill or not results.data.ordered):
         reading += f" {sentences.NO_BAR}"
     if (frame[["value", "low"]] < -1).any(axis=None):
         reading += " Skill under -1 is drawn at -1."
@@ -154,7 +154,7 @@ def advantage(results: LedgerResults, names: Sequence[str], rival: str, axis: st
     """The error that each forecast has saved on a rival, summed along the date column `axis`."""
     series = {name: over_time.advantage(results, name, rival, axis) for name in names if name != rival}
     legend = styles(results, series)
-    saved = "RPS" if results.setting.ordered else wording(results).squared_error
+    saved = "RPS" if results.data.ordered else wording(results).squared_error
     chart, numbers = lines(series, legend, _time(axis), Axis(f"{saved} saved so far", ",~r"))
     reading = "While a line rises, that forecast is gaining. A steady climb is skill; one jump is one event."
     layers = [chart, rule_at(0, "y")]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from brierboard.common.text import figure
+from brierboard.common.text import score_text
 from brierboard.evaluation.standings import Standing, Standings
 from brierboard.views import standings as sentences
 from brierboard.views.charts.parts.axes import Axis, row_axis, tooltips
@@ -54,9 +54,9 @@ def _frame(found: Standings, rows: Sequence[Standing], marked: set[str]) -> pd.D
         name=[row.name for row in rows],
         row=[f"{row.rank:,}. {labels[row.name]}" for row in rows],
         colour=[COLOURS[1] if row.name in marked else COLOURS[0] for row in rows],
-        shown=[figure(value) for value in values],
+        shown=[score_text(value) for value in values],
         interval=[sentences.interval(row) or "none" for row in rows],
-        raw_shown=[figure(value) for value in raw],
+        raw_shown=[score_text(value) for value in raw],
         questions=[f"{row.questions:,}" for row in rows],
     )
 

@@ -1,7 +1,7 @@
 """The result of an acceptance check, as a sentence and a table."""
 
 from brierboard.codes import FINDINGS
-from brierboard.common.text import counted, figure, quoted_list
+from brierboard.common.text import counted, quoted_list, score_text
 from brierboard.evaluation.acceptance import Check, Criterion
 from brierboard.evaluation.results import Results
 from brierboard.views import sentences
@@ -65,15 +65,15 @@ def _criterion_limit(each: Criterion) -> str:
     """A limit as it was typed. That of a decline is worked out from the records, so it is rounded as its figure is."""
     if each.name != "not-getting-worse":
         return f"{each.limit:.10g}"
-    return figure(None if each.value is None else each.limit)
+    return score_text(None if each.value is None else each.limit)
 
 
 def _criterion_figure(each: Criterion) -> str:
     """The candidate's figure, with more digits where rounding would make a failure look like the limit."""
     if each.name in ("min-events", "no-leak"):
         return f"{each.value:,}"
-    hides_the_gap = each.value is not None and not each.passed and figure(each.value) == figure(each.limit)
-    return f"{each.value:.12g}" if hides_the_gap else figure(each.value)
+    hides_the_gap = each.value is not None and not each.passed and score_text(each.value) == score_text(each.limit)
+    return f"{each.value:.12g}" if hides_the_gap else score_text(each.value)
 
 
 def _criterion_note(results: Results, each: Criterion) -> str:

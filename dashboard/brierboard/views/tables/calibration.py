@@ -65,7 +65,7 @@ def calibration_table(results: Results, names: Sequence[str], count: int, binnin
     """Each forecast's measures of calibration, with 95% intervals in brackets, and ECE over `count` bins."""
     measured = [calibration(results, name) for name in names]
     fits = [reliability.logistic(results, name) for name in names]
-    rates_differ = not results.setting.has_one_rate
+    rates_differ = not results.data.has_one_rate
     notes = [_fit_note(fit) for fit in fits]
     return Sheet.of(
         {

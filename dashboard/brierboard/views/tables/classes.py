@@ -40,7 +40,7 @@ def by_class_table(results: Results, names: Sequence[str] | None = None, most: i
 
 def by_class_heading(results: Results, most: int) -> str:
     """What a `by_class_table` of at most so many rows holds."""
-    count = len(results.setting.classes)
+    count = len(results.data.classes)
     if count > most:
         return f"The {most} of {count:,} classes with the most error: each one's part of the Brier score (0 to 2)"
     return "By class: each one's part of the Brier score (0 to 2)"

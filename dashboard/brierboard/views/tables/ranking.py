@@ -22,7 +22,7 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
         "Forecast": [row.name for row in rows],
         wording(results).score: sheet.scores(row.score for row in rows),
     }
-    if results.setting.has_own_outcomes:
+    if results.data.has_own_outcomes:
         columns["YES rate"] = sheet.percents(row.yes_rate for row in rows)
         columns |= _parts(results, [row.name for row in rows])
     if lineup.reference is not None:
@@ -43,7 +43,7 @@ def _other_scores(results: Results, rows: list[Score]) -> dict[str, object]:
     if words.brier != words.score:
         columns[words.brier] = sheet.scores(row.brier for row in rows)
     columns["Log loss"] = sheet.worded(_log_loss(row) for row in rows)
-    if results.setting.has_classes:
+    if results.data.has_classes:
         columns[words.accuracy] = sheet.percents(row.accuracy for row in rows)
     else:
         columns["AUC"] = sheet.fixed(row.auc for row in rows)
@@ -93,7 +93,7 @@ def at_threshold(analysis: Analysis) -> Sheet:
         "Forecast": [row.name for row in rows],
         wording(analysis.results).accuracy: sheet.percents(row.accuracy for row in rows),
     }
-    if not analysis.results.setting.has_classes:
+    if not analysis.results.data.has_classes:
         columns["Precision"] = sheet.percents(row.precision for row in rows)
         columns["Recall"] = sheet.percents(row.recall for row in rows)
         columns["Flagged"] = sheet.percents(row.flagged for row in rows)
@@ -104,7 +104,7 @@ def totals(analysis: Analysis) -> Sheet:
     """The sums that each Brier score is the ratio of."""
     results = analysis.results
     rows = list(scores(analysis).values())
-    has_sides = results.setting.has_threshold
+    has_sides = results.data.has_threshold
     return Sheet.of(
         {
             "Forecast": [row.name for row in rows],
@@ -125,10 +125,10 @@ def decomposition(analysis: Analysis) -> Sheet:
     tallies = [results.tally(name) for name in names]
     return Sheet.of(
         {
-            "Rank": None if results.setting.has_classes else sheet.counts(range(1, len(names) + 1)),
+            "Rank": None if results.data.has_classes else sheet.counts(range(1, len(names) + 1)),
             "Forecast": names,
             capitalised(words.view_score): sheet.scores(each.brier for each in tallies),
-            words.rate: None if results.setting.has_one_rate else sheet.percents(each.rate for each in tallies),
+            words.rate: None if results.data.has_one_rate else sheet.percents(each.rate for each in tallies),
             **_parts(results, names),
         }
     )
@@ -155,7 +155,7 @@ def coverage_table(results: Results) -> Sheet:
     rows = results.coverage()
     words = wording(results)
     has_reference = results.lineup.reference is not None
-    by_rps = results.setting.ranked_by == "rps"
+    by_rps = results.data.ranked_by == "rps"
     references = [each.reference_rps if by_rps else each.reference_brier for each in rows]
     return Sheet.of(
         {

@@ -43,7 +43,7 @@ def segment_table(results: Results, table: Segments, names: Sequence[str] | None
     for name in [name for name in names or ranked_forecasts(results) if name != results.lineup.reference]:
         columns.append((f"{labels[name]}: {words.short_score}", sheet.scores(table.score[name])))
         columns.append((f"{labels[name]}: skill", sheet.fixed(table.skill[name]) if results.lineup.reference else None))
-        if results.setting.has_own_outcomes:
+        if results.data.has_own_outcomes:
             columns.append(
                 (f"{labels[name]}: {words.rate}", sheet.percents(yes_rates(require_records(results), table.by, name)))
             )
@@ -75,7 +75,7 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
         columns |= with_interval("Skill", "skill", skills, [table.skill_interval[name] for name in names])
     scores = sheet.scores(in_rows([table.score[name] for name in names]))
     columns |= with_interval(words.score, "score", scores, [score_interval(results, table, name) for name in names])
-    if results.setting.has_own_outcomes:
+    if results.data.has_own_outcomes:
         columns[words.rate] = sheet.percents(
             in_rows([yes_rates(require_records(results), table.by, name) for name in names])
         )
@@ -89,7 +89,7 @@ def segment_rows(results: Results, table: Segments, names: Sequence[str]) -> She
 
 def score_interval(results: Results, table: Segments, name: str) -> Ends:
     """The interval of the score that the ranking goes by. The ranked probability score has none."""
-    if results.setting.ordered:
+    if results.data.ordered:
         undefined = np.full(len(table.names), np.nan)
         return undefined, undefined
     return table.brier_interval[name]

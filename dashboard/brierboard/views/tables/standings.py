@@ -70,7 +70,7 @@ def question_table(found: Standings, questions: Sequence[QuestionFacts]) -> Shee
     has_crowd = bool(found.crowds)
     columns = {
         "Question": [each.id for each in questions],
-        "Outcome": None if found.setting.has_own_outcomes else [each.outcome for each in questions],
+        "Outcome": None if found.data.has_own_outcomes else [each.outcome for each in questions],
         chance: sheet.percents(each.crowd_probability for each in questions) if has_crowd else None,
         f"Crowd's {words.of_others}": sheet.scores(each.crowd_score for each in questions) if has_crowd else None,
         f"Average forecaster's {words.of_others}": sheet.scores(each.difficulty for each in questions),

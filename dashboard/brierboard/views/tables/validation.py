@@ -69,7 +69,7 @@ def validation_note(results: Results) -> str:
         f"Brackets hold 95% intervals. {sentences.NO_BRACKETS}",
         "A calibrated forecast has a slope of 1, an intercept of 0, and observed over expected (O/E) of 1.",
     ]
-    if results.setting.has_classes:
+    if results.data.has_classes:
         notes.append("The Brier score runs from 0 to 2. Calibration is that of the top choice.")
     return " ".join(notes)
 
@@ -124,10 +124,10 @@ def _measures(results: Results, rows: Sequence[_Row]) -> dict[str, tuple[list[Es
     words = wording(results)
     briers = column(lambda within, name: score_intervals(within, name)[0])
     measures = {words.brier: (briers, sheet.scores(each.value for each in briers).format)}
-    if results.setting.ranked_by == "rps":
+    if results.data.ranked_by == "rps":
         ranked = column(lambda within, name: Estimated(within.totals(name).score))
         measures[words.short_score] = (ranked, sheet.scores(each.value for each in ranked).format)
-    if results.setting.has_threshold:
+    if results.data.has_threshold:
         measures["AUC"] = (column(lambda within, name: score_intervals(within, name)[1]), "%.3f")
     measures[f"Slope{words.view}"] = (column(lambda within, name: calibration(within, name).slope), "%.2f")
     measures[f"Intercept{words.view}"] = (column(lambda within, name: calibration(within, name).intercept), "%.2f")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import altair as alt
 import pandas as pd
 
-from brierboard.common.text import figure
+from brierboard.common.text import score_text
 from brierboard.evaluation.results import Results
 from brierboard.views import sentences
 from brierboard.views.charts.parts.axes import Axis, row_axis, tooltips
@@ -52,7 +52,7 @@ def _rows(results: Results, estimates: Sequence[Estimate]) -> pd.DataFrame:
         row=forecast_rows(results, names),
         colour=[colour_of(results, name) for name in names],
         verdict=[each.verdict for each in estimates],
-        shown=[figure(each.value) for each in estimates],
+        shown=[score_text(each.value) for each in estimates],
         interval=[sentences.interval(each.low, each.high) for each in estimates],
     )
     # One interval from a handful of records can be thousands wide.
