@@ -4,6 +4,7 @@ import pytest
 from statsmodels.duration.survfunc import CumIncidenceRight, SurvfuncRight
 
 from brierboard import evaluate
+from brierboard.evaluation.slicing.segments import segments, subgroups
 from brierboard.views.tables.validation import validation_note, validation_table
 from support import CASES, DATA, briers, codes, refusal, results_of, run, run_json
 
@@ -89,6 +90,27 @@ def test_the_ledger_the_saved_evaluation_and_the_gate_follow(tmp_path):
     assert (len(rows), rows.outcome.count(), rows.weight.sum()) == (48, 0, 0)
     assert run(f"check {command} --max-brier 0.21").exit_code == 0
     assert run(f"check {command} --max-brier 0.2").exit_code == 1
+
+
+def test_a_subgroup_that_people_left_sooner_gets_its_own_kaplan_meier():
+    frame = cohort(9, count=1500)
+    rng = np.random.default_rng(1)
+    leaves = np.where((frame.sex == "f") & (rng.random(1500) < 0.7), rng.uniform(0, 3, 1500), np.inf)
+    frame = frame.assign(status=frame.status.where(frame.time <= leaves, 0), time=np.minimum(frame.time, leaves))
+    frame["risk"] = 0.3
+    results = results_of(frame, **FOLLOWED, forecast="risk")
+    rates = [kaplan_meier(part) for _, part in frame.groupby("sex")]
+    assert [each.counts.rate for each in subgroups(results, "sex").values()] == pytest.approx(rates)
+    assert list(segments(results, "sex").brier["risk"]) == pytest.approx([r * 0.49 + (1 - r) * 0.09 for r in rates])
+
+
+def test_a_subgroup_that_nobody_was_followed_through_has_no_score():
+    frame = cohort(10, count=1500)
+    is_cut = (frame.sex == "f") & (frame.time > 2)
+    frame = frame.assign(status=frame.status.mask(is_cut, 0), time=frame.time.mask(is_cut, 2))
+    results = results_of(frame, **FOLLOWED)
+    assert list(np.isnan(segments(results, "sex").brier["risk"])) == [True, False]
+    assert set(validation_table(results, by="sex").table["Subgroup"].to_pylist()) == {"All records", "sex: m"}
 
 
 def test_the_table_counts_the_censored_of_each_subgroup():

@@ -61,6 +61,7 @@ def build_ledger(dataset: Dataset, plan: Plan, training: Training | None = None)
         reference=reference,
         weight=eligibility.weight,
         groups=eligibility.groups,
+        cohort=eligibility.cohort,
         clock=clock,
         history=history,
         training=training,

@@ -21,9 +21,10 @@ from brierboard.ledger.kinds import check_sampling
 from brierboard.ledger.marking import mark
 from brierboard.ledger.over_life import over_life
 from brierboard.ledger.questions import unreadable_while_open
-from brierboard.ledger.samples import for_censoring, for_prevalence, within_window
+from brierboard.ledger.samples import cohort_of, for_censoring, for_prevalence, within_window
 from brierboard.ledger.timing import Clock, blank_times
 from brierboard.plan import Plan
+from brierboard.scoring.censoring import Cohort
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,6 +35,7 @@ class Eligibility:
     eligible: np.ndarray  # would be scored if the forecasts covered it
     weight: np.ndarray | None  # None where every record counts 1
     groups: Labels | None
+    cohort: Cohort | None
 
 
 def derived(dataset: Dataset, plan: Plan) -> Dataset:
@@ -90,14 +92,15 @@ def decide_eligibility(
     if records.life:
         mark(status, Status.CLOSED_BEFORE_HORIZON, records.life.planned[records.life.question] == 0)
     eligible = (status >= Status.LATE) & (status != Status.CALIBRATION)
-    cohort = eligible | (status == Status.CENSORED)
+    weight = _weight(records, weights)
+    if cohort := cohort_of(weight, records, plan, eligible | (status == Status.CENSORED)):
+        weight = for_censoring(weight, records, cohort)
     mark(status, Status.INVALID, bad_forecast)
-    weight = for_censoring(_weight(records, weights), records, plan, cohort)
     if plan.prevalence:
         weight = for_prevalence(weight, records, plan, eligible & (marking.with_entries(forecasts, records.count) > 0))
     if weight is not None and (weight[eligible] == 1).all():
         weight = None
-    return Eligibility(status=status, eligible=eligible, weight=weight, groups=groups)
+    return Eligibility(status=status, eligible=eligible, weight=weight, groups=groups, cohort=cohort)
 
 
 def _weight(records: Records, weights: Weights | None) -> np.ndarray | None:

@@ -20,6 +20,7 @@ from brierboard.ledger.timing import Clock
 from brierboard.plan import Plan
 from brierboard.scoring.arrays import repeated, take
 from brierboard.scoring.calibration.recalibration import Recalibration
+from brierboard.scoring.censoring import Cohort
 from brierboard.scoring.groups import Sample
 from brierboard.scoring.scored import Scored
 
@@ -47,6 +48,7 @@ class Ledger:
     weight: np.ndarray | None
     groups: Labels | None
     clock: Clock
+    cohort: Cohort | None = None  # with a follow-up
     guessed_group: str | None = None  # what the groups go by, where the plan names none
     timeless: tuple[Labels | None, str | None] | None = None  # those two as they would be, had no period been guessed
     calibration: Dataset | None = None  # the other records that a recalibration was fitted on

@@ -15,7 +15,7 @@ from brierboard.dataset.status import Status
 from brierboard.errors import Answer, Doubt, InputError
 from brierboard.ledger.model import Ledger
 from brierboard.plan import Plan
-from brierboard.scoring.censoring import censoring_weights
+from brierboard.scoring.censoring import Cohort
 
 
 def within_window(dataset: Dataset, plan: Plan) -> Dataset:
@@ -74,21 +74,27 @@ def _bad_times(records: Records, column: UserColumn) -> list[Fault]:
     return [*faults, Fault(without_row, ask)]
 
 
-def for_censoring(weight: np.ndarray | None, records: Records, plan: Plan, cohort: np.ndarray) -> np.ndarray | None:
-    """The weights, with that of the censored records in `cohort` passed on to those who were followed for longer."""
-    if not plan.follow_up or plan.within is None or not cohort.any():
-        return weight
-    time, _ = records.column(plan.follow_up, "follow_up").numbers
-    weight = np.ones(records.count) if weight is None else weight
-    own = np.where(cohort & (weight > 0), weight, 0)
+def cohort_of(weight: np.ndarray | None, records: Records, plan: Plan, counts: np.ndarray) -> Cohort | None:
+    """The follow-up of the records that count, if the plan has a window."""
+    if not plan.follow_up or plan.within is None or not counts.any():
+        return None
+    members = np.flatnonzero(counts)
+    time = records.column(plan.follow_up, "follow_up").numbers[0][members]
+    own = np.ones(len(members)) if weight is None else np.fmax(weight[members], 0)
     if (longest := time.max(where=own > 0, initial=0)) < plan.within:
         raise InputError(
             f"Nobody was followed to {plan.within:g}: among the records that count, the longest time in "
             f"{quoted(plan.follow_up)} is {longest:g}. Give a shorter window, in that column's unit.",
             choices=["within"],
         )
-    is_censored = records.outcomes.codes == Outcome.CENSORED
-    return np.where(cohort, censoring_weights(np.where(cohort, time, np.inf), is_censored, own, plan.within), weight)
+    return Cohort(members, time, records.outcomes.codes[members] == Outcome.CENSORED, own, plan.within)
+
+
+def for_censoring(weight: np.ndarray | None, records: Records, cohort: Cohort) -> np.ndarray:
+    """The weights, with that of the censored records passed on to those who were followed for longer."""
+    weight = np.ones(records.count) if weight is None else weight.astype(float)
+    weight[cohort.records] = cohort.weights
+    return weight
 
 
 def for_prevalence(weight: np.ndarray | None, records: Records, plan: Plan, scored: np.ndarray) -> np.ndarray | None:

@@ -14,6 +14,7 @@ from brierboard.dataset.status import Status
 from brierboard.evaluation.sums import SegmentFigures, SegmentSums, Slice, Split, split_columns
 from brierboard.ledger.model import Ledger
 from brierboard.reading.values.numbers import parse_numbers
+from brierboard.scoring.arrays import ratio
 from brierboard.scoring.classes import Classes
 from brierboard.scoring.groups import SegmentedSample
 from brierboard.scoring.scored import Scored
@@ -59,7 +60,28 @@ def ledger_within(ledger: Ledger, part: Slice) -> Ledger:
     if Status.CENSORED in ledger.counts:
         censored = _of_censored(ledger)
         status[censored.scored_records[in_slice(censored, part)]] = Status.CENSORED
-    return replace(ledger, status=status, eligible=is_inside)
+    return replace(ledger, status=status, eligible=is_inside, weight=weighted_for(ledger, part.by).weight, cohort=None)
+
+
+def weighted_for(ledger: Ledger, by: Split) -> Ledger:
+    """The ledger to score these segments with. Where people left some sooner, each has its own censoring weights."""
+    weight = _own_censoring_weights(ledger, by)
+    return ledger if weight is None else replace(ledger, weight=weight)
+
+
+@memo(8)
+def _own_censoring_weights(ledger: Ledger, by: Split) -> np.ndarray | None:
+    cohort = ledger.cohort
+    if cohort is None or ledger.weight is None:
+        return None
+    status = np.full(len(ledger.status), Status.FILTERED, np.int8)
+    status[cohort.records] = Status.SCORED
+    segment = scored_labels(replace(ledger, status=status), by).codes
+    if not cohort.leaves_unevenly(segment):
+        return None
+    weight = ledger.weight.copy()
+    weight[cohort.records] *= np.nan_to_num(ratio(cohort.weights_within(segment), cohort.weights))
+    return weight
 
 
 @memo(1)
@@ -110,6 +132,7 @@ def _crossed(first: ScoredLabels, second: ScoredLabels) -> ScoredLabels:
 
 def segment_sums(ledger: Ledger, by: Split) -> SegmentSums:
     labels = scored_labels(ledger, by)
+    ledger = weighted_for(ledger, by)
     order, ordered = shown_order(labels)
     position = np.zeros(len(labels.names), np.intp)  # the type that bincount takes without a copy
     position[order] = np.arange(len(order))

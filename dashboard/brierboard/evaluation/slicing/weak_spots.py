@@ -8,7 +8,7 @@ import scipy
 from brierboard.common.caching import memo
 from brierboard.evaluation.analysis import ranked_forecasts
 from brierboard.evaluation.in_memory.results import LedgerResults
-from brierboard.evaluation.in_memory.slices import in_slice, scored_labels
+from brierboard.evaluation.in_memory.slices import in_slice, scored_labels, weighted_for
 from brierboard.evaluation.results import Results
 from brierboard.evaluation.slicing.splits import usable_splits
 from brierboard.evaluation.sums import Slice
@@ -78,13 +78,14 @@ def weak_spots(results: LedgerResults, name: str, rival: str) -> Search:
 
 def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> list[_Candidate]:
     own, theirs = ledger.both(name, rival)
-    gap = ledger.sample.weighted(own.loss - theirs.loss)
-    floor = ledger.sample.weighted(own.null_spread(theirs)) ** 2
+    gap = own.loss - theirs.loss
+    spread = own.null_spread(theirs)
     candidates = []
     for split in splits:
         labels = scored_labels(ledger, split)
-        excess = np.bincount(labels.codes, gap)
-        least_error = np.sqrt(np.bincount(labels.codes, floor))
+        sample = weighted_for(ledger, split).sample
+        excess = np.bincount(labels.codes, sample.weighted(gap))
+        least_error = np.sqrt(np.bincount(labels.codes, sample.weighted(spread) ** 2))
         for code in np.flatnonzero(np.bincount(labels.codes) >= _FEWEST_RECORDS):
             candidates.append(_Candidate(Slice(split, labels.names[code].as_py()), excess[code], least_error[code]))
     return candidates
@@ -93,7 +94,7 @@ def _candidates(ledger: Ledger, name: str, rival: str, splits: list[str]) -> lis
 def _examine(
     ledger: Ledger, pair: tuple[str, str], candidate: _Candidate, positions: np.ndarray, tried: int
 ) -> WeakSpot:
-    sample = ledger.sample.subset(positions)
+    sample = weighted_for(ledger, candidate.slice.by).sample.subset(positions)
     own, theirs = (each.subset(positions) for each in ledger.both(*pair))
     return WeakSpot(
         slice=candidate.slice,
