@@ -53,3 +53,9 @@ def test_flagged(content, choices, code, write):
 
 def test_converting_a_probability_of_yes_is_asked_about(write):
     assert "--predicted=" in refusal(write(PROBA), predicted="y_pred", forecast="proba_1")
+
+
+def test_the_value_that_the_forecast_runs_higher_on_is_offered_first(write):
+    path = write("outcome,risk\ncontrol,0.1\ncontrol,0.3\ncontrol,0.2\ncase,0.6\n")
+    message = refusal(path)
+    assert message.index("--yes case") < message.index("--yes control")

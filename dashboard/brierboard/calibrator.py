@@ -72,23 +72,26 @@ class Calibrator:
         """The recalibrated probabilities, in the shape that was given, and with its pandas labels. NaN stays NaN."""
         stored = self._stored
         p = _checked(np.atleast_1d(probabilities) if np.isscalar(probabilities) else probabilities, allow_blanks=True)
+        classes = stored.classes or ("0", "1")
         if p.ndim == 2 or stored.is_of_classes:
-            arrays.in_class_order("probabilities", probabilities, p, stored.classes or (0, 1))
-        if p.ndim == 1 or stored.is_of_classes:
+            arrays.in_class_order("probabilities", probabilities, p, classes)
+        if p.ndim == 1 and stored.names_no(str(getattr(probabilities, "name", ""))):
+            new = 1 - stored.mapping(1 - p)
+        elif p.ndim == 1 or stored.is_of_classes:
             new = stored.mapping(p)
         elif p.shape[1] > 2:
             raise InputError(f"This mapping is for {listed(stored.yes)} against the rest. Give that one probability.")
         else:
-            classes = [str(each) for each in getattr(probabilities, "columns", ())]
-            classes = classes if set(classes) == set(stored.classes) else list(stored.classes)
-            side = classes.index(stored.yes[0]) if stored.yes else 1
+            places = arrays.class_places(probabilities, classes) or [0, 1]
+            side = places[classes.index(stored.yes[0]) if stored.yes else 1]
             of_yes = stored.mapping(p[:, side])
             new = np.column_stack([1 - of_yes, of_yes] if side else [of_yes, 1 - of_yes])
         return _like(probabilities, new)
 
     def __repr__(self) -> str:
         method = self._stored.mapping.describe()["method"]
-        return f"<Calibrator: {method}, fitted on {self._stored.fitted_on:,} records>"
+        of = f" for the chance of {listed(self._stored.yes, last='or')}" if self._stored.yes else ""
+        return f"<Calibrator: {method}{of}, fitted on {self._stored.fitted_on:,} records>"
 
 
 def _checked(probabilities: Any, *, allow_blanks: bool) -> np.ndarray:

@@ -273,3 +273,32 @@ def test_show_uses_one_server_for_each_evaluation(chromium):
     assert (first.partition("&")[0], first == second) == (second.partition("&")[0], False)
     Visitor(chromium, second).sees("second has a Brier score of 0.2250")
     assert urllib.request.urlopen(first.partition("?")[0]).status == 200
+
+
+def test_headers_that_name_the_classes_put_them_in_order():
+    frame = pd.DataFrame({"p_c": [0.1, 0.6], "p_b": [0.2, 0.3], "p_a": [0.7, 0.1]})
+    result = compare(["a", "c"], {"net": frame}, classes=["a", "b", "c"])
+    assert briers(result) == approx({"net": (0.09 + 0.04 + 0.01 + 0.16 + 0.09 + 0.01) / 2})
+
+
+def test_the_result_says_which_label_is_yes():
+    assert 'is "ok"' in repr(compare(["fraud", "ok"], [[0.8, 0.2], [0.3, 0.7]]))
+
+
+def test_a_position_is_never_taken_for_a_label_of_the_index():
+    outcomes = pd.Series([1, 0, 1], index=[2, 2, 0])
+    assert list(compare(outcomes, [0.9, 0.2, 0.1]).mistakes().id) == ["position 2"]
+
+
+def test_a_calibrator_follows_the_class_that_a_header_names(tmp_path):
+    ok = np.repeat([0.2, 0.9], 10)
+    labels = np.repeat(["ok", "fraud", "ok", "fraud"], [4, 6, 7, 3])  # so 0.2 maps to 0.4, and 0.9 to 0.7
+    fix = Calibrator.fit(labels, np.column_stack([1 - ok, ok]), method="isotonic")
+    frame = pd.DataFrame({"p_ok": [0.2, 0.9], "p_fraud": [0.8, 0.1]})
+    assert list(fix.apply(frame.p_fraud)) == approx([0.6, 0.3])
+    assert list(fix.apply(frame).p_ok) == approx([0.4, 0.7])
+    fix.save(tmp_path / "fix.json")
+    frame[["p_fraud"]].to_csv(tmp_path / "new.csv", index=False)
+    assert run("apply fix.json new.csv -o out.csv", tmp_path).exit_code == 0
+    assert list(pd.read_csv(tmp_path / "out.csv").iloc[:, 1]) == approx([0.6, 0.3])
+    assert "End its name in .csv" in run("apply fix.json new.csv -o out.npy", tmp_path).stderr

@@ -95,9 +95,10 @@ def _by_class(
 
 
 def _ids(ids: Any, index: pd.Index) -> Any:
-    """An index that repeats, as a bootstrap's does, names no record."""
+    """An index that repeats, as a bootstrap's does, names no record. Bare positions could be taken for its labels."""
     if ids is None:
-        return np.arange(len(index)) if not index.is_unique or index.nlevels > 1 or index.hasnans else index
+        names_records = index.is_unique and index.nlevels == 1 and not index.hasnans
+        return index if names_records else "position " + pd.RangeIndex(len(index)).astype(str)
     values = arrays.as_values("ids", ids)
     arrays.refuse_first("ids", values.to_numpy(), values.duplicated().to_numpy(), "is repeated. Pass it as groups")
     return values

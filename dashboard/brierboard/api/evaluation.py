@@ -42,6 +42,7 @@ from brierboard.plan.keywords import Choices
 from brierboard.reading.formats.frames import FrameFile
 from brierboard.reading.formats.saved import save
 from brierboard.views import sentences, tables
+from brierboard.views.rules import meaning
 from brierboard.views.wording import needs_yes_or_no
 
 PathLike = str | os.PathLike[str]
@@ -278,7 +279,9 @@ class Evaluation:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _summary(self) -> str:
-        return f"{self.verdict} {sentences.standing(self._analysis)} {sentences.record_count(self._results)}"
+        analysis = self._analysis
+        parts = (self.verdict, sentences.standing(analysis), meaning(analysis), sentences.record_count(self._results))
+        return " ".join(parts)
 
     def _leaderboard(self) -> pd.DataFrame:
         if self._results.counts.scored:

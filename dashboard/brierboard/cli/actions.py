@@ -143,6 +143,8 @@ def report(inputs: Inputs, *, output: Path, by: tuple[str, ...], records: bool, 
 
 
 def apply(mapping: str, file: str, output: Path, name: str | None, **choices: Any) -> None:
+    if output.suffix.lower() not in ("", ".csv", ".txt"):
+        raise InputError(f"The copy is a CSV file, so {output.name} would be misnamed. End its name in .csv.")
     with waiting.shown():
         paths = (Path(mapping).expanduser(), Path(file).expanduser())
         stored, table = (SourceFile.open(path, path.name) for path in paths)

@@ -58,7 +58,7 @@ def score_blocks(analysis: Analysis, by: Split | None) -> Iterator[Block]:
         yield words.raw_scores
     if has_costs_or_capacity(analysis.plan) and results.counts.scored:
         rows = decisions(analysis)
-        yield ("Decisions", tables.decision_table(rows)) if rows else needs_yes_or_no("A cost or a capacity")
+        yield ("Decisions", tables.decision_table(results, rows)) if rows else needs_yes_or_no("A cost or a capacity")
     yield from _findings(results)
 
 

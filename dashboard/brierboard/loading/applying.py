@@ -53,6 +53,9 @@ def apply_mappings(mappings: Sequence[StoredMapping], file: SourceFile, choices:
     headers = [name if column.named else "" for name, column in table.columns.items()] + names[len(table.columns) :]
     cells = [*(column.cells for column in table.columns.values()), *(pa.array(p, from_pandas=True) for _, p in added)]
     summary = f"Added {quoted_list(names[len(table.columns) :], 6)} to {counted(table.rows, 'row')}."
+    for each, columns in found.items():
+        if each.yes and len(columns) == 1 and not each.names_no(columns[0].name) and "of-no" not in choices.scale:
+            summary += f" {quoted(columns[0].name)} was read as the chance of {quoted_list(each.yes, last='or')}."
     if unused := [_title(each) for each in mappings if each not in found]:
         summary += f" There was no column for {listed(unused)}."
     if table.left_out:
@@ -121,6 +124,7 @@ def _recalibrated(
         return [(column.name + suffix, new) for column, new in zip(columns, stored.mapping(p).T, strict=True)]
     if len(columns) == 1:
         is_of_no = "of-no" in choices.scale or (stored.of == "no" and not choices.forecast)
+        is_of_no = is_of_no or stored.names_no(columns[0].name)
         return [(columns[0].name + suffix, 1 - stored.mapping(1 - p[:, 0]) if is_of_no else stored.mapping(p[:, 0]))]
     if stored.of == "top-choice":
         return [(f"{stored.forecast} confidence{suffix}", stored.mapping(p.max(axis=1)))]

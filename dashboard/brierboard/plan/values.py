@@ -37,7 +37,7 @@ def parse_share(value: Any) -> Any:
         text = text.replace(",", ".")
         return float(f"{float(text[:-1]) / 100:.15g}") if text.endswith("%") else float(text)
     except ValueError:
-        raise ValueError("it must be a number such as 0.25 or 25%, with no thousands separator") from None
+        raise ValueError("it must be a number such as 5, 0.25 or 25%, with no thousands separator") from None
 
 
 def horizon_seconds(horizon: str) -> float:

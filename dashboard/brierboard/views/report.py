@@ -240,7 +240,9 @@ def _threshold_section(analysis: Analysis) -> dict[str, Any]:
     return {
         "threshold": f"{plan.threshold:g}",
         "table": tables.at_threshold(analysis),
-        "decisions": tables.decision_table(decisions(analysis)) if has_costs_or_capacity(plan) else None,
+        "decisions": tables.decision_table(analysis.results, decisions(analysis))
+        if has_costs_or_capacity(plan)
+        else None,
     }
 
 

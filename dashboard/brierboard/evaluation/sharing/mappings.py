@@ -14,6 +14,7 @@ from brierboard.dataset.outcomes import ClassOutcomes, Outcome
 from brierboard.errors import InputError
 from brierboard.evaluation.in_memory.results import LedgerResults
 from brierboard.plan.values import SCALES
+from brierboard.reading.formats.arrays import class_named
 from brierboard.reading.source_file import SourceFile
 from brierboard.scoring.calibration.recalibration import Isotonic, Platt, Recalibration
 from brierboard.scoring.calibration.temperature import Temperature
@@ -38,6 +39,14 @@ class StoredMapping:
     @property
     def is_of_classes(self) -> bool:
         return bool(self.classes) and not self.yes and self.of != "top-choice"
+
+    def names_no(self, header: str) -> bool:
+        """Whether a lone column is headed for the NO of two classes, as `p_ham` is where YES is spam."""
+        if len(self.classes) != 2 or not self.yes or header in (self.forecast, self.column):
+            return False
+        named = class_named(header, self.classes)
+        # A number in a header may as well count the models.
+        return named is not None and named not in self.yes and not named.isdecimal()
 
 
 class _Entry(BaseModel):

@@ -109,11 +109,24 @@ def _meanings(draft: Draft, unseen: Iterable[str]) -> dict[str, Outcome]:
         pieces = [piece for part in draft.table.parts if (piece := part.find(column.name))]
         is_known = pieces and all(map(holds_known_values, pieces)) and not (draft.words.yes or draft.words.no)
         for table, own in zip(draft.table.parts, pieces, strict=True) if is_known else [(draft.table, column)]:
-            meanings |= interpret(table, own, draft.words, unseen)
+            meanings |= interpret(table, own, draft.words, unseen, _likeliest_yes(draft, column))
     return meanings
 
 
-def interpret(table: Table, column: Column, words: Words, labels: Iterable[str] = ()) -> dict[str, Outcome]:
+def _likeliest_yes(draft: Draft, outcome: Column) -> str | None:
+    """Of two unknown values, the one that the first forecast runs higher on. It is only offered first."""
+    forecast = next((each for each in draft.get("forecast") if each.is_numeric), None)
+    if forecast is None or len(outcome.few_values or ()) != 2 or holds_known_values(outcome):
+        return None
+    p = forecast.numbers.values
+    codes = outcome.coded.codes[~np.isnan(p)]
+    means = np.bincount(codes, p[~np.isnan(p)], 1) / np.bincount(codes, minlength=1).clip(1)
+    return folded_values(outcome)[means.argmax()]
+
+
+def interpret(
+    table: Table, column: Column, words: Words, labels: Iterable[str] = (), likeliest: str | None = None
+) -> dict[str, Outcome]:
     """A meaning for each folded value, and for the predicted `labels`. Raises where YES and NO are not clear.
 
     A stray value beside a clear pair is only UNREADABLE here, because a filter may yet remove its record.
@@ -147,7 +160,8 @@ def interpret(table: Table, column: Column, words: Words, labels: Iterable[str] 
 
     if not (has_yes and has_no):
         seen = _first_unknown(table, column, rest, counts)
-        _ask(table, column, f"{seen} Which means YES?", _unclear(column, rest, meanings, words))
+        offered = sorted(rest, key=lambda value: value != likeliest)
+        _ask(table, column, f"{seen} Which means YES?", _unclear(column, offered, meanings, words))
     # With 1, 0 and -1 even the pair is in doubt: 0 may be a draw.
     if "-1" in rest and meanings.get("1") == Outcome.YES and not words.no:
         seen = _first_unknown(table, column, rest, counts)

@@ -154,12 +154,23 @@ def _may_be_percents(draft: Draft, column: Column) -> bool:
     return bool(np.nanmax(values) > _LARGEST_RATING and not np.all(np.diff(values) == 1))
 
 
+def _about_unused_file(draft: Draft, proposal: Proposal) -> Doubt:
+    """A question where the file was surely meant as a forecast, and otherwise a note."""
+    name = draft.table.name
+    like = [column.name for column in like_forecasts(draft, is_alone=False) if column in draft.free()]
+    if not like or not proposal.classes or any(each.hints.forecast for each in proposal.drafts):
+        return Doubt("unused-file", "note", f"{name} brings no forecast and no outcome. If it should, name the column.")
+    text = (
+        f"{name} has one probability for each record, and the other forecasts have one for each class. "
+        "To compare them, save them all in one form."
+    )
+    return Doubt("which-forecast", "question", text, (Answer("Leave it out", {"ignore": More(like)}),))
+
+
 def _file_notes(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
     table = draft.table
     if len(proposal.drafts) > 1 and not draft.get("forecast") and not draft.get("outcome"):
-        yield Doubt(
-            "unused-file", "note", f"{table.name} brings no forecast and no outcome. If it should, name the column."
-        )
+        yield _about_unused_file(draft, proposal)
     for text in proposal.plan.rows:
         column = table.find(parse_condition(text, (), table.find).column)
         if any(column in draft.get(role) for role in ("outcome", "forecast", "predicted")):

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from brierboard.common.text import listed
+from brierboard.common.text import listed, words
 from brierboard.errors import InputError
 
+_SEVERAL_MODELS = "To compare several models, pass a dict of their names and arrays"
 _NOISE = 1e-6
 _SLACK = 0.02 + 1e-9  # how far from 1 a row's sum may be
 
@@ -91,7 +92,7 @@ def check_probabilities(name: str, p: np.ndarray) -> None:
     refuse_first(name, p, (p < -_NOISE) | (p > 1 + _NOISE), "is not a probability (0 to 1)")
     if p.ndim == 2:
         sums = p.sum(axis=1)
-        refuse_first(name, sums, np.abs(sums - 1) > _SLACK, "is what the row adds up to, and not 1")
+        refuse_first(name, sums, np.abs(sums - 1) > _SLACK, f"is what the row adds up to, and not 1. {_SEVERAL_MODELS}")
 
 
 def refuse_first(name: str, values: np.ndarray, is_bad: np.ndarray, complaint: str) -> None:
@@ -134,7 +135,24 @@ def in_class_order(name: str, given: Any, p: np.ndarray, classes: Sequence[Any])
             f"{name} has {has}, but there are {len(classes)} classes: {listed([repr(each) for each in classes], 12)}. "
             "Give a column for each. If a class never happened here, list them all, as in classes=model.classes_."
         )
-    headers = [str(each) for each in getattr(given, "columns", ())]
-    if p.ndim == 2 and set(headers) == set(map(str, classes)):
-        return p[:, [headers.index(str(each)) for each in classes]]
-    return p
+    places = class_places(given, classes)
+    return p if p.ndim == 1 or places is None else p[:, places]
+
+
+def class_places(given: Any, classes: Sequence[Any]) -> list[int] | None:
+    """Which of a frame's columns each class has, if the headers name them all, as `cat` or `p_cat` does."""
+    names = [str(each) for each in classes]
+    headed = [class_named(str(header), names) for header in getattr(given, "columns", ())]
+    return [headed.index(name) for name in names] if set(headed) == set(names) else None
+
+
+def class_named(header: str, classes: Sequence[str]) -> str | None:
+    """The class that a header is, or else the longest that it ends or starts with, in whole words."""
+    if header in classes:
+        return header
+    own = words(header)
+    spelled = {name: parts for name in classes if (parts := words(name))}
+    for part_of_header in (lambda count: own[-count:], lambda count: own[:count]):
+        if found := [name for name, parts in spelled.items() if part_of_header(len(parts)) == parts]:
+            return max(found, key=len)
+    return None

@@ -42,7 +42,7 @@ def _at_chosen_threshold(analysis: Analysis) -> None:
     show.section(f"At a threshold of {max(map(threshold_text, chosen), key=len)}")
     _capacity_warning(analysis)
     rows = [*chosen, *decisions.blanket_decisions(analysis)]
-    show.table(tables.decision_table(rows), "Each forecast at the chosen threshold")
+    show.table(tables.decision_table(analysis.results, rows), "Each forecast at the chosen threshold")
 
 
 def _at_other_thresholds(analysis: Analysis) -> None:
@@ -51,7 +51,7 @@ def _at_other_thresholds(analysis: Analysis) -> None:
         return
     if drawer := controls.drawer("At the thresholds that the costs and the capacity imply", "other_thresholds"):
         with drawer:
-            show.table(tables.decision_table(rows), "Each forecast at other thresholds")
+            show.table(tables.decision_table(analysis.results, rows), "Each forecast at other thresholds")
             show.quiet("The best threshold in hindsight uses the answers, so expect it to do worse on new records.")
 
 

@@ -89,7 +89,7 @@ def details(files: Sequence[str], file: BoundFile, row: Row, schema: Schema) -> 
     elif row.role == "outcome":
         _outcome(file, schema)
     elif row.role == "follow_up":
-        st.html("<p class='bb cell before'>The event is by time</p>", width=CELL)
+        st.html("<p class='bb cell before'>Risks are for time</p>", width=CELL)
         within = workspace().choices.within
         _cell(
             st.text_input,

@@ -31,7 +31,7 @@ def rules(attempt: Attempt) -> None:
     }
     if attempt.error and _asks_for_a_rule(attempt.error):
         workspace().view.setdefault(DRAWER, True)
-    if drawer := controls.drawer("Rules: weights, groups, time, crowds, training and missing values", DRAWER):
+    if drawer := controls.drawer("Rules: weights, groups, follow-up, prevalence, time, crowds and training", DRAWER):
         with drawer:
             controls.tabs("rule_tab", forms, attempt.dataset)
 

@@ -56,6 +56,8 @@ def across_thresholds(
     curve = CURVES[title]
     plan = analysis.plan
     blankets = [FLAG_ALL, FLAG_NONE] if has_blankets(analysis.results) else []
+    if curve.attribute == "precision":  # which flagging none does not have
+        blankets = blankets[:1]
     drawn = dict.fromkeys([*names, *blankets])
     series = {name: _line(analysis, curve, name, top, low) for name in drawn}
     legend = styles(analysis.results, names) | {name: _BLANKETS[name] for name in blankets}
@@ -64,7 +66,9 @@ def across_thresholds(
     chart, numbers = lines(series, legend, x, y)
     reading = curve.reading
     if blankets:
-        reading += " The dashed grey line flags every record, and the pale solid one flags none."
+        reading += " The dashed grey line flags every record."
+    if FLAG_NONE in blankets:
+        reading += " The pale solid one flags none."
     if curve.attribute in ("cost", "net_benefit") and blankets:
         reading += " A forecast is worth using where it beats both."
     if low <= plan.threshold <= top:

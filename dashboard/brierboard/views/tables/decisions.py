@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from brierboard.evaluation.decisions import Decision
+from brierboard.evaluation.results import Results
 from brierboard.views import sheet
 from brierboard.views.sheet import Sheet
 
@@ -19,8 +20,9 @@ def threshold_text(decision: Decision) -> str:
     return np.format_float_positional(decision.rounded_threshold, trim="-")
 
 
-def decision_table(rows: Sequence[Decision]) -> Sheet:
+def decision_table(results: Results, rows: Sequence[Decision]) -> Sheet:
     """Each forecast's calls at a threshold, and what they cost."""
+    raw = " (unweighted)" if results.counts.is_weighted else ""
     has_other_rules = any(each.rule != "chosen" for each in rows)
     return Sheet.of(
         {
@@ -31,9 +33,9 @@ def decision_table(rows: Sequence[Decision]) -> Sheet:
             "Flagged": sheet.percents(each.flagged for each in rows),
             "Precision": sheet.percents(each.precision for each in rows),
             "Recall": sheet.percents(each.recall for each in rows),
-            "Hits": sheet.counts(each.hits for each in rows),
-            "False alarms": sheet.counts(each.false_alarms for each in rows),
-            "Misses": sheet.counts(each.misses for each in rows),
-            "Rightly passed": sheet.counts(each.rejections for each in rows),
+            f"Hits{raw}": sheet.counts(each.hits for each in rows),
+            f"False alarms{raw}": sheet.counts(each.false_alarms for each in rows),
+            f"Misses{raw}": sheet.counts(each.misses for each in rows),
+            f"Rightly passed{raw}": sheet.counts(each.rejections for each in rows),
         }
     )
