@@ -8,7 +8,7 @@ from brierboard.evaluation.in_memory.results import require_records
 from brierboard.ui.session import workspace
 from brierboard.ui.shell import frame
 from brierboard.ui.upload import class_choices, files, recent, rule_forms, sheet, welcome
-from brierboard.ui.widgets import findings, show, uploads
+from brierboard.ui.widgets import controls, findings, show, uploads
 from brierboard.views import rules, sentences, standings, tables
 from brierboard.workspace.attempt import Attempt
 from brierboard.workspace.places import TEMPLATES, examples
@@ -48,8 +48,10 @@ def ranking(analysis: Analysis) -> None:
     findings.listing(fixable, "fixable")
     table = tables.leaderboard(analysis, brief=True) if results.counts.scored else tables.coverage_table(results)
     show.table(table, "The ranking")
-    if full_names := sentences.full_names(results.lineup.names):
-        show.bullets(full_names)
+    full_names = sentences.full_names(results.lineup.names)
+    if full_names and (drawer := controls.drawer("Names in full", "full_names")):
+        with drawer:
+            show.bullets(full_names)
     show.quiet(f"{sentences.record_count(results)} {rules.meaning(analysis)} {rules.timing(results)}")
     with show.row():
         frame.link("compare", "Compare in full")

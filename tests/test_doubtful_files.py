@@ -1,10 +1,12 @@
 """Files that could be read into a plausible wrong number: each is read right, asked about, or flagged."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from brierboard import evaluate
 from brierboard.codes import QUESTIONS
-from support import codes, refusal
+from support import briers, codes, refusal
 
 TWO_CLASSIFIERS = "id,y_true,a_pred,a_conf,b_pred,b_conf\n1,1,1,.8,0,.9\n2,0,0,.7,1,.9\n"
 PROBA = "id,y_true,y_pred,proba_0,proba_1\n1,1,1,.2,.8\n2,0,0,.7,.3\n"
@@ -59,3 +61,41 @@ def test_the_value_that_the_forecast_runs_higher_on_is_offered_first(write):
     path = write("outcome,risk\ncontrol,0.1\ncontrol,0.3\ncontrol,0.2\ncase,0.6\n")
     message = refusal(path)
     assert message.index("--yes case") < message.index("--yes control")
+
+
+def as_tools_write():
+    rng = np.random.default_rng(0)
+    p = rng.uniform(0.02, 0.98, 200).round(3)
+    return p, (rng.random(200) < p).astype(int), rng
+
+
+def test_confidence_in_a_label_with_a_tuned_threshold_is_asked_about():
+    p, y, _ = as_tools_write()
+    frame = pd.DataFrame(
+        {"target": y, "prediction_label": 1 * (p > 0.3), "prediction_score": np.where(p > 0.3, p, 1 - p)}
+    )
+    assert "--predicted prediction_label" in refusal(frame)
+    assert briers(evaluate(frame, predicted="prediction_label"))["prediction_score"] == pytest.approx(
+        np.mean((p - y) ** 2)
+    )
+
+
+def test_a_feature_headed_result_is_not_taken_for_the_outcome():
+    p, y, rng = as_tools_write()
+    assert "--outcome readmitted" in refusal(
+        pd.DataFrame({"result": rng.choice(["yes", "no"], 200), "readmitted": y, "p": p})
+    )
+    frame = pd.DataFrame({"result": y, "home": rng.integers(0, 2, 200), "p": p})
+    assert briers(evaluate(frame))["p"] == pytest.approx(np.mean((p - y) ** 2))
+
+
+def test_folds_that_number_their_records_afresh_are_not_proposed_as_rivals():
+    p, y, _ = as_tools_write()
+    message = refusal(pd.DataFrame({"fold": np.repeat(range(4), 50), "id": [*range(50)] * 4, "outcome": y, "p": p}))
+    assert message.index("--id id --id fold") < message.index("--model fold")
+
+
+def test_a_tuning_parameter_is_not_scored_unasked():
+    p, y, _ = as_tools_write()
+    frame = pd.DataFrame({"outcome": y, "M": p, "alpha": 0.55, "Resample": ["Fold1", "Fold2"] * 100})
+    assert "Are they forecasts?" in refusal(frame)

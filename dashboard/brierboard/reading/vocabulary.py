@@ -38,6 +38,7 @@ _MEASURE = _set(
     "season fold epoch step seed lead horizon temp temperature humidity wind speed pressure bmi amount cost income "
     "volume distance points goals visits tokens words items code zip district page"
 )
+_SUBJECTS = _set("customer client patient employee student applicant borrower first last full cliente paciente nombre")
 _REPEAT = _set("repeat repeats rep repetition resample iteration iter run trial draw copy sample visit split cv i k")
 _OPEN = _set("open pending unresolved active ongoing pendiente abierto")
 _DATE = _set("at on date datetime timestamp ts dt fecha")
@@ -158,6 +159,11 @@ def says_person(header: str) -> bool:
     """`user`, `participant id` or `Forecaster (Anonymized)`, but not `user count`."""
     named = set(words(header)) - _ID - _set("name no code hash anonymized anonymised")
     return bool(named) and named <= _PEOPLE
+
+
+def may_name_someone(header: str) -> bool:
+    """A forecaster, or whoever a record is about: `customer` or `patient name`, but not `customer type`."""
+    return says_person(header) or set(words(header)) - {"name"} <= _SUBJECTS
 
 
 def says_event(header: str) -> bool:

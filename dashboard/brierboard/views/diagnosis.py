@@ -254,6 +254,8 @@ def mistake_headline(results: Results, found: Mistakes, *, narrowed: bool) -> st
     subject = f"The {wording(results).worst} mistake{' here' if narrowed else ''}"
     forecast = label_of(results, found.forecast[0])
     record = shorten(results.ids(found.record[:1])[0].as_py(), 40)
+    if record.isdecimal():  # "99% for 299" would read as a count
+        record = f"record {record}"
     if found.predicted is not None and found.confidence is not None:
         said = f"{forecast} said {quoted(found.predicted[0])} at {percent(found.confidence[0])} for {record}"
         true = f"{quoted(found.outcome[0])}, which it gave {percent(found.probability[0])}"

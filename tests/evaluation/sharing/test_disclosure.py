@@ -43,6 +43,7 @@ def patients():
             "name": [f"zqname{n}" for n in number],
             "region": np.array(["north", "south", "west"])[number % 3],
             "town": np.where(number % 40 == 1, [f"zqtown{n}" for n in number], "Bigton"),
+            "customer": [f"zqclient{n % 4}" for n in number],
             "customer_id": [f"zqcustomer{n % 3}" for n in number],
             "salary": salary,
             "born": pd.Timestamp("1931-03-17") + pd.to_timedelta(number * 97, "D"),
@@ -109,6 +110,7 @@ def test_a_summary(folder):
     assert run(f"{typed} --records --save whole.brierboard", folder).exit_code == 0
     assert canaries(unpacked(folder / "plain.brierboard")) == set()
     assert canaries(unpacked(folder / "whole.brierboard")) == {
+        "client",
         "id",
         "name",
         "town",

@@ -26,7 +26,7 @@ from brierboard.evaluation.slicing.segments import Segments
 from brierboard.evaluation.summed import SummedResults, unnamed
 from brierboard.evaluation.sums import SegmentSums, Split, split_columns
 from brierboard.plan import Plan
-from brierboard.reading.vocabulary import says_id, says_person
+from brierboard.reading.vocabulary import may_name_someone, says_id
 from brierboard.scoring.arrays import run_starts
 
 S = TypeVar("S", Segments, SegmentSums)
@@ -75,7 +75,7 @@ class Disclosure:
         is_key = find_name(
             column, [*self.data.id_columns, self.plan.group or ""]
         ) is not None or self.data.guessed_group == quoted(column)
-        return (is_key or says_id(column) or says_person(column)) and not (found and found.contents.is_dates)
+        return (is_key or says_id(column) or may_name_someone(column)) and not (found and found.contents.is_dates)
 
     def offers(self, by: Split) -> bool:
         """Whether a split may be handed on though nobody named it."""

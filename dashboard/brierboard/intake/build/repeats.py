@@ -13,8 +13,10 @@ from brierboard.errors import Answer, Doubt, More
 from brierboard.intake.build.forecast_column import ParsedForecast
 from brierboard.intake.records.join import Join
 from brierboard.intake.schema.binding import BoundFile
+from brierboard.intake.schema.class_words import says_answerer
 from brierboard.reading.values.dates import format_time
-from brierboard.scoring.arrays import HASH_MIX, run_starts
+from brierboard.reading.vocabulary import says_model
+from brierboard.scoring.arrays import HASH_MIX, run_starts, varies_within
 
 
 def without_repeats(series: ParsedForecast, joined: Join) -> ParsedForecast:
@@ -113,12 +115,21 @@ def tellers_apart(source: BoundFile, rows: Sequence[int] | np.ndarray) -> Iterat
     differing = [column for column in source.free() if column.named and len(set(map(column.cell, rows))) > 1]
     for column in [c for c in differing if c.is_dates or not c.holds_fractions or c.few_values][:3]:
         name = quoted(column.name)
+        roles = []
         if column.is_dates and not source.get("time"):
-            yield Answer(f"{name} is when each forecast was made", {"time": column.name})
+            roles.append(Answer(f"{name} is when each forecast was made", {"time": column.name}))
         elif not source.get("model"):
-            yield Answer(f"{name} names the forecaster", {"model": column.name})
-        yield Answer(f"Each {name} is a record of its own", {"id": [*source.names("id"), column.name]})
+            roles.append(Answer(f"{name} names the forecaster", {"model": column.name}))
+        apart = Answer(f"Each {name} is a record of its own", {"id": [*source.names("id"), column.name]})
+        is_likelier = _outcomes_differ(source) and not (says_model(column.name) or says_answerer(column.name))
+        yield from [apart, *roles] if is_likelier else [*roles, apart]
         if column.few_values and not column.is_dates:
             for cell in list(dict.fromkeys(map(column.cell, rows)))[:2]:
                 only = More([write_condition(column.name, "=", cell)])
                 yield Answer(f"Read only the rows where {name} is {quoted(cell)}", {"rows": only})
+
+
+def _outcomes_differ(source: BoundFile) -> bool:
+    """Whether rows with one id have different outcomes, as they do where each fold numbers its records afresh."""
+    ids, outcomes = source.get("id"), source.get("outcome")
+    return len(ids) == len(outcomes) == 1 and varies_within(outcomes[0].coded.codes, ids[0].coded.codes)

@@ -20,6 +20,8 @@ from brierboard.reading.table import Column
 
 _MOST_ANSWERS = 6
 
+_MOST_TUNED = 10  # values of one parameter
+
 
 def detect_forecasts(proposal: Proposal) -> Proposal:
     is_alone = len(proposal.drafts) == 1
@@ -37,6 +39,12 @@ def check_forecasts(proposal: Proposal) -> Proposal:
     return proposal.asking_each(_ask_about_unheaded)
 
 
+def _may_be_tuned(draft: Draft, column: Column) -> bool:
+    """Whether it has a few values in a file of resamples, as a tuning parameter does."""
+    has_resamples = any(vocabulary.says_repeat(each.name) and not each.is_numeric for each in draft.free())
+    return has_resamples and len(column.coded.values) <= min(_MOST_TUNED, column.rows / _MOST_TUNED)
+
+
 def _ask_about_unheaded(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
     if draft.hints.forecast or draft.preset or draft.class_sets:
         return
@@ -46,7 +54,9 @@ def _ask_about_unheaded(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
         unheaded = [
             column
             for column in unheaded
-            if says_feature(column.name.rstrip("0123456789")) or vocabulary.says_measure(column.name)
+            if says_feature(column.name.rstrip("0123456789"))
+            or vocabulary.says_measure(column.name)
+            or _may_be_tuned(draft, column)
         ]
     if 0 < len(unheaded) < len(columns):
         names = [column.name for column in unheaded]

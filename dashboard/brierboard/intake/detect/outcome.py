@@ -24,6 +24,7 @@ _MOST_VALUES = 6  # in a column of words that could be the outcome
 _FOOTBALL_RESULTS = {"ftr", "fthg", "ftag"}  # the full-time result and goals, as football-data.co.uk heads them
 _UNLIKELY = 0.05  # the chance of never being wrong, below which a column may be a forecast's own call
 _FEWEST_CONFIDENT = 10
+_CLEARLY = 4  # standard errors
 _NAME_IT = Answer("Or name the outcome column", typed={"outcome": Placeholder("COLUMN")})
 
 
@@ -48,6 +49,10 @@ def detect_outcome(proposal: Proposal) -> Proposal:
             doubt += " If it is, add the file that says what happened."
         severity: Severity = "question" if others else "error"
         return proposal.asking([replace(question, text=f"{question.text} {doubt}", severity=severity)])
+    if not vocabulary.plainly_says_outcome(chosen[0].name) and (
+        likelier := _better_forecast(chosen[0], others, proposal)
+    ):
+        return proposal.asking([_which_outcome(proposal, [*likelier, *chosen], calls)])
     return _with_outcome(proposal, {fold(chosen[0].name)})
 
 
@@ -108,6 +113,26 @@ def _best_claim(columns: list[Column], rivals: list[Column]) -> list[Column]:
         return [*twins, *labels] if len(twins) == 1 else [*labels, *twins]
     is_alone = len(distinct_names(rivals)) == 1
     return known if is_alone and known and not vocabulary.never_outcome(known[0].name) else []
+
+
+def _better_forecast(chosen: Column, others: list[Column], proposal: Proposal) -> list[Column]:
+    """The columns of YES and NO that the first probabilities in the file go with clearly better than with `chosen`."""
+    draft = next(draft for draft in proposal.drafts if chosen in draft.free())
+    like = (c for c in draft.free() if c.shows_fractions and draft.ranges(c).mostly_probabilities)
+    if not holds_known_values(chosen) or (forecast := next(like, None)) is None:
+        return []
+    rows = sample_rows(draft.table.rows)
+    p = draft.values(forecast)[rows]
+    rows, p = rows[~np.isnan(p)], p[~np.isnan(p)]
+
+    def standard_errors(column: Column) -> float:
+        is_yes = known_meanings(column)[rows] == Outcome.YES
+        return (
+            abs(np.corrcoef(p, is_yes)[0, 1]) * len(p) ** 0.5 if len(p) and np.ptp(p) and 0 < is_yes.mean() < 1 else 0
+        )
+
+    least = standard_errors(chosen) + _CLEARLY
+    return [c for c in others if c in draft.free() and holds_known_values(c) and standard_errors(c) > least]
 
 
 def _is_own_call(label: Column, proposal: Proposal, *, has_rival: bool) -> bool:

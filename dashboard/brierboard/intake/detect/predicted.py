@@ -56,9 +56,18 @@ def _ask_if_confidence(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Doubt]
         for label in _closest_names_first(labels, confidence):
             held = classes(label.few_values or ())
             many_classes = len(outcomes) > 2 and len(held) > 2 and not draft.words.yes and held & outcomes
-            if many_classes or (len(held) > 1 and not np.any(values < 0.5)):
+            is_unlike_yes = not np.any(values < 0.5) or _is_no_threshold(label, confidence, values)
+            if many_classes or (len(held) > 1 and is_unlike_yes):
                 yield _question(draft, confidence, label)
                 return
+
+
+def _is_no_threshold(label: Column, confidence: Column, values: np.ndarray) -> bool:
+    """Whether both predicted labels come with high and low scores, as they would not with a probability of YES."""
+    if not (vocabulary.says_predicted(label.name) and _says_confidence(confidence) and len(label.coded.values) == 2):
+        return False
+    one, other = (values[(label.coded.codes == code) & ~np.isnan(values)] for code in (0, 1))
+    return bool(len(one) and len(other) and one.min() < other.max() and other.min() < one.max())
 
 
 def _closest_names_first(labels: list[Column], confidence: Column) -> list[Column]:

@@ -28,4 +28,4 @@ def sharing() -> None:
         with st.container(gap=None):
             st.code(urljoin(st.context.url or "", f"?{SHARED}={link.id}"), language=None, wrap_lines=True)
             label = f"Withdraw the link of {when(link.changed)}"
-            st.button(label, key=f"withdraw_{link.id}", type="tertiary", on_click=space.withdraw, args=(link.id,))
+            st.button(label, key=f"withdraw_{link.id}", width="stretch", on_click=space.withdraw, args=(link.id,))
