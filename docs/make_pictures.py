@@ -79,7 +79,7 @@ def release(visitor: Visitor) -> None:
 def engines(visitor: Visitor) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.brierboard"
-        with summarise(duckdb.sql(LOG), reference="25%") as summary:
+        with summarise(duckdb.sql(LOG), reference="25%", group="") as summary:
             summary.save(path)
         visitor.upload(path)
         visitor.go("Compare")

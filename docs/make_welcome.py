@@ -4,8 +4,9 @@ from typing import Any
 
 from brierboard.ui.upload.welcome import PICTURES
 from brierboard.views.charts import renderer
-from brierboard.views.charts.catalogue import CHARTS
+from brierboard.views.charts.catalogue import CHARTS, leading, usual_bins
 from brierboard.views.charts.parts.common import Figure
+from brierboard.views.charts.reliability import overlay
 from brierboard.workspace.places import examples
 from brierboard.workspace.workspace import Workspace
 
@@ -47,8 +48,12 @@ def main() -> None:
     space.open_example(examples()[0])
     analysis = space.shown.analysis
     assert analysis is not None
-    for name, title in {"scores": "Which forecast is best?", "reliability": "Does 70% mean 70%?"}.items():
-        figure = CHARTS[name](analysis)
+    binned, zoom = usual_bins(analysis.results, leading(analysis.results))
+    figures = {
+        "scores": (CHARTS["scores"](analysis), "Which forecast is best?"),
+        "reliability": (overlay(analysis.results, binned, zoom, ""), "Does 70% mean 70%?"),
+    }
+    for name, (figure, title) in figures.items():
         assert figure is not None
         (PICTURES / f"{name}.svg").write_text(picture(figure, title), "utf-8")
 

@@ -41,8 +41,8 @@ def _ask(draft: Draft, proposal: Proposal) -> Iterator[Doubt]:
     columns = [column for column in draft.free() if _says_follow_up(column.name, outcome) and _holds_spans(column)]
     if columns and not draft.preset:
         text = (
-            f"{draft.table.name}: is {quoted(columns[0].name)} the time to the event, or to the last contact? Then a "
-            "NO may be someone who left early, and a YES may have come after the time that the forecasts are for."
+            f"{draft.table.name}: is {quoted(columns[0].name)} how long each record was followed? If so, a NO may be "
+            "someone who left early, and a YES may have come after the time that the forecasts are for."
         )
         answers = [
             Answer(

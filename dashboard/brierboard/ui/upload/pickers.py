@@ -97,7 +97,7 @@ def details(files: Sequence[str], file: BoundFile, row: Row, schema: Schema) -> 
             "window_on_sheet",
             "" if within is None else f"{within:.12g}",
             lambda new: edit(sheet_edits.change, follow_up=row.columns[0], within=new or None),
-            placeholder="Such as 5",
+            placeholder="The window, such as 5",
         )
     elif row.role == "model":
         _forecaster_names(file.schema.name)

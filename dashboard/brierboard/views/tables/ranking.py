@@ -28,7 +28,7 @@ def leaderboard(analysis: Analysis, *, brief: bool = False) -> Sheet:
     if lineup.reference is not None:
         columns["Skill"] = sheet.fixed((row.skill for row in rows), 4)
         if not brief:
-            columns["95% interval"] = [_skill_interval(lineup, row) for row in rows]
+            columns["95% interval"] = [_skill_interval(results, row) for row in rows]
     if not brief:
         columns |= _other_scores(results, rows)
     if lineup.ranks_baselines or lineup.reference in lineup.forecasts:
@@ -72,9 +72,11 @@ def _kind(lineup: Lineup, score: Score) -> str:
     return part
 
 
-def _skill_interval(lineup: Lineup, score: Score) -> str:
-    if score.name == lineup.reference:
+def _skill_interval(results: Results, score: Score) -> str:
+    if score.name == results.lineup.reference:
         return ""
+    if results.needs_group:
+        return "needs the group"
     low = score.skill_low
     high = score.skill_high
     if low is None or high is None:
