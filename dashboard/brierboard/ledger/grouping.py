@@ -60,8 +60,8 @@ class _Search:
 
     def columns(self) -> Iterator[Grouping]:
         for column in self._columns:
-            if not column.contents.shows_fractions and self._is_group(column):
-                yield self._grouping(quoted(column.name), column.labels(True))
+            if not column.contents.shows_fractions and self._is_group(column, labels := _labels_of(column)):
+                yield self._grouping(quoted(column.name), labels)
 
     def periods(self) -> Iterator[Grouping]:
         """The months and weeks in which the lead comes and goes."""
@@ -106,8 +106,7 @@ class _Search:
     def _half_width(self, grouping: Grouping) -> float:
         return clustering.half_width(self._numbers(grouping.labels), self._gaps, self._ledger.sample)
 
-    def _is_group(self, column: UserColumn) -> bool:
-        labels = column.labels(True)
+    def _is_group(self, column: UserColumn, labels: Labels) -> bool:
         if labels.faults or len(labels.names) < _FEWEST_EVENTS:  # a fault: one record's rows differ in it
             return False
         group = self._numbers(self._grouping(column.name, labels).labels)
@@ -131,7 +130,7 @@ class _Search:
             if "time" in column.roles:
                 if ledger.groups is None:
                     yield column.name, ledger.forecast_times()
-            elif (column.contents.is_dates or column.roles & {"deadline", "resolved"}) and not column.varies:
+            elif column.roles & {"deadline", "resolved"} or (column.contents.is_dates and not column.varies):
                 yield column.name, column.moments.values
 
     def _grouping(self, by: str, labels: Labels) -> Grouping:
@@ -181,3 +180,12 @@ def _hashed(*probabilities: np.ndarray) -> np.ndarray:
         hashes ^= p.view(np.uint64)
         hashes *= HASH_MIX
     return hashes
+
+
+def _labels_of(column: UserColumn) -> Labels:
+    """Times that have been read go by each record's value. Coding the text of every row would take far longer."""
+    if column.roles.isdisjoint({"time", "deadline", "resolved"}):
+        return column.labels(True)
+    moments = column.moments
+    values, codes = np.unique(moments.values, return_inverse=True)
+    return Labels(np.where(np.isnat(moments.values), -1, codes), pa.array(values).cast(pa.string()), moments.faults)
