@@ -85,7 +85,7 @@ def test_markup_is_shown_as_typed_on_every_page_and_in_an_offline_report(visitor
     rows = "".join(f"t{n},{'won' if n % 2 else MARKUP},0.{n + 1},0.5,{MARKUP}\n" for n in range(8))
     visitor.upload(write(f"id,outcome,{NAME},plain,{MARKUP}\n{rows}", "*a* :smile:.csv"))
     visitor.sees("<img src=http://a.invalid/x.png>")
-    visitor.select("Which value means YES", '"won" is YES')
+    visitor.click("Score it")  # "won" is proposed as YES
     for page in PAGES:
         visitor.go(page)
         expect(visitor.page.locator("[data-testid=stApp] img")).to_have_count(0)

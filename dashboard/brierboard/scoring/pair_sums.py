@@ -54,7 +54,7 @@ def pair_sums(a: Scored, b: Scored, sample: Sample) -> PairSums:
         floor=floor,
         group_floor=group_floor if a.shares_outcomes(b) else variance,
         log_ratio=ratio,
-        identical=not sample.weighted(a.differs(b)).any(),
+        identical=not (gaps.any() or sample.weighted(a.differs(b)).any()),
         groups=sample.groups,
         effective_groups=sample.effective_groups,
         events=min(a.events(sample), b.events(sample), key=lambda events: events.scarcest[1]),
