@@ -54,7 +54,7 @@ def apply_mappings(mappings: Sequence[StoredMapping], file: SourceFile, choices:
     cells = [*(column.cells for column in table.columns.values()), *(pa.array(p, from_pandas=True) for _, p in added)]
     summary = f"Added {quoted_list(names[len(table.columns) :], 6)} to {counted(table.rows, 'row')}."
     for each, columns in found.items():
-        if each.yes and len(columns) == 1 and not each.names_no(columns[0].name) and "of-no" not in choices.scale:
+        if each.yes and len(columns) == 1 and not _is_of_no(each, columns[0], choices):
             summary += f" {quoted(columns[0].name)} was read as the chance of {quoted_list(each.yes, last='or')}."
     if unused := [_title(each) for each in mappings if each not in found]:
         summary += f" There was no column for {listed(unused)}."
@@ -123,13 +123,17 @@ def _recalibrated(
     if stored.is_of_classes:
         return [(column.name + suffix, new) for column, new in zip(columns, stored.mapping(p).T, strict=True)]
     if len(columns) == 1:
-        is_of_no = "of-no" in choices.scale or (stored.of == "no" and not choices.forecast)
-        is_of_no = is_of_no or stored.names_no(columns[0].name)
+        is_of_no = _is_of_no(stored, columns[0], choices)
         return [(columns[0].name + suffix, 1 - stored.mapping(1 - p[:, 0]) if is_of_no else stored.mapping(p[:, 0]))]
     if stored.of == "top-choice":
         return [(f"{stored.forecast} confidence{suffix}", stored.mapping(p.max(axis=1)))]
     chosen = [at for at, name in enumerate(classes) if name in (stored.yes or ("1",))]
     return [(" + ".join(columns[at].name for at in chosen) + suffix, stored.mapping(p[:, chosen].sum(axis=1)))]
+
+
+def _is_of_no(stored: StoredMapping, column: Column, choices: Plan) -> bool:
+    """Whether a lone column is the chance of NO: as stated now, as when it was fitted, or by its header."""
+    return "of-no" in choices.scale or (stored.of == "no" and not choices.forecast) or stored.names_no(column.name)
 
 
 def _probabilities(stored: StoredMapping, table: Table, columns: list[Column], choices: Plan) -> np.ndarray:

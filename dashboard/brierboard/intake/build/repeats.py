@@ -113,6 +113,7 @@ def _conflict(series: ParsedForecast, earlier: np.ndarray, later: np.ndarray, jo
 def tellers_apart(source: BoundFile, rows: Sequence[int] | np.ndarray) -> Iterator[Answer]:
     """Roles for the columns in which these rows, of one record, differ."""
     differing = [column for column in source.free() if column.named and len(set(map(column.cell, rows))) > 1]
+    outcomes_differ = _outcomes_differ(source)
     for column in [c for c in differing if c.is_dates or not c.holds_fractions or c.few_values][:3]:
         name = quoted(column.name)
         roles = []
@@ -121,7 +122,7 @@ def tellers_apart(source: BoundFile, rows: Sequence[int] | np.ndarray) -> Iterat
         elif not source.get("model"):
             roles.append(Answer(f"{name} names the forecaster", {"model": column.name}))
         apart = Answer(f"Each {name} is a record of its own", {"id": [*source.names("id"), column.name]})
-        is_likelier = _outcomes_differ(source) and not (says_model(column.name) or says_answerer(column.name))
+        is_likelier = outcomes_differ and not (says_model(column.name) or says_answerer(column.name))
         yield from [apart, *roles] if is_likelier else [*roles, apart]
         if column.few_values and not column.is_dates:
             for cell in list(dict.fromkeys(map(column.cell, rows)))[:2]:

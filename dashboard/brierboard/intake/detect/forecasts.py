@@ -19,7 +19,6 @@ from brierboard.reading import vocabulary
 from brierboard.reading.table import Column
 
 _MOST_ANSWERS = 6
-
 _MOST_TUNED = 10  # values of one parameter
 
 

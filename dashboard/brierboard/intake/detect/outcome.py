@@ -40,18 +40,15 @@ def detect_outcome(proposal: Proposal) -> Proposal:
     if len(distinct_names(chosen)) != 1:
         return proposal.asking([_which_outcome(proposal, chosen or rivals, calls)])
     others = [column for column in rivals if column not in chosen]
-    if not vocabulary.plainly_says_outcome(chosen[0].name) and _is_own_call(
-        chosen[0], proposal, has_rival=bool(others)
-    ):
+    is_doubtful = not vocabulary.plainly_says_outcome(chosen[0].name)
+    if is_doubtful and _is_own_call(chosen[0], proposal, has_rival=bool(others)):
         question = _which_outcome(proposal, [*others, *chosen], calls)
         doubt = f"{quoted(chosen[0].name)} is always a forecast's own call, so it may be the prediction."
         if not others:
             doubt += " If it is, add the file that says what happened."
         severity: Severity = "question" if others else "error"
         return proposal.asking([replace(question, text=f"{question.text} {doubt}", severity=severity)])
-    if not vocabulary.plainly_says_outcome(chosen[0].name) and (
-        likelier := _better_forecast(chosen[0], others, proposal)
-    ):
+    if is_doubtful and (likelier := _fitting_better(chosen[0], others, proposal)):
         return proposal.asking([_which_outcome(proposal, [*likelier, *chosen], calls)])
     return _with_outcome(proposal, {fold(chosen[0].name)})
 
@@ -115,11 +112,12 @@ def _best_claim(columns: list[Column], rivals: list[Column]) -> list[Column]:
     return known if is_alone and known and not vocabulary.never_outcome(known[0].name) else []
 
 
-def _better_forecast(chosen: Column, others: list[Column], proposal: Proposal) -> list[Column]:
+def _fitting_better(chosen: Column, others: list[Column], proposal: Proposal) -> list[Column]:
     """The columns of YES and NO that the first probabilities in the file go with clearly better than with `chosen`."""
     draft = next(draft for draft in proposal.drafts if chosen in draft.free())
+    rivals = [c for c in others if c in draft.free() and holds_known_values(c)]
     like = (c for c in draft.free() if c.shows_fractions and draft.ranges(c).mostly_probabilities)
-    if not holds_known_values(chosen) or (forecast := next(like, None)) is None:
+    if not (rivals and holds_known_values(chosen)) or (forecast := next(like, None)) is None:
         return []
     rows = sample_rows(draft.table.rows)
     p = draft.values(forecast)[rows]
@@ -127,12 +125,11 @@ def _better_forecast(chosen: Column, others: list[Column], proposal: Proposal) -
 
     def standard_errors(column: Column) -> float:
         is_yes = known_meanings(column)[rows] == Outcome.YES
-        return (
-            abs(np.corrcoef(p, is_yes)[0, 1]) * len(p) ** 0.5 if len(p) and np.ptp(p) and 0 < is_yes.mean() < 1 else 0
-        )
+        both_vary = len(p) and np.ptp(p) and 0 < is_yes.mean() < 1
+        return abs(np.corrcoef(p, is_yes)[0, 1]) * len(p) ** 0.5 if both_vary else 0
 
     least = standard_errors(chosen) + _CLEARLY
-    return [c for c in others if c in draft.free() and holds_known_values(c) and standard_errors(c) > least]
+    return [column for column in rivals if standard_errors(column) > least]
 
 
 def _is_own_call(label: Column, proposal: Proposal, *, has_rival: bool) -> bool:
